@@ -1,0 +1,1 @@
+"""Matches, test cases, contests, grading and reports. Internal."""

@@ -1,0 +1,1 @@
+"""The rules of every game: pure, and deterministic from a seed. Internal."""

@@ -1,0 +1,83 @@
+"""Games whose moves are text: one move a turn, in the board dialect of the protocol."""
+
+import copy
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Self
+
+from engine.errors import excerpt
+from engine.foul import BAD_MOVE_TEXT, ILLEGAL_MOVE, Foul, Rule
+from engine.game import Game, State
+from engine.picture import MoveNote
+
+_WON = 1e9
+
+
+class BoardState(State):
+    @abstractmethod
+    def play(self, move: str) -> None:
+        """Makes the move for the seat to move, or raises a `Foul` and changes nothing."""
+
+    def moves(self) -> Sequence[str]:
+        """The legal moves in a fixed order. The built-in bots, `perft` and people need them."""
+        return ()
+
+    def view(self, seat: int) -> str:
+        """The position as this seat is sent it."""
+        return self.position()
+
+    def copy(self) -> Self:
+        return copy.deepcopy(self)
+
+    def after(self, move: str) -> Self:
+        state = self.copy()
+        state.play(move)
+        return state
+
+    def explain(self, move: str) -> MoveNote:
+        """A legal move of this position, in words and cells."""
+        return MoveNote("")
+
+    def evaluate(self, side: int) -> float:
+        """How good the position is for this side. More is better."""
+        return 0.0
+
+    def greedy_move(self, side: int, chance: Random) -> str:
+        """What `builtin:greedy` plays for the side to move."""
+        moves = list(self.moves())
+        chance.shuffle(moves)
+        return max(moves, key=lambda move: self.after(move)._worth(side))
+
+    def perft(self, depth: int) -> int:
+        """The number of move sequences of exactly `depth` plies."""
+        if depth <= 1:
+            return len(self.moves()) if depth else 1
+        return sum(self.after(move).perft(depth - 1) for move in self.moves())
+
+    def _worth(self, side: int) -> float:
+        outcome = self.outcome()
+        if outcome is None:
+            return self.evaluate(side)
+        if not outcome.places:
+            return 0.0
+        return _WON if side in outcome.places[0] else -_WON
+
+
+class BoardGame(Game):
+    dialect = "board"
+    rules: Sequence[Rule] = (BAD_MOVE_TEXT, ILLEGAL_MOVE)
+    # The causes of `illegal-move` that the game tells apart: `Foul.reason` and its meaning.
+    illegal_reasons: Mapping[str, str] = {}
+
+    @abstractmethod
+    def start(self, seats: int, seed: int, position: str | None = None) -> BoardState: ...
+
+
+def illegal_move(move: str, why: str, legal: Sequence[str], reason: str = "") -> Foul:
+    """The foul for `move`, showing the legal moves most like it."""
+    import difflib
+
+    nearest = difflib.get_close_matches(move[:200], legal, n=5, cutoff=0)
+    hint = f" Nearest legal moves: {' '.join(nearest)}" if nearest else ""
+    return ILLEGAL_MOVE.broken(f"'{excerpt(move)}' is illegal: {why}.{hint}", reason=reason)

@@ -1,0 +1,109 @@
+"""Finds a game by name or by path. Python is loaded only from what the operator names."""
+
+import importlib
+import re
+import sys
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+
+from engine.errors import InputError, RefereeError, excerpt, suggest
+from engine.game import Game, GameSpec
+from engine.options import option_text
+from engine.source import read_source
+
+ENTRY_POINT_GROUP = "referee.games"
+
+_BUILT_IN = {
+    "squadron": "engine.squadron.game:Squadron",
+    "hexwar": "engine.hexwar.game:Hexwar",
+    "chess": "engine.chess.game:Chess",
+}
+_HEXWAR_SECTION = re.compile(r"""^\s*['"]?(Directions|Symbols)['"]?\s*:""", re.MULTILINE)
+
+
+def find_game(name: str, options: Mapping[str, object] | None = None, base: Path = Path()) -> Game:
+    """The game that the operator named. Files that it or its options name are read from `base`."""
+    given = {
+        str(key).strip().lower().replace("_", "-"): option_text(value)
+        for key, value in (options or {}).items()
+    }
+    rules = plugin = None
+    suffix = Path(name).suffix.lower()
+    if suffix == ".py":
+        plugin = str((base / name).resolve())
+        name = _plugin_class(plugin).name or Path(name).stem
+    elif suffix in (".yml", ".yaml"):
+        rules = read_source(base / name)
+        name = "hexwar" if _HEXWAR_SECTION.search(rules.text) else "chess"
+    elif name.partition("/")[0].strip().lower() in _BUILT_IN:
+        name = name.strip().lower()
+    game_class = _game_class(name, plugin)
+    if game_class.file_option in given:
+        rules = read_source(base / given.pop(game_class.file_option))
+    if rules:
+        rules = game_class.inline_files(rules)
+    return make_game(GameSpec(name, tuple(sorted(given.items())), rules, plugin))
+
+
+@lru_cache(maxsize=64)
+def make_game(spec: GameSpec) -> Game:
+    """The game that `spec` describes. It opens no file but `spec.plugin`."""
+    game_class = _game_class(spec.name, spec.plugin)
+    if game_class.file_option in dict(spec.options):
+        raise InputError(f"option '{game_class.file_option}' cannot name a file here; use <RULES>")
+    return game_class(spec)
+
+
+def list_games() -> dict[str, str]:
+    """A summary of every installed game and variant, by name."""
+    games = {}
+    for name in _installed():
+        game_class = _game_class(name, None)
+        games[name] = game_class.summary
+        games |= {f"{name}/{variant}": text for variant, text in game_class.variants().items()}
+    return games
+
+
+def _installed() -> dict[str, str]:
+    from importlib.metadata import entry_points
+
+    found = {point.name: point.value for point in entry_points(group=ENTRY_POINT_GROUP)}
+    return _BUILT_IN | found | _BUILT_IN  # Built-in games come first and cannot be replaced.
+
+
+def _game_class(name: str, plugin: str | None) -> type[Game]:
+    if plugin:
+        return _plugin_class(plugin)
+    family, slash, _ = name.partition("/")
+    if target := _BUILT_IN.get(family) or _installed().get(family):
+        module, _, attribute = target.partition(":")
+        try:
+            game_class: type[Game] = getattr(importlib.import_module(module), attribute)
+        except Exception as error:
+            raise RefereeError(f"the game '{family}' does not load: {error!r}") from error
+        if not slash or game_class.has_variants:
+            return game_class
+    raise InputError(f"unknown game '{excerpt(name)}'; {suggest(name, list_games())}")
+
+
+@lru_cache(maxsize=64)
+def _plugin_class(path: str) -> type[Game]:
+    source = read_source(Path(path), limit=4 * 1024 * 1024)
+    name = f"referee_game_{len(sys.modules)}"
+    module = sys.modules[name] = type(sys)(name)
+    module.__file__ = path
+    try:
+        exec(compile(source.text, path, "exec"), vars(module))
+    except SyntaxError as error:
+        raise source.error(error.msg, error.lineno) from None
+    except Exception as error:
+        raise RefereeError(f"the game in {path} does not load: {error!r}") from error
+    games = [
+        value
+        for value in vars(module).values()
+        if isinstance(value, type) and issubclass(value, Game) and value.__module__ == name
+    ]
+    if not games:
+        raise source.error("no game here; define a subclass of referee.BoardGame")
+    return games[-1]

@@ -1,0 +1,30 @@
+"""Seeds. Each use of chance gets its own keyed hash, so knowing one tells nothing of another."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def fresh_seed() -> int:
+    return int.from_bytes(os.urandom(16))
+
+
+def derive(seed: int, *labels: str | int) -> int:
+    """A 128-bit seed for the purpose that `labels` name."""
+    key = hashlib.blake2b(str(seed).encode()).digest()
+    purpose = "".join(f"{len(str(label))}:{label}" for label in labels)
+    text = purpose.encode(errors="backslashreplace")
+    return int.from_bytes(hashlib.blake2b(text, key=key, digest_size=16).digest())
+
+
+def shuffled(items: Iterable[T], seed: int) -> list[T]:
+    """The same order on every Python version, which `random.shuffle` does not promise."""
+    result = list(items)
+    stream = hashlib.shake_256(str(seed).encode()).digest(8 * len(result))
+    for last in range(len(result) - 1, 0, -1):
+        pick = int.from_bytes(stream[8 * last : 8 * last + 8]) % (last + 1)
+        result[last], result[pick] = result[pick], result[last]
+    return result

@@ -1,0 +1,1 @@
+"""Everything between the admin and a bot. Internal."""

@@ -1,0 +1,36 @@
+"""A bot that is ready to launch, and the limits that it runs under."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+Tier = Literal["bwrap", "landlock", "none"]
+
+MIB = 1024 * 1024
+
+
+class Limits(NamedTuple):
+    memory: int = 512 * MIB
+    processes: int = 64
+    scratch: int = 64 * MIB
+
+
+class Command(NamedTuple):
+    """A program, and all that it may read beside the system's own folders."""
+
+    argv: tuple[str, ...]  # May hold `{host}` and `{port}`.
+    folder: Path | None = None  # Its own files and its working folder.
+    readable: tuple[Path, ...] = ()  # Toolchain and environment: files or folders.
+    env: tuple[tuple[str, str], ...] = ()  # Added to a clean environment.
+
+
+class Bot(NamedTuple):
+    name: str
+    spec: str  # As the user gave it, without `NAME=`.
+    digest: str  # Of its content: equal for equal submissions, however they were packed.
+    command: Command
+    connect: Literal["stdio", "tcp"] = "stdio"
+    speaks: Literal["xml", "uci"] = "xml"
+    trusted: bool = False  # Built in, and so never sandboxed.
+    notes: tuple[str, ...] = ()  # What was tidied on the way in.
+    failure: str | None = None  # Why it cannot run. Such a bot forfeits.
+    build_output: str = ""

@@ -1,0 +1,45 @@
+"""The line to one bot: bytes each way, under a clock. It knows nothing of XML or of games."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+
+class Timing(NamedTuple):
+    """Seconds that an answer took: on the wall, and less the delay that the host caused."""
+
+    wall: float = 0.0
+    charged: float = 0.0
+
+
+class Channel(ABC):
+    """Calls come in the order `start_clock`, any `send`s and `read`s, `stop_clock`.
+
+    `send` may also come while the clock is stopped, for messages that need no answer.
+    """
+
+    @abstractmethod
+    def send(self, data: bytes) -> None:
+        """Never blocks and never raises: a bot that does not read runs out of time instead."""
+
+    @abstractmethod
+    def start_clock(self, seconds: float) -> None:
+        """Gives the bot this long for everything until `stop_clock`."""
+
+    @abstractmethod
+    def read(self) -> bytes:
+        """Waits for the bot's next bytes, at least one and at most 64 KiB.
+
+        Raises a `Foul` from `proxy.rules` (`timeout`, `disconnected`, `crashed`,
+        `out-of-memory`, …) once all that the bot sent in time has been read.
+        """
+
+    @abstractmethod
+    def stop_clock(self) -> Timing: ...
+
+    @abstractmethod
+    def end_input(self) -> None:
+        """Lets the bot see the end of its input once it has read what was sent."""
+
+    @abstractmethod
+    def close(self) -> str:
+        """Ends the bot and all that it started. Returns its stderr, capped. May be repeated."""

@@ -1,0 +1,1 @@
+"""Referee runs contests between programs."""

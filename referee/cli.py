@@ -1,0 +1,73 @@
+"""The `referee` command: finds the subcommands, and turns failures into exit statuses."""
+
+import importlib
+import io
+import os
+import pkgutil
+import sys
+from types import ModuleType
+
+import typer
+
+from engine.errors import InputError, RefereeError, printable
+from referee import commands
+
+_PANELS = ("Play", "Test", "Contests", "Grading", "Games", "Set-up")
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        _application(sys.argv[1:2])(prog_name="referee")
+    except InputError as error:
+        _fail(str(error), 2)
+    except RefereeError as error:
+        _fail(f"referee failure (no bot's fault): {error}", 3)
+    except Exception as error:
+        if os.environ.get("REFEREE_DEBUG"):
+            raise
+        hint = "Set REFEREE_DEBUG=1 to see where."
+        _fail(f"referee failure (no bot's fault): {type(error).__name__}: {error}. {hint}", 3)
+
+
+def _application(wanted: list[str]) -> typer.Typer:
+    """Loads only the wanted command when there is one, to start quickly."""
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    application = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    application.callback()(_root)
+    modules = {name: _load(name) for name in [n for n in names if n in wanted] or names}
+    for name, module in sorted(modules.items(), key=lambda item: _PANELS.index(item[1].PANEL)):
+        application.command(name, rich_help_panel=module.PANEL)(module.command)
+    return application
+
+
+def _load(name: str) -> ModuleType:
+    return importlib.import_module(f"{commands.__name__}.{name}")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print("referee", version("referee"))
+        raise typer.Exit
+
+
+def _root(
+    version: bool = typer.Option(
+        False, "--version", callback=_show_version, is_eager=True, help="Show the version."
+    ),
+) -> None:
+    """Runs contests between programs, calls every foul, and grades the result."""
+
+
+def _fail(message: str, status: int) -> None:
+    print(printable(message, keep="\n\t"), file=sys.stderr)
+    sys.exit(status)
