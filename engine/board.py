@@ -7,11 +7,13 @@ from random import Random
 from typing import Self
 
 from engine.errors import excerpt
-from engine.foul import BAD_MOVE_TEXT, ILLEGAL_MOVE, Foul, Rule
+from engine.foul import BAD_MOVE_TEXT, ILLEGAL_MOVE, Fault, Foul, Rule
 from engine.game import Game, State
 from engine.picture import MoveNote
 
 _WON = 1e9
+_REFUSES_MOVES = Fault("refuses-legal-moves", ILLEGAL_MOVE.name, "calls legal moves illegal")
+_FORGETS_MOVES = Fault("forgets-moves", ILLEGAL_MOVE.name, "accepts a move but does not make it")
 
 
 class BoardState(State):
@@ -72,6 +74,24 @@ class BoardGame(Game):
 
     @abstractmethod
     def start(self, seats: int, seed: int, position: str | None = None) -> BoardState: ...
+
+    def faults(self) -> Sequence[Fault]:
+        by_reason = [
+            Fault(reason, ILLEGAL_MOVE.name, f"lets an illegal move pass: {meaning}")
+            for reason, meaning in self.illegal_reasons.items()
+        ]
+        return [*super().faults(), *by_reason, _REFUSES_MOVES, _FORGETS_MOVES]
+
+
+def play_faultily(state: BoardState, move: str, fault: str) -> None:
+    """Plays the move as an admin with this fault would."""
+    try:
+        (state.copy() if fault == _FORGETS_MOVES.name else state).play(move)
+    except Foul as foul:
+        if fault not in (foul.rule, foul.reason):
+            raise
+    if fault == _REFUSES_MOVES.name:
+        raise ILLEGAL_MOVE.broken("refused")
 
 
 def illegal_move(move: str, why: str, legal: Sequence[str], reason: str = "") -> Foul:

@@ -39,5 +39,17 @@ class Rule(NamedTuple):
         return Foul(self.kind, self.name, message, evidence, reason)
 
 
+class Fault(NamedTuple):
+    """One rule switched off or bent. `summary` completes "An admin that …"."""
+
+    name: str
+    rule: str
+    summary: str
+
+    @classmethod
+    def overlooking(cls, rule: Rule) -> "Fault":
+        return cls(rule.name, rule.name, f"lets it pass when a player {rule.summary}")
+
+
 BAD_MOVE_TEXT = Rule("bad-move-text", Kind.CONTRACT, "sends text that is not written like a move")
 ILLEGAL_MOVE = Rule("illegal-move", Kind.CHEATING, "makes a move that the position does not allow")

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from engine.census import Census, Vocabulary
 from engine.errors import InputError
-from engine.foul import Rule
+from engine.foul import Fault, Rule
 from engine.options import Option, read_options
 from engine.picture import Picture
 from engine.source import Source
@@ -55,6 +55,10 @@ class State(ABC):
         """Plays on without this seat. Called only while two other sides remain."""
         raise NotImplementedError("a game for more than two sides must define remove()")
 
+    def is_out(self, seat: int) -> bool:
+        """Whether the game's own rules have put this seat out while others play on."""
+        return False
+
     def score(self, seat: int) -> float | None:
         """Points, in a game that has them. Otherwise a win is 1 and a draw one half."""
         return None
@@ -76,6 +80,7 @@ class Game(ABC):
     dialect: ClassVar[str]
     seats: Sequence[int] = (2,)  # The numbers of players that it allows.
     hidden: bool = False  # Whether a seat's view leaves something out.
+    max_turns: int = 100_000  # A match that gets this far is drawn, so that every match ends.
     options: Sequence[Option] = ()
     rules: Sequence[Rule] = ()
     file_option: ClassVar[str | None] = None  # The option that names a rule file.
@@ -116,6 +121,10 @@ class Game(ABC):
 
     def vocabulary(self) -> Vocabulary:
         return Vocabulary()
+
+    def faults(self) -> Sequence[Fault]:
+        """The mistakes that an admin for this game could make, which test cases should expose."""
+        return [Fault.overlooking(rule) for rule in self.rules]
 
     def check_seats(self, seats: int) -> None:
         if seats not in self.seats:

@@ -1,0 +1,1 @@
+"""Squadron Scramble, a card game of 1942."""

@@ -1,0 +1,87 @@
+"""XML as a plain tree, read without regard to letter case and without DTDs or entities."""
+
+import re
+from typing import TYPE_CHECKING
+
+from lxml import etree
+
+from engine.errors import excerpt
+from engine.source import Source
+
+if TYPE_CHECKING:
+    Element = etree._Element
+
+_DECLARATION = re.compile(r"\A(\s*)<\?xml\s[^<>]*\?>", re.IGNORECASE)
+_PLACE_IN_ERROR = re.compile(r", line \d+, column \d+.*", re.DOTALL)
+
+PARSER = etree.XMLParser(
+    encoding="utf-8",
+    resolve_entities=False,
+    no_network=True,
+    load_dtd=False,
+    remove_comments=True,
+    remove_pis=True,
+    collect_ids=False,
+)
+
+
+class TooDeep(Exception):
+    pass
+
+
+class Node:
+    """An element. `tag` is in upper case and the keys of `attributes` in lower."""
+
+    __slots__ = ("attributes", "children", "element", "tag", "text")
+
+    def __init__(self, tag: str, attributes: dict[str, str] | None = None) -> None:
+        self.tag = tag
+        self.attributes = attributes or {}
+        self.children: list[Node] = []
+        self.text = ""  # All the text directly inside it.
+        self.element: Element | None = None
+
+    @property
+    def line(self) -> int | None:
+        return None if self.element is None else self.element.sourceline
+
+    def as_written(self) -> str:
+        """The element in its author's own spelling, on one line."""
+        assert self.element is not None
+        text = etree.tostring(self.element, encoding="unicode", with_tail=False)
+        return re.sub(r">\s+<", "><", text).replace("\n", " ")
+
+
+def to_node(element: "Element", max_depth: int) -> Node:
+    if max_depth == 0:
+        raise TooDeep
+    tag = str(element.tag)
+    if tag[0] == "{":
+        tag = tag.rpartition("}")[2]
+    node = Node(tag.upper(), {key.lower(): value for key, value in element.items()})
+    node.element = element
+    text = element.text or ""
+    for child in element:
+        node.children.append(to_node(child, max_depth - 1))
+        text += child.tail or ""
+    node.text = text
+    return node
+
+
+def syntax_problem(error: etree.XMLSyntaxError) -> str:
+    return excerpt(_PLACE_IN_ERROR.sub("", error.msg or "").strip())
+
+
+def load_xml(source: Source, max_depth: int = 40) -> Node:
+    """The file's root, or a located error."""
+    text = _DECLARATION.sub(r"\1", source.text)  # The text is already decoded.
+    try:
+        root = etree.fromstring(text.encode(errors="replace"), PARSER)
+        if root.getroottree().docinfo.internalDTD is not None:
+            line = text.count("\n", 0, text.find("<!DOCTYPE")) + 1
+            raise source.error("a DOCTYPE is not allowed; remove it", line)
+        return to_node(root, max_depth)
+    except etree.XMLSyntaxError as error:
+        raise source.error(f"broken XML: {syntax_problem(error)}", error.lineno or 1) from None
+    except TooDeep:
+        raise source.error(f"elements are nested more than {max_depth} deep", 1) from None
