@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
 from admin.ratings.played import DealKey, Played
+from engine.errors import InputError, excerpt, suggest
+from engine.seeds import derive
 
 Table = tuple[str, ...]
 
@@ -54,6 +56,18 @@ class Format(ABC):
         self.plan = plan
         self.entrants = tuple(sorted(plan.entrants))
         self.seats = len(plan.sides)
+        if len(self.entrants) < self.seats:
+            raise InputError(
+                f"a contest with {self.seats} seats needs at least {self.seats} players, "
+                f"not {len(self.entrants)}"
+            )
+        for key, names in (("challengers", plan.challengers), ("seeding", plan.seeding)):
+            for index, name in enumerate(names):
+                if name not in self.entrants:
+                    hint = suggest(name, self.entrants)
+                    raise InputError(f"{key}: '{excerpt(name)}' is not a player: {hint}")
+                if name in names[:index]:
+                    raise InputError(f"{key}: '{excerpt(name)}' is listed twice")
 
     @abstractmethod
     def next_batch(self, history: Sequence[Batch]) -> list[Deal]:
@@ -73,3 +87,9 @@ class Format(ABC):
 
     def bracket(self, history: Sequence[Batch]) -> list[Tie]:
         return []
+
+    def seeded(self, names: Sequence[str]) -> list[str]:
+        """In the order of the plan's seeding, and then by lot."""
+        rest = [name for name in names if name not in self.plan.seeding]
+        rest.sort(key=lambda name: derive(self.plan.seed, "lot", name))
+        return [name for name in self.plan.seeding if name in names] + rest

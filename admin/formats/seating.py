@@ -1,6 +1,8 @@
 """Who sits where."""
 
 from collections.abc import Sequence
+from functools import cache
+from itertools import combinations, permutations
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -26,3 +28,35 @@ def rotations(table: Sequence[T], sides: Sequence[int]) -> list[tuple[T, ...]]:
                     seating[seat] = table[source[(place + within) % size]]
             seatings.append(tuple(seating))
     return seatings
+
+
+def lineups(players: Sequence[T], sides: tuple[int, ...]) -> list[tuple[T, ...]]:
+    """One table for each way to make partners of these players: just one without partners."""
+    return [tuple(players[index] for index in order) for order in _lineups(sides)]
+
+
+def partners(table: Sequence[T], sides: Sequence[int]) -> list[frozenset[T]]:
+    pairs = combinations(range(len(sides)), 2)
+    return [frozenset((table[a], table[b])) for a, b in pairs if sides[a] == sides[b]]
+
+
+@cache
+def _lineups(sides: tuple[int, ...]) -> list[tuple[int, ...]]:
+    found: dict[frozenset[frozenset[frozenset[int]]], tuple[int, ...]] = {}
+    for order in permutations(range(len(sides))):
+        teams = frozenset(frozenset(partners(seats, sides)) for seats in rotations(order, sides))
+        found.setdefault(teams, order)
+        if len(set(sides)) == len(sides):
+            break
+    return list(found.values())
+
+
+def circle(players: Sequence[T]) -> list[list[tuple[T, T]]]:
+    """Every pair once, in rounds in which nobody plays twice: the circle method."""
+    ring = len(players) - 1 + len(players) % 2
+    rounds = []
+    for pivot in range(ring):
+        steps = range(1, ring // 2 + 1)
+        pairs = [(players[(pivot + k) % ring], players[(pivot - k) % ring]) for k in steps]
+        rounds.append(pairs + [(players[pivot], last) for last in players[ring:]])
+    return rounds
