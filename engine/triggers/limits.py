@@ -1,0 +1,12 @@
+"""What a trigger file may use."""
+
+FILE_BYTES = 256 * 1024
+NESTING = 200
+CALL_DEPTH = 200
+INTEGERS = range(-(2**63), 2**63)
+PLAYERS = 17
+
+# For each seat.
+LIVE_TRIGGERS = 1000
+STEPS_PER_CYCLE = 100_000
+EVENTS_PER_CYCLE = 100

@@ -1,0 +1,55 @@
+"""A trigger file that has been read and checked."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from engine.census import Census, Vocabulary
+from engine.game import Game
+from engine.source import Source
+from engine.triggers import limits
+from engine.triggers.arguments import Words
+from engine.triggers.checker import Checker
+from engine.triggers.compiler import Program
+from engine.triggers.reader import read
+from engine.triggers.run import Run
+from engine.triggers.survey import Survey
+from engine.triggers.syntax import Mistake
+
+
+class Scenario:
+    def __init__(self, source: Source, words: Words) -> None:
+        self.source = source
+        self._program: Program | None = None
+        try:
+            self._nodes = read(source.text)
+            self.forms = Checker(words).program(self._nodes)
+        except Mistake as mistake:
+            raise self._refusal(mistake) from None
+
+    def start(self, census: Census, vocabulary: Vocabulary, sides: Sequence[int]) -> Run:
+        """The triggers of a new match, in which seat N plays for `sides[N]`."""
+        program = self._program
+        if not program or (program.words.vocabulary, program.words.seats) != (
+            vocabulary,
+            len(sides),
+        ):
+            try:
+                program = self._program = Program(self._nodes, Words(vocabulary, len(sides)))
+            except Mistake as mistake:
+                raise self._refusal(mistake) from None
+        return Run(program, Survey(census, vocabulary, sides), self.source.name)
+
+    def _refusal(self, mistake: Mistake) -> Exception:
+        place = (mistake.at.line, mistake.at.column) if mistake.at else ()
+        return self.source.error(mistake.message, *place)
+
+
+@lru_cache(maxsize=8)  # Every match of a contest asks for the same one.
+def read_scenario(source: Source, game: Game | None = None, seats: int | None = None) -> Scenario:
+    """Checks the file, against `game` if there is one. Raises `InputError`."""
+    # Characters, not bytes: reading a file may have changed its encoding.
+    if len(source.text) > limits.FILE_BYTES:
+        raise source.error(f"the file is larger than the limit of {limits.FILE_BYTES // 1024} KiB")
+    if game is None:
+        return Scenario(source, Words(None, seats))
+    return Scenario(source, Words(game.vocabulary(), seats or max(game.seats)))
