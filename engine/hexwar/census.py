@@ -8,7 +8,7 @@ from engine.census import Census, Place, Unit, Vocabulary
 from engine.hexwar.compiler import Actor
 from engine.hexwar.grid import NEIGHBOURS, PLACES
 from engine.hexwar.paths import Path
-from engine.hexwar.pieces import CASTLE, EMPTY, TOWER, Board, Kind
+from engine.hexwar.pieces import CASTLE, EMPTY, TOWER, Board, Holding, Kind
 from engine.hexwar.rulebook import Rulebook
 from engine.hexwar.vectors import LAND, lands
 
@@ -41,26 +41,29 @@ def _is_building(book: Rulebook, kind: Kind) -> bool:
 
 
 class Tallies(Census):
+    """Kept up to date move by move, so that triggers read it at no cost."""
+
     def __init__(self, book: Rulebook, board: Board) -> None:
-        self._book, self._board = book, board  # The state changes this list in place.
-        self._words = {letter: _word(kind) for letter, kind in book.contents.kinds.items()}
-        self._kills: tuple[Counter[str], ...] = (Counter(), Counter())
-        self._deaths: tuple[Counter[str], ...] = (Counter(), Counter())
-        self._built: set[int] = set()  # The cells of buildings made during the match.
+        self._contents = book.contents
+        kinds = book.contents.kinds.values()
+        self._words = {kind: _word(kind) for kind in kinds}
+        self._buildings = {kind for kind in kinds if _is_building(book, kind)}
+        self._board: dict[Place, Unit] = {}
+        self._units, self._kills, self._deaths = (
+            (Counter[str](), Counter[str]()) for _ in range(3)
+        )
+        self._castle_points = [0, 0]
+        for cell, content in enumerate(board):
+            self._replace(cell, book.contents[EMPTY], book.contents[content], placed=False)
 
     def board(self) -> Mapping[Place, Unit]:
-        units = {}
-        for cell, content in enumerate(self._board):
-            if content != EMPTY:
-                kind, side, _ = self._book.contents[content]
-                units[PLACES[cell]] = Unit(self._words[kind.letter], side, cell in self._built)
-        return units
+        return self._board
+
+    def units(self, side: int) -> Mapping[str, int]:
+        return self._units[side]
 
     def resource(self, side: int, name: str) -> int:
-        if name != _HIT_POINTS:
-            return 0
-        held = (self._book.contents[content] for content in self._board)
-        return sum(left for kind, owner, left in held if (kind.letter, owner) == (CASTLE, side))
+        return self._castle_points[side] if name == _HIT_POINTS else 0
 
     def score(self, side: int) -> int:
         return self._kills[side].total()
@@ -71,22 +74,30 @@ class Tallies(Census):
     def deaths(self, side: int) -> Mapping[str, int]:
         return self._deaths[side]
 
-    def record(self, path: Path, mover: int) -> None:
-        """Counts a move that is about to be made."""
-        contents, board = self._book.contents, self._board.copy()
-        actor = Actor(contents, board[path.origin], mover)
+    def record(self, board: Board, path: Path, mover: int) -> None:
+        """Counts a move that is about to be made on `board`."""
+        board = board.copy()
+        actor = Actor(self._contents, board[path.origin], mover)
         uses = ((path.origin, path.action.vector.origin_use), *path.uses)
-        goes_on = any(lands(use) for _, use in uses)
+        lives_on = any(lands(use) for _, use in uses)
         for cell, use in uses:
-            old = contents[board[cell]]
+            old = self._contents[board[cell]]
             board[cell] = actor.effect(use, board[cell])
-            new = contents[board[cell]]
+            new = self._contents[board[cell]]
+            self._replace(cell, old, new, placed=lands(use))
             gone = use.startswith(LAND) or new.side is None
-            if gone and old.side is not None and not (cell == path.origin and goes_on):
-                self._deaths[old.side][self._words[old.kind.letter]] += 1
+            if gone and old.side is not None and not (cell == path.origin and lives_on):
+                self._deaths[old.side][self._words[old.kind]] += 1
                 if old.side != mover or cell == path.origin:  # Hitting a friend is nobody's kill.
-                    self._kills[1 - old.side][self._words[old.kind.letter]] += 1
-            if (new.kind, new.side) != (old.kind, old.side):
-                self._built.discard(cell)
-                if lands(use) and new.side is not None and _is_building(self._book, new.kind):
-                    self._built.add(cell)
+                    self._kills[1 - old.side][self._words[old.kind]] += 1
+
+    def _replace(self, cell: int, old: Holding, new: Holding, placed: bool) -> None:
+        for (kind, side, left), sign in ((old, -1), (new, 1)):
+            if side is not None:
+                self._units[side][self._words[kind]] += sign
+                self._castle_points[side] += sign * left * (kind.letter == CASTLE)
+        if new.kind.letter == EMPTY:
+            self._board.pop(PLACES[cell], None)
+        elif (new.kind, new.side) != (old.kind, old.side):
+            rescued = placed and new.side is not None and new.kind in self._buildings
+            self._board[PLACES[cell]] = Unit(self._words[new.kind], new.side, rescued)

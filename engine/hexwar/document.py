@@ -63,8 +63,8 @@ class Node:
 
 def read_document(source: Source, trusted: bool) -> Node:
     """`trusted` text is our own, which the far quicker C parser may read if it is installed."""
-    if trusted and yaml.__with_libyaml__:
-        return Node(source, yaml.compose(source.text, yaml.CSafeLoader))
+    if trusted and yaml.__with_libyaml__ and (root := yaml.compose(source.text, yaml.CSafeLoader)):
+        return Node(source, root)
     from engine.yaml_file import compose
 
     root = compose(source)

@@ -4,7 +4,6 @@ from engine.board import BoardGame
 from engine.census import Vocabulary
 from engine.errors import InputError
 from engine.game import GameSpec
-from engine.hexwar.census import vocabulary
 from engine.hexwar.compiler import Ruleset
 from engine.hexwar.grid import ATTACK_PHASE, NAMES
 from engine.hexwar.notation import Position, mirrored, read_pieces, read_position
@@ -31,7 +30,7 @@ class Hexwar(BoardGame):
         Option("file", "", "A rule file to use in place of the built-in one."),
         Option("rules", DEFAULT_SET, "Sets and optional rules, such as simulator,no-short,long."),
         Option("setup", _STANDARD, "The pieces, such as j10=C,h8=F. With none of b's, mirrored."),
-        Option("turn-limit", 200, "The game is drawn after this turn.", low=1, high=1_000_000),
+        Option("turn-limit", 200, "The game is drawn after this turn.", low=1, high=10_000),
     )
 
     def __init__(self, spec: GameSpec | None = None) -> None:
@@ -52,7 +51,7 @@ class Hexwar(BoardGame):
         return self._setting.book.source.text
 
     def vocabulary(self) -> Vocabulary:
-        return vocabulary(self._setting.book)
+        return self._setting.vocabulary
 
     def _opening(self) -> Board:
         contents, text, where = self._setting.contents, self.settings["setup"], "option 'setup'"

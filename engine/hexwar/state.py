@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import Self
 
 from engine.board import BoardState
-from engine.census import Census
+from engine.census import Census, Vocabulary
 from engine.game import Outcome
 from engine.hexwar import describe, drawing
-from engine.hexwar.census import Tallies
+from engine.hexwar.census import Tallies, vocabulary
 from engine.hexwar.compiler import Ruleset
 from engine.hexwar.evaluation import Evaluator
 from engine.hexwar.generator import MoveGenerator
@@ -34,8 +34,9 @@ class Setting:
     def legend(self) -> Sequence[LegendEntry]:
         return drawing.legend(self.ruleset)
 
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return vocabulary(self.book)
 
 
 class HexwarState(BoardState):
@@ -71,7 +72,7 @@ class HexwarState(BoardState):
             setting = self._setting
             raise refuse(move, self._position(), self.moves(), setting.contents, setting.generator)
         if self._tallies and move != PASS:
-            self._tallies.record(self._path(move), self._side)
+            self._tallies.record(self._board, self._path(move), self._side)
         self._make(move)
 
     def copy(self) -> Self:

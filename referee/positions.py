@@ -1,0 +1,29 @@
+"""Sets up the one position that `moves` and `perft` look at."""
+
+from engine.board import BoardState
+from engine.errors import InputError
+from engine.game import State
+from engine.registry import find_game
+from engine.seeds import fresh_seed
+from referee.flags import parse_options
+from referee.output import warn
+
+
+def open_position(
+    name: str, options: list[str] | None, position: str | None, seed: int | None
+) -> State:
+    """For the fewest players that the game allows."""
+    game = find_game(name, parse_options(options))
+    for warning in game.warnings:
+        warn(warning)
+    deal = fresh_seed() if seed is None else seed
+    return game.for_deal(deal).start(min(game.seats), deal, position)
+
+
+def with_moves(state: State, name: str) -> BoardState:
+    if not isinstance(state, BoardState):
+        raise InputError(
+            f"a turn of {name} is an exchange of messages, so its moves cannot be listed; "
+            f"`referee moves {name} --board` draws a position"
+        )
+    return state
