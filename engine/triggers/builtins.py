@@ -72,10 +72,14 @@ class AddTrigger:
 Builtin = Function | Command | AddTrigger
 
 
+def takes(builtin: Builtin, count: int) -> bool:
+    return builtin.fewest <= count and (builtin.most is None or count <= builtin.most)
+
+
 def check_count(builtin: Builtin, count: int) -> None:
-    fewest, most = builtin.fewest, builtin.most
-    if fewest <= count and (most is None or count <= most):
+    if takes(builtin, count):
         return
+    fewest, most = builtin.fewest, builtin.most
     wanted = f"at least {fewest}" if most is None else f"{fewest} or " * (fewest < most) + str(most)
     message = f"{builtin.name} takes {wanted} argument{'s' * ((most or fewest) != 1)}, not {count}"
     if not isinstance(builtin, Function):

@@ -19,22 +19,20 @@ from engine.triggers.syntax import Mistake
 class Scenario:
     def __init__(self, source: Source, words: Words) -> None:
         self.source = source
+        self.checker = Checker(words)
         self._program: Program | None = None
         try:
             self._nodes = read(source.text)
-            self.forms = Checker(words).program(self._nodes)
+            self.forms = self.checker.program(self._nodes)
         except Mistake as mistake:
             raise self._refusal(mistake) from None
 
     def start(self, census: Census, vocabulary: Vocabulary, sides: Sequence[int]) -> Run:
         """The triggers of a new match, in which seat N plays for `sides[N]`."""
-        program = self._program
-        if not program or (program.words.vocabulary, program.words.seats) != (
-            vocabulary,
-            len(sides),
-        ):
+        program, seats = self._program, len(sides)
+        if not program or program.words.vocabulary != vocabulary or program.words.seats != seats:
             try:
-                program = self._program = Program(self._nodes, Words(vocabulary, len(sides)))
+                program = self._program = Program(self._nodes, Words(vocabulary, seats))
             except Mistake as mistake:
                 raise self._refusal(mistake) from None
         return Run(program, Survey(census, vocabulary, sides), self.source.name)
