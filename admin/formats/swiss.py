@@ -26,7 +26,7 @@ class Swiss(Format):
         tables = self._from_timetable(order, ledger)
         if not tables:
             # A bye goes to the lowest of those who have had the fewest.
-            by_turn = sorted(reversed(order), key=lambda name: -ledger.deals[name])
+            by_turn = sorted(order[::-1], key=lambda name: -ledger.deals[name])
             byes = by_turn[: len(order) % self.seats]
             order = [name for name in order if name not in byes]
             count = len(order) // self.seats

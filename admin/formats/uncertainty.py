@@ -9,7 +9,7 @@ from admin.formats.base import Deal
 from admin.formats.ledger import Ledger
 from admin.formats.seating import lineups
 from admin.ratings.duels import Floats, pairings
-from admin.ratings.fit import Fit
+from admin.ratings.fit import Fit, damping
 from admin.ratings.played import Played
 
 # A rematch is worth less than the model thinks: two bots may just repeat themselves, or one may
@@ -95,6 +95,6 @@ def _of_differences(covariance: Floats) -> Floats:
 
 
 def _closeness(lead: Floats, doubt: Floats) -> Floats:
-    """The mean of p(1 - p) over an uncertain lead, by the probit approximation."""
-    damping = 1 / np.sqrt(1 + np.pi * doubt / 8)
-    return np.asarray(damping * expit(damping * lead) * expit(-damping * lead))
+    """The mean of p(1 - p) over an uncertain lead."""
+    scale = damping(doubt)
+    return np.asarray(scale * expit(scale * lead) * expit(-scale * lead))
