@@ -1,0 +1,177 @@
+"""A bot that the operator gave as a command. It sees its program and the files that it names."""
+
+import hashlib
+import os
+import re
+from pathlib import Path
+
+from engine.errors import InputError, excerpt, suggest
+from proxy.bot import Bot
+from proxy.intake.cache import key_of
+from proxy.intake.environment import holds_secrets
+from proxy.intake.executables import (
+    Executable,
+    behind_shim,
+    is_python,
+    lone_program,
+    on_path,
+    program_name,
+    toolchain_program,
+)
+from proxy.intake.fields import split_words
+from proxy.intake.names import is_junk
+from proxy.intake.toolbox import Toolbox
+
+_TAKES_FOLDERS = ("-cp", "-classpath", "--class-path", "-I")
+_TAKES_TEXT = ("-m", "-c", "-e")
+_SHELL_OPERATORS = ("|", "||", "&&", ";", "<", ">", ">>", "2>", "2>&1")
+
+
+def command_bot(spec: str, name: str | None, toolbox: Toolbox, base: Path) -> Bot:
+    is_engine = spec.startswith("uci:")
+    first, *rest = _split(spec.removeprefix("uci:"), base)
+    arguments = _Arguments(base)
+    program = _program(first, base, toolbox, is_alone=not rest)
+    if interpreter := _interpreter(program, toolbox):
+        first, *flags = interpreter
+        rest = [*flags, str(program), *rest]
+        program = _program(first, base, toolbox, is_alone=False)
+    if tool := toolbox.tool_named(first):
+        executable = toolchain_program(program)
+        start, languages = toolbox.start(tool, executable), toolbox.languages_using(tool)
+    else:
+        executable = lone_program(program)
+        start, languages = (str(executable.path),), []
+    argv = (*start, *map(arguments.absolute, ["", *rest], rest))
+    if (
+        tool
+        and rest
+        and re.fullmatch(r"[^-\s{]\S*\.(py|js|rb|rkt)", rest[0])
+        and not arguments.paths
+    ):
+        raise InputError(f"there is no such file, in the bot '{excerpt(spec)}'", rest[0])
+    if is_shell := program.name in ("sh", "bash", "dash", "zsh", "env"):
+        languages = [toolbox.languages[each] for each in _languages_in(rest, arguments, toolbox)]
+    command = toolbox.command(argv, languages, scripted=is_shell)
+    readable = (*executable.readable, *arguments.paths, *command.readable)
+    files = [path for path in arguments.paths if path.is_file()]
+    return Bot(
+        name or (files[0] if files and (tool or is_shell or interpreter) else Path(first)).stem,
+        spec,
+        _digest(spec, None if tool or is_shell else executable, arguments.paths),
+        command._replace(readable=tuple(dict.fromkeys(readable))),
+        "tcp" if "{port}" in spec and not is_engine else "stdio",
+        "uci" if is_engine else "xml",
+        notes=tuple(arguments.notes),
+    )
+
+
+class _Arguments:
+    """A command does not run in the working folder, so the paths in it are made absolute."""
+
+    def __init__(self, base: Path) -> None:
+        self._base = base
+        self.paths: list[Path] = []
+        self.notes: list[str] = []
+
+    def absolute(self, before: str, word: str) -> str:
+        if before in _TAKES_FOLDERS:
+            parts = word.split(os.pathsep)
+            return os.pathsep.join(self._path(part, folder=True) or part for part in parts)
+        if before in _TAKES_TEXT:
+            return word
+        key, equals, value = word.partition("=")
+        if whole := self._path(word):
+            return whole
+        return key + equals + (self._path(value) or value)
+
+    def _path(self, word: str, folder: bool = False) -> str | None:
+        path = self._base / os.path.expanduser(word)
+        # A bare word such as `random` is not taken for the folder that happens to have its name.
+        means_folder = folder or word == "." or "/" in word or os.sep in word
+        if not word or not (os.path.isfile(path) or (means_folder and os.path.isdir(path))):
+            return None
+        path = path.resolve()
+        working = (self._base.resolve(), Path.cwd())
+        if holds_secrets(path) or any(each.is_relative_to(path) for each in working):
+            self.notes.append(
+                f"a sandbox does not show it '{excerpt(word)}', which holds the working folder, "
+                "your home or other bots; put the bot in a folder of its own and name that"
+            )
+        else:
+            self.paths.append(path)
+        return str(path)
+
+
+def _split(line: str, base: Path) -> list[str]:
+    if line and os.path.isfile(base / line):  # The path of an engine, with spaces in it.
+        return [line]
+    try:
+        words = split_words(line)
+    except ValueError as error:
+        raise InputError(f"cannot read the bot '{excerpt(line)}': {str(error).lower()}") from None
+    if not words or not words[0]:
+        raise InputError("a bot is a folder, an archive, a file, a command or builtin:KIND")
+    for word in words:
+        if word in _SHELL_OPERATORS and f" {word} " in line:
+            message = f"no shell runs the bot '{excerpt(line)}', so '{word}' would not work"
+            raise InputError(f"{message}; put the line in a `run` script in the bot's folder")
+    return words
+
+
+def _program(word: str, base: Path, toolbox: Toolbox, is_alone: bool) -> Path:
+    local = Path(os.path.abspath(base / os.path.expanduser(word)))
+    if program_name(word) == word.removesuffix(".exe"):
+        chosen = dict(toolbox.environment.tools).get(word)
+        if found := behind_shim(chosen) if chosen else on_path(word):
+            return found
+        if is_python(word):
+            return toolbox.require("python3").path
+    if os.path.isfile(local):
+        return behind_shim(local) or local
+    message = f"there is no file, folder or program called '{excerpt(word)}'"
+    if is_alone and os.path.isdir(local.parent):
+        hint = suggest(local.name, [*os.listdir(local.parent), "builtin:random", "builtin:greedy"])
+        message += f"; {hint}" if hint.startswith("did you mean") else ""
+    raise InputError(message)
+
+
+def _interpreter(program: Path, toolbox: Toolbox) -> list[str]:
+    """What runs the program, if it is a script: its `#!` line, or its language's interpreter."""
+    try:
+        with program.open("rb") as file:
+            head = file.readline(256).decode("utf-8-sig", errors="replace")
+    except OSError as error:
+        raise InputError(f"cannot read this program: {error.strerror}", str(program)) from None
+    if toolbox.tool_named(program.name):
+        return []
+    if head.startswith("#!") and (words := head[2:].split()):
+        return [w for w in words[1:] if w != "-S"] if program_name(words[0]) == "env" else words
+    for language in toolbox.languages.values():
+        if program.suffix.lower() in language.suffixes and language.run.endswith(" {main}"):
+            return split_words(language.run)[:-1]
+    if not os.access(program, os.X_OK):
+        raise InputError("this file may not be run; use chmod +x on it", str(program))
+    return []
+
+
+def _languages_in(words: list[str], arguments: _Arguments, toolbox: Toolbox) -> list[str]:
+    """The languages whose tools a shell command, or the script that it runs, mentions."""
+    text = " ".join(words)
+    for script in [path for path in arguments.paths if path.is_file()][:1]:
+        with script.open(errors="replace") as file:
+            text += " " + file.read(65536)
+    tools = filter(None, map(toolbox.tool_named, set(re.findall(r"[\w+.-]+", text))))
+    return sorted({each.name for tool in tools for each in toolbox.languages_using(tool)})
+
+
+def _digest(spec: str, program: Executable | None, paths: list[Path]) -> str:
+    contents = []
+    for path in [*([program.path] if program else []), *paths]:
+        for each in sorted(path.rglob("*")) if path.is_dir() else [path]:
+            if each.is_symlink() or any(map(is_junk, each.relative_to(path).parts)):
+                continue
+            if each.is_file() and os.access(each, os.R_OK):
+                with each.open("rb") as file:
+                    contents.append(hashlib.file_digest(file, "sha256").digest())
+    return key_of(spec, contents)

@@ -1,0 +1,143 @@
+"""Works out which file of a submission is the program."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Mapping
+
+from proxy.intake.errors import Refusal
+from proxy.intake.languages import Language
+from proxy.intake.names import listing
+from proxy.intake.tidy import stem_of, suffix_of
+from proxy.intake.tree import Files
+
+NATIVE_STARTS = (b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+
+_USUAL_NAMES = ("bot", "mybot", "my_bot", "main", "__main__", "player", "run", "index")
+_NOT_THE_BOT = re.compile(
+    r"(^|/)((?i:tests?|node_modules)/|(?i:test[_-][^/]*|tests?\.\w+)$|(setup|conftest)\.py$)"
+    r"|([_.-](?i:test|spec)|Tests?)\.\w+$"
+)
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_IMPORT = re.compile(r"\b(?:import|from|require|require_relative)\b([^\n#]{1,200})")
+_MAIN_GUARD = re.compile(r"__name__ *==|require\.main|__FILE__ *==|== *__FILE__|module\+ main")
+_PACKAGE = re.compile(r"\bpackage\s+([\w.]+)\s*;")
+_PUBLIC_CLASS = re.compile(
+    r"^public +(?:\w+ +){0,2}(?:class|record|enum|interface) +(\w{1,99})", re.M
+)
+_CLASS = re.compile(r"^(?:\w+ +){0,2}class +(\w{1,99})", re.MULTILINE)
+
+
+class Sources:
+    """A submission's files, seen through the table of languages."""
+
+    def __init__(self, files: Files, languages: Mapping[str, Language]) -> None:
+        self.files = files
+        self._by_suffix = {s: each for each in [*languages.values()][::-1] for s in each.suffixes}
+
+    def language(self, path: str) -> Language | None:
+        return self._by_suffix.get(suffix_of(path))
+
+    def text(self, path: str) -> str:
+        return self.files[path][:1_000_000].decode(errors="replace")
+
+    def code(self, language: Language | None = None) -> list[str]:
+        """Source files, without tests and installed packages unless there is nothing else."""
+        every = [path for path in sorted(self.files) if self.language(path)]
+        own = [path for path in every if not _NOT_THE_BOT.search(path)]
+        own = own or (every if len(self.files) == 1 else [])
+        return [path for path in own if language in (None, self.language(path))]
+
+    def present(self) -> list[Language]:
+        return list(dict.fromkeys(filter(None, map(self.language, self.code()))))
+
+    def can_start(self, path: str) -> bool:
+        language = self.language(path)
+        if suffix_of(path) == ".jar":
+            return bool(self.module(path))
+        if not (language and language.entry):
+            return bool(self.files[path].strip())
+        code = _COMMENT.sub(" ", re.sub(r'"[^"\n]{0,200}"', '""', self.text(path)))
+        return bool(re.search(language.entry, code))
+
+    def module(self, path: str) -> str | None:
+        """The name that the language knows the file by: for Java, its class."""
+        if suffix_of(path) == ".jar":
+            from proxy.intake.archives import main_class
+
+            return main_class(self.files[path])
+        if suffix_of(path) != ".java":
+            return posixpath.splitext(path)[0].replace("/", ".")
+        code = _COMMENT.sub(" ", self.text(path))
+        before_main = re.split(r"\bvoid\s+main\b", code)[0]
+        names = self.public_class(path), *_CLASS.findall(before_main)[-1:], stem_of(path)
+        package = _PACKAGE.search(code)
+        return (f"{package[1]}." if package else "") + next(filter(None, names))
+
+    def public_class(self, path: str) -> str | None:
+        found = _PUBLIC_CLASS.search(_COMMENT.sub(" ", self.text(path)))
+        return found[1] if found else None
+
+    def entry_point(self) -> str:
+        """A source file, or else a script or a compiled program."""
+        code = self.code()
+        written = [path for path in code if suffix_of(path) != ".jar"]
+        candidates = (
+            list(filter(self.can_start, written))
+            or list(filter(self.can_start, code))
+            or written[: len(written) == 1]  # Let the compiler say what is wrong with it.
+            or [path for path in sorted(self.files) if self._is_program(path)]
+        )
+        if not candidates or not self.files[candidates[0]].strip():
+            raise Refusal(
+                f"found no program to start among {listing(self.files)}; add a source file with "
+                "a main function, a `run` script, or a bot.yml with a `run:` line"
+            )
+        imported = self._imported(written)
+
+        def guarded(path: str) -> bool:
+            language = self.language(path)
+            return bool((language and language.entry) or _MAIN_GUARD.search(self.text(path)))
+
+        return choose(
+            candidates,
+            lambda path: guarded(path) or stem_of(path) not in imported,
+            has_usual_name,
+            lambda path: stem_of(path) not in imported,
+            lambda path: "tester" not in stem_of(path).lower(),
+            guarded,
+        )
+
+    def _is_program(self, path: str) -> bool:
+        return not _NOT_THE_BOT.search(path) and (
+            suffix_of(path) == ".sh"
+            or (
+                suffix_of(path) != ".class" and self.files[path].startswith((b"#!", *NATIVE_STARTS))
+            )
+        )
+
+    def _imported(self, paths: Iterable[str]) -> set[str]:
+        return {
+            word
+            for path in paths
+            for line in _IMPORT.findall(self.text(path))
+            for word in re.findall(r"[\w-]+", line.partition(" import ")[0])
+            if word != stem_of(path)
+        }
+
+
+def has_usual_name(path: str) -> bool:
+    return stem_of(path).lower() in _USUAL_NAMES
+
+
+def choose(candidates: list[str], *preferences: Callable[[str], bool]) -> str:
+    """Narrows by each preference in turn, then to the top folder. It never guesses."""
+    for preferred in preferences:
+        candidates = list(filter(preferred, candidates)) or candidates
+    depth = min(path.count("/") for path in candidates)
+    candidates = [path for path in candidates if path.count("/") == depth]
+    if len(candidates) > 1:
+        raise Refusal(
+            f"cannot tell which file starts the bot: {listing(candidates)}; "
+            "add a bot.yml with a `run:` line that names one"
+        )
+    return candidates[0]

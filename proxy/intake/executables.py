@@ -1,0 +1,129 @@
+"""Finds the real program behind a name, and the least that it must read in order to run."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from proxy.intake.environment import holds_secrets
+
+SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin" if os.name == "posix" else os.environ.get("PATH", "")
+
+_SYSTEM_FOLDERS = ("/usr", "/bin", "/sbin", "/lib", "/lib64")  # Every sandbox shows these.
+_SHIM_MANAGERS = ("pyenv", "rbenv", "nodenv", "jenv", "goenv", "asdf", "mise")
+_LIBRARY_FOLDERS = ("lib", "lib64", "libexec")
+_PYTHON = re.compile(r"(python|pypy)[0-9.]*|py")
+
+
+class Executable(NamedTuple):
+    path: Path
+    readable: tuple[Path, ...]
+
+
+def program_name(word: str) -> str:
+    """`C:\\Python\\python.exe` and `/usr/bin/python` are both `python`."""
+    return re.split(r"[/\\]", word)[-1].removesuffix(".exe")
+
+
+def is_python(word: str) -> bool:
+    return bool(_PYTHON.fullmatch(program_name(word)))
+
+
+def on_path(name: str) -> Path | None:
+    """Looks through version managers, whose shims need all of home to do their work."""
+    folders = [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
+    for folder in (*folders, "/usr/games"):
+        found = shutil.which(os.path.join(folder, name))
+        if found and (real := behind_shim(Path(found))):
+            return real
+    return None
+
+
+def behind_shim(path: Path) -> Path | None:
+    """None for a shim with nothing behind it. Only a manager that is on the PATH is asked."""
+    if str(path.parent) not in os.get_exec_path():
+        return path
+    rustup = shutil.which(path.with_name("rustup"))
+    if rustup and path.stem != "rustup" and path.samefile(rustup):
+        # From home, since a `rust-toolchain` file in the working folder may be a student's.
+        return _ask(rustup, path.stem, os.path.expanduser("~"))
+    if path.parent.name != "shims":
+        return path
+    root = path.parent.parent
+    for name in _SHIM_MANAGERS:
+        if name in root.name.lower() and (
+            manager := shutil.which(root / "bin" / name) or shutil.which(name)
+        ):
+            return _ask(manager, path.name, None)
+    return path
+
+
+def _ask(manager: str, name: str, folder: str | None) -> Path | None:
+    try:
+        done = subprocess.run(
+            [manager, "which", name],
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=60,
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    path = Path(os.fsdecode(done.stdout).strip())
+    return path if done.returncode == 0 and path.is_file() else None
+
+
+def lone_program(path: Path) -> Executable:
+    real = path.resolve()
+    return Executable(real, _outside_system(real))
+
+
+def toolchain_program(path: Path) -> Executable:
+    """A compiler or an interpreter, with the rest of its installation."""
+    venv = path.parent.parent
+    if is_python(path.name) and (venv / "pyvenv.cfg").is_file():
+        return _venv_python(venv.resolve() / path.parent.name / path.name)
+    real = path.resolve()
+    namesake = real.with_name(path.name)  # Some tools act on the name that they are called by.
+    chosen = namesake if namesake.resolve() == real else real
+    return Executable(chosen, _outside_system(*_installation(chosen)))
+
+
+def _venv_python(python: Path) -> Executable:
+    venv = python.parent.parent
+    settings = (venv / "pyvenv.cfg").read_text(errors="replace")
+    home = re.search(r"^home *= *(.+)", settings, re.MULTILINE)
+    base = Path(home[1].strip(), python.resolve().name) if home else python.resolve()
+    own = (python.parent, venv / "pyvenv.cfg", venv / "lib", venv / "lib64")
+    readable = (*own, *_installation(base), *_installation(python.resolve()))
+    return Executable(python, _outside_system(*readable))
+
+
+def _installation(program: Path) -> tuple[Path, ...]:
+    folder = program.parent
+    prefix = folder.parent if folder.name == "bin" else folder
+    libraries = tuple(prefix / name for name in _LIBRARY_FOLDERS)
+    if _is_shared(prefix):
+        return (program, program.resolve(), *libraries)
+    if is_python(program.name):  # A Conda prefix also holds every other environment.
+        return (folder, *libraries)
+    return (prefix,)
+
+
+def _is_shared(prefix: Path) -> bool:
+    """Whether the folder holds more than one toolchain: home, `~/.local`, the working folder."""
+    return (
+        prefix.name in (".local", ".cargo", "opt", "tmp")
+        or holds_secrets(prefix)
+        or Path.cwd().is_relative_to(prefix)
+    )
+
+
+def _outside_system(*paths: Path) -> tuple[Path, ...]:
+    return tuple(
+        path
+        for path in dict.fromkeys(paths)
+        if path.exists() and not any(map(path.is_relative_to, _SYSTEM_FOLDERS))
+    )

@@ -1,0 +1,68 @@
+"""What a student handed in, unpacked and tidied, but not yet built."""
+
+import hashlib
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.errors import InputError
+from proxy.intake.cache import cache_root, cached, key_of
+from proxy.intake.errors import Refusal
+from proxy.intake.names import is_junk
+from proxy.intake.tidy import tidy
+from proxy.intake.tree import Files, Tree, add_file, add_folder, digest_files, write_files
+
+Handed = Path | Mapping[str, Path]  # A folder, archive or file; or loose files by their own names.
+
+
+class Submission(NamedTuple):
+    name: str
+    spec: str
+    digest: str  # Equal for equal work, however it was packed.
+    folder: Path | None  # The tidied files, without links. It is shared: do not write to it.
+    notes: tuple[str, ...] = ()
+    failure: str | None = None  # Why there is no folder.
+
+    def find(self, name: str) -> Path | None:
+        """The file or folder at this relative path, in any letter case."""
+        found = self.folder
+        for part in Path(name).parts:
+            entries = sorted(found.iterdir()) if found and found.is_dir() else []
+            alike = [entry for entry in entries if entry.name.lower() == part.lower()]
+            found = min(alike, key=lambda entry: entry.name != part, default=None)
+        return found
+
+
+def receive(handed: Handed, name: str, spec: str, suffixes: Collection[str]) -> Submission:
+    tree = Tree()
+    notes: list[str] = []
+    try:
+        _read(handed, tree)
+        files = tidy(tree.finish(notes), suffixes, notes)
+    except Refusal as refusal:
+        read = [hashlib.sha256(data).digest() for data in tree.files.values()]
+        digest = key_of(refusal.reason, read)
+        return Submission(name, spec, digest, None, tuple(notes), refusal.reason)
+    return keep(files, name, spec, tuple(notes))
+
+
+def keep(files: Files, name: str, spec: str, notes: tuple[str, ...]) -> Submission:
+    digest = digest_files(files)
+    entry = cached("sources", digest, lambda folder: write_files(files, folder))
+    return Submission(name, spec, digest, entry.folder, notes)
+
+
+def _read(handed: Handed, tree: Tree) -> None:
+    try:
+        if not isinstance(handed, Path):
+            for name, path in handed.items():
+                if not is_junk(name):
+                    add_file(tree, name, path)
+        elif handed.is_dir():
+            add_folder(tree, handed, skip=cache_root())
+        elif handed.exists():
+            add_file(tree, handed.name, handed)
+        else:
+            raise InputError("there is no such file or folder", str(handed))
+    except OSError as error:  # Our copy of it is at fault, not the student's work.
+        raise InputError(f"cannot read this: {error.strerror}", str(error.filename)) from None

@@ -1,0 +1,122 @@
+"""The toolchains of this machine, and the commands that use them."""
+
+import os
+import shlex
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from engine.errors import excerpt
+from proxy.bot import Command
+from proxy.intake.environment import Environment
+from proxy.intake.errors import MissingToolchain
+from proxy.intake.executables import (
+    SYSTEM_PATH,
+    Executable,
+    behind_shim,
+    is_python,
+    on_path,
+    program_name,
+    toolchain_program,
+)
+from proxy.intake.languages import Language
+from proxy.intake.python_setup import bare_python, install_requirements
+
+_STAND_INS = {"cc": ("gcc", "clang"), "c++": ("g++", "clang++"), "node": ("nodejs",)}
+
+
+class Toolbox:
+    def __init__(self, environment: Environment) -> None:
+        self.environment = environment
+        self.languages = environment.language_table()
+        self._chosen = {_plain_name(name): path for name, path in environment.tools}
+        self._found: dict[str, Executable | None] = {}
+
+    def tool_named(self, word: str) -> str | None:
+        """The tool of ours that a word means, wherever its author's machine kept it."""
+        name = _plain_name(word)
+        known = (*self._chosen, *(p for each in self.languages.values() for p in each.programs))
+        return next((tool for tool in known if _plain_name(tool) == name), None)
+
+    def languages_using(self, tool: str) -> list[Language]:
+        """The first one only: `cc` is C's, though Rust links with it."""
+        return [language for language in self.languages.values() if tool in language.programs][:1]
+
+    def find(self, tool: str) -> Executable | None:
+        if tool not in self._found:
+            path = self._locate(tool)
+            self._found[tool] = toolchain_program(path) if path else None
+        return self._found[tool]
+
+    def require(self, tool: str) -> Executable:
+        if found := self.find(tool):
+            return found
+        needed_for = "".join(f" for {each.name}" for each in self.languages_using(tool))
+        raise MissingToolchain(
+            f"'{excerpt(tool)}' is needed{needed_for}, and this machine does not have it; install "
+            "it and put it on the PATH, or give its place under `tools:` in the environment"
+        )
+
+    def start(self, tool: str, executable: Executable | None = None) -> tuple[str, ...]:
+        """The first words of a command: the tool, and the flags that suit it to the limits."""
+        flags = (dict(each.flags).get(tool, "") for each in self.languages_using(tool))
+        return (str((executable or self.require(tool)).path), *shlex.split("".join(flags)))
+
+    def command(
+        self,
+        argv: Sequence[str],
+        languages: Iterable[Language],
+        folder: Path | None = None,
+        own_jars: Sequence[str] = (),
+        *,
+        scripted: bool,
+    ) -> Command:
+        """`argv` with all that these languages need. If `scripted`, it starts tools by name."""
+        env: dict[str, str] = {}
+        readable = list(self.environment.folders)
+        search = []
+        for language in languages:
+            env |= dict(language.env + (language.script_env if scripted else ()))
+            for found in filter(None, map(self.find, language.programs)):
+                readable += found.readable
+                search.append(str(found.path.parent))
+            if "java" in language.programs:
+                readable += self.environment.jars
+                jars = map(str, (*own_jars, *self.environment.jars))
+                env["CLASSPATH"] = os.pathsep.join((".", *jars))
+            if "python3" in language.programs and (packages := self._packages()):
+                readable.append(packages)
+                env["PYTHONPATH"] = str(packages)
+        system = SYSTEM_PATH.split(os.pathsep)
+        own = [folder for folder in dict.fromkeys(search) if folder not in system]
+        env["PATH"] = os.pathsep.join(own + system)
+        if self.environment.folders:
+            env["REFEREE_FOLDERS"] = os.pathsep.join(map(str, self.environment.folders))
+        return Command(tuple(argv), folder, tuple(dict.fromkeys(readable)), tuple(env.items()))
+
+    def fingerprint(self, languages: Sequence[Language]) -> object:
+        """Changes whenever a build with these languages might come out differently."""
+        tools = (self.find(tool) for language in languages for tool in language.programs)
+        files = [*(tool.path for tool in tools if tool), *self.environment.jars]
+        for folder in self.environment.folders:
+            files += sorted(path for path in folder.rglob("*") if path.is_file())
+        stamps = [(path, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
+        return stamps, languages, self.command((), languages, scripted=True)
+
+    def _locate(self, tool: str) -> Path | None:
+        if chosen := self._chosen.get(_plain_name(tool)):
+            return behind_shim(chosen)
+        if os.path.isabs(tool):
+            return Path(tool) if os.path.isfile(tool) else None
+        if is_python(tool):
+            return bare_python()
+        return next(filter(None, map(on_path, (tool, *_STAND_INS.get(tool, ())))), None)
+
+    def _packages(self) -> Path | None:
+        requirements = self.environment.requirements
+        python = self.require("python3").path if "python3" in self._chosen else None
+        return install_requirements(requirements, python) if requirements else None
+
+
+def _plain_name(word: str) -> str:
+    name = program_name(word)
+    return "python3" if is_python(name) else "node" if name == "nodejs" else name

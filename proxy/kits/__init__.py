@@ -1,0 +1,52 @@
+"""Starter bots. `templates/LANGUAGE/DIALECT/` holds the one source file of each."""
+
+import shlex
+from pathlib import Path
+from string import Template
+
+from engine.errors import InputError, excerpt, suggest
+from engine.game import Game
+
+LANGUAGES = ("python", "java", "javascript", "c")
+
+_TEMPLATES = Path(__file__).with_name("templates")
+_OTHER_NAMES = {"py": "python", "python3": "python", "js": "javascript", "node": "javascript"}
+_FUNCTIONS = {"squadron": ("play_turn", "playTurn"), "board": ("choose_move", "chooseMove")}
+
+
+def write_kit(language: str, folder: Path, game: Game, game_name: str) -> list[Path]:
+    """Returns the files, the source first. `game_name` is what to type for the game."""
+    language = _OTHER_NAMES.get(language.lower(), language.lower())
+    if language not in LANGUAGES:
+        raise InputError(
+            f"no starter kit for '{excerpt(language)}'; {suggest(language, LANGUAGES)}"
+        )
+    if game.dialect not in _FUNCTIONS:
+        raise InputError(f"no starter kit speaks the protocol of '{excerpt(game_name)}'")
+    source = next((_TEMPLATES / language / game.dialect).glob("[Bb]ot.*"))
+    readme = Template(_read("README.md") + _read(f"{game.dialect}.md")).substitute(
+        game=shlex.quote(game_name),
+        source=source.name,
+        function=_FUNCTIONS[game.dialect][language.startswith("java")],
+        play=play_command(Path(), game, game_name),
+    )
+    texts = {source.name: _read(source), "bot.yml": _read("bot.yml"), "README.md": readme}
+    try:
+        if taken := [name for name in texts if (folder / name).exists()]:
+            message = f"it already has {', '.join(taken)}; choose a new folder"
+            raise InputError(message, str(folder))
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, text in texts.items():
+            (folder / name).write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"cannot write to this folder: {error.strerror}", str(folder)) from None
+    return [folder / name for name in texts]
+
+
+def play_command(folder: Path, game: Game, game_name: str) -> str:
+    rivals = ["builtin:random"] * (min(game.seats) - 1)
+    return shlex.join(["referee", "play", game_name, folder.as_posix(), *rivals])
+
+
+def _read(name: str | Path) -> str:
+    return (_TEMPLATES / name).read_text(encoding="utf-8")
