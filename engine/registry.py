@@ -32,7 +32,7 @@ def find_game(name: str, options: Mapping[str, object] | None = None, base: Path
     suffix = Path(name).suffix.lower()
     if suffix == ".py":
         plugin = str((base / name).resolve())
-        name = _plugin_class(plugin).name or Path(name).stem
+        name = _plugin_name(plugin)
     elif suffix in (".yml", ".yaml"):
         rules = read_source(base / name)
         name = "hexwar" if _HEXWAR_SECTION.search(rules.text) else "chess"
@@ -55,6 +55,11 @@ def make_game(spec: GameSpec) -> Game:
     return game_class(spec)
 
 
+def plugin_for(name: str, plugin: str | None) -> str | None:
+    """The operator's Python file, if it holds the game that a case or a log names."""
+    return plugin if plugin and _plugin_name(plugin) == name else None
+
+
 def list_games() -> dict[str, str]:
     """A summary of every installed game and variant, by name."""
     games = {}
@@ -63,6 +68,10 @@ def list_games() -> dict[str, str]:
         games[name] = game_class.summary
         games |= {f"{name}/{variant}": text for variant, text in game_class.variants().items()}
     return games
+
+
+def _plugin_name(path: str) -> str:
+    return _plugin_class(path).name or Path(path).stem
 
 
 def _installed() -> dict[str, str]:

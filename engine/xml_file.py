@@ -12,16 +12,20 @@ if TYPE_CHECKING:
     Element = etree._Element
 
 _DECLARATION = re.compile(r"\A(\s*)<\?xml\s[^<>]*\?>", re.IGNORECASE)
+_DOCTYPE = re.compile(r"(?:\s+|<!--.*?-->|<\?.*?\?>)*+<!DOCTYPE", re.DOTALL)
 _PLACE_IN_ERROR = re.compile(r", line \d+, column \d+.*", re.DOTALL)
 
-PARSER = etree.XMLParser(
-    encoding="utf-8",
-    resolve_entities=False,
-    no_network=True,
-    load_dtd=False,
-    remove_comments=True,
-    remove_pis=True,
-    collect_ids=False,
+PARSER, _HUGE_PARSER = (
+    etree.XMLParser(
+        encoding="utf-8",
+        resolve_entities=False,
+        no_network=True,
+        load_dtd=False,
+        remove_comments=True,
+        remove_pis=True,
+        huge_tree=huge,
+    )
+    for huge in (False, True)
 )
 
 
@@ -72,16 +76,19 @@ def syntax_problem(error: etree.XMLSyntaxError) -> str:
     return excerpt(_PLACE_IN_ERROR.sub("", error.msg or "").strip())
 
 
-def load_xml(source: Source, max_depth: int = 40) -> Node:
+def parse_xml(source: Source, huge: bool = False) -> "Element":
     """The file's root, or a located error."""
     text = _DECLARATION.sub(r"\1", source.text)  # The text is already decoded.
+    if doctype := _DOCTYPE.match(text):
+        raise source.error("a DOCTYPE is not allowed; remove it", doctype[0].count("\n") + 1)
     try:
-        root = etree.fromstring(text.encode(errors="replace"), PARSER)
-        if root.getroottree().docinfo.internalDTD is not None:
-            line = text.count("\n", 0, text.find("<!DOCTYPE")) + 1
-            raise source.error("a DOCTYPE is not allowed; remove it", line)
-        return to_node(root, max_depth)
+        return etree.fromstring(text.encode(errors="replace"), _HUGE_PARSER if huge else PARSER)
     except etree.XMLSyntaxError as error:
         raise source.error(f"broken XML: {syntax_problem(error)}", error.lineno or 1) from None
+
+
+def load_xml(source: Source, max_depth: int = 40) -> Node:
+    try:
+        return to_node(parse_xml(source), max_depth)
     except TooDeep:
         raise source.error(f"elements are nested more than {max_depth} deep", 1) from None

@@ -28,6 +28,11 @@ Memory = Annotated[str, Option("--memory", help="Memory allowed to each bot.")]
 Position = Annotated[str | None, Option("--position", help="Start from this position.")]
 Triggers = Annotated[Path | None, Option("--triggers", help="A file of scenario triggers.")]
 Sandbox = Annotated[str, Option("--sandbox", help="auto, bwrap, landlock or none.")]
+Environment = Annotated[
+    Path | None,
+    Option("--environment", metavar="FILE.yml", help="Libraries and languages for all bots."),
+]
+LogFile = Annotated[Path | None, Option("--log", metavar="FILE", help="Save the match's log here.")]
 Jobs = Annotated[
     int | None, Option("--jobs", "-j", min=1, help="Matches at a time. Default: one a core.")
 ]
@@ -41,3 +46,7 @@ def parse_options(pairs: list[str] | None) -> dict[str, str]:
             raise InputError(f"-o takes KEY=VALUE, not '{excerpt(pair)}'")
         options[key] = value
     return options
+
+
+def plugin_path(game_file: Path | None) -> str | None:
+    return str(game_file.resolve()) if game_file else None

@@ -1,0 +1,31 @@
+"""Verifies whatever a path holds: one log, a folder of logs, or a contest."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from admin.cases.reading import xml_files
+from admin.verify import load_log, verify_log
+from engine.errors import InputError
+
+_HEAD = 1024
+
+
+def audit(path: Path, plugin: str | None) -> Iterator[tuple[str, str | None]]:
+    """Each log's name, and what is wrong with it or None."""
+    if not path.is_dir():
+        yield str(path), verify_log(load_log(path, plugin))
+        return
+    logs = [file for file in xml_files(path) if _is_log(file)]
+    if not logs:
+        raise InputError("there is no contest and no match log in this folder", str(path))
+    for file in logs:
+        try:
+            yield str(file), verify_log(load_log(file, plugin))
+        except InputError as error:
+            yield str(file), str(error)
+
+
+def _is_log(path: Path) -> bool:
+    """Test cases and JUnit files may lie among the logs."""
+    with path.open("rb") as file:
+        return b"<MATCH" in file.read(_HEAD).replace(b"\0", b"")

@@ -1,0 +1,1 @@
+"""XML test cases: reading, judging, and writing one for a foul."""

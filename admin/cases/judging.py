@@ -1,0 +1,74 @@
+"""Plays a case against our own admin, or a bot against a case."""
+
+from collections.abc import Iterable
+from contextlib import closing
+
+from admin.cases.reading import CASE, ESAC, Case
+from admin.cases.verdict import Verdict, after_clean_turn, after_foul, invalid, skipped
+from admin.conversation import converse
+from admin.settings import MatchSettings
+from engine.errors import InputError
+from proxy.bot import Bot
+from proxy.dialects.exchange import REGISTER, TURN, Exchange, Registering
+from proxy.message import element
+from proxy.player import Player, ProxyPlayer
+from proxy.script import SCRIPT_ENDED, ScriptedChannel
+
+_SCRIPTED_SECONDS = 5.0  # Shown in TURN only: a script is never really timed.
+
+
+def judge_script(case: Case, fault: str | None = None) -> Verdict:
+    """Plays the case's own messages. With `fault`, against an admin that has that fault."""
+    if case.root == CASE:
+        return skipped(case, "it tests a player; give one with --player")
+    channel = ScriptedChannel(case.script)
+    with closing(ProxyPlayer("script", channel)) as player:
+        for exchange in _exchanges(case, fault):
+            foul = converse(player, exchange, _SCRIPTED_SECONDS).foul
+            if foul or not channel.has_more():
+                break
+    if foul and foul.rule == SCRIPT_ENDED.name:
+        problem = "the messages stop before the turn is over; add the rest, or <SILENCE/>"
+        return invalid(case.file, InputError(problem, case.file, case.line), case.root)
+    if foul:
+        return after_foul(case, case.root, foul, case.rule)
+    found = case.scene.results(exchange) if case.root == ESAC else ()
+    return after_clean_turn(case, case.root, ESAC, case.expected, found)
+
+
+def judge_player(case: Case, bot: Bot, settings: MatchSettings, seed: int = 0) -> Verdict:
+    """Puts the bot into the case's situation. Only a CASE can ask for more than a legal turn."""
+    from admin.play import start_player
+
+    if case.moment == TURN and (why := case.scene.unplayable()):
+        return skipped(case, why)
+    with closing(start_player(bot, case.game, settings, seed)) as player:
+        return try_player(case, player, settings)
+
+
+def try_player(case: Case, player: Player, settings: MatchSettings) -> Verdict:
+    seconds = settings.time.seconds
+    exchange: Exchange = Registering(0, case.dialect.grammar)
+    foul = converse(player, exchange, settings.startup).foul
+    following = [] if case.moment == REGISTER else [case.scene.lead_in()]
+    if case.moment == TURN:
+        following.append(next(case.scene.exchanges(seconds)))
+    elif following and following[0].moment != case.moment:
+        following.append(case.scene.notice(case.moment))
+    while following and not foul:
+        exchange = following.pop(0)
+        foul = converse(player, exchange, seconds).foul
+    player.send(element("TEND", msg="The case is over."))
+    if foul:
+        return after_foul(case, CASE, foul)
+    if case.root != CASE:
+        return after_clean_turn(case, CASE, CASE, (), ())
+    return after_clean_turn(case, CASE, CASE, case.expected, case.scene.answer(exchange))
+
+
+def _exchanges(case: Case, fault: str | None) -> Iterable[Exchange]:
+    if case.moment == TURN:
+        return case.scene.exchanges(_SCRIPTED_SECONDS, fault)
+    if case.moment == REGISTER:
+        return [Registering(0, case.dialect.grammar)]
+    return [case.scene.notice(case.moment)]

@@ -1,0 +1,134 @@
+"""Reads a test case. A mistake in its skeleton or set-up is an `InputError` with its line."""
+
+import base64
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from admin.cases.writing import DEFAULT_GAME
+from engine.errors import InputError, excerpt, suggest
+from engine.foul import Foul, Kind, Rule
+from engine.game import Game, GameSpec
+from engine.registry import make_game, plugin_for
+from engine.source import Source, read_source
+from engine.xml_file import Node, load_xml
+from proxy.dialects import dialect_for
+from proxy.dialects.base import Dialect, Field, Scene
+from proxy.dialects.exchange import REGISTER, TURN
+from proxy.message import Misfit, attribute, children, leaf
+from proxy.rules import ENDINGS, PROTOCOL_RULES, TIMEOUT
+
+ESAC, CASE = "ESAC", "CASE"
+MAX_BYTES = 1024 * 1024
+
+_ROOTS = (ESAC, *Kind, CASE)
+
+
+class Case(NamedTuple):
+    file: str
+    root: str  # ESAC, CHEATING, CONTRACT, TIMING or CASE.
+    rule: str | None
+    moment: str
+    dialect: Dialect
+    scene: Scene
+    script: Sequence[bytes | Foul]  # What the scripted player sends, or what befalls it.
+    expected: Sequence[Field]
+    line: int | None  # Of the last thing in the script.
+
+    @property
+    def game(self) -> Game:
+        return self.dialect.game
+
+
+def find_cases(paths: Iterable[Path]) -> list[Path]:
+    """The files named, and the `*.xml` under the folders named."""
+    found = []
+    for path in paths:
+        if not path.exists():
+            raise InputError("no such file or folder", str(path))
+        found += xml_files(path) if path.is_dir() else [path]
+    return list(dict.fromkeys(found))
+
+
+def xml_files(folder: Path) -> list[Path]:
+    found = []
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        wanted = (name for name in files if name.lower().endswith(".xml") and name[0] != ".")
+        found += [Path(parent, name) for name in wanted]
+    return sorted(found)
+
+
+def all_rules(game: Game) -> list[Rule]:
+    return [*PROTOCOL_RULES, *dialect_for(game).rules, *game.rules]
+
+
+def load_case(path: Path, plugin: str | None = None) -> Case:
+    return read_case(read_source(path, MAX_BYTES), plugin)
+
+
+def read_case(source: Source, plugin: str | None = None) -> Case:
+    """`plugin` is the path of a game in Python that the operator has named."""
+    root = load_xml(source)
+    try:
+        parts = children(root, *_ROOTS)
+        count = next(
+            (i for i, n in enumerate(parts) if n.tag not in ("OPTION", "RULES")), len(parts)
+        )
+        dialect = dialect_for(_game(root, parts[:count], plugin))
+        moment = _choice(root, "at", (TURN, REGISTER, *dialect.moments)) or TURN
+        if moment != TURN and root.tag in (ESAC, CASE):
+            raise Misfit(root, f"'at' belongs on a foul case, not on <{root.tag}>")
+        rules = [rule.name for rule in all_rules(dialect.game)]
+        rule = _choice(root, "rule", rules) if root.tag in Kind.__members__ else None
+        scene, script, expected = dialect.read_case(root, parts[count:], moment)
+        if not script and root.tag != CASE:
+            raise Misfit(root, "the case has no message for the player to send")
+        steps = [_step(node) for node in script]
+    except Misfit as misfit:
+        raise source.error(misfit.problem, misfit.node.line) from None
+    line = script[-1].line if script else root.line
+    return Case(source.name, root.tag, rule, moment, dialect, scene, steps, expected, line)
+
+
+def _choice(node: Node, name: str, known: Sequence[str]) -> str | None:
+    value = node.attributes.get(name, "").strip().lower()
+    if value and value not in known:
+        raise Misfit(node, f'unknown {name}="{excerpt(value)}"; {suggest(value, known)}')
+    return value or None
+
+
+def _game(root: Node, settings: Sequence[Node], plugin: str | None) -> Game:
+    options, rules = {}, None
+    for node in settings:
+        if node.tag == "RULES":
+            rules = Source("RULES", node.text)
+        else:
+            options[attribute(leaf(node), "name").strip().lower()] = attribute(node, "value")
+    name = root.attributes.get("game", DEFAULT_GAME).strip()
+    try:
+        spec = GameSpec(name, tuple(sorted(options.items())), rules, plugin_for(name, plugin))
+        return make_game(spec).for_deal(0)
+    except InputError as error:
+        place = f"in <RULES>, line {error.line}: " if error.line else ""
+        raise Misfit(settings[0] if settings else root, place + error.message) from None
+
+
+def _step(node: Node) -> bytes | Foul:
+    if node.tag == "SILENCE":
+        return TIMEOUT.broken("The time ran out.")
+    if node.tag == "HANGUP":
+        endings = {rule.name: rule for rule in ENDINGS}
+        rule = endings[_choice(node, "cause", list(endings)) or ENDINGS[0].name]
+        return rule.broken(f"The player {rule.summary}.")
+    if node.tag != "RAW":
+        return f"{node.as_written()}\n".encode()
+    if node.children:
+        raise Misfit(node, "<RAW> holds text: write < as &lt;, or use <![CDATA[…]]>")
+    if not _choice(node, "encoding", ["base64"]):
+        return node.text.encode()
+    try:
+        return base64.b64decode("".join(node.text.split()), validate=True)
+    except ValueError:
+        raise Misfit(node, "the text of this <RAW> is not base64") from None

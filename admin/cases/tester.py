@@ -1,0 +1,74 @@
+"""Tries a case on someone else's admin: the case on its stdin, its verdict on its stdout."""
+
+from contextlib import closing
+
+from admin.cases.reading import CASE, ESAC, Case
+from admin.cases.verdict import Difference, Verdict, after_clean_turn, skipped
+from admin.settings import MatchSettings
+from engine.errors import excerpt
+from engine.foul import Foul, Kind
+from engine.xml_file import Node
+from proxy.bot import Bot
+from proxy.dialects.base import settings_xml
+from proxy.dialects.exchange import TURN
+from proxy.launch import launch
+from proxy.message import Misfit
+from proxy.player import ProxyPlayer
+from proxy.rules import TOO_LARGE
+
+_MOST_ECHOES = 100
+
+
+def unfit_for_testers(case: Case) -> str | None:
+    if case.root == CASE:
+        return "it tests a player, not an admin"
+    if case.moment != TURN or any(isinstance(step, Foul) for step in case.script):
+        return "a tester is given whole turns only, and no silence or hang-up"
+    return None
+
+
+def judge_tester(case: Case, tester: Bot, settings: MatchSettings) -> Verdict:
+    if why := unfit_for_testers(case):
+        return skipped(case, why)
+    try:
+        answer = _ask(case, tester, settings)
+        first = answer[0]
+        if first.tag not in Kind.__members__:
+            found = case.dialect.read_results(case.scene, answer)
+            return after_clean_turn(case, case.root, ESAC, case.expected, found)
+    except Foul as foul:
+        return _no_verdict(case, f"{foul.rule}: {foul.message}")
+    except Misfit as misfit:
+        return _no_verdict(case, misfit.problem)
+    said = f"the tester called {first.tag}: {excerpt(first.attributes.get('msg', ''))}"
+    if first.tag == case.root:
+        return Verdict(case.file, "pass", case.root, first.tag, said)
+    row = Difference("verdict", "no foul" if case.root == ESAC else case.root, first.tag)
+    return Verdict(case.file, "fail", case.root, first.tag, said, None, [row])
+
+
+def _ask(case: Case, tester: Bot, settings: MatchSettings) -> list[Node]:
+    """The tester's foul or results, without its echoes of the wire."""
+    channel = launch(tester, settings.limits, settings.sandbox)
+    with closing(ProxyPlayer(tester.name, channel)) as player:
+        player.start_clock(settings.startup + settings.time.seconds)
+        for line in (*settings_xml(case.game), *case.scene.for_tester()):
+            player.send(line)
+        for step in case.script:
+            assert isinstance(step, bytes)
+            channel.send(step if step.endswith(b"\n") else step + b"\n")
+        channel.end_input()
+        for _ in range(_MOST_ECHOES):
+            first = player.receive().node
+            if first.tag in Kind.__members__:
+                return [first]
+            if first.tag in case.dialect.result_tags:
+                return [
+                    first,
+                    *(player.receive().node for _ in range(case.dialect.result_count - 1)),
+                ]
+    raise TOO_LARGE.broken(f"{_MOST_ECHOES} messages came, and none was a verdict.")
+
+
+def _no_verdict(case: Case, why: str) -> Verdict:
+    return Verdict(case.file, "fail", case.root, None, f"the tester gave no verdict ({why})")

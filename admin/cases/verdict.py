@@ -1,0 +1,71 @@
+"""What came of one test case."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from admin.cases.reading import CASE, ESAC, Case
+from engine.errors import InputError, excerpt
+from engine.foul import Foul
+from proxy.dialects.base import Field
+
+Status = Literal["pass", "fail", "invalid", "skip"]
+
+
+class Difference(NamedTuple):
+    label: str
+    expected: str
+    actual: str
+
+
+class Verdict(NamedTuple):
+    file: str
+    status: Status
+    expected: str | None  # ESAC, CHEATING, CONTRACT, TIMING or CASE.
+    actual: str | None
+    message: str = ""
+    rule: str | None = None  # Of the foul that was called.
+    differences: Sequence[Difference] = ()
+    warnings: Sequence[str] = ()
+
+    def to_json(self) -> dict[str, object]:
+        return self._asdict() | {"differences": [each._asdict() for each in self.differences]}
+
+
+def invalid(file: str, error: InputError, expected: str | None = None) -> Verdict:
+    return Verdict(file, "invalid", expected, None, str(error))
+
+
+def skipped(case: Case, why: str) -> Verdict:
+    return Verdict(case.file, "skip", case.root, None, why)
+
+
+def after_foul(case: Case, expected: str, foul: Foul, rule: str | None = None) -> Verdict:
+    """The verdict when `foul` was called and `expected`, perhaps with `rule`, was wanted."""
+    message = str(foul)
+    if foul.evidence:
+        message += f"\nSent: {excerpt(foul.evidence, 400)}"
+    passed = foul.kind == expected and rule in (None, foul.rule)
+    wanted = f"{expected} ({rule})" if rule else _in_words(expected)
+    rows = [] if passed else [Difference("verdict", wanted, f"{foul.kind} ({foul.rule})")]
+    status: Status = "pass" if passed else "fail"
+    return Verdict(case.file, status, expected, foul.kind.value, message, foul.rule, rows)
+
+
+def after_clean_turn(
+    case: Case, expected: str, actual: str, wanted: Sequence[Field], found: Sequence[Field]
+) -> Verdict:
+    """The verdict when no foul was called. With no fields `wanted`, any turn will do."""
+    if expected != actual:
+        row = Difference("verdict", expected, "no foul")
+        message = f"expected a {expected} foul, but none was called"
+        return Verdict(case.file, "fail", expected, actual, message, None, [row])
+    rows = [Difference(w.label, w.text, f.text) for w, f in zip(wanted, found, strict=False)]
+    wrong = [row for row in rows if row.expected != row.actual]
+    if not wrong:
+        return Verdict(case.file, "pass", expected, actual)
+    message = "; ".join(f"{r.label}: expected {r.expected}, not {r.actual}" for r in wrong)
+    return Verdict(case.file, "fail", expected, actual, message.replace("\n", " "), None, rows)
+
+
+def _in_words(root: str) -> str:
+    return "no foul" if root in (ESAC, CASE) else root

@@ -1,0 +1,56 @@
+"""Writes a foul as a test case that gives the same verdict."""
+
+import base64
+import re
+from collections.abc import Iterator
+
+from lxml import etree
+
+from admin.conversation import Conversation
+from engine.game import Game
+from engine.xml_file import PARSER
+from proxy.dialects.base import settings_xml
+from proxy.dialects.exchange import TURN, Exchange
+from proxy.message import element, escape
+from proxy.rules import ENDINGS, STARTUP_TIMEOUT, TIMEOUT
+
+DEFAULT_GAME = "squadron"  # A case that names no game is one of the 2007 course's.
+
+_PLAIN = re.compile(rb"[\t\n\r\x20-\x7e]*")
+_LONGEST_INLINE = 8 * 1024  # Written out again, a longer message might pass the size limit.
+
+
+def foul_case(game: Game, seats: int, exchange: Exchange, talk: Conversation) -> str:
+    assert talk.foul
+    root = element(
+        talk.foul.kind.value,
+        "\n".join(["", *settings_xml(game), *exchange.setup(), *_script(exchange, talk), ""]),
+        game=None if game.name == DEFAULT_GAME else game.name,
+        seats=None if seats == game.seats[0] else seats,
+        at=None if exchange.moment == TURN else exchange.moment,
+        rule=talk.foul.rule,
+        msg=talk.foul.message.partition("\n")[0],
+    )
+    return root + "\n"
+
+
+def _script(exchange: Exchange, talk: Conversation) -> Iterator[str]:
+    for data in talk.said():
+        message = etree.fromstring(data, PARSER)
+        if str(message.tag).upper() in exchange.grammar and len(data) <= _LONGEST_INLINE:
+            yield etree.tostring(message, encoding="unicode")
+        else:
+            yield _raw(data)
+    if talk.cut_off and (foul := talk.foul):
+        if foul.evidence:
+            yield _raw(foul.evidence)
+        if foul.rule in (TIMEOUT.name, STARTUP_TIMEOUT.name):
+            yield element("SILENCE")
+        elif any(foul.rule == ending.name for ending in ENDINGS):
+            yield element("HANGUP", cause=foul.rule)
+
+
+def _raw(data: bytes) -> str:
+    if _PLAIN.fullmatch(data):
+        return element("RAW", escape(data.decode()))
+    return element("RAW", base64.b64encode(data).decode(), encoding="base64")

@@ -1,0 +1,37 @@
+"""Launches bots and plays a match between them."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+
+from admin.log import Log
+from admin.match import Match
+from admin.settings import MatchSettings
+from engine.game import Game
+from engine.registry import make_game
+from engine.seeds import derive
+from proxy.bot import Bot
+from proxy.builtin import game_environment
+from proxy.launch import launch
+from proxy.player import Player, ProxyPlayer
+
+_BOT_SEEDS = 2**31  # Fits an int in any language.
+
+
+def play_match(settings: MatchSettings, bots: Sequence[Bot | Player], seed: int) -> Log:
+    """`seed` is the deal's. A `Player` among the bots is one that is already connected."""
+    game = make_game(settings.game).for_deal(seed)
+    with ExitStack() as cleanup:
+        players = []
+        for seat, bot in enumerate(bots):
+            if isinstance(bot, Bot):
+                bot = start_player(bot, game, settings, derive(seed, "bot", seat))
+            cleanup.callback(bot.close)
+            players.append(bot)
+        return Match(settings, players, seed).run()
+
+
+def start_player(bot: Bot, game: Game, settings: MatchSettings, bot_seed: int) -> Player:
+    env = {"REFEREE_BOT_SEED": str(bot_seed % _BOT_SEEDS)}
+    if bot.trusted:
+        env |= game_environment(game.spec)
+    return ProxyPlayer(bot.name, launch(bot, settings.limits, settings.sandbox, env))

@@ -1,0 +1,47 @@
+"""How a match came out."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+VICTORY, DEFEAT, DRAW = "victory", "defeat", "draw"
+
+
+class CalledFoul(NamedTuple):
+    kind: str
+    rule: str
+    turn: int  # Counted from 1; 0 before the first.
+    message: str  # Any lines after the first are the end of the bot's stderr.
+    evidence: str = ""  # The start of what the bot sent.
+
+
+class PlayerResult(NamedTuple):
+    name: str
+    rank: int
+    score: float
+    outcome: str
+    foul: CalledFoul | None = None
+    side: int = 0
+
+
+class ScenarioEvent(NamedTuple):
+    cycle: int
+    seat: int
+    kind: str  # "message" or "sound".
+    text: str
+
+
+class Result(NamedTuple):
+    game: str
+    seed: int
+    turns: int
+    players: Sequence[PlayerResult]  # In seat order.
+    reason: str = ""
+    events: Sequence[ScenarioEvent] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        players = [
+            player._asdict() | {"foul": player.foul._asdict() if player.foul else None}
+            for player in self.players
+        ]
+        events = [event._asdict() for event in self.events]
+        return self._asdict() | {"players": players, "events": events}

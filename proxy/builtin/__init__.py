@@ -1,0 +1,54 @@
+"""The built-in bots: real processes that connect over TCP like anyone's."""
+
+import base64
+import json
+import os
+import sys
+import zlib
+from pathlib import Path
+
+from engine.errors import InputError, excerpt, suggest
+from engine.game import GameSpec
+from engine.source import Source
+from proxy.bot import Bot, Command
+
+GAME_VARIABLE = "REFEREE_BUILTIN_GAME"
+
+KINDS = {
+    "random": "plays at random, within the rules",
+    "greedy": "takes what looks best now",
+    "cheater": "plays a card that it lacks, or an illegal move (CHEATING)",
+    "garbler": "sends broken XML (CONTRACT)",
+    "crasher": "exits in mid-turn (CONTRACT)",
+    "hasty": "speaks out of order (TIMING)",
+    "sleeper": "stops answering (TIMING)",
+}
+
+# Run with -I, so that nothing in the working folder can stand in for one of our modules.
+_BOOT = (
+    "import sys; sys.path.insert(0, sys.argv[1]); sys.path += sys.argv[3:]; "
+    "from proxy.builtin.main import main; main(sys.argv[2])"
+)
+
+
+def builtin_bot(kind: str, name: str | None = None) -> Bot:
+    kind = kind.strip().lower()
+    if kind not in KINDS:
+        raise InputError(f"unknown built-in bot '{excerpt(kind)}'; {suggest(kind, KINDS)}")
+    root = str(Path(__file__).resolve().parents[2])
+    libraries = [path for path in sys.path[1:] if os.path.isabs(path)]
+    command = Command((sys.executable, "-I", "-c", _BOOT, root, kind, *libraries))
+    spec = f"builtin:{kind}"
+    return Bot(name or kind, spec, spec, command, connect="tcp", trusted=True)
+
+
+def game_environment(spec: GameSpec) -> dict[str, str]:
+    """Tells a built-in bot its game early, so that loading the rules costs it no playing time."""
+    return {GAME_VARIABLE: base64.b64encode(zlib.compress(json.dumps(spec).encode())).decode()}
+
+
+def game_from_environment() -> GameSpec:
+    packed = os.environ[GAME_VARIABLE]
+    name, options, rules, plugin = json.loads(zlib.decompress(base64.b64decode(packed)))
+    pairs = tuple((key, value) for key, value in options)
+    return GameSpec(name, pairs, Source(*rules) if rules else None, plugin)

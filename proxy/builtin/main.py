@@ -1,0 +1,66 @@
+"""The process of a built-in bot."""
+
+import os
+import sys
+from contextlib import suppress
+from random import Random
+from typing import Protocol
+
+from engine.registry import make_game
+from engine.xml_file import Node
+from proxy.builtin import game_from_environment
+from proxy.builtin.line import Line
+from proxy.message import element
+
+_HONEST_TURNS = 1  # Offenders play this many first, so that their fouls come in mid-game.
+
+
+class Brain(Protocol):
+    def notice(self, line: Line, message: Node) -> None: ...
+    def play(self, line: Line, turn: Node) -> None: ...
+    def cheat(self, line: Line, turn: Node) -> None: ...
+
+
+def main(kind: str) -> None:
+    brain, turns = _brain(kind), 0
+    with suppress(EOFError, ConnectionError):
+        line = Line()
+        line.say(element("REGISTER", name=kind))
+        while True:
+            message = line.hear()
+            if message.tag != "TURN":
+                brain.notice(line, message)
+                continue
+            turns += 1
+            if turns <= _HONEST_TURNS or kind in ("random", "greedy"):
+                brain.play(line, message)
+            else:
+                _offend(kind, brain, line, message)
+    os._exit(0)  # Nothing is left to tidy, and the referee is waiting.
+
+
+def _brain(kind: str) -> Brain:
+    spec, chance = game_from_environment(), Random(os.environ.get("REFEREE_BOT_SEED"))
+    if spec.name == "squadron" and not spec.plugin:
+        from engine.squadron.game import Squadron
+        from proxy.builtin.squadron import SquadronBot
+
+        return SquadronBot(Squadron(spec), kind == "greedy", chance)
+    from engine.board import BoardGame
+    from proxy.builtin.board import BoardBot
+
+    game = make_game(spec) if kind in ("greedy", "cheater") else None
+    return BoardBot(game if isinstance(game, BoardGame) else None, chance)
+
+
+def _offend(kind: str, brain: Brain, line: Line, turn: Node) -> None:
+    """The sleeper's offence is to do nothing."""
+    if kind == "cheater":
+        brain.cheat(line, turn)
+    elif kind == "garbler":
+        line.say("<RET><LIST></RET>")
+    elif kind == "hasty":
+        line.say(element("REGISTER", name=kind))
+    elif kind == "crasher":
+        print("crashing on purpose", file=sys.stderr, flush=True)
+        os._exit(3)

@@ -1,0 +1,41 @@
+"""The built-in bots at Squadron Scramble."""
+
+from random import Random
+
+from engine.squadron.cards import Card, without
+from engine.squadron.game import Squadron
+from engine.squadron.plays import Finish
+from engine.squadron.strategy import GreedyPlay, RandomPlay
+from engine.xml_file import Node
+from proxy.builtin.line import Line
+from proxy.dialects.squadron_codec import FROM_DECK, FROM_STACK, codec_for
+from proxy.message import TRUE, element
+
+
+class SquadronBot:
+    def __init__(self, game: Squadron, greedy: bool, chance: Random) -> None:
+        self._deck, self._codec = game.deck, codec_for(game.deck)
+        self._strategy = (GreedyPlay if greedy else RandomPlay)(chance)
+        self._hand: list[Card] = []
+
+    def notice(self, line: Line, message: Node) -> None:
+        if message.tag == "SQUADRON":
+            self._hand = list(self._codec.read_cards(message))
+        if message.tag in ("SQUADRON", "INFORM"):
+            line.say(TRUE)
+
+    def play(self, line: Line, turn: Node) -> None:
+        has_deck, *rest = turn.children
+        view = self._codec.read_view(rest, tuple(self._hand), None)
+        count = self._strategy.draw(view, has_deck.tag == "TRUE")
+        line.say(element(FROM_STACK, no=count) if count else element(FROM_DECK))
+        reply = line.hear()
+        self._hand += view.stack[:count] if count else [self._codec.read_card(reply)]
+        finish = self._strategy.finish(self._hand, view)
+        self._hand = without(self._hand, finish.cards())
+        line.say(self._codec.finish(finish))
+
+    def cheat(self, line: Line, turn: Node) -> None:
+        line.say(element(FROM_DECK))
+        held = [*self._hand, self._codec.read_card(line.hear())]
+        line.say(self._codec.finish(Finish(False, without(self._deck.cards, held)[-1])))

@@ -1,0 +1,156 @@
+"""Where remote bots wait. A caller takes a seat only by registering, and holds nobody up."""
+
+import os
+import selectors
+import socket
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from engine.errors import InputError
+from engine.foul import Foul
+from engine.xml_file import Node
+from proxy.dialects.exchange import COMMON_GRAMMAR, Registering
+from proxy.framing import MAX_BYTES, Framer
+from proxy.message import TRUE, Message, element
+from proxy.player import ProxyPlayer
+from proxy.transport import SocketChannel
+
+NETWORK_MARGIN = 0.25  # Seconds added to a remote bot's every limit.
+MAX_UNREGISTERED = 128
+MAX_NAME = 64
+
+# Given a REGISTER element, says why the caller is refused, or None.
+Gate = Callable[[Node], str | None]
+
+
+@dataclass
+class _Caller:
+    socket: socket.socket
+    deadline: float
+    framer: Framer = field(default_factory=Framer)
+    hello: Message | None = None
+    name: str = ""
+
+
+class RemotePlayer(ProxyPlayer):
+    """Its REGISTER was answered in the lobby, so the match hears a copy and answers nobody."""
+
+    def __init__(self, caller: _Caller) -> None:
+        super().__init__(caller.name, SocketChannel(caller.socket, NETWORK_MARGIN), caller.framer)
+        self._hello, self._answered = caller.hello, False
+
+    def receive(self) -> Message:
+        hello, self._hello = self._hello, None
+        return hello or super().receive()
+
+    def send(self, line: str) -> None:
+        if self._answered:
+            super().send(line)
+        self._answered = True
+
+
+class Lobby:
+    """Not thread-safe: one thread polls it and takes players from it."""
+
+    def __init__(self, host: str, port: int, startup: float, gate: Gate) -> None:
+        try:
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            self._listener = socket.create_server((host, port), family=family, backlog=256)
+        except (OSError, OverflowError, UnicodeError) as error:
+            number = getattr(error, "errno", None) or 0
+            cause = os.strerror(number) if number > 0 else error
+            problem = f"cannot listen on {host}:{port}: {cause}; choose another --host or --port"
+            raise InputError(problem) from None
+        self._listener.setblocking(False)
+        self.port: int = self._listener.getsockname()[1]
+        self._startup, self._gate = startup, gate
+        self._selector = selectors.DefaultSelector()
+        self._selector.register(self._listener, selectors.EVENT_READ)
+        self._unregistered: list[_Caller] = []
+        self._waiting: dict[str, _Caller] = {}
+
+    def waiting(self) -> list[str]:
+        """The names of those who have registered and are still there, oldest first."""
+        return list(self._waiting)
+
+    def take(self, name: str) -> RemotePlayer:
+        caller = self._waiting.pop(name)
+        self._selector.unregister(caller.socket)
+        return RemotePlayer(caller)
+
+    def poll(self, seconds: float) -> None:
+        """Attends to whatever happens within `seconds`."""
+        ready = [key.data for key, _ in self._selector.select(seconds)]
+        for caller in sorted(filter(None, ready), key=lambda caller: not caller.hello):
+            self._hear(caller)  # The seated first: one that has left frees its name.
+        if None in ready:
+            self._accept()
+        while self._unregistered and self._unregistered[0].deadline < time.monotonic():
+            self._drop(self._unregistered[0], "no REGISTER came in time")
+
+    def close(self) -> None:
+        for caller in [*self._unregistered, *self._waiting.values()]:
+            self._drop(caller, "the server is closing")
+        self._selector.close()
+        self._listener.close()
+
+    def _accept(self) -> None:
+        with suppress(OSError):  # The caller may be gone already.
+            connection, _ = self._listener.accept()
+            connection.setblocking(False)
+            caller = _Caller(connection, time.monotonic() + self._startup)
+            self._selector.register(connection, selectors.EVENT_READ, caller)
+            self._unregistered.append(caller)
+        if len(self._unregistered) > MAX_UNREGISTERED:
+            self._drop(self._unregistered[0], "too many callers have not registered")
+
+    def _hear(self, caller: _Caller) -> None:
+        try:
+            data = caller.socket.recv(MAX_BYTES)
+        except BlockingIOError:
+            return
+        except OSError:
+            data = b""
+        caller.framer.feed(data)
+        if not data or len(caller.framer.unfinished()) > 2 * MAX_BYTES:
+            self._drop(caller, "the connection ended, or too much was sent out of turn")
+        elif not caller.hello:
+            try:
+                if message := caller.framer.next():
+                    self._register(caller, message)
+            except Foul as foul:
+                self._drop(caller, foul.message)
+
+    def _register(self, caller: _Caller, message: Message) -> None:
+        exchange = Registering(0, COMMON_GRAMMAR)
+        exchange.receive(message)
+        name = exchange.registration.name.strip()
+        if not 0 < len(name) <= MAX_NAME or not name.isprintable():
+            self._drop(caller, f"a name is 1 to {MAX_NAME} printable characters")
+        elif refusal := self._gate(message.node):
+            self._drop(caller, refusal)
+        elif name in self._waiting:
+            self._drop(caller, "that name is taken")
+        else:
+            _, events, legal = exchange.registration
+            flags = {"events": str(events).lower(), "legal": str(legal).lower()}
+            # Written afresh, so that a token never reaches a log.
+            caller.hello = Message(message.node, element("REGISTER", name=name, **flags).encode())
+            caller.name = name
+            self._unregistered.remove(caller)
+            self._waiting[name] = caller
+            with suppress(OSError):
+                caller.socket.send(f"{TRUE}\n".encode())
+
+    def _drop(self, caller: _Caller, why: str) -> None:
+        if caller.hello:
+            del self._waiting[caller.name]
+        else:
+            self._unregistered.remove(caller)
+        self._selector.unregister(caller.socket)
+        with suppress(OSError), caller.socket:
+            caller.socket.send(
+                f"{element('TEND' if caller.hello else 'FALSE', msg=why)}\n".encode()
+            )

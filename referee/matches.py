@@ -1,0 +1,116 @@
+"""What the commands that play matches share: reading their flags, and showing a result."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from shlex import quote
+from zlib import crc32
+
+from admin.files import file_stem, write_file
+from admin.log import Log
+from admin.result import Result
+from engine.errors import InputError, excerpt
+from engine.game import Game
+from engine.registry import find_game
+from engine.source import Source, read_source
+from proxy.bot import Bot, Tier
+from referee.flags import parse_options
+from referee.output import print_json, print_table, say, warn
+
+FOULS_FOLDER = Path("referee-fouls")
+
+
+def open_game(name: str, options: list[str] | None) -> Game:
+    game = find_game(name, parse_options(options))
+    for warning in game.warnings:
+        warn(warning)
+    return game
+
+
+def read_triggers(path: Path | None) -> Source | None:
+    return read_source(path) if path else None
+
+
+def prepare_bots(
+    specs: Sequence[str], sandbox: str, environment: Path | None
+) -> tuple[list[Bot], Tier]:
+    """The bots, built and with distinct names, and the sandbox tier that they will run in."""
+    from proxy.intake import Workshop, load_environment
+    from proxy.sandbox import choose_tier
+
+    tier = choose_tier(sandbox)
+    workshop = Workshop(tier, load_environment(environment) if environment else None)
+    bots: list[Bot] = []
+    for spec in specs:
+        bot = workshop.prepare(spec)
+        taken = {other.name for other in bots}
+        names = (bot.name, *(f"{bot.name}-{copy}" for copy in range(2, len(specs) + 2)))
+        bots.append(bot._replace(name=next(name for name in names if name not in taken)))
+        for note in bot.notes:
+            warn(f"{bot.name}: {note}")
+        if bot.failure:
+            warn(f"{bot.name} cannot run: {bot.failure}\n{bot.build_output}".rstrip())
+    if sandbox == "auto" and not all(bot.trusted for bot in bots):
+        unsafe = (
+            "warning: no sandbox works here, so bots run with your rights; see `referee doctor`"
+        )
+        warn(unsafe if tier == "none" else f"Sandbox: {tier}")
+    return bots, tier
+
+
+def conclude(log: Log, log_path: Path | None, as_json: bool) -> None:
+    """Shows the result, and saves the log and a test case for each foul."""
+    cases = _save_cases(log, log_path)
+    if as_json:
+        document = log.result.to_json() | {"sandbox": log.settings.sandbox}
+        for seat, path in cases.items():
+            document["players"][seat]["foul"]["case"] = str(path)
+        print_json(document)
+    else:
+        _show(log.result)
+        plugin = log.settings.game.plugin
+        for seat in log.cases:
+            _show_foul(log.result, seat, cases.get(seat), plugin)
+    if log_path:
+        write_file(log_path, log.to_xml())
+
+
+def _save_cases(log: Log, log_path: Path | None) -> dict[int, Path]:
+    saved = {}
+    for seat, case in log.cases.items():
+        player = log.result.players[seat]
+        assert player.foul
+        name = f"{file_stem(player.name)}-{player.foul.rule}-{crc32(case.encode()):08x}.xml"
+        path = (log_path.parent if log_path else Path()) / FOULS_FOLDER / name
+        try:
+            write_file(path, case)
+            saved[seat] = path
+        except InputError as error:
+            warn(f"warning: the foul's test case was not saved: {error}")
+    return saved
+
+
+def _show(result: Result) -> None:
+    say(f"{result.game}, seed {result.seed}: {result.reason}, after {result.turns} turns.\n")
+    seats = sorted(enumerate(result.players), key=lambda pair: pair[1].rank)
+    rows = [
+        (p.rank, p.name, seat, f"{p.score:g}", p.outcome, p.foul.kind if p.foul else "")
+        for seat, p in seats
+    ]
+    print_table((">Rank", "Player", ">Seat", ">Score", "Outcome", "Foul"), rows)
+    if result.events:
+        say()
+    for cycle, seat, kind, text in result.events:
+        say(f"After turn {cycle}, {kind} for {result.players[seat].name}: {text}")
+
+
+def _show_foul(result: Result, seat: int, case: Path | None, plugin: str | None) -> None:
+    player = result.players[seat]
+    assert player.foul
+    kind, rule, turn, message, evidence = player.foul
+    say(f"\n{player.name}: {kind} ({rule}) {f'in turn {turn}' if turn else 'before play'}")
+    say("  " + message.replace("\n", "\n  "))
+    if evidence:
+        say(f"  Sent: {excerpt(evidence, 400)}")
+    if case:
+        game = f" --game {quote(plugin)}" if plugin else ""
+        say(f"  Try a mended bot there: referee test {quote(str(case))}{game} --player BOT")
