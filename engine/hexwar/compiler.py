@@ -43,6 +43,7 @@ class Ruleset:
             if letter not in (EMPTY, TOWER)
         }
         self._programs: dict[tuple[str, int], list[Program]] = {}
+        self._steps: dict[tuple[CellTest, int, Ways], Step] = {}
 
     def programs(self, actor: str, side: int, phase: int) -> list[Program]:
         """All that this content can try when it is `side`'s phase."""
@@ -58,15 +59,21 @@ class Ruleset:
         ways: Ways = ((None, 0),)
         for turns, cells in reversed(action.vector.segments):
             for test in reversed(cells):
-                places = frozenset(map(opposite, test.places)) if side else test.places
-                step = Step(self._admitted(test, side), places, test.use, ways)
-                if test.repeats:
-                    ways = step.ways = (*ways, (step, 0))  # Fewest repeats first.
-                else:
-                    ways = ((step, 0),)
+                step = self._step(test, side, ways)
+                ways = step.ways if test.repeats else ((step, 0),)
             turned = ((to, (turn + more) % len(STEPS)) for turn in turns for to, more in ways)
             ways = tuple(dict.fromkeys(turned))
         return Program(action, ways)
+
+    def _step(self, test: CellTest, side: int, ways: Ways) -> Step:
+        """Vectors that end alike share their last steps, so their paths can merge."""
+        key = (test, side, ways)
+        if key not in self._steps:
+            places = frozenset(map(opposite, test.places)) if side else test.places
+            step = self._steps[key] = Step(self._admitted(test, side), places, test.use, ways)
+            if test.repeats:
+                step.ways = (*ways, (step, 0))  # Fewest repeats first.
+        return self._steps[key]
 
     def _admitted(self, test: CellTest, side: int) -> frozenset[str]:
         admitted = set()

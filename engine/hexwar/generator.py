@@ -15,7 +15,8 @@ from engine.hexwar.notation import write_move
 from engine.hexwar.pieces import Board
 
 # The tree is dropped once it has this many paths; one position may not need more than that again.
-MAX_PATHS = 400_000
+MAX_PATHS = 2_000_000
+_MANY_NODES = 500  # Beyond this it pays to drop the nodes that several paths have reached.
 
 _Walk = tuple[Ways, int, Changes]  # A path so far: its ways on, its heading, its changes.
 _Waiting = tuple[Step, int, Changes]  # A path whose step has yet to be tested.
@@ -44,14 +45,16 @@ class MoveGenerator:
             self._start_afresh()
         self._most_paths = self._paths + MAX_PATHS
         found: list[str] = []
-        pending: list[tuple[int, _Probe]] = []
-        for moves, probes in filter(None, map(getitem, self._roots[side][phase], board)):
-            found += moves
-            pending += probes
-        for cell, probe in pending:
-            if node := probe[board[cell]]:
-                found += node[0]
-                pending += node[1]
+        nodes: Iterable[_Node] = filter(None, map(getitem, self._roots[side][phase], board))
+        while nodes:
+            following = []
+            for moves, probes in nodes:
+                found += moves
+                for cell, probe in probes:
+                    if node := probe[board[cell]]:
+                        following.append(node)
+            many = len(following) > _MANY_NODES
+            nodes = {id(node): node for node in following}.values() if many else following
         return set(found)
 
     def _start_afresh(self) -> None:
