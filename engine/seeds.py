@@ -2,10 +2,13 @@
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 T = TypeVar("T")
+
+# Picks a number between two bounds, both included. Lower should mean simpler.
+Choose = Callable[[int, int], int]
 
 
 def fresh_seed() -> int:

@@ -1,15 +1,15 @@
 """What the commands that play matches share: reading their flags, and showing a result."""
 
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
-from shlex import quote
 from zlib import crc32
 
 from admin.files import file_stem, write_file
 from admin.log import Log
 from admin.result import Result
 from engine.errors import InputError, excerpt
-from engine.game import Game
+from engine.game import Game, GameSpec
 from engine.registry import find_game
 from engine.source import Source, read_source
 from proxy.bot import Bot, Tier
@@ -61,15 +61,15 @@ def conclude(log: Log, log_path: Path | None, as_json: bool) -> None:
     """Shows the result, and saves the log and a test case for each foul."""
     cases = _save_cases(log, log_path)
     if as_json:
-        document = log.result.to_json() | {"sandbox": log.settings.sandbox}
+        document = log.result.to_json()
+        document["sandbox"] = log.settings.sandbox
         for seat, path in cases.items():
             document["players"][seat]["foul"]["case"] = str(path)
         print_json(document)
     else:
         _show(log.result)
-        plugin = log.settings.game.plugin
         for seat in log.cases:
-            _show_foul(log.result, seat, cases.get(seat), plugin)
+            _show_foul(log.result, seat, cases.get(seat), log.settings.game)
     if log_path:
         write_file(log_path, log.to_xml())
 
@@ -103,7 +103,7 @@ def _show(result: Result) -> None:
         say(f"After turn {cycle}, {kind} for {result.players[seat].name}: {text}")
 
 
-def _show_foul(result: Result, seat: int, case: Path | None, plugin: str | None) -> None:
+def _show_foul(result: Result, seat: int, case: Path | None, game: GameSpec) -> None:
     player = result.players[seat]
     assert player.foul
     kind, rule, turn, message, evidence = player.foul
@@ -112,5 +112,9 @@ def _show_foul(result: Result, seat: int, case: Path | None, plugin: str | None)
     if evidence:
         say(f"  Sent: {excerpt(evidence, 400)}")
     if case:
-        game = f" --game {quote(plugin)}" if plugin else ""
-        say(f"  Try a mended bot there: referee test {quote(str(case))}{game} --player BOT")
+        say(f"  Try a mended bot there: {replay_command(case, game, 'BOT')}")
+
+
+def replay_command(case: Path, game: GameSpec, bot: str) -> str:
+    plugin = ["--game", game.plugin] if game.plugin else []
+    return shlex.join(["referee", "test", str(case), *plugin, "--player", bot])

@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from lxml import etree
 
@@ -20,18 +20,23 @@ _PLAIN = re.compile(rb"[\t\n\r\x20-\x7e]*")
 _LONGEST_INLINE = 8 * 1024  # Written out again, a longer message might pass the size limit.
 
 
+def case_xml(root: str, game: Game, body: Iterable[str], **attributes: object) -> str:
+    content = "".join(f"\n  {line}" for line in (*settings_xml(game), *body)) + "\n"
+    name = None if game.name == DEFAULT_GAME else game.name
+    return element(root, content, game=name, **attributes) + "\n"
+
+
 def foul_case(game: Game, seats: int, exchange: Exchange, talk: Conversation) -> str:
     assert talk.foul
-    root = element(
+    return case_xml(
         talk.foul.kind.value,
-        "\n".join(["", *settings_xml(game), *exchange.setup(), *_script(exchange, talk), ""]),
-        game=None if game.name == DEFAULT_GAME else game.name,
+        game,
+        [*exchange.setup(), *_script(exchange, talk)],
         seats=None if seats == game.seats[0] else seats,
         at=None if exchange.moment == TURN else exchange.moment,
         rule=talk.foul.rule,
         msg=talk.foul.message.partition("\n")[0],
     )
-    return root + "\n"
 
 
 def _script(exchange: Exchange, talk: Conversation) -> Iterator[str]:

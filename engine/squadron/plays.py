@@ -18,7 +18,7 @@ class Situation(NamedTuple):
 
 
 class Draw(NamedTuple):
-    count: str | None  # From the stack, as the player wrote it; None for the deck.
+    number: str | None  # From the stack, as the player wrote it; None for the deck.
 
 
 class Swap(NamedTuple):

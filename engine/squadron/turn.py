@@ -29,8 +29,8 @@ class Turn:
             self._call(checks.SECOND_DRAW, "You have already drawn. Finish with RET or END.")
             return None
         self.has_drawn = True
-        if draw.count is not None:
-            self._from_stack = self._stack_count(draw.count)
+        if draw.number is not None:
+            self._from_stack = self._stack_count(draw.number)
             self._take(*self._situation.stack[: self._from_stack])
             return None
         if top := self._situation.deck_top:

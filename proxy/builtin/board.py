@@ -17,7 +17,6 @@ class BoardBot:
     def __init__(self, game: BoardGame | None, chance: Random) -> None:
         self._game, self._chance = game, chance
         self._seats, self._side = 2, 0
-        self._past: list[str] = []
         if game:
             game.start(game.seats[0], 0).moves()  # Builds its tables before the clock runs.
 
@@ -36,7 +35,6 @@ class BoardBot:
         move = self._best(turn.attributes["position"])
         if move not in moves:
             move = self._chance.choice(moves)
-        self._past += moves
         line.say(element("MOVE", text=move))
 
     def cheat(self, line: Line, turn: Node) -> None:
@@ -44,7 +42,8 @@ class BoardBot:
         assert self._game
         state = self._game.start(self._seats, 0, turn.attributes["position"])
         later = [move for first in state.moves()[:20] for move in state.after(first).moves()]
-        for move in [*self._past, *later]:
+        altered = [move[:-1] + digit for move in state.moves() for digit in "0123456789"]
+        for move in [*later, *altered]:
             try:
                 state.after(move)
             except Foul as foul:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from engine.foul import Rule
 from engine.game import Game, State
 from engine.options import option_text
+from engine.seeds import Choose
 from engine.xml_file import Node
 from proxy.dialects.exchange import Exchange, Grammar, Registration
 from proxy.message import element, escape
@@ -98,6 +99,10 @@ class Dialect(ABC):
 
     @abstractmethod
     def table(self, seats: int, seed: int, position: str | None) -> Table: ...
+
+    @abstractmethod
+    def awkward_setup(self, choose: Choose, position: str | None) -> Sequence[str]:
+        """The set-up of a CASE that is legal but may be unusual, for `probe`."""
 
     @abstractmethod
     def read_case(self, root: Node, body: Sequence[Node], moment: str) -> CaseBody:

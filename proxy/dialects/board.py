@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from engine.awkward import awkward_position
 from engine.board import BoardGame, BoardState, play_faultily
 from engine.errors import InputError, excerpt
 from engine.foul import Kind, Rule
+from engine.seeds import Choose
 from engine.xml_file import Node
 from proxy.dialects.base import CaseBody, Dialect, Field, Scene, Table, settings_xml
 from proxy.dialects.exchange import (
@@ -153,6 +155,9 @@ class BoardDialect(Dialect):
 
     def table(self, seats: int, seed: int, position: str | None) -> BoardTable:
         return BoardTable(self.game, self.game.start(seats, seed, position), seats)
+
+    def awkward_setup(self, choose: Choose, position: str | None) -> Sequence[str]:
+        return [element("POSITION", text=awkward_position(self.game, choose, position))]
 
     def read_case(self, root: Node, body: Sequence[Node], moment: str) -> CaseBody:
         seats = root.attributes.get("seats", str(self.game.seats[0])).strip()

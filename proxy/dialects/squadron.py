@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from engine.game import Game
+from engine.seeds import Choose
+from engine.squadron.awkward import awkward_situation
 from engine.squadron.cards import Card, aircraft_of
 from engine.squadron.game import Squadron
 from engine.squadron.plays import Played
@@ -82,6 +84,11 @@ class SquadronDialect(Dialect):
 
     def table(self, seats: int, seed: int, position: str | None) -> SquadronTable:
         return SquadronTable(self.wire, self.game.start(seats, seed, position))
+
+    def awkward_setup(self, choose: Choose, position: str | None) -> Sequence[str]:
+        codec, situation = self.wire.codec, awkward_situation(self.game.deck, choose)
+        hand, top = codec.squadron(situation.hand or ()), codec.card(situation.deck_top)
+        return [hand, top, codec.view(situation, self.wire.exchanging)]
 
     def read_case(self, root: Node, body: Sequence[Node], moment: str) -> CaseBody:
         return squadron_cases.read_case(self.wire, root, body, moment)
