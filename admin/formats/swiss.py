@@ -26,8 +26,8 @@ class Swiss(Format):
         tables = self._from_timetable(order, ledger)
         if not tables:
             # A bye goes to the lowest of those who have had the fewest.
-            by_turn = sorted(order[::-1], key=lambda name: -ledger.deals[name])
-            byes = by_turn[: len(order) % self.seats]
+            by_turn = sorted(order, key=lambda name: ledger.deals[name])
+            byes = by_turn[len(order) - len(order) % self.seats :]
             order = [name for name in order if name not in byes]
             count = len(order) // self.seats
             if history:
