@@ -8,6 +8,7 @@ from engine.triggers.builtins import Builtin, Command, Effect
 from engine.triggers.checker import Checker
 from engine.triggers.functions import Function
 from engine.triggers.machine import Code, Step, leave
+from engine.triggers.shortcuts import shortcut
 from engine.triggers.syntax import Form, Node
 from engine.triggers.tree import Expression
 
@@ -68,10 +69,10 @@ class Program:
 
     def _code(self, function: tree.Lambda, level: int) -> Code:
         first = self._body(function.body, level + 1, leave)
-        match function.body:
-            case [tree.Call(_, tree.BuiltinName(_, Command(name))) as only] if name[:3] == "if-":
-                return Code(function.parameters, first, self._fixed_effect(only))
-        return Code(function.parameters, first)
+        only, *more = function.body
+        return Code(
+            function.parameters, first, None if more else shortcut(only, self._fixed_effect)
+        )
 
     def _body(self, body: Sequence[Expression], level: int, then: Step) -> Step:
         first = self._compile(body[-1], level, then)

@@ -1,8 +1,7 @@
 """The conditions. Each takes arguments that are already read, and gives a test for a seat."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
-from engine.census import Unit
 from engine.triggers.arguments import Cells, Choice, Compare, Player
 from engine.triggers.seat import Seat
 from engine.triggers.survey import Survey
@@ -50,24 +49,16 @@ def score(player: Player, compare: Compare, quantity: int) -> Test:
 
 
 def opponents(player: Player, compare: Compare, quantity: int) -> Test:
-    def count(survey: Survey, side: int) -> int:
-        rivals = 0
-        for seat in survey.playing:
-            if survey.sides[seat] != side:
-                rivals += 1
-        return rivals
-
-    return _test(player, [count], compare, quantity)
+    return _test(player, [lambda survey, side: len(survey.rivals[side])], compare, quantity)
 
 
 def near(
     lead: Lead, player: Player, compare: Compare, quantity: int, kinds: Choice, cells: Cells
 ) -> Test:
+    names = kinds.names
+
     def count(survey: Survey, side: int) -> int:
-        units = survey.known.get((cells, "units"))
-        if units is None:
-            units = survey.known[cells, "units"] = [*filter(None, map(survey.board().get, cells))]
-        return _owned(units, side, kinds.names)
+        return survey.owners(cells, names).count(side)
 
     return _test(player, [count], compare, quantity, lead)
 
@@ -85,26 +76,19 @@ def near_unit(
         return near(lead, player, compare, quantity, kinds, around)
     names, anchors = kinds.names, around.names
 
-    def counts(survey: Survey, side: int) -> Sequence[int]:
-        found: list[int] | None = survey.known.get(key := (side, names, anchors, rescued))
-        if found is None:
-            found = survey.known[key] = []
-            for units in survey.surroundings(anchors):
-                found.append(_owned(units, side, names, rescued))
-        return found
-
     def around_some(survey: Survey, side: int) -> bool:
-        for count in counts(survey, side):  # noqa: SIM110 (a generator costs several times more)
-            if compare(count, quantity):
+        for owners in survey.owners_around(anchors, names, rescued):
+            if compare(owners.count(side), quantity):
                 return True
         return False
 
+    def largest(survey: Survey, side: int) -> int:
+        return max([owners.count(side) for owners in survey.owners_around(anchors, names, rescued)])
+
     if lead is None:
         return _for_player(player, around_some)
-    largest = _test(
-        player, [lambda survey, side: max(counts(survey, side))], compare, quantity, lead
-    )
-    return lambda seat: bool(seat.survey.surroundings(anchors)) and largest(seat)
+    leads = _test(player, [largest], compare, quantity, lead)
+    return lambda seat: bool(seat.survey.owners_around(anchors, names, rescued)) and leads(seat)
 
 
 def elapsed(compare: Compare, quantity: int) -> Test:
@@ -112,19 +96,11 @@ def elapsed(compare: Compare, quantity: int) -> Test:
 
 
 def timer(compare: Compare, quantity: int) -> Test:
-    return lambda seat: seat.timer is not None and compare(seat.timer.value, quantity)
+    return lambda seat: seat.time is not None and compare(seat.time, quantity)
 
 
 def _groups(choice: Choice) -> list[frozenset[str]]:
     return [frozenset([name]) for name in choice.names] if choice.singly else [choice.names]
-
-
-def _owned(units: Iterable[Unit], side: int, kinds: frozenset[str], rescued: bool = False) -> int:
-    count = 0
-    for unit in units:
-        if unit.side == side and unit.kind in kinds and (unit.rescued or not rescued):
-            count += 1
-    return count
 
 
 def _test(
@@ -147,9 +123,8 @@ def _test(
 
 def _leads(survey: Survey, side: int, count: _Count, own: int, lead: Compare) -> bool:
     # Partners have one count between them, so only other sides are rivals.
-    for seat in survey.playing:
-        rival = survey.sides[seat]
-        if rival != side and not lead(own, count(survey, rival)):
+    for rival in survey.rivals[side]:  # noqa: SIM110 (a generator costs several times more)
+        if not lead(own, count(survey, rival)):
             return False
     return True
 
@@ -163,9 +138,14 @@ def _for_player(player: Player, holds: _Holds) -> Test:
 
     def over_seats(seat: Seat) -> bool:
         survey = seat.survey
-        for other in survey.playing:
-            if holds(survey, survey.sides[other]) == decisive:
-                return decisive
-        return not decisive
+        answer: bool | None = survey.known.get(holds)  # It is the same whichever seat asks.
+        if answer is None:
+            answer = not decisive
+            for other in survey.playing:
+                if holds(survey, survey.sides[other]) == decisive:
+                    answer = decisive
+                    break
+            survey.known[holds] = answer
+        return answer
 
     return over_seats

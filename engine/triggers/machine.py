@@ -21,7 +21,7 @@ Frame = dict[Binding | None, Any]  # Under None is the enclosing frame.
 class Code(NamedTuple):
     parameters: Sequence[Binding]
     first: Step
-    shortcut: Effect | None = None  # Does the same without the machine, in a body of one test.
+    shortcut: Effect | None = None  # Gives the same truth without the machine.
 
 
 class Closure:

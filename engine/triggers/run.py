@@ -41,7 +41,7 @@ class Run:
             machine = self._machines[number]
             seat = machine.seat
             machine.steps_left = limits.STEPS_PER_CYCLE
-            if seat.timer:
+            if seat.running:
                 seat.tick(plies)
             try:
                 if not self._started:
@@ -64,7 +64,7 @@ class Run:
         return Cycle(events, settle(verdicts, playing, self._survey.sides, name))
 
     def timers(self) -> list[Timer | None]:
-        return [machine.seat.timer for machine in self._machines]
+        return [machine.seat.timer() for machine in self._machines]
 
     def _failure(self, mistake: Mistake, seat: int) -> RefereeError:
         place = f"{self._file}:{mistake.at.line}:{mistake.at.column}" if mistake.at else self._file

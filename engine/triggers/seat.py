@@ -22,11 +22,10 @@ class Timer(NamedTuple):
 
 
 class Seat:
-    __slots__ = ("events", "line", "number", "side", "survey", "timer", "verdict")
-
     def __init__(self, number: int, survey: Survey) -> None:
         self.number, self.side, self.survey = number, survey.sides[number], survey
-        self.timer: Timer | None = None
+        self.time: int | None = None  # Until the timer is set or started.
+        self.running, self.increasing = False, True
         self.events: list[Event] = []
         self.verdict: Verdict | None = None
         self.line = 0  # Of the trigger that is running.
@@ -39,18 +38,18 @@ class Seat:
             raise Mistake(f"more events in one cycle than the limit of {limits.EVENTS_PER_CYCLE}")
         self.events.append(Event(self.survey.cycle, self.number, kind, text))
 
-    def set_timer(self, value: int, increasing: bool) -> None:
-        self.timer = Timer(value, self.timer is not None and self.timer.running, increasing)
+    def set_timer(self, seconds: int, increasing: bool) -> None:
+        self.time, self.increasing = seconds, increasing
 
     def start_timer(self) -> None:
-        self.timer = (self.timer or Timer(0, False, True))._replace(running=True)
+        self.time, self.running = self.time or 0, True
 
     def stop_timer(self) -> None:
-        self.timer = self.timer and self.timer._replace(running=False)
+        self.running = False
 
     def tick(self, plies: int) -> None:
-        if self.timer:
-            value, running, increasing = self.timer
-            if running:
-                value = value + plies if increasing else max(value - plies, 0)
-                self.timer = Timer(value, running, increasing)
+        time = (self.time or 0) + (plies if self.increasing else -plies)
+        self.time = time if time > 0 else 0
+
+    def timer(self) -> Timer | None:
+        return None if self.time is None else Timer(self.time, self.running, self.increasing)

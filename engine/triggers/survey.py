@@ -1,4 +1,4 @@
-"""The game as it stands in one cycle. The census is asked for each thing once at most."""
+"""The game as it stands in one cycle. What is counted once is not counted again."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -7,29 +7,34 @@ from engine.census import Census, Place, Unit, Vocabulary
 
 
 class Survey:
-    __slots__ = ("census", "cycle", "known", "neighbours", "playing", "sides")
+    __slots__ = ("census", "cycle", "known", "neighbours", "playing", "rivals", "sides")
 
     def __init__(self, census: Census, vocabulary: Vocabulary, sides: Sequence[int]) -> None:
         self.census, self.neighbours, self.sides = census, vocabulary.neighbours, tuple(sides)
         self.cycle = 0
-        self.playing: Sequence[int] = range(len(sides))
-        self.known: dict[object, Any] = {}
+        self.playing: tuple[int, ...] = ()
+        self.rivals: dict[int, list[int]] = {}  # For a side, the side of each opposing seat.
+        self.known: dict[object, Any] = {}  # Whatever has been worked out in this cycle.
 
     def advance(self, cycle: int, playing: Sequence[int]) -> None:
-        self.cycle, self.playing = cycle, playing
+        self.cycle = cycle
         self.known.clear()
+        if tuple(playing) != self.playing:
+            self.playing = tuple(playing)
+            left = [self.sides[seat] for seat in playing]
+            self.rivals = {side: [rival for rival in left if rival != side] for side in self.sides}
 
     def tally(self, name: str, side: int) -> Mapping[str, int]:
         """The census's `units`, `kills` or `deaths`."""
-        counts: Mapping[str, int] | None = self.known.get((name, side))
+        counts: Mapping[str, int] | None = self.known.get(key := (name, side))
         if counts is None:
-            counts = self.known[name, side] = getattr(self.census, name)(side)
+            counts = self.known[key] = getattr(self.census, name)(side)
         return counts
 
     def resource(self, side: int, name: str) -> int:
-        amount: int | None = self.known.get((side, name))
+        amount: int | None = self.known.get(key := (side, name))
         if amount is None:
-            amount = self.known[side, name] = self.census.resource(side, name)
+            amount = self.known[key] = self.census.resource(side, name)
         return amount
 
     def board(self) -> Mapping[Place, Unit]:
@@ -38,14 +43,34 @@ class Survey:
             board = self.known["board"] = self.census.board()
         return board
 
-    def surroundings(self, anchors: frozenset[str]) -> Sequence[Sequence[Unit]]:
-        """For each unit of these kinds, whoever owns it, the units next to it."""
-        groups: list[list[Unit]] | None = self.known.get(anchors)
+    def owners(self, cells: frozenset[Place], kinds: frozenset[str]) -> Sequence[int | None]:
+        """The side of each unit of these kinds in these cells."""
+        sides: list[int | None] | None = self.known.get(key := (cells, kinds))
+        if sides is None:
+            sides = self.known[key] = []
+            unit_at = self.board().get
+            for cell in cells:
+                unit = unit_at(cell)
+                if unit and unit.kind in kinds:
+                    sides.append(unit.side)
+        return sides
+
+    def owners_around(
+        self, anchors: frozenset[str], kinds: frozenset[str], rescued: bool
+    ) -> Sequence[Sequence[int | None]]:
+        """For each anchor, whoever owns it, the side of each unit of these kinds next to it."""
+        groups: list[list[int | None]] | None = self.known.get(key := (anchors, kinds, rescued))
         if groups is None:
+            groups = self.known[key] = []
             board = self.board()
-            groups = self.known[anchors] = [
-                [board[near] for near in self.neighbours[place] if near in board and near != place]
-                for place, unit in board.items()
-                if unit.kind in anchors
-            ]
+            unit_at = board.get
+            for place, anchor in board.items():
+                if anchor.kind in anchors:
+                    groups.append(sides := [])
+                    for cell in self.neighbours[place]:
+                        unit = unit_at(cell)
+                        if not unit or unit.kind not in kinds or cell == place:
+                            continue
+                        if unit.rescued or not rescued:
+                            sides.append(unit.side)
         return groups

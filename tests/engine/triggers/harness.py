@@ -53,8 +53,8 @@ class Table:
         return [(event.cycle, event.text) for event in events if event.seat == seat]
 
 
-def watching(condition):
-    return f'(add-trigger (lambda () {condition}) (lambda () (add-message "yes") #t))'
+def watching(condition, message="yes"):
+    return f'(add-trigger (lambda () {condition}) (lambda () (add-message "{message}") #t))'
 
 
 def holds(expression):

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import RefereeError
-from tests.engine.triggers.harness import Table, holds
+from tests.engine.triggers.harness import Table, holds, watching
 
 VALUES = {
     "(+)": "0",
@@ -71,6 +71,25 @@ VALUES = {
 def test_values(expression):
     assert holds(f"(eq? {expression} {VALUES[expression]})")
     assert not holds(f"(eq? {expression} 'other)")
+
+
+TESTS = st.recursive(
+    st.sampled_from(["(if-elapsed '== 0)", "(if-elapsed '> 0)", "(= (this-player) 1)", "0"]),
+    lambda parts: (
+        parts.map("(not {})".format)
+        | st.builds(
+            lambda word, some: f"({word} {' '.join(some)})",
+            st.sampled_from(["and", "or"]),
+            st.lists(parts, max_size=5),
+        )
+    ),
+    max_leaves=8,
+)
+
+
+@given(TESTS)
+def test_simple_conditions_mean_the_same_without_the_machine(condition):
+    assert Table(watching(condition)).cycles == Table(watching(f"1 {condition}")).cycles
 
 
 @given(st.integers(-(2**62), 2**62), st.integers(-(2**62), 2**62).filter(bool))
