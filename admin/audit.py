@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from admin.cases.reading import xml_files
+from admin.store.database import FILE_NAME
 from admin.verify import load_log, verify_log
 from engine.errors import InputError
 
@@ -14,6 +15,11 @@ def audit(path: Path, plugin: str | None) -> Iterator[tuple[str, str | None]]:
     """Each log's name, and what is wrong with it or None."""
     if not path.is_dir():
         yield str(path), verify_log(load_log(path, plugin))
+        return
+    if (path / FILE_NAME).exists():
+        from admin.contest.verify import verify_contest
+
+        yield from verify_contest(path, plugin)
         return
     logs = [file for file in xml_files(path) if _is_log(file)]
     if not logs:

@@ -29,6 +29,7 @@ from proxy.clock import TimeControl, parse_duration, parse_size
 
 if TYPE_CHECKING:
     from admin.settings import MatchSettings
+    from proxy.intake import Environment
 
 VERSION = 1
 
@@ -125,7 +126,7 @@ class FileOptions(MatchOptions):
     game: Text
     version: Count = VERSION
     sandbox: Annotated[Literal["auto", "bwrap", "landlock", "none"], Word] = "auto"
-    environment: Text | None = None
+    environment: Any = None  # A mapping, or the name of a file that holds one.
     seed: Whole | None = None
 
 
@@ -177,7 +178,7 @@ class Config(Generic[M]):
             game.check_seats(seats)
         with self.at(*self._holder(at, ("position",))):
             if options.position:
-                game.for_deal(0).start(seats, 0, options.position)
+                game.start(seats, 0, options.position)
         with self.at(*self._holder(at, ("triggers",))):
             return match_settings(
                 game,
@@ -189,6 +190,17 @@ class Config(Generic[M]):
                 triggers=read_source(self.path(options.triggers)) if options.triggers else None,
                 sandbox=tier,
             )
+
+    def environment(self, options: FileOptions) -> "Environment | None":
+        from proxy.intake import load_environment, read_environment
+
+        if options.environment is None:
+            return None
+        with self.at("environment"):
+            if isinstance(options.environment, str):
+                return load_environment(self.path(options.environment))
+            at = _as_typed(self.file.data, ("environment",))
+            return read_environment(options.environment, self.base, self.file, at)
 
     def _holder(self, at: KeyPath, key: KeyPath) -> KeyPath:
         """`key` where it was written: within `at`, or else at the top of the file."""
@@ -207,7 +219,7 @@ def read_config(path: Path, model: type[M], flags: Mapping[str, Any] | None = No
     _refuse_newer(file)
     for key, value in (flags or {}).items():
         if value not in (None, {}):
-            _override(file, key, value)
+            _override(file, key, str(value.absolute()) if isinstance(value, Path) else value)
     try:
         return Config(model.model_validate(file.data), file, path.parent)
     except ValidationError as failure:

@@ -1,10 +1,12 @@
 """Where remote bots wait. A caller takes a seat only by registering, and holds nobody up."""
 
+import hashlib
 import os
 import selectors
 import socket
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -28,6 +30,7 @@ Gate = Callable[[Node], str | None]
 @dataclass
 class _Caller:
     socket: socket.socket
+    address: str
     deadline: float
     framer: Framer = field(default_factory=Framer)
     hello: Message | None = None
@@ -52,9 +55,19 @@ class RemotePlayer(ProxyPlayer):
 
 
 class Lobby:
-    """Not thread-safe: one thread polls it and takes players from it."""
+    """Not thread-safe: one thread polls it and takes players from it.
 
-    def __init__(self, host: str, port: int, startup: float, gate: Gate) -> None:
+    With `tokens`, which maps each token to a name, a caller is whoever its token says.
+    """
+
+    def __init__(
+        self,
+        host: str,
+        port: int,
+        startup: float,
+        gate: Gate,
+        tokens: Mapping[str, str] | None = None,
+    ) -> None:
         try:
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
             self._listener = socket.create_server((host, port), family=family, backlog=256)
@@ -66,6 +79,7 @@ class Lobby:
         self._listener.setblocking(False)
         self.port: int = self._listener.getsockname()[1]
         self._startup, self._gate = startup, gate
+        self._owners = {_digest(token): name for token, name in (tokens or {}).items()}
         self._selector = selectors.DefaultSelector()
         self._selector.register(self._listener, selectors.EVENT_READ)
         self._unregistered: list[_Caller] = []
@@ -98,13 +112,16 @@ class Lobby:
 
     def _accept(self) -> None:
         with suppress(OSError):  # The caller may be gone already.
-            connection, _ = self._listener.accept()
+            connection, address = self._listener.accept()
             connection.setblocking(False)
-            caller = _Caller(connection, time.monotonic() + self._startup)
+            caller = _Caller(connection, address[0], time.monotonic() + self._startup)
             self._selector.register(connection, selectors.EVENT_READ, caller)
             self._unregistered.append(caller)
         if len(self._unregistered) > MAX_UNREGISTERED:
-            self._drop(self._unregistered[0], "too many callers have not registered")
+            # From the busiest address, so that one machine cannot crowd out the others.
+            crowd = Counter(caller.address for caller in self._unregistered)
+            oldest = max(self._unregistered, key=lambda caller: crowd[caller.address])
+            self._drop(oldest, "too many callers have not registered")
 
     def _hear(self, caller: _Caller) -> None:
         try:
@@ -127,7 +144,15 @@ class Lobby:
         exchange = Registering(0, COMMON_GRAMMAR)
         exchange.receive(message)
         name = exchange.registration.name.strip()
-        if not 0 < len(name) <= MAX_NAME or not name.isprintable():
+        if self._owners:
+            # A bot that cannot send a token may give it as its name.
+            token = message.node.attributes.get("token") or name
+            name = self._owners.get(_digest(token), "")
+            if name in self._waiting:  # Perhaps a connection that died without a word.
+                self._drop(self._waiting[name], "you have connected again")
+        if self._owners and not name:
+            self._drop(caller, 'register with your token: <REGISTER name="…" token="…"/>')
+        elif not self._owners and not (0 < len(name) <= MAX_NAME and name.isprintable()):
             self._drop(caller, f"a name is 1 to {MAX_NAME} printable characters")
         elif refusal := self._gate(message.node):
             self._drop(caller, refusal)
@@ -154,3 +179,8 @@ class Lobby:
             caller.socket.send(
                 f"{element('TEND' if caller.hello else 'FALSE', msg=why)}\n".encode()
             )
+
+
+def _digest(token: str) -> bytes:
+    """Looked up by digest, so that the time of a refusal tells nothing about a token."""
+    return hashlib.sha256(token.strip().encode(errors="replace")).digest()

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from engine.game import Outcome
     from engine.options import Option
     from engine.picture import CardFace, CardRow, Cell, LegendEntry, MoveNote, Picture, Piece
+    from referee.api import play_match, read_matches, read_standings, run_contest
 
 __all__ = [
     "BAD_MOVE_TEXT",
@@ -41,6 +42,10 @@ __all__ = [
     "Unit",
     "Vocabulary",
     "illegal_move",
+    "play_match",
+    "read_matches",
+    "read_standings",
+    "run_contest",
 ]
 
 # Searched in order, on first use: the command line should not pay for what it does not need.

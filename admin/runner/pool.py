@@ -30,7 +30,7 @@ class Reply(NamedTuple):
     refusal: InputError | None = None
 
 
-@dataclass
+@dataclass(eq=False)
 class Task:
     function: Callable[[Any], Any]
     job: Any
@@ -60,6 +60,10 @@ class Pool(ABC):
                 continue
             running = self._fill(waiting, running - 1)  # Workers play on while the caller stores.
             yield Done(task.job, reply.value, reply.error)
+
+    def try_once(self, function: Callable[[J], object], job: J) -> Reply:
+        self._start(Task(function, job))
+        return self._wait()[1]
 
     def _fill(self, waiting: Iterator[Task], running: int) -> int:
         while running < self._capacity() and (task := next(waiting, None)):

@@ -2,7 +2,8 @@
 
 import json
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from typing import Any, NamedTuple
 
 from admin.formats import Batch, Deal
@@ -16,6 +17,7 @@ _PAGE = 500
 class OpenDeal(NamedTuple):
     id: int
     deal: Deal
+    opening: int
     rotations: Sequence[int]  # Those still to be played.
 
 
@@ -23,12 +25,12 @@ class Ledger:
     def __init__(self, database: Database, sides: Sequence[int]) -> None:
         self.database, self.results, self._sides = database, Results(database), sides
 
-    def enter(self, entrant: Entrant) -> None:
-        """A later edition supersedes the deals of the earlier ones, which stay stored."""
+    def enter(self, entrant: Entrant, supersede: bool) -> None:
+        """Superseded deals, those of an earlier edition, stay stored but no longer count."""
         row = entrant._replace(notes=json.dumps(entrant.notes))
         with self.database.transaction() as sql:
             sql.execute("INSERT OR REPLACE INTO entrants VALUES (?, ?, ?, ?, ?, ?, ?)", row)
-            if entrant.edition:
+            if supersede:
                 deals = sql.execute("SELECT id, players FROM deals WHERE NOT superseded").fetchall()
                 old = [(deal,) for deal, players in deals if entrant.name in json.loads(players)]
                 sql.executemany("UPDATE deals SET superseded = 1 WHERE id = ?", old)
@@ -37,18 +39,16 @@ class Ledger:
         with self.database.transaction() as sql:
             return int(sql.execute("SELECT coalesce(max(batch), 0) FROM deals").fetchone()[0])
 
-    def add_batch(self, deals: Sequence[Deal]) -> None:
+    def add_batch(self, deals: Sequence[Deal], openings: Iterable[int]) -> None:
         seats = len(self._sides)
         with self.database.transaction() as sql:
             (last,) = sql.execute("SELECT max(id) FROM deals").fetchone()
             first, batch = last + seats if last else 1, self.batches() + 1
-            sql.executemany(
-                "INSERT INTO deals VALUES (?, ?, ?, ?, ?, 0)",
-                (
-                    (first + index * seats, batch, deal.number, json.dumps(deal.table), seats)
-                    for index, deal in enumerate(deals)
-                ),
+            rows = (
+                (at, batch, deal.number, json.dumps(deal.table), opening, seats)
+                for at, deal, opening in zip(count(first, seats), deals, openings, strict=False)
             )
+            sql.executemany("INSERT INTO deals VALUES (?, ?, ?, ?, ?, ?, 0)", rows)
 
     def batch(self, number: int) -> Batch:
         query = "SELECT players, number FROM deals WHERE batch = ? AND NOT superseded ORDER BY id"
@@ -63,9 +63,15 @@ class Ledger:
         with self.database.transaction() as sql:
             return int(sql.execute(query).fetchone()[0])
 
+    def begun(self) -> int:
+        """Deals of which at least one match is stored."""
+        query = "SELECT count(*) FROM deals WHERE unplayed < ? AND NOT superseded"
+        with self.database.transaction() as sql:
+            return int(sql.execute(query, (len(self._sides),)).fetchone()[0])
+
     def open_deals(self) -> Iterator[OpenDeal]:
         """In the order paired, a page at a time."""
-        query = f"""SELECT id, players, number,
+        query = f"""SELECT id, players, number, opening,
             (SELECT json_group_array(id - deal) FROM matches WHERE deal = deals.id)
             FROM deals WHERE id > ? AND unplayed AND NOT superseded ORDER BY id LIMIT {_PAGE}"""
         after = 0
@@ -74,9 +80,9 @@ class Ledger:
                 page = sql.execute(query, (after,)).fetchall()
             if not page:
                 return
-            for deal, players, number, played in page:
+            for deal, players, number, opening, played in page:
                 left = sorted(set(range(len(self._sides))) - set(json.loads(played)))
-                yield OpenDeal(deal, Deal(tuple(json.loads(players)), number), left)
+                yield OpenDeal(deal, Deal(tuple(json.loads(players)), number), opening, left)
             after = page[-1][0]
 
     def add_match(self, deal: int, rotation: int, match: Finished) -> None:

@@ -31,7 +31,7 @@ class Results:
         self._owns_database = not opened
 
     def settings(self) -> dict[str, Any]:
-        """The config as it was run, and `title`, `note` and the `tier` of the sandbox."""
+        """The config as run, with the format's `note`, the sandbox's `tier`, and `left-out`."""
         return dict(self._database.fact("settings", {}) | self._database.fact("about", {}))
 
     def entrants(self) -> list[Entrant]:
@@ -138,6 +138,13 @@ class Results:
             return found[0]
         message = f"there is no match {number}, or its deal has rotations still to be played"
         raise InputError(message, str(self._database.folder))
+
+    def seats(self, number: int) -> list[tuple[Any, ...]]:
+        """The rows from which the standings count this match."""
+        query = """SELECT name, side, rank, score, outcome, foul_kind, foul_rule FROM seats
+            WHERE match = ? ORDER BY seat"""
+        with self._database.transaction() as sql:
+            return sql.execute(query, (number,)).fetchall()
 
     def log(self, number: int) -> bytes:
         """A match's XML log."""

@@ -19,6 +19,7 @@ CREATE TABLE deals (
     batch INTEGER NOT NULL,
     number INTEGER NOT NULL,
     players TEXT NOT NULL,  -- A JSON list.
+    opening INTEGER NOT NULL,  -- Its turn in the file of openings, if there is one.
     unplayed INTEGER NOT NULL,  -- Rotations left. The deal is secret until this is 0.
     superseded INTEGER NOT NULL DEFAULT 0  -- One of its players was resubmitted.
 );

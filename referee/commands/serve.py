@@ -1,39 +1,71 @@
+from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
+from engine.errors import InputError
 from referee import flags
 
 PANEL = "Play"
 
 
 def command(
-    game: flags.GameName,
-    players: Annotated[int, Option("--players", help="How many bots to wait for.")] = 2,
+    game: Annotated[
+        str, Argument(metavar="GAME", help="A game as for `play`; with --out, a contest file.")
+    ],
+    players: Annotated[
+        int | None, Option("--players", help="How many bots to wait for. Default: 2.")
+    ] = None,
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8080,
     log: flags.LogFile = None,
     seed: flags.Seed = None,
     time: flags.Time = None,
-    startup: flags.Startup = "10s",
+    startup: Annotated[str | None, Option(help="Time allowed for a bot to register.")] = None,
     option: flags.GameOptions = None,
     position: flags.Position = None,
     triggers: flags.Triggers = None,
+    out: Annotated[
+        Path | None, Option("--out", help="Host a whole contest, with its results in this folder.")
+    ] = None,
+    tokens: Annotated[
+        Path | None, Option("--tokens", help="A CSV of the contest's tokens. Made if it is absent.")
+    ] = None,
+    wait: Annotated[
+        str | None, Option("--wait", help="How long a contest waits for a player. Default: 5min.")
+    ] = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Wait for bots to connect, then play one match."""
+    """Wait for bots to connect, then play one match, or a whole contest."""
     from admin.files import check_writable
     from admin.serve import serve_match
-    from admin.settings import match_settings
+    from admin.settings import DEFAULT_STARTUP, match_settings
     from engine.seeds import fresh_seed
     from referee.matches import conclude, open_game, read_triggers
     from referee.output import warn
 
+    if out:
+        from admin.contest.hosted import Hosting, host_contest
+        from admin.contest.setup import read_contest
+        from referee.contest_output import finish, resumable
+
+        if log:
+            raise InputError("a contest keeps its logs in --out; `referee export` gives them")
+        given = {"seed": seed, "time": time, "startup": startup, "position": position}
+        paths = {"options": flags.parse_options(option), "triggers": triggers}
+        contest = read_contest(Path(game), given | paths)
+        with resumable():
+            host_contest(contest, out, Hosting(host, port, players, tokens, wait or "5min"), warn)
+        finish(out, as_json)
+        return
+    if tokens or wait:
+        raise InputError("--tokens and --wait are for a contest: serve CONTEST.yml --out DIR")
+    players = 2 if players is None else players
     settings = match_settings(
         open_game(game, option),
         players,
         time=time,
-        startup=startup,
+        startup=startup or DEFAULT_STARTUP,
         position=position,
         triggers=read_triggers(triggers),
     )

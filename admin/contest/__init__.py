@@ -1,0 +1,1 @@
+"""A contest, from its file to its standings."""

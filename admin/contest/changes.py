@@ -1,0 +1,86 @@
+"""What may differ between the run that started a contest and a run that resumes it."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from admin.contest.setup import Contest
+from admin.formats import Format
+from admin.store.database import Database
+from admin.store.records import Entrant
+from engine.errors import InputError, RefereeError, excerpt
+from engine.seeds import fresh_seed
+from proxy.bot import Bot
+
+_MAY_CHANGE = ("rounds", "budget")
+
+
+def settle_seed(contest: Contest, database: Database) -> int:
+    """The master seed. Refuses a config that differs from the stored one."""
+    given, stored = contest.config.value.seed, database.fact("settings")
+    if stored is None:
+        return fresh_seed() if given is None else given
+    seed: int = database.fact("seed")
+    now = json.loads(json.dumps(contest.description()))
+    differences = list(_differences(stored, now))
+    if given != seed and (given is not None or database.fact("seed_given")):
+        differences.append("seed: differs from the one that the contest started with")
+    refuse(differences, database)
+    return seed
+
+
+def _differences(old: Mapping[str, Any], new: Mapping[str, Any], within: str = "") -> Iterator[str]:
+    for key in old:  # A key that a later Referee adds is no difference.
+        was, now = old[key], new.get(key)
+        if isinstance(was, dict) and isinstance(now, dict):
+            yield from _differences(was, now, f"{key}: ")
+        elif was != now and (within or key not in _MAY_CHANGE):
+            yield f"{within}{key}: was {_shown(was)}, is now {_shown(now)}"
+
+
+def _shown(value: object) -> str:
+    return "not set" if value in (None, []) else excerpt(str(value))
+
+
+def changed_rounds(contest: Contest, schedule: Format, old: int | None, seed: int) -> list[str]:
+    new = contest.config.value.rounds
+    if old == new:
+        return []
+    growth = schedule.matches() - contest.format(schedule.entrants, seed, old).matches()
+    if growth == 0 or (growth > 0 and schedule.admits_rounds):
+        return []
+    why = "rounds can only be added" if growth < 0 else f"a {schedule.name} cannot add rounds"
+    return [f"rounds: was {_shown(old)}, is now {_shown(new)} ({why})"]
+
+
+def changed_players(
+    stored: Mapping[str, Entrant], bots: Mapping[str, Bot], schedule: Format
+) -> list[str]:
+    differences = [f"players: '{excerpt(name)}' is gone" for name in stored if name not in bots]
+    if stored and not schedule.admits_entrants:
+        why = f"(a {schedule.name} contest cannot take that once it has started)"
+        for name, bot in bots.items():
+            if name not in stored or stored[name].digest != bot.digest:
+                change = "has changed" if name in stored else "is new"
+                differences.append(f"players: '{excerpt(name)}' {change} {why}")
+    return differences
+
+
+def entrant_for(bot: Bot, stored: Entrant | None, schedule: Format) -> Entrant:
+    """A bot is a new edition if its content changed, or if it builds now and did not before."""
+    edition = stored.edition if stored else 0
+    if stored and stored.digest == bot.digest and bot.failure and not stored.failure:
+        raise RefereeError(f"{bot.name} is unchanged and built before, but now: {bot.failure}")
+    if stored and schedule.admits_entrants:
+        edition += stored.digest != bot.digest or bool(stored.failure and not bot.failure)
+    return Entrant(
+        bot.name, edition, bot.spec, bot.digest, bot.notes, bot.failure, bot.build_output
+    )
+
+
+def refuse(differences: list[str], database: Database) -> None:
+    if differences:
+        lines = "".join(f"  {difference}\n" for difference in differences[:20])
+        message = f"this folder holds a contest that was set up differently:\n{lines}"
+        advice = "Undo the change to resume it, or give --out a new folder. Nothing was altered."
+        raise InputError(message + advice, str(database.folder))

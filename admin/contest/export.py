@@ -1,0 +1,65 @@
+"""Results as files for other programs."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from admin.spreadsheet import csv_text
+from admin.store.records import Standing, StoredMatch
+from admin.store.results import Results
+from engine.errors import InputError, excerpt, suggest
+
+_PLAYER_COLUMNS = ("name", "rank", "score", "outcome")
+_FOUL_COLUMNS = ("kind", "rule", "turn", "message")
+
+
+def select(
+    results: Results, numbers: Sequence[int], player: str | None, fouls: bool, superseded: bool
+) -> Iterable[StoredMatch]:
+    if numbers and (player is not None or fouls):
+        raise InputError("give either match numbers, or --player and --fouls")
+    if player is not None and player not in (names := [e.name for e in results.entrants()]):
+        raise InputError(f"no player is called '{excerpt(player)}'; {suggest(player, names)}")
+    chosen = [results.match(number) for number in numbers]
+    return chosen or results.matches(player, fouls=fouls, superseded=superseded)
+
+
+def match_json(match: StoredMatch) -> dict[str, Any]:
+    about = {"deal": match.deal, "sandbox": match.sandbox, "superseded": match.superseded}
+    return {"match": match.id, **about, **match.result}
+
+
+def standings_csv(standings: Iterable[Standing]) -> str:
+    return csv_text([Standing._fields, *standings])
+
+
+def matches_csv(matches: Iterable[StoredMatch]) -> str:
+    """One row for each seat of each match."""
+    return csv_text(_match_rows(matches))
+
+
+def _match_rows(matches: Iterable[StoredMatch]) -> Iterator[Sequence[object]]:
+    fouls = [f"foul_{column}" for column in _FOUL_COLUMNS]
+    yield "match", "deal", "turns", "seat", *_PLAYER_COLUMNS, *fouls, "error", "superseded"
+    for match in matches:
+        for seat, player in enumerate(match.result["players"]):
+            yield (
+                *(match.id, match.deal, match.result.get("turns"), seat),
+                *(player.get(column) for column in _PLAYER_COLUMNS),
+                *((player.get("foul") or {}).get(column) for column in _FOUL_COLUMNS),
+                *(match.error, int(match.superseded)),
+            )
+
+
+def write_logs(results: Results, matches: Iterable[StoredMatch], folder: Path) -> int:
+    """Files are named by number, never by player. `matches.csv` says which is which."""
+    listed = list(matches)
+    logged = [match.id for match in listed if not match.error]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for number in logged:
+            (folder / f"match-{number:06}.xml").write_bytes(results.log(number))
+        (folder / "matches.csv").write_text(matches_csv(listed), encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"cannot write here: {error.strerror}", str(folder)) from None
+    return len(logged)

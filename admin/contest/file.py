@@ -1,0 +1,78 @@
+"""The keys of contest.yml."""
+
+import re
+from typing import Annotated, Any, Literal, NamedTuple, Self
+
+from pydantic import BeforeValidator, field_validator, model_validator
+
+from admin.config import Count, FileOptions, Text, Word, checked_by, key_error
+from engine.errors import InputError, excerpt
+from proxy.clock import parse_duration
+
+
+class Budget(NamedTuple):
+    """A cap on a contest: matches, or seconds of running over all its resumptions."""
+
+    matches: int | None = None
+    seconds: float | None = None
+
+    @classmethod
+    def parse(cls, text: str | None) -> Self:
+        if text is None:
+            return cls()
+        whole = r"([0-9]{1,9}|[0-9]{1,3}(?:[,_ ][0-9]{3}){1,2})\s*(?:match(?:es)?)?"
+        if number := re.fullmatch(whole, text.lower()):
+            return cls(matches=int(re.sub(r"\D", "", number[1])))
+        try:
+            if re.search(r"[a-zA-Z]", text):
+                return cls(seconds=parse_duration(text))
+        except InputError:
+            pass
+        advice = "write a number of matches, such as 500, or a time up to 168h, such as 90min"
+        raise InputError(f"'{excerpt(text)}' is not a budget: {advice}")
+
+
+_Names = Annotated[
+    tuple[Text, ...], BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+]
+
+
+class ContestFile(FileOptions):
+    players: Any = None  # A folder, a mapping NAME: SPEC, or a list of [NAME=]SPEC.
+    format: Annotated[
+        Literal["round-robin", "swiss", "knockout", "gauntlet", "adaptive"], Word
+    ] = "round-robin"  # fmt: skip
+    seats: Count | None = None
+    rounds: Count | None = None
+    budget: Annotated[str, checked_by(Budget.parse)] | None = None
+    challengers: _Names = ()
+    seeding: _Names = ()
+    openings: Text | None = None
+
+    @field_validator("players")
+    @classmethod
+    def _players_are_text(cls, players: Any) -> Any:
+        if isinstance(players, dict):
+            for name, spec in players.items():
+                if not _is_text(spec) or not name.strip():
+                    raise key_error(name, "write each player as NAME: SPEC, such as ada: bots/ada")
+            return {name.strip(): str(spec).strip() for name, spec in players.items()}
+        if isinstance(players, list) and all(map(_is_text, players)):
+            return [str(spec).strip() for spec in players]
+        if not _is_text(players):
+            raise ValueError("give a folder of bots, lines of NAME: SPEC, or a list of bots")
+        return str(players).strip()
+
+    @model_validator(mode="after")
+    def _keys_fit_together(self) -> Self:
+        if self.openings and self.position:
+            raise key_error("openings", "give either 'openings' or 'position', not both")
+        if self.challengers and self.format != "gauntlet":
+            raise key_error("challengers", "'challengers' needs 'format: gauntlet'")
+        if self.seeding and self.format not in ("knockout", "swiss"):
+            raise key_error("seeding", "'seeding' needs 'format: knockout' or 'format: swiss'")
+        return self
+
+
+def _is_text(value: object) -> bool:
+    return type(value) in (str, int, float) and bool(str(value).strip())

@@ -1,0 +1,43 @@
+"""One match of a contest, as a job for a worker."""
+
+import time
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from admin.log import Log
+from admin.play import play_match
+from admin.runner.pool import Done
+from admin.settings import MatchSettings
+from admin.store.records import Finished, TurnTimes
+from engine.errors import InputError, RefereeError
+from proxy.bot import Bot
+
+
+class Fixture(NamedTuple):
+    deal: int
+    rotation: int
+    settings: MatchSettings
+    bots: tuple[Bot, ...]  # In seat order.
+    seed: int
+
+
+# Plays fixtures, wherever the bots are, and yields each once as it ends.
+Venue = Callable[[Iterable[Fixture]], Iterator[Done[Fixture, Finished]]]
+
+
+def play_fixture(fixture: Fixture) -> Finished:
+    started = time.monotonic()
+    try:
+        log = play_match(fixture.settings, fixture.bots, fixture.seed)
+    except InputError as error:  # The settings were checked, so this is one deal's bad luck.
+        raise RefereeError(str(error)) from error
+    confined = not all(bot.trusted for bot in fixture.bots)
+    return finished(log, fixture.settings.sandbox if confined else "none", started)
+
+
+def finished(log: Log, sandbox: str, started: float) -> Finished:
+    result = log.result.to_json()
+    seats = range(len(log.result.players))
+    times = [TurnTimes.of([turn.charged for turn in log.turn_times(seat)]) for seat in seats]
+    return Finished(result, times, zlib.compress(log.to_xml()), sandbox, time.monotonic() - started)

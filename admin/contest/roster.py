@@ -1,0 +1,106 @@
+"""From `players:` to bots that are built and ready."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from admin.contest.setup import Contest
+from admin.runner.pool import Pool
+from admin.runner.progress import Progress
+from engine.errors import InputError, RefereeError, excerpt
+from engine.yaml_file import KeyPath
+from proxy.bot import Bot
+from proxy.intake import MissingToolchain, Workshop, list_submissions
+
+_SLOW_ENOUGH_TO_SHOW = 20
+
+
+class Entry(NamedTuple):
+    name: str | None
+    source: str | Path  # A spec, or a submission found in a folder.
+    at: KeyPath
+
+
+class Roster(NamedTuple):
+    bots: dict[str, Bot]
+    left_out: dict[str, str]  # Why this machine cannot build them, which is not their fault.
+
+
+def list_entries(contest: Contest, out: Path | None) -> list[Entry]:
+    """Refuses to go on if strangers' code would run with no sandbox that was not asked for."""
+    entries = list(_entries(contest, out))
+    strangers = any("builtin:" not in str(e.source).split("=", 1)[-1][:8] for e in entries)
+    if strangers and contest.settings.sandbox == "none" != contest.config.value.sandbox:
+        raise InputError(
+            "no sandbox works on this machine, so a bot could read or change your files. "
+            "`referee doctor` says how to get one; if you trust every bot, add --sandbox none"
+        )
+    return entries
+
+
+def _entries(contest: Contest, out: Path | None) -> Iterator[Entry]:
+    players = contest.config.value.players
+    if players is None:
+        raise contest.config.error((), "the key 'players' is missing, or has no value")
+    if isinstance(players, dict):
+        yield from (Entry(name, spec, ("players", name)) for name, spec in players.items())
+    elif isinstance(players, str):
+        yield from _submissions(contest, players.removesuffix("*"), ("players",), out)
+    else:
+        for index, spec in enumerate(players):
+            if spec.endswith(("/*", "\\*")):
+                yield from _submissions(contest, spec[:-1], ("players", index), out)
+            else:
+                yield Entry(None, spec, ("players", index))
+
+
+def _submissions(contest: Contest, text: str, at: KeyPath, out: Path | None) -> Iterator[Entry]:
+    config = contest.config
+    folder = config.path(text)
+    if not folder.is_dir():
+        raise config.error(at, f"there is no folder '{excerpt(text)}' beside this file")
+    ours = {path.resolve() for path in (out, Path(config.file.source.name)) if path}
+    with config.at(*at):
+        found = list_submissions(folder)
+    yield from (Entry(name, path, at) for name, path in found.items() if path.resolve() not in ours)
+
+
+def workshop_for(contest: Contest) -> Workshop:
+    config = contest.config
+    return Workshop(contest.settings.sandbox, config.environment(config.value), config.base)
+
+
+def build(contest: Contest, entries: list[Entry], pool: Pool, quiet: bool) -> Roster:
+    workshop, config, built = workshop_for(contest), contest.config, {}
+    with Progress(
+        len(entries), "bots ready", quiet=quiet or len(entries) < _SLOW_ENOUGH_TO_SHOW
+    ) as progress:
+        for done in pool.run(_prepare, ((workshop, entry) for entry in entries)):
+            if done.value is None:
+                raise RefereeError(f"could not prepare {done.job[1].source}: {done.error}")
+            built[done.job[1]] = done.value
+            progress.advance()
+    roster = Roster({}, {})
+    for entry in entries:
+        bot = built[entry]
+        if isinstance(bot, MissingToolchain) and isinstance(entry.source, Path) and entry.name:
+            roster.left_out[entry.name] = bot.message
+        elif isinstance(bot, InputError):
+            with config.at(*entry.at):
+                raise bot
+        elif bot.name in roster.bots:
+            message = f"two players are called '{excerpt(bot.name)}'; name one with NAME=SPEC"
+            raise config.error(entry.at, message)
+        else:
+            roster.bots[bot.name] = bot
+    return roster
+
+
+def _prepare(job: tuple[Workshop, Entry]) -> Bot | InputError:
+    workshop, entry = job
+    try:
+        if isinstance(entry.source, Path):
+            return workshop.prepare_folder(entry.source, entry.name)
+        return workshop.prepare(entry.source, entry.name)
+    except InputError as error:
+        return error

@@ -1,0 +1,191 @@
+"""Pairs, plays and stores a contest's matches, from wherever an earlier run stopped."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import repeat
+
+from admin.contest import changes
+from admin.contest.fixture import Fixture, Venue
+from admin.contest.roster import Roster
+from admin.contest.setup import Contest
+from admin.formats import Batch, Deal, rotations
+from admin.runner.pool import Done
+from admin.runner.progress import Progress
+from admin.store.database import Database
+from admin.store.ledger import Ledger, OpenDeal
+from admin.store.records import Entrant, Finished
+from engine.errors import InputError
+from engine.seeds import derive
+
+Notify = Callable[[str], None]
+
+
+class Tournament:
+    """Making one checks the roster against the store and enters it. `remote` bots are not ours
+    to launch, so they can remember whatever they were shown."""
+
+    def __init__(
+        self, contest: Contest, database: Database, roster: Roster, seed: int, remote: bool = False
+    ) -> None:
+        self._contest, self._database, self._seed = contest, database, seed
+        self._bots, self._remote = roster.bots, remote
+        self._ledger = Ledger(database, contest.sides)
+        self._seats = len(contest.sides)
+        self._stored = {entrant.name: entrant for entrant in self._ledger.results.entrants()}
+        self.format = contest.format(roster.bots, seed, contest.config.value.rounds)
+        self._check(roster.left_out)
+        self._entrants = {
+            name: changes.entrant_for(bot, self._stored.get(name), self.format)
+            for name, bot in roster.bots.items()
+        }
+        self._run: int = database.fact("runs", 0) + 1
+        self._spent_before: float = database.fact("seconds", 0.0)
+        self._started = time.monotonic()
+        self._history: list[Batch] = []
+        self._enter(roster.left_out)
+
+    def newcomers(self) -> list[Entrant]:
+        """Those who joined, or were resubmitted, after the contest began."""
+        known = {(entrant.name, entrant.edition) for entrant in self._stored.values()}
+        return [e for e in self._entrants.values() if known and (e.name, e.edition) not in known]
+
+    def play(self, venue: Venue, quiet: bool) -> None:
+        status = self._ledger.results.status()
+        self._started = time.monotonic()
+        with Progress(status.planned, "matches", status.matches, status.fouls, quiet) as progress:
+            while True:
+                for done in venue(self._fixtures()):
+                    self._store(done, progress)
+                if self._ledger.unplayed() or not self._pair():
+                    break
+                progress.total = max(progress.total, progress.done + self._ledger.unplayed())
+                progress.total = min(progress.total, self._contest.budget.matches or progress.total)
+            progress.total = progress.done
+        self._database.set_facts(finished=not self._all_failed())
+
+    def out_of_time(self) -> bool:
+        seconds = self._contest.budget.seconds
+        return seconds is not None and self._spent() >= seconds
+
+    def _check(self, left_out: Mapping[str, str]) -> None:
+        for name, reason in left_out.items():
+            if name in self._stored or not self.format.admits_entrants:
+                raise InputError(f"{name} cannot play on this machine: {reason}")
+        differences = changes.changed_players(self._stored, self._bots, self.format)
+        if stored := self._database.fact("settings"):
+            differences += changes.changed_rounds(
+                self._contest, self.format, stored["rounds"], self._seed
+            )
+            if self._database.fact("remote") != self._remote:
+                differences.append("one of them is hosted by `serve`, and the other is not")
+        changes.refuse(differences, self._database)
+
+    def _enter(self, left_out: Mapping[str, str]) -> None:
+        contest, newcomers = self._contest, self.newcomers()
+        confined = not self._remote and not all(bot.trusted for bot in self._bots.values())
+        tier = contest.settings.sandbox if confined else "none"
+        with self._database.transaction():
+            for entrant in self._entrants.values():
+                self._ledger.enter(entrant, supersede=entrant in newcomers)
+            # Later batches of a Swiss or a knockout rest on what the earlier ones held.
+            self._ledger.forget_errors(1 if self.format.admits_entrants else self._ledger.batches())
+            self._database.set_facts(
+                settings=contest.description(),
+                about={"note": self.format.note(), "tier": tier, "left-out": left_out},
+                seed=self._seed,
+                seed_given=contest.config.value.seed is not None,
+                remote=self._remote,
+                runs=self._run,
+                planned=contest.planned(self.format),
+                finished=False,
+            )
+
+    def _pair(self) -> bool:
+        """Stores the next batch, if there is to be one. Every earlier batch is finished."""
+        history = self._history
+        history += map(self._ledger.batch, range(len(history) + 1, self._ledger.batches() + 1))
+        if self._all_failed():
+            return False
+        deals = [] if self._exhausted(self._ledger.begun()) else self.format.next_batch(history)
+        with self._database.transaction():
+            self._ledger.add_batch(deals, self._opening_turns(deals))
+            self._database.set_facts(
+                places=self.format.places(history), bracket=self.format.bracket(history)
+            )
+        return bool(deals)
+
+    def _all_failed(self) -> bool:
+        """With nothing learnt from a batch, pairing on would knock bots out for our failure."""
+        return bool(self._history and self._history[-1].deals and not self._history[-1].played)
+
+    def _opening_turns(self, deals: Sequence[Deal]) -> Iterator[int]:
+        """Each new table starts one opening further on, and takes the next for each deal."""
+        if not self._contest.openings:
+            yield from repeat(0)
+        turns: dict[tuple[str, ...], int] = {}
+
+        def turn(deal: Deal) -> int:
+            table = deal.key[1]
+            turns[table] = turns[table] + 1 if table in turns else len(turns)
+            return turns[table]
+
+        for batch in self._history:
+            for deal in batch.deals:
+                turn(deal)
+        yield from map(turn, deals)
+
+    def _exhausted(self, deals_begun: int) -> bool:
+        matches = self._contest.budget.matches
+        return (deals_begun + 1) * self._seats > matches if matches else self.out_of_time()
+
+    def _spent(self) -> float:
+        return self._spent_before + time.monotonic() - self._started
+
+    def _fixtures(self) -> Iterator[Fixture]:
+        """A budget cuts between deals, so that every deal is played from every seat."""
+        begun, openings = self._ledger.begun(), self._contest.openings
+        for pending in self._ledger.open_deals():
+            if len(pending.rotations) == self._seats:
+                if self._exhausted(begun):
+                    continue
+                begun += 1
+            settings = self._contest.settings
+            if openings:
+                settings = settings._replace(position=openings[pending.opening % len(openings)])
+            seatings = rotations(pending.deal.table, self._contest.sides)
+            for rotation in pending.rotations:
+                bots = tuple(self._bots[name] for name in seatings[rotation])
+                seed = self._deal_seed(pending, rotation)
+                yield Fixture(pending.id, rotation, settings, bots, seed)
+
+    def _deal_seed(self, pending: OpenDeal, rotation: int) -> int:
+        number, names = pending.deal.key
+        editions = [self._entrants[name].edition for name in names]
+        seed = derive(self._seed, "deal", number, *names, *(editions if any(editions) else ()))
+        if not self._contest.game.hidden:
+            return seed
+        if self._remote:  # Even a match that was cut short has shown its cards.
+            return derive(seed, "rotation", rotation, "run", self._run)
+        strangers = not all(self._bots[name].trusted for name in names)
+        if strangers and self._contest.settings.sandbox == "none":
+            return derive(seed, "rotation", rotation)
+        return seed
+
+    def _store(self, done: Done[Fixture, Finished], progress: Progress) -> None:
+        fixture, match = done.job, done.value
+        with self._database.transaction():
+            if match:
+                self._ledger.add_match(fixture.deal, fixture.rotation, match)
+            else:
+                players = [{"name": bot.name} for bot in fixture.bots]
+                result = {"game": self._contest.game.name, "seed": fixture.seed, "players": players}
+                self._ledger.add_error(
+                    fixture.deal, fixture.rotation, result | {"error": done.error}
+                )
+            self._database.set_facts(seconds=self._spent())
+            if limit := self._contest.budget.seconds:
+                fit = round((progress.done + 1) * max(1.0, limit / self._spent()))
+                progress.total = min(self._contest.planned(self.format), fit)
+                self._database.set_facts(planned=progress.total)
+        fouls = sum(bool(player["foul"]) for player in match.result["players"]) if match else 0
+        progress.advance(fouls=fouls, errors=match is None)

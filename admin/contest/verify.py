@@ -1,0 +1,49 @@
+"""Checks that every stored log replays, and says what the standings were computed from."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from admin.log import read_log
+from admin.store.records import StoredMatch
+from admin.store.results import Results
+from admin.verify import verify_log
+from engine.errors import InputError
+
+
+def verify_contest(folder: Path, plugin: str | None = None) -> Iterator[tuple[str, str | None]]:
+    """Each log's name, and what is wrong with it or None."""
+    with Results(folder) as results:
+        if results.settings().get("code") and not plugin:
+            raise InputError("this contest's game is a Python file; name it with --game FILE.py")
+        for match in results.matches(superseded=True):
+            if not match.error:
+                name = f"match {match.id}"
+                try:
+                    yield name, _problem(results, match, name, plugin)
+                except InputError as error:
+                    yield name, error.message
+
+
+def _problem(results: Results, match: StoredMatch, name: str, plugin: str | None) -> str | None:
+    log = read_log(results.log(match.id), name, plugin)
+    if problem := verify_log(log):
+        return problem
+    logged = [
+        (p.name, p.side, p.rank, p.score, p.outcome, *(p.foul[:2] if p.foul else (None, None)))
+        for p in log.result.players
+    ]
+    if logged != results.seats(match.id) or _verdict(log.result.to_json()) != _verdict(
+        match.result
+    ):
+        return "the stored result is not the one in its log"
+    return None
+
+
+def _verdict(result: dict[str, Any]) -> object:
+    """Without free text, in which a log may have had to escape characters."""
+    players = [
+        (p["name"], p["rank"], p["score"], p["outcome"], p["foul"] and p["foul"]["rule"])
+        for p in result["players"]
+    ]
+    return result["game"], result["seed"], result["turns"], players

@@ -1,0 +1,5 @@
+"""The contest that `referee demo` runs."""
+
+from pathlib import Path
+
+CONTEST = Path(__file__).with_name("contest.yml")

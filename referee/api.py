@@ -1,0 +1,85 @@
+"""Matches and contests from Python. Results are the documents that `--json` prints."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+_Path = str | PathLike[str]
+
+
+def play_match(
+    game: str,
+    bots: Sequence[str],
+    *,
+    seed: int | None = None,
+    options: Mapping[str, object] | None = None,
+    time: str | None = None,
+    startup: str = "10s",
+    memory: str = "512M",
+    position: str | None = None,
+    triggers: _Path | None = None,
+    sandbox: str = "auto",
+    log: _Path | None = None,
+) -> dict[str, Any]:
+    """Plays one match as `referee play` does, and returns its result."""
+    from admin import play
+    from admin.files import check_writable, write_file
+    from admin.settings import match_settings
+    from engine.registry import find_game
+    from engine.seeds import fresh_seed
+    from referee.matches import prepare_bots, read_triggers
+
+    settings = match_settings(
+        find_game(game, options),
+        len(bots),
+        time=time,
+        startup=startup,
+        memory=memory,
+        position=position,
+        triggers=read_triggers(Path(triggers) if triggers else None),
+    )
+    if log:
+        check_writable(Path(log))
+    players, tier = prepare_bots(bots, sandbox, None)
+    deal = fresh_seed() if seed is None else seed
+    played = play.play_match(settings._replace(sandbox=tier), players, deal)
+    if log:
+        write_file(Path(log), played.to_xml())
+    return played.result.to_json() | {"sandbox": tier}
+
+
+def run_contest(
+    file: _Path, out: _Path, *, jobs: int | None = None, cluster: str | None = None
+) -> dict[str, Any]:
+    """Runs or resumes a contest as `referee run` does, and returns its standings."""
+    from admin.contest import run
+    from admin.contest.setup import read_contest
+    from engine.errors import InputError
+    from referee.output import warn
+
+    if jobs is not None and jobs < 1:
+        raise InputError(f"jobs must be at least 1, not {jobs}")
+    run.run_contest(read_contest(Path(file)), Path(out), jobs, cluster, warn)
+    return read_standings(out)
+
+
+def read_standings(folder: _Path) -> dict[str, Any]:
+    """A contest's table so far."""
+    from admin.store.results import Results
+
+    with Results(folder) as results:
+        return results.summary()
+
+
+def read_matches(
+    folder: _Path, *, player: str | None = None, logs: bool = False
+) -> Iterator[dict[str, Any]]:
+    """Each match's result, in the order paired. With `logs`, its XML too, as `log`."""
+    from admin.contest.export import match_json, select
+    from admin.store.results import Results
+
+    with Results(folder) as results:
+        for match in select(results, (), player, fouls=False, superseded=False):
+            log = {"log": None if match.error else results.log(match.id)} if logs else {}
+            yield match_json(match) | log
