@@ -54,5 +54,5 @@ def command(
         for finding in findings:
             say(finding.message)
             say(f"  Repeat it: {replay_command(Path(finding.case), loaded.spec, bot)}{limit}\n")
-        say(f"{len(hunt.verdicts)} situations tried, {len(findings) or 'no'} found to break it.")
+        say(f"{len(hunt.verdicts)} situations tried, {len(findings) or 'none'} found to break it.")
     raise Exit(bool(findings))

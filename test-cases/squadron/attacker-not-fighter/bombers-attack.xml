@@ -1,0 +1,43 @@
+<CHEATING rule="attacker-not-fighter" msg="Wellingtons are bombers.">
+  <SQUADRON>
+    <AIRCRAFT NAME="Vickers Wellington" TAG="1"/>
+    <AIRCRAFT NAME="Vickers Wellington" TAG="2"/>
+    <AIRCRAFT NAME="Vickers Wellington" TAG="3"/>
+    <AIRCRAFT NAME="I-16" TAG="1"/>
+  </SQUADRON>
+  <TURN name="bombers-attack">
+    <STACK>
+      <AIRCRAFT NAME="Hawker Hurricane" TAG="3"/>
+    </STACK>
+    <STACK>
+      <AIRCRAFT NAME="Savoia Marchetti SM82" TAG="3"/>
+      <AIRCRAFT NAME="Nakajima 97" TAG="3"/>
+      <AIRCRAFT NAME="Messerschmitt ME-109" TAG="3"/>
+    </STACK>
+    <LIST/>
+    <LIST>
+      <SQUADRON>
+        <AIRCRAFT NAME="Dornier Do 26" TAG="1"/>
+        <AIRCRAFT NAME="Dornier Do 26" TAG="2"/>
+        <AIRCRAFT NAME="Dornier Do 26" TAG="3"/>
+      </SQUADRON>
+    </LIST>
+  </TURN>
+  <TURN-GET-A-CARD-FROM-DECK/>
+  <RET>
+    <AIRCRAFT NAME="I-16" TAG="1"/>
+    <LIST/>
+    <ATTACK>
+      <SQUADRON>
+        <AIRCRAFT NAME="Vickers Wellington" TAG="1"/>
+        <AIRCRAFT NAME="Vickers Wellington" TAG="2"/>
+        <AIRCRAFT NAME="Vickers Wellington" TAG="3"/>
+      </SQUADRON>
+      <SQUADRON>
+        <AIRCRAFT NAME="Dornier Do 26" TAG="1"/>
+        <AIRCRAFT NAME="Dornier Do 26" TAG="2"/>
+        <AIRCRAFT NAME="Dornier Do 26" TAG="3"/>
+      </SQUADRON>
+    </ATTACK>
+  </RET>
+</CHEATING>

@@ -1,0 +1,43 @@
+<ESAC>
+  <!-- The draw completes the squadron. -->
+  <SQUADRON>
+    <AIRCRAFT NAME="Hawker Hurricane" TAG="1"/>
+    <AIRCRAFT NAME="Hawker Hurricane" TAG="2"/>
+    <AIRCRAFT NAME="I-16" TAG="1"/>
+    <AIRCRAFT NAME="Nakajima 97" TAG="1"/>
+  </SQUADRON>
+  <TURN name="lays-the-drawn-card">
+    <STACK>
+      <AIRCRAFT NAME="Hawker Hurricane" TAG="3"/>
+    </STACK>
+    <STACK>
+      <AIRCRAFT NAME="Savoia Marchetti SM82" TAG="3"/>
+      <AIRCRAFT NAME="Nakajima 97" TAG="3"/>
+      <AIRCRAFT NAME="Messerschmitt ME-109" TAG="3"/>
+    </STACK>
+    <LIST/>
+    <LIST/>
+  </TURN>
+  <TURN-GET-A-CARD-FROM-DECK/>
+  <RET>
+    <AIRCRAFT NAME="I-16" TAG="1"/>
+    <LIST>
+      <SQUADRON>
+        <AIRCRAFT NAME="Hawker Hurricane" TAG="1"/>
+        <AIRCRAFT NAME="Hawker Hurricane" TAG="2"/>
+        <AIRCRAFT NAME="Hawker Hurricane" TAG="3"/>
+      </SQUADRON>
+    </LIST>
+  </RET>
+  <FALSE/>
+  <AIRCRAFT NAME="I-16" TAG="1"/>
+  <LIST>
+    <SQUADRON>
+      <AIRCRAFT NAME="Hawker Hurricane" TAG="1"/>
+      <AIRCRAFT NAME="Hawker Hurricane" TAG="2"/>
+      <AIRCRAFT NAME="Hawker Hurricane" TAG="3"/>
+    </SQUADRON>
+  </LIST>
+  <DECK/>
+  <ATTACKS/>
+</ESAC>

@@ -1,0 +1,29 @@
+<ESAC>
+  <!-- Every card drawn from the stack is held. -->
+  <SQUADRON>
+    <AIRCRAFT NAME="I-16" TAG="1"/>
+    <AIRCRAFT NAME="Nakajima 97" TAG="1"/>
+  </SQUADRON>
+  <TURN name="returns-the-deepest-drawn">
+    <STACK>
+      <AIRCRAFT NAME="Hawker Hurricane" TAG="3"/>
+    </STACK>
+    <STACK>
+      <AIRCRAFT NAME="Savoia Marchetti SM82" TAG="3"/>
+      <AIRCRAFT NAME="Nakajima 97" TAG="3"/>
+      <AIRCRAFT NAME="Messerschmitt ME-109" TAG="3"/>
+    </STACK>
+    <LIST/>
+    <LIST/>
+  </TURN>
+  <TURN-GET-CARDS-FROM-STACK no="2"/>
+  <RET>
+    <AIRCRAFT NAME="Nakajima 97" TAG="3"/>
+    <LIST/>
+  </RET>
+  <FALSE/>
+  <AIRCRAFT NAME="Nakajima 97" TAG="3"/>
+  <LIST/>
+  <STACK NO="2"/>
+  <ATTACKS/>
+</ESAC>

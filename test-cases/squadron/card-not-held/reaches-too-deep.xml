@@ -1,0 +1,23 @@
+<CHEATING rule="card-not-held" msg="It drew two cards and returns the third.">
+  <SQUADRON>
+    <AIRCRAFT NAME="I-16" TAG="1"/>
+    <AIRCRAFT NAME="Nakajima 97" TAG="1"/>
+  </SQUADRON>
+  <TURN name="reaches-too-deep">
+    <STACK>
+      <AIRCRAFT NAME="Hawker Hurricane" TAG="3"/>
+    </STACK>
+    <STACK>
+      <AIRCRAFT NAME="Savoia Marchetti SM82" TAG="3"/>
+      <AIRCRAFT NAME="Nakajima 97" TAG="3"/>
+      <AIRCRAFT NAME="Messerschmitt ME-109" TAG="3"/>
+    </STACK>
+    <LIST/>
+    <LIST/>
+  </TURN>
+  <TURN-GET-CARDS-FROM-STACK no="2"/>
+  <RET>
+    <AIRCRAFT NAME="Messerschmitt ME-109" TAG="3"/>
+    <LIST/>
+  </RET>
+</CHEATING>

@@ -1,0 +1,3 @@
+<CONTRACT at="register" rule="did-not-start" msg="There is no program to run.">
+  <HANGUP cause="did-not-start"/>
+</CONTRACT>

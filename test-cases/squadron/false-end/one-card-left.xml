@@ -1,0 +1,31 @@
+<CHEATING rule="false-end" msg="The drawn card is still in the hand.">
+  <SQUADRON>
+    <AIRCRAFT NAME="Vickers Wellington" TAG="1"/>
+    <AIRCRAFT NAME="Vickers Wellington" TAG="2"/>
+    <AIRCRAFT NAME="Vickers Wellington" TAG="3"/>
+    <AIRCRAFT NAME="I-16" TAG="1"/>
+  </SQUADRON>
+  <TURN name="one-card-left">
+    <STACK>
+      <AIRCRAFT NAME="Hawker Hurricane" TAG="3"/>
+    </STACK>
+    <STACK>
+      <AIRCRAFT NAME="Savoia Marchetti SM82" TAG="3"/>
+      <AIRCRAFT NAME="Nakajima 97" TAG="3"/>
+      <AIRCRAFT NAME="Messerschmitt ME-109" TAG="3"/>
+    </STACK>
+    <LIST/>
+    <LIST/>
+  </TURN>
+  <TURN-GET-A-CARD-FROM-DECK/>
+  <END>
+    <AIRCRAFT NAME="I-16" TAG="1"/>
+    <LIST>
+      <SQUADRON>
+        <AIRCRAFT NAME="Vickers Wellington" TAG="1"/>
+        <AIRCRAFT NAME="Vickers Wellington" TAG="2"/>
+        <AIRCRAFT NAME="Vickers Wellington" TAG="3"/>
+      </SQUADRON>
+    </LIST>
+  </END>
+</CHEATING>

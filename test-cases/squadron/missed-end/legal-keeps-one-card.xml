@@ -1,0 +1,43 @@
+<ESAC>
+  <!-- One card is enough to play on. -->
+  <SQUADRON>
+    <AIRCRAFT NAME="Vickers Wellington" TAG="1"/>
+    <AIRCRAFT NAME="Vickers Wellington" TAG="2"/>
+    <AIRCRAFT NAME="Vickers Wellington" TAG="3"/>
+    <AIRCRAFT NAME="I-16" TAG="1"/>
+  </SQUADRON>
+  <TURN name="keeps-one-card">
+    <STACK>
+      <AIRCRAFT NAME="Hawker Hurricane" TAG="3"/>
+    </STACK>
+    <STACK>
+      <AIRCRAFT NAME="Savoia Marchetti SM82" TAG="3"/>
+      <AIRCRAFT NAME="Nakajima 97" TAG="3"/>
+      <AIRCRAFT NAME="Messerschmitt ME-109" TAG="3"/>
+    </STACK>
+    <LIST/>
+    <LIST/>
+  </TURN>
+  <TURN-GET-A-CARD-FROM-DECK/>
+  <RET>
+    <AIRCRAFT NAME="Hawker Hurricane" TAG="3"/>
+    <LIST>
+      <SQUADRON>
+        <AIRCRAFT NAME="Vickers Wellington" TAG="1"/>
+        <AIRCRAFT NAME="Vickers Wellington" TAG="2"/>
+        <AIRCRAFT NAME="Vickers Wellington" TAG="3"/>
+      </SQUADRON>
+    </LIST>
+  </RET>
+  <FALSE/>
+  <AIRCRAFT NAME="Hawker Hurricane" TAG="3"/>
+  <LIST>
+    <SQUADRON>
+      <AIRCRAFT NAME="Vickers Wellington" TAG="1"/>
+      <AIRCRAFT NAME="Vickers Wellington" TAG="2"/>
+      <AIRCRAFT NAME="Vickers Wellington" TAG="3"/>
+    </SQUADRON>
+  </LIST>
+  <DECK/>
+  <ATTACKS/>
+</ESAC>

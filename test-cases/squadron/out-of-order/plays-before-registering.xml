@@ -1,0 +1,3 @@
+<TIMING at="register" rule="out-of-order" msg="REGISTER comes first.">
+  <TRUE/>
+</TIMING>

@@ -1,0 +1,31 @@
+<CHEATING rule="squadron-mixed" msg="Two British fighters are still two types.">
+  <SQUADRON>
+    <AIRCRAFT NAME="Supermarine Spitfire" TAG="1"/>
+    <AIRCRAFT NAME="Supermarine Spitfire" TAG="2"/>
+    <AIRCRAFT NAME="I-16" TAG="1"/>
+    <AIRCRAFT NAME="Nakajima 97" TAG="1"/>
+  </SQUADRON>
+  <TURN name="two-types">
+    <STACK>
+      <AIRCRAFT NAME="Hawker Hurricane" TAG="3"/>
+    </STACK>
+    <STACK>
+      <AIRCRAFT NAME="Savoia Marchetti SM82" TAG="3"/>
+      <AIRCRAFT NAME="Nakajima 97" TAG="3"/>
+      <AIRCRAFT NAME="Messerschmitt ME-109" TAG="3"/>
+    </STACK>
+    <LIST/>
+    <LIST/>
+  </TURN>
+  <TURN-GET-A-CARD-FROM-DECK/>
+  <RET>
+    <AIRCRAFT NAME="I-16" TAG="1"/>
+    <LIST>
+      <SQUADRON>
+        <AIRCRAFT NAME="Supermarine Spitfire" TAG="1"/>
+        <AIRCRAFT NAME="Supermarine Spitfire" TAG="2"/>
+        <AIRCRAFT NAME="Hawker Hurricane" TAG="3"/>
+      </SQUADRON>
+    </LIST>
+  </RET>
+</CHEATING>

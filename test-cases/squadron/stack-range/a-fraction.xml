@@ -1,0 +1,23 @@
+<CONTRACT rule="stack-range" msg="Not a whole number.">
+  <SQUADRON>
+    <AIRCRAFT NAME="I-16" TAG="1"/>
+    <AIRCRAFT NAME="Nakajima 97" TAG="1"/>
+  </SQUADRON>
+  <TURN name="a-fraction">
+    <STACK>
+      <AIRCRAFT NAME="Hawker Hurricane" TAG="3"/>
+    </STACK>
+    <STACK>
+      <AIRCRAFT NAME="Savoia Marchetti SM82" TAG="3"/>
+      <AIRCRAFT NAME="Nakajima 97" TAG="3"/>
+      <AIRCRAFT NAME="Messerschmitt ME-109" TAG="3"/>
+    </STACK>
+    <LIST/>
+    <LIST/>
+  </TURN>
+  <TURN-GET-CARDS-FROM-STACK no="1.5"/>
+  <RET>
+    <AIRCRAFT NAME="I-16" TAG="1"/>
+    <LIST/>
+  </RET>
+</CONTRACT>

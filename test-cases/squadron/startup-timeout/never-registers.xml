@@ -1,0 +1,3 @@
+<TIMING at="register" rule="startup-timeout" msg="Nothing came.">
+  <SILENCE/>
+</TIMING>

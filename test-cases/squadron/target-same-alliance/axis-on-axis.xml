@@ -1,0 +1,43 @@
+<CHEATING rule="target-same-alliance" msg="A Japanese fighter attacks German bombers.">
+  <SQUADRON>
+    <AIRCRAFT NAME="Nakajima 97" TAG="1"/>
+    <AIRCRAFT NAME="Nakajima 97" TAG="2"/>
+    <VICTORY/>
+    <AIRCRAFT NAME="I-16" TAG="1"/>
+  </SQUADRON>
+  <TURN name="axis-on-axis">
+    <STACK>
+      <AIRCRAFT NAME="Hawker Hurricane" TAG="3"/>
+    </STACK>
+    <STACK>
+      <AIRCRAFT NAME="Savoia Marchetti SM82" TAG="3"/>
+      <AIRCRAFT NAME="Nakajima 97" TAG="3"/>
+      <AIRCRAFT NAME="Messerschmitt ME-109" TAG="3"/>
+    </STACK>
+    <LIST/>
+    <LIST>
+      <SQUADRON>
+        <AIRCRAFT NAME="Dornier Do 26" TAG="1"/>
+        <AIRCRAFT NAME="Dornier Do 26" TAG="2"/>
+        <AIRCRAFT NAME="Dornier Do 26" TAG="3"/>
+      </SQUADRON>
+    </LIST>
+  </TURN>
+  <TURN-GET-A-CARD-FROM-DECK/>
+  <RET>
+    <AIRCRAFT NAME="I-16" TAG="1"/>
+    <LIST/>
+    <ATTACK>
+      <SQUADRON>
+        <AIRCRAFT NAME="Nakajima 97" TAG="1"/>
+        <AIRCRAFT NAME="Nakajima 97" TAG="2"/>
+        <VICTORY/>
+      </SQUADRON>
+      <SQUADRON>
+        <AIRCRAFT NAME="Dornier Do 26" TAG="1"/>
+        <AIRCRAFT NAME="Dornier Do 26" TAG="2"/>
+        <AIRCRAFT NAME="Dornier Do 26" TAG="3"/>
+      </SQUADRON>
+    </ATTACK>
+  </RET>
+</CHEATING>

@@ -1,0 +1,94 @@
+<ESAC>
+  <!-- One attack on each. -->
+  <SQUADRON>
+    <AIRCRAFT NAME="Supermarine Spitfire" TAG="1"/>
+    <AIRCRAFT NAME="Supermarine Spitfire" TAG="2"/>
+    <AIRCRAFT NAME="Supermarine Spitfire" TAG="3"/>
+    <AIRCRAFT NAME="I-16" TAG="1"/>
+    <AIRCRAFT NAME="I-16" TAG="2"/>
+    <AIRCRAFT NAME="I-16" TAG="3"/>
+    <AIRCRAFT NAME="Nakajima 97" TAG="1"/>
+  </SQUADRON>
+  <TURN name="two-attacks-two-targets">
+    <STACK>
+      <AIRCRAFT NAME="Hawker Hurricane" TAG="3"/>
+    </STACK>
+    <STACK>
+      <AIRCRAFT NAME="Savoia Marchetti SM82" TAG="3"/>
+      <AIRCRAFT NAME="Nakajima 97" TAG="3"/>
+      <AIRCRAFT NAME="Messerschmitt ME-109" TAG="3"/>
+    </STACK>
+    <LIST/>
+    <LIST>
+      <SQUADRON>
+        <AIRCRAFT NAME="Dornier Do 26" TAG="1"/>
+        <AIRCRAFT NAME="Dornier Do 26" TAG="2"/>
+        <AIRCRAFT NAME="Dornier Do 26" TAG="3"/>
+      </SQUADRON>
+      <SQUADRON>
+        <AIRCRAFT NAME="Savoia Marchetti SM82" TAG="1"/>
+        <AIRCRAFT NAME="Savoia Marchetti SM82" TAG="2"/>
+        <VICTORY/>
+      </SQUADRON>
+    </LIST>
+  </TURN>
+  <TURN-GET-A-CARD-FROM-DECK/>
+  <RET>
+    <AIRCRAFT NAME="Nakajima 97" TAG="1"/>
+    <LIST/>
+    <ATTACK>
+      <SQUADRON>
+        <AIRCRAFT NAME="Supermarine Spitfire" TAG="1"/>
+        <AIRCRAFT NAME="Supermarine Spitfire" TAG="2"/>
+        <AIRCRAFT NAME="Supermarine Spitfire" TAG="3"/>
+      </SQUADRON>
+      <SQUADRON>
+        <AIRCRAFT NAME="Dornier Do 26" TAG="1"/>
+        <AIRCRAFT NAME="Dornier Do 26" TAG="2"/>
+        <AIRCRAFT NAME="Dornier Do 26" TAG="3"/>
+      </SQUADRON>
+    </ATTACK>
+    <ATTACK>
+      <SQUADRON>
+        <AIRCRAFT NAME="I-16" TAG="1"/>
+        <AIRCRAFT NAME="I-16" TAG="2"/>
+        <AIRCRAFT NAME="I-16" TAG="3"/>
+      </SQUADRON>
+      <SQUADRON>
+        <AIRCRAFT NAME="Savoia Marchetti SM82" TAG="1"/>
+        <AIRCRAFT NAME="Savoia Marchetti SM82" TAG="2"/>
+        <VICTORY/>
+      </SQUADRON>
+    </ATTACK>
+  </RET>
+  <FALSE/>
+  <AIRCRAFT NAME="Nakajima 97" TAG="1"/>
+  <LIST/>
+  <DECK/>
+  <ATTACKS>
+    <ATTACK>
+      <SQUADRON>
+        <AIRCRAFT NAME="Supermarine Spitfire" TAG="1"/>
+        <AIRCRAFT NAME="Supermarine Spitfire" TAG="2"/>
+        <AIRCRAFT NAME="Supermarine Spitfire" TAG="3"/>
+      </SQUADRON>
+      <SQUADRON>
+        <AIRCRAFT NAME="Dornier Do 26" TAG="1"/>
+        <AIRCRAFT NAME="Dornier Do 26" TAG="2"/>
+        <AIRCRAFT NAME="Dornier Do 26" TAG="3"/>
+      </SQUADRON>
+    </ATTACK>
+    <ATTACK>
+      <SQUADRON>
+        <AIRCRAFT NAME="I-16" TAG="1"/>
+        <AIRCRAFT NAME="I-16" TAG="2"/>
+        <AIRCRAFT NAME="I-16" TAG="3"/>
+      </SQUADRON>
+      <SQUADRON>
+        <AIRCRAFT NAME="Savoia Marchetti SM82" TAG="1"/>
+        <AIRCRAFT NAME="Savoia Marchetti SM82" TAG="2"/>
+        <VICTORY/>
+      </SQUADRON>
+    </ATTACK>
+  </ATTACKS>
+</ESAC>

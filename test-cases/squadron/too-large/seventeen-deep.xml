@@ -1,0 +1,20 @@
+<CONTRACT rule="too-large" msg="Sixteen is the limit.">
+  <SQUADRON>
+    <AIRCRAFT NAME="I-16" TAG="1"/>
+    <AIRCRAFT NAME="Nakajima 97" TAG="1"/>
+  </SQUADRON>
+  <TURN name="seventeen-deep">
+    <STACK>
+      <AIRCRAFT NAME="Hawker Hurricane" TAG="3"/>
+    </STACK>
+    <STACK>
+      <AIRCRAFT NAME="Savoia Marchetti SM82" TAG="3"/>
+      <AIRCRAFT NAME="Nakajima 97" TAG="3"/>
+      <AIRCRAFT NAME="Messerschmitt ME-109" TAG="3"/>
+    </STACK>
+    <LIST/>
+    <LIST/>
+  </TURN>
+  <TURN-GET-A-CARD-FROM-DECK/>
+  <RAW>&lt;RET&gt;&lt;LIST&gt;&lt;LIST&gt;&lt;LIST&gt;&lt;LIST&gt;&lt;LIST&gt;&lt;LIST&gt;&lt;LIST&gt;&lt;LIST&gt;&lt;LIST&gt;&lt;LIST&gt;&lt;LIST&gt;&lt;LIST&gt;&lt;LIST&gt;&lt;LIST&gt;&lt;LIST&gt;&lt;LIST&gt;</RAW>
+</CONTRACT>

@@ -1,0 +1,23 @@
+<CONTRACT rule="unknown-card" msg="The deck has no Camel.">
+  <SQUADRON>
+    <AIRCRAFT NAME="I-16" TAG="1"/>
+    <AIRCRAFT NAME="Nakajima 97" TAG="1"/>
+  </SQUADRON>
+  <TURN name="no-such-aircraft">
+    <STACK>
+      <AIRCRAFT NAME="Hawker Hurricane" TAG="3"/>
+    </STACK>
+    <STACK>
+      <AIRCRAFT NAME="Savoia Marchetti SM82" TAG="3"/>
+      <AIRCRAFT NAME="Nakajima 97" TAG="3"/>
+      <AIRCRAFT NAME="Messerschmitt ME-109" TAG="3"/>
+    </STACK>
+    <LIST/>
+    <LIST/>
+  </TURN>
+  <TURN-GET-A-CARD-FROM-DECK/>
+  <RET>
+    <AIRCRAFT NAME="Sopwith Camel" TAG="1"/>
+    <LIST/>
+  </RET>
+</CONTRACT>

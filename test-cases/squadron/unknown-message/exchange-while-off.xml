@@ -1,0 +1,23 @@
+<CONTRACT rule="unknown-message" msg="EXCHANGE needs its option.">
+  <SQUADRON>
+    <AIRCRAFT NAME="I-16" TAG="1"/>
+    <AIRCRAFT NAME="Nakajima 97" TAG="1"/>
+  </SQUADRON>
+  <TURN name="exchange-while-off">
+    <STACK>
+      <AIRCRAFT NAME="Hawker Hurricane" TAG="3"/>
+    </STACK>
+    <STACK>
+      <AIRCRAFT NAME="Savoia Marchetti SM82" TAG="3"/>
+      <AIRCRAFT NAME="Nakajima 97" TAG="3"/>
+      <AIRCRAFT NAME="Messerschmitt ME-109" TAG="3"/>
+    </STACK>
+    <LIST/>
+    <LIST/>
+  </TURN>
+  <TURN-GET-A-CARD-FROM-DECK/>
+  <EXCHANGE>
+    <AIRCRAFT NAME="I-16" TAG="1"/>
+    <KEEPEM TAG="1"/>
+  </EXCHANGE>
+</CONTRACT>
