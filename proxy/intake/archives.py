@@ -35,7 +35,7 @@ _COMPRESSED: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
     b"BZh": bz2.BZ2File,
     b"\xfd7zXZ": lzma.LZMAFile,
 }
-_MAIN_CLASS = re.compile(rb"^Main-Class: *(\S+)", re.MULTILINE | re.IGNORECASE)
+_MAIN_CLASS = re.compile(rb"^Main-Class: *([\w.$]+)", re.MULTILINE | re.IGNORECASE)
 
 
 class _Entry(NamedTuple):

@@ -64,25 +64,22 @@ class Builder:
         except Refusal as refusal:
             raise RefereeError(
                 f"the {language.name} toolchain does not work here (sandbox: {self._tier}), since "
-                f"even a program that prints hello fails: {refusal.reason}. Repair it, or name "
+                f"even a program that prints hello fails ({refusal.reason}). Repair it, or name "
                 "what it must read under `folders:` in the environment. `referee doctor` tries it."
             ) from None
 
     def _make(self, recipe: Recipe, folder: Path, check_toolchain: bool) -> Facts:
         write_files(recipe.files, folder)
         facts = self._run_steps(recipe, folder)
-        if removed := _remove_ways_out(folder):
-            facts["note"] = (
-                f"removed links out of its folder, made by the build: {listing(removed)}"
-            )
-        if "failure" not in facts:
-            return facts
-        if _NO_ROOM.search(facts["output"]) and shutil.disk_usage(folder).free < 64 * MIB:
+        failed = "failure" in facts
+        if failed and _NO_ROOM.search(facts["output"]) and _is_nearly_full(folder):
             raise OSError("the disk is full")
-        if check_toolchain:
+        if check_toolchain and (failed or not recipe.build):  # A build that works is proof enough.
             for language in recipe.needs:
                 if language.hello:
                     self.hello(language)
+        if not failed:
+            return facts
         if "passing" in facts or not check_toolchain:  # Not kept: next time may be different.
             raise Refusal(facts["failure"], facts["output"])
         return facts
@@ -90,23 +87,25 @@ class Builder:
     def _run_steps(self, recipe: Recipe, folder: Path) -> Facts:
         from proxy.launch import run_confined
 
-        output, allowed = "", self._toolbox.environment.build_seconds
-        left = allowed
+        output, left = "", self._toolbox.environment.build_seconds
+        facts: Facts = {}
         for words in recipe.build:
             command = self._command(words, recipe, folder)
             started = time.monotonic()
             done = run_confined(command, BUILD_LIMITS, self._tier, max(round(left, 1), 0.1))
             left -= time.monotonic() - started
+            if removed := _remove_ways_out(folder):
+                facts["note"] = f"removed the build's links out of its folder: {listing(removed)}"
             said = done.output.replace(f"{folder}{os.sep}", "")
             output = _capped(f"{output}$ {excerpt(shlex.join(words), 400)}\n{said}")
             if done.problem or done.status:
                 cause = done.problem or f"failed: {_first_error(said, done.status)}"
-                facts = {"output": output, "failure": f"the build {cause}"}
+                facts["failure"] = f"the build {cause}"
                 ordinary = not done.problem and 0 < (done.status or 0) < 126
                 if not ordinary or _SHORT_OF_SOMETHING.search(said) or _NO_ROOM.search(said):
                     facts["passing"] = "perhaps"
-                return facts
-        return {"output": output}
+                break
+        return facts | {"output": output}
 
     def _command(self, words: Words, recipe: Recipe, folder: Path, wrapper: Words = ()) -> Command:
         """What a submission says decides what is started, and never what may be read."""
@@ -186,6 +185,10 @@ def _remove_ways_out(folder: Path) -> list[str]:
                 path.unlink()
                 removed.append(path.relative_to(folder).as_posix())
     return removed
+
+
+def _is_nearly_full(folder: Path) -> bool:
+    return shutil.disk_usage(folder).free < BUILD_LIMITS.scratch
 
 
 def _first_error(output: str, status: int | None) -> str:

@@ -37,7 +37,7 @@ def command_bot(spec: str, name: str | None, toolbox: Toolbox, base: Path) -> Bo
         rest = [*flags, str(program), *rest]
         program = _program(first, base, toolbox, is_alone=False)
     if tool := toolbox.tool_named(first):
-        executable = toolchain_program(program)
+        executable = toolchain_program(program, base)
         start, languages = toolbox.start(tool, executable), toolbox.languages_using(tool)
     else:
         executable = lone_program(program)
@@ -92,8 +92,7 @@ class _Arguments:
         if not word or not (os.path.isfile(path) or (means_folder and os.path.isdir(path))):
             return None
         path = path.resolve()
-        working = (self._base.resolve(), Path.cwd())
-        if holds_secrets(path) or any(each.is_relative_to(path) for each in working):
+        if holds_secrets(path, self._base, Path.cwd()):
             self.notes.append(
                 f"a sandbox does not show it '{excerpt(word)}', which holds the working folder, "
                 "your home or other bots; put the bot in a folder of its own and name that"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 
 from proxy.intake.errors import Refusal
+from proxy.intake.java_source import COMMENT_OR_STRING, read_java
 from proxy.intake.languages import Language
 from proxy.intake.names import listing
 from proxy.intake.tidy import stem_of, suffix_of
@@ -17,14 +18,8 @@ _NOT_THE_BOT = re.compile(
     r"(^|/)((?i:tests?|node_modules)/|(?i:test[_-][^/]*|tests?\.\w+)$|(setup|conftest)\.py$)"
     r"|([_.-](?i:test|spec)|Tests?)\.\w+$"
 )
-_COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _IMPORT = re.compile(r"\b(?:import|from|require|require_relative)\b([^\n#]{1,200})")
 _MAIN_GUARD = re.compile(r"__name__ *==|require\.main|__FILE__ *==|== *__FILE__|module\+ main")
-_PACKAGE = re.compile(r"\bpackage\s+([\w.]+)\s*;")
-_PUBLIC_CLASS = re.compile(
-    r"^public +(?:\w+ +){0,2}(?:class|record|enum|interface) +(\w{1,99})", re.M
-)
-_CLASS = re.compile(r"^(?:\w+ +){0,2}class +(\w{1,99})", re.MULTILINE)
 
 
 class Sources:
@@ -56,8 +51,7 @@ class Sources:
             return bool(self.module(path))
         if not (language and language.entry):
             return bool(self.files[path].strip())
-        code = _COMMENT.sub(" ", re.sub(r'"[^"\n]{0,200}"', '""', self.text(path)))
-        return bool(re.search(language.entry, code))
+        return bool(re.search(language.entry, COMMENT_OR_STRING.sub(" ", self.text(path))))
 
     def module(self, path: str) -> str | None:
         """The name that the language knows the file by: for Java, its class."""
@@ -67,15 +61,8 @@ class Sources:
             return main_class(self.files[path])
         if suffix_of(path) != ".java":
             return posixpath.splitext(path)[0].replace("/", ".")
-        code = _COMMENT.sub(" ", self.text(path))
-        before_main = re.split(r"\bvoid\s+main\b", code)[0]
-        names = self.public_class(path), *_CLASS.findall(before_main)[-1:], stem_of(path)
-        package = _PACKAGE.search(code)
-        return (f"{package[1]}." if package else "") + next(filter(None, names))
-
-    def public_class(self, path: str) -> str | None:
-        found = _PUBLIC_CLASS.search(_COMMENT.sub(" ", self.text(path)))
-        return found[1] if found else None
+        java = read_java(self.text(path))
+        return java.package + (java.main_class or stem_of(path))
 
     def entry_point(self) -> str:
         """A source file, or else a script or a compiled program."""

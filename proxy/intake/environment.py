@@ -65,9 +65,9 @@ def _environment(fields: Fields, base: Path) -> Environment:
     )
 
 
-def holds_secrets(folder: Path) -> bool:
-    """Whether showing `folder` to a bot would show it all of home, or the other bots."""
-    private = (Path(os.path.expanduser("~")), cache_root())
+def holds_secrets(folder: Path, *working: Path) -> bool:
+    """Whether `folder` holds all of home, the other bots, or one of the `working` folders."""
+    private = (Path(os.path.expanduser("~")), cache_root(), *working)
     return any(path.resolve().is_relative_to(folder.resolve()) for path in private)
 
 
@@ -94,7 +94,7 @@ def _jars(fields: Fields, base: Path, text: str) -> list[Path]:
 def _folder(fields: Fields, base: Path, text: str) -> Path:
     if not os.path.isdir(path := _absolute(base, text)):
         raise fields.error("folders", f"'folders' names '{excerpt(text)}', but {path} is not one")
-    if holds_secrets(path) or base.resolve().is_relative_to(path.resolve()):
+    if holds_secrets(path, base):
         raise fields.error(
             "folders",
             f"every bot could read all of {path}, which holds this file, your home or the cache "

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from proxy.intake.environment import holds_secrets
+from proxy.sandbox.view import is_system
 
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin" if os.name == "posix" else os.environ.get("PATH", "")
 
-_SYSTEM_FOLDERS = ("/usr", "/bin", "/sbin", "/lib", "/lib64")  # Every sandbox shows these.
 _SHIM_MANAGERS = ("pyenv", "rbenv", "nodenv", "jenv", "goenv", "asdf", "mise")
 _LIBRARY_FOLDERS = ("lib", "lib64", "libexec")
+_SHARED_PREFIXES = (".local", ".cargo", "opt", "srv", "tmp")  # They hold more than a toolchain.
 _PYTHON = re.compile(r"(python|pypy)[0-9.]*|py")
 
 
@@ -80,50 +81,39 @@ def lone_program(path: Path) -> Executable:
     return Executable(real, _outside_system(real))
 
 
-def toolchain_program(path: Path) -> Executable:
-    """A compiler or an interpreter, with the rest of its installation."""
+def toolchain_program(path: Path, base: Path) -> Executable:
+    """A compiler or an interpreter, with its installation. `base` is the contest's folder."""
     venv = path.parent.parent
     if is_python(path.name) and (venv / "pyvenv.cfg").is_file():
-        return _venv_python(venv.resolve() / path.parent.name / path.name)
+        return _venv_python(venv.resolve() / path.parent.name / path.name, base)
     real = path.resolve()
     namesake = real.with_name(path.name)  # Some tools act on the name that they are called by.
     chosen = namesake if namesake.resolve() == real else real
-    return Executable(chosen, _outside_system(*_installation(chosen)))
+    return Executable(chosen, _outside_system(*_installation(chosen, base)))
 
 
-def _venv_python(python: Path) -> Executable:
-    venv = python.parent.parent
+def _venv_python(python: Path, base: Path) -> Executable:
+    venv, real = python.parent.parent, python.resolve()
     settings = (venv / "pyvenv.cfg").read_text(errors="replace")
     home = re.search(r"^home *= *(.+)", settings, re.MULTILINE)
-    base = Path(home[1].strip(), python.resolve().name) if home else python.resolve()
+    parent = Path(home[1].strip(), real.name) if home else real
     own = (python.parent, venv / "pyvenv.cfg", venv / "lib", venv / "lib64")
-    readable = (*own, *_installation(base), *_installation(python.resolve()))
+    readable = (*own, *_installation(parent, base), *_installation(real, base))
     return Executable(python, _outside_system(*readable))
 
 
-def _installation(program: Path) -> tuple[Path, ...]:
+def _installation(program: Path, base: Path) -> tuple[Path, ...]:
+    if is_system(program):
+        return ()
     folder = program.parent
     prefix = folder.parent if folder.name == "bin" else folder
     libraries = tuple(prefix / name for name in _LIBRARY_FOLDERS)
-    if _is_shared(prefix):
+    if prefix == folder or prefix.name in _SHARED_PREFIXES or holds_secrets(prefix, base):
         return (program, program.resolve(), *libraries)
-    if is_python(program.name):  # A Conda prefix also holds every other environment.
-        return (folder, *libraries)
+    if is_python(program.name) or Path.cwd().is_relative_to(prefix):
+        return (folder, *libraries)  # A Conda prefix also holds every other environment.
     return (prefix,)
 
 
-def _is_shared(prefix: Path) -> bool:
-    """Whether the folder holds more than one toolchain: home, `~/.local`, the working folder."""
-    return (
-        prefix.name in (".local", ".cargo", "opt", "tmp")
-        or holds_secrets(prefix)
-        or Path.cwd().is_relative_to(prefix)
-    )
-
-
 def _outside_system(*paths: Path) -> tuple[Path, ...]:
-    return tuple(
-        path
-        for path in dict.fromkeys(paths)
-        if path.exists() and not any(map(path.is_relative_to, _SYSTEM_FOLDERS))
-    )
+    return tuple(path for path in dict.fromkeys(paths) if path.exists() and not is_system(path))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from engine.errors import excerpt
 from proxy.intake.entry_point import NATIVE_STARTS, Sources
 from proxy.intake.errors import Refusal
+from proxy.intake.java_source import read_java
 from proxy.intake.languages import Language
 from proxy.intake.manifest import Manifest
 from proxy.intake.tidy import stem_of, suffix_of
@@ -42,6 +43,7 @@ class _Planner:
     def __init__(self, files: Files, manifest: Manifest, toolbox: Toolbox) -> None:
         self._files, self._manifest, self._toolbox = dict(files), manifest, toolbox
         self._sources = Sources(self._files, toolbox.languages)
+        self._folders = folders_of(files)
         self._notes: list[str] = []
         self._restore_java_names()
         self._build = tuple(map(self._words, manifest.build)) or self._script("build")
@@ -178,7 +180,7 @@ class _Planner:
     def _restore_java_names(self) -> None:
         """Java insists that `Bot-1.java` or `bot.JAVA` be named after its public class."""
         for path in [path for path in self._files if suffix_of(path) == ".java"]:
-            name = self._sources.public_class(path) or stem_of(path)
+            name = read_java(self._sources.text(path)).public_class or stem_of(path)
             self._rename(path, posixpath.join(posixpath.dirname(path), f"{name}.java"))
 
     def _with_lower_case_suffix(self, main: str) -> str:
@@ -190,7 +192,7 @@ class _Planner:
         return renamed[main]
 
     def _rename(self, old: str, new: str) -> str:
-        if new in self._files or new in folders_of(self._files):
+        if new in self._files or new in self._folders:
             return old
         self._files[new] = self._files.pop(old)
         self._notes.append(f"renamed {excerpt(old)} to {excerpt(new)}")
@@ -211,7 +213,7 @@ class _Planner:
         folder, name = posixpath.split(main)
         headers = (p for p in self._files if suffix_of(p) in (".h", ".hh", ".hpp"))
         program = posixpath.splitext(main)[0]
-        if os.name == "nt" or program in folders_of(self._files):
+        if os.name == "nt" or program in self._folders:
             program += ".exe"
         lists = {
             "{sources}": [main, *helpers],

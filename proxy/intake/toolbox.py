@@ -25,8 +25,8 @@ _STAND_INS = {"cc": ("gcc", "clang"), "c++": ("g++", "clang++"), "node": ("nodej
 
 
 class Toolbox:
-    def __init__(self, environment: Environment) -> None:
-        self.environment = environment
+    def __init__(self, environment: Environment, base: Path) -> None:
+        self.environment, self._base = environment, base
         self.languages = environment.language_table()
         self._chosen = {_plain_name(name): path for name, path in environment.tools}
         self._found: dict[str, Executable | None] = {}
@@ -44,7 +44,7 @@ class Toolbox:
     def find(self, tool: str) -> Executable | None:
         if tool not in self._found:
             path = self._locate(tool)
-            self._found[tool] = toolchain_program(path) if path else None
+            self._found[tool] = toolchain_program(path, self._base) if path else None
         return self._found[tool]
 
     def require(self, tool: str) -> Executable:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from engine.errors import InputError, RefereeError, excerpt, suggest
 from proxy.bot import Bot, Command, Tier
+from proxy.intake.cache import cache_root
 from proxy.intake.environment import Environment
 from proxy.intake.errors import MissingToolchain, Refusal
 from proxy.intake.languages import Language
@@ -17,6 +18,7 @@ from proxy.intake.parcel import open_parcel, second_program_digest
 from proxy.intake.submission import Handed, Submission, keep, receive
 from proxy.intake.toolbox import Toolbox
 from proxy.intake.tree import read_files
+from proxy.sandbox.view import is_system
 
 
 class Workshop:
@@ -33,7 +35,10 @@ class Workshop:
 
     @cached_property
     def _toolbox(self) -> Toolbox:
-        return Toolbox(self.environment)
+        if self.tier != "none" and is_system(cache_root()):
+            message = f"every bot could read the others' builds in {cache_root()}"
+            raise InputError(f"{message}; set REFEREE_CACHE to a folder outside the system's own")
+        return Toolbox(self.environment, self.base)
 
     @property
     def languages(self) -> Mapping[str, Language]:

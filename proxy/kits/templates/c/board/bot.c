@@ -43,7 +43,9 @@ static void connect_to_referee(void) {
     to_referee = fdopen(dup(connection), "w");
     setvbuf(to_referee, NULL, _IOLBF, 65536); /* Each line is sent as it ends. */
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
-    fprintf(to_referee, "<REGISTER name=\"c-%d\"/>\n", rand() % 1000000);
+    const char *token = getenv("REFEREE_TOKEN");
+    if (token) fprintf(to_referee, "<REGISTER name=\"%s\"/>\n", token);
+    else fprintf(to_referee, "<REGISTER name=\"c-%d\"/>\n", rand() % 1000000);
 }
 
 static int starts_with(const char *text, const char *start) {

@@ -57,7 +57,8 @@ public class Bot {
         socket = new Socket(System.getenv("REFEREE_HOST"), Integer.parseInt(port));
         socket.setTcpNoDelay(true);
         lines = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
-        send("<REGISTER name=\"java-" + random.nextInt(1_000_000) + "\"/>");
+        String name = "java-" + random.nextInt(1_000_000);
+        send("<REGISTER name=\"" + System.getenv().getOrDefault("REFEREE_TOKEN", name) + "\"/>");
     }
 
     static void send(String message) throws IOException {

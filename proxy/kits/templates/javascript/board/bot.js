@@ -37,7 +37,7 @@ function attribute(line, name) {
   return value.replace(/&\w+;/g, (entity) => ENTITIES[entity]);
 }
 
-send(`<REGISTER name="javascript-${random(1e6)}"/>`);
+send(`<REGISTER name="${process.env.REFEREE_TOKEN ?? "javascript-" + random(1e6)}"/>`);
 readline.createInterface({ input: socket }).on("line", (line) => {
   if (line.startsWith("<START")) {
     send("<TRUE/>");

@@ -36,7 +36,8 @@ function findSquadrons(cards) {
   let rest = cards;
   for (const real of [3, 2, 1]) {
     for (const { type } of cards.filter((card) => card.type)) {
-      const squadron = [...ofType(rest, type).slice(0, real), ...ofType(rest, "").slice(0, 3 - real)];
+      const wilds = ofType(rest, "").slice(0, 3 - real);
+      const squadron = [...ofType(rest, type).slice(0, real), ...wilds];
       if (squadron.length === 3) {
         squadrons.push(squadron);
         rest = rest.filter((card) => !squadron.includes(card));
@@ -107,7 +108,7 @@ async function receive() {
 }
 
 async function main() {
-  send(`<REGISTER name="javascript-${random(1e6)}"/>`);
+  send(`<REGISTER name="${process.env.REFEREE_TOKEN ?? "javascript-" + random(1e6)}"/>`);
   for (;;) {
     const line = await receive();
     if (line.startsWith("<SQUADRON")) {
@@ -115,7 +116,8 @@ async function main() {
       send("<TRUE/>");
     } else if (line.startsWith("<TURN")) {
       const [start, allies, axis] = line.split("<LIST");
-      await playTurn(start.includes("<TRUE"), readCards(start), readSquadrons(allies), readSquadrons(axis));
+      const hasDeck = start.includes("<TRUE");
+      await playTurn(hasDeck, readCards(start), readSquadrons(allies), readSquadrons(axis));
     } else if (line.startsWith("<INFORM")) {
       send("<TRUE/>"); // Our bombers were shot down.
     }

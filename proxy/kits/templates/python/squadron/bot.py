@@ -94,8 +94,11 @@ class Turn:
         discard: Card | None,
     ) -> None:
         """An attack is your fighters and their bombers. `discard` is None if no card is left."""
-        played = [*squadrons, *(fighters for fighters, _ in attacks), [discard]]
-        self.hand[:] = [card for card in self.hand if not any(card in cards for cards in played)]
+        for cards in [*squadrons, *(fighters for fighters, _ in attacks)]:
+            for card in cards:
+                self.hand.remove(card)
+        if discard is not None:
+            self.hand.remove(discard)
         parts = [element("FALSE") if discard is None else discard, group("LIST", squadrons)]
         parts += [group("ATTACK", attack) for attack in attacks]
         self.referee.send(element("RET" if self.hand else "END", parts))
@@ -116,7 +119,8 @@ def main() -> None:
         sys.exit("Start this bot with `referee play`, and keep bot.yml beside it.")
     random.seed(os.environ.get("REFEREE_BOT_SEED"))
     referee = Referee(os.environ.get("REFEREE_HOST", "127.0.0.1"), int(os.environ["REFEREE_PORT"]))
-    referee.send(element("REGISTER", name=f"python-{random.randrange(10**6)}"))
+    name = os.environ.get("REFEREE_TOKEN", f"python-{random.randrange(10**6)}")
+    referee.send(element("REGISTER", name=name))
     hand: list[Card] = []
     while True:
         message = referee.receive()

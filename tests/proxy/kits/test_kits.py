@@ -1,0 +1,99 @@
+"""Every starter kit, through the real commands."""
+
+import random
+import re
+import shlex
+
+import pytest
+
+from engine.registry import find_game
+from proxy.intake import MissingToolchain, Workshop
+from proxy.kits import LANGUAGES, write_kit
+from proxy.sandbox import choose_tier
+from tests.support import referee, referee_json
+
+
+@pytest.fixture(params=LANGUAGES)
+def language(request):
+    try:
+        Workshop(choose_tier("auto")).try_language(request.param)
+    except MissingToolchain as missing:
+        pytest.skip(missing.message)
+    return request.param
+
+
+def new(language, folder, game):
+    write_kit(language, folder, find_game(game), game)
+    return folder
+
+
+def fouls(result):
+    return [player["foul"] for player in result["players"] if player["foul"]]
+
+
+def test_the_readmes_command_plays_squadron_and_repeats_from_the_seed(language, tmp_path):
+    kit = tmp_path / "my kit"
+    assert f"referee play squadron '{kit}' builtin:random" in referee("new", language, kit).stdout
+    command = re.search(r"```sh\nreferee (.*)", (kit / "README.md").read_text())[1]
+    options = ["--seed", 3, "-o", "battles=3", "-o", "exchange=true"]
+    arguments = [*shlex.split(command), "builtin:greedy", *options]
+    result = referee_json(*arguments, cwd=kit)
+    assert fouls(result) == []
+    assert result["players"][0]["name"] == "my kit"
+    assert result["players"][0]["score"] > 0
+    assert referee_json(*arguments, cwd=kit) == result
+
+
+def test_the_kit_plays_board_games(language, tmp_path):
+    kit = new(language, tmp_path / "kit", "chess")
+    rules = tmp_path / "rules.yml"
+    rules.write_text('# <&> " msg="é"\n' + find_game("hexwar").rule_text())
+    for game in ("chess/duck", rules):
+        result = referee_json("play", game, kit, "builtin:random", "--seed", 2)
+        assert fouls(result) == []
+        assert result["turns"] > 2
+
+
+TYPES = ["I-16", "Bell P-39D", "Heinkel He 111", "Mitsubishi 96", "Mitsubishi 98", "Nakajima 97"]
+AIRCRAFT = [f'<AIRCRAFT NAME="{name}" TAG="{tag}"/>' for name in TYPES for tag in (1, 2, 3)]
+WILDS = [f'<KEEPEM TAG="{tag}"/>' for tag in range(1, 7)] + ["<VICTORY/>"]
+BOMBERS = "".join(f'<AIRCRAFT NAME="Short Stirling" TAG="{tag}"/>' for tag in (1, 2, 3))
+
+
+def case(hand, deck, stack, done="<LEGAL/>"):
+    return (
+        f"<CASE><SQUADRON>{''.join(hand)}</SQUADRON>{deck or '<FALSE/>'}"
+        f"<STACK>{''.join(stack)}</STACK><LIST><SQUADRON>{BOMBERS}</SQUADRON></LIST><LIST />"
+        f"{done}</CASE>"
+    )
+
+
+def awkward_cases():
+    out = f"<END><FALSE/><LIST><SQUADRON>{''.join(AIRCRAFT[:3])}</SQUADRON></LIST></END>"
+    cards = random.Random(1).sample(AIRCRAFT + WILDS, 25)
+    return {
+        "goes out with no card": case(AIRCRAFT[:2], AIRCRAFT[2], AIRCRAFT[3:4], out),
+        "goes out from the stack": case(AIRCRAFT[:1], AIRCRAFT[5], AIRCRAFT[1:4], out),
+        "only wilds": case(WILDS[:5], WILDS[5], WILDS[6:]),
+        "many wilds and no deck": case([*WILDS, AIRCRAFT[0]], None, AIRCRAFT[3:4]),
+        "last card": case(AIRCRAFT[:1], AIRCRAFT[3], AIRCRAFT[6:7]),
+        "the same card twice": case(AIRCRAFT[:1] * 4, AIRCRAFT[0], []),
+        "deep stack": case(cards[:4], None, cards[4:]),
+    }
+
+
+def test_the_kit_never_fouls_in_an_awkward_situation(language, tmp_path):
+    kit, cases = new(language, tmp_path / "kit", "squadron"), awkward_cases()
+    (tmp_path / "cases").mkdir()
+    for name, text in cases.items():
+        (tmp_path / "cases" / f"{name}.xml").write_text(text)
+    report = referee_json("test", tmp_path / "cases", "--player", kit)
+    assert [each["status"] for each in report["cases"]] == ["pass"] * len(cases)
+
+
+def test_new_overwrites_nothing_and_explains_mistakes(tmp_path):
+    (tmp_path / "bot.js").write_text("mine")
+    assert "already has bot.js" in referee("new", "JS", tmp_path, status=2).stderr
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("bot.js", "mine")]
+    assert "did you mean 'python'?" in referee("new", "pyhton", tmp_path, status=2).stderr
+    assert "cannot write" in referee("new", "c", tmp_path / "bot.js", status=2).stderr
