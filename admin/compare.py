@@ -126,7 +126,7 @@ def compare(
     if max_matches < len(seatings):
         raise InputError(f"one deal takes {len(seatings)} matches; allow at least that many")
     deals = max_matches // len(seatings)
-    positions = shuffled(openings, derive(seed, "openings")) or [settings.position]
+    positions = shuffled(openings or [settings.position], derive(seed, "openings"))
     # Outside a sandbox, a bot could keep the cards that it saw for the next rotation.
     remembers = game.hidden and settings.sandbox == "none" and not all(b.trusted for b in bots)
 

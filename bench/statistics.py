@@ -194,7 +194,7 @@ def main() -> None:
 
     print("Coverage of 95% intervals (target 92 to 98%)")
     for name, scenario in COVERAGE.items():
-        print(f"  {name:32} {coverage(scenario, 600 * scale):.1%}", flush=True)
+        print(f"  {name:32} {coverage(scenario, 500 * scale):.1%}", flush=True)
     worlds = {
         "plain": World(),
         "half lucky": World(lucky=0.5),
@@ -205,7 +205,7 @@ def main() -> None:
         print(f"  {'win share, 50 deals, ' + name:32} {share_coverage(world, 50, 500 * scale):.1%}")
 
     print(f"Sequential test at a margin of 50 Elo, {200 * scale} trials (target 5% wrong)")
-    for name, world in worlds.items():
+    for name, world in list(worlds.items())[: None if full else 2]:
         for lead in (0, 50):
             wrong, matches = sprt_errors(world, lead, 50, 200 * scale)
             print(

@@ -84,14 +84,14 @@ class Fit:
 
     def _height(self, strengths: Floats) -> float:
         """The log-posterior, averaged over the doubt."""
-        lead, scale = self._design @ strengths, self._scale
+        lead, scale = np.asarray(self._design @ strengths), self._scale
         fits = log_expit(scale * lead) / scale - (1 - self._duels.score) * lead
         return float(self._duels.weight @ fits - strengths @ strengths / (2 * self._variance))
 
     def _slopes(self) -> tuple[Floats, Floats]:
         """Each duel's surprise, and the information that it holds."""
         scale, weight = self._scale, self._duels.weight
-        expected = expit(scale * (self._design @ self.strengths))
+        expected = expit(scale * np.asarray(self._design @ self.strengths))
         return weight * (self._duels.score - expected), weight * scale * expected * (1 - expected)
 
     def _gram(self, weights: Floats) -> Floats:
