@@ -3,19 +3,15 @@
 from engine.board import BoardState
 from engine.errors import InputError
 from engine.game import State
-from engine.registry import find_game
 from engine.seeds import fresh_seed
-from referee.flags import parse_options
-from referee.output import warn
+from referee.matches import open_game
 
 
 def open_position(
     name: str, options: list[str] | None, position: str | None, seed: int | None
 ) -> State:
     """For the fewest players that the game allows."""
-    game = find_game(name, parse_options(options))
-    for warning in game.warnings:
-        warn(warning)
+    game = open_game(name, options)
     deal = fresh_seed() if seed is None else seed
     return game.for_deal(deal).start(min(game.seats), deal, position)
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from engine.census import Census, Place, Unit, Vocabulary
 from engine.hexwar.compiler import Actor
 from engine.hexwar.grid import NEIGHBOURS, PLACES
+from engine.hexwar.notation import Move
 from engine.hexwar.paths import Path
 from engine.hexwar.pieces import CASTLE, EMPTY, TOWER, Board, Holding, Kind
 from engine.hexwar.rulebook import Rulebook
@@ -66,13 +67,24 @@ class Tallies(Census):
         return self._castle_points[side] if name == _HIT_POINTS else 0
 
     def score(self, side: int) -> int:
-        return self._kills[side].total()
+        return sum(self._kills[side].values())
 
     def kills(self, side: int) -> Mapping[str, int]:
         return self._kills[side]
 
     def deaths(self, side: int) -> Mapping[str, int]:
         return self._deaths[side]
+
+    def record_step(self, board: Board, move: Move) -> bool:
+        """Counts the move if it only takes a piece to an empty cell, which needs no path."""
+        if len(move.changes) != 2:
+            return False
+        first, second = move.changes
+        left, (target, arrived) = (first, second) if first[0] == move.origin else (second, first)
+        if (left, board[target], arrived) != ((move.origin, EMPTY), EMPTY, board[move.origin]):
+            return False
+        self._board[PLACES[target]] = self._board.pop(PLACES[move.origin])
+        return True
 
     def record(self, board: Board, path: Path, mover: int) -> None:
         """Counts a move that is about to be made on `board`."""

@@ -10,6 +10,7 @@ _QUOTED_OR_COMMENT = re.compile(_QUOTED + r"|(?<!\S)#.*")
 _ODD_KEY = r"([%!*@][^\s:,{}]*+)(?= *:(?: |$))"
 _BLOCK_KEY = re.compile(r"^ *+(?:- ++)?" + _ODD_KEY)
 _FLOW_KEY = re.compile(r"[{,] *+" + _ODD_KEY)
+_ODD_SPACE = re.compile(r"[^\S \t]|\u200b")
 _ITEM = re.compile(r" *+-(?: +|$)")
 _OPENS_LIST = re.compile(r":(?: +&[\w-]+)?$")
 _OPENS_TEXT = re.compile(r": +[|>][-+0-9]{0,2}$")
@@ -32,6 +33,17 @@ def repair(text: str) -> tuple[str, list[Slip]]:
     mender = _Mender()
     lines = [mender.mend(line) for line in text.split("\n")]
     return "\n".join(lines), mender.slips
+
+
+def unseen_cause(text: str, line: int) -> str:
+    """The tail of an error at `line`, if white space there or just above may be to blame."""
+    lines = enumerate(map(_structure, text.split("\n")[:line]), 1)
+    for number, typed in [(number, typed) for number, typed in lines if typed][-2:]:
+        if re.match(" *\t", typed):
+            return f" (line {number} is indented with a tab, which counts as four spaces)"
+        if _ODD_SPACE.search(typed):
+            return f" (line {number} has a non-breaking or other special space; retype it)"
+    return ""
 
 
 class _Mender:

@@ -12,7 +12,7 @@ from engine.hexwar.formats import Format, Formats, read_format, read_formats
 from engine.hexwar.grid import ATTACK_PHASE, PHASE_NAMES
 from engine.hexwar.names import read_directions, read_symbols
 from engine.hexwar.pieces import EMPTY, MAX_HIT_POINTS, Contents, Kind
-from engine.hexwar.repair import Slip, repair
+from engine.hexwar.repair import Slip, repair, unseen_cause
 from engine.hexwar.rule_codes import rule_name, rule_of
 from engine.hexwar.vectors import Vector, parse_vector
 from engine.source import DEFAULT_LIMIT, Source
@@ -53,8 +53,12 @@ def read_rulebook(source: Source) -> Rulebook:
     if len(source.text) > DEFAULT_LIMIT:
         raise source.error(f"the file is larger than the limit of {DEFAULT_LIMIT // 1024} KiB")
     text, slips = repair(source.text)
-    root = read_document(Source(source.name, text), trusted=False)
-    return _Reader(source, root, slips).rulebook()
+    try:
+        root = read_document(Source(source.name, text), trusted=False)
+        return _Reader(source, root, slips).rulebook()
+    except InputError as error:
+        hint = unseen_cause(source.text, error.line) if error.line else ""
+        raise source.error(error.message + hint, error.line) from None
 
 
 class _Reader:

@@ -71,8 +71,9 @@ class HexwarState(BoardState):
         if move not in self._legal():
             setting = self._setting
             raise refuse(move, self._position(), self.moves(), setting.contents, setting.generator)
-        if self._tallies and move != PASS:
-            self._tallies.record(self._board, self._path(move), self._side)
+        tallies = self._tallies
+        if tallies and move != PASS and not tallies.record_step(self._board, read_move(move)):
+            tallies.record(self._board, self._path(move), self._side)
         self._make(move)
 
     def copy(self) -> Self:

@@ -13,7 +13,7 @@ from tests.engine.hexwar.support import (
     game_from,
     hero_file,
 )
-from tests.support import reference
+from tests.support import ROOT, reference
 
 TEXT = BUILT_IN.source.text
 CROWD = "b2=c,d5=T,e5=g,e6=f,f5=i,f6=I,f7=k,g6=F,g7=B,h7=K,h9=H,j10=C w A 9"
@@ -169,6 +169,22 @@ def test_a_bad_vector_is_quoted(vector, words):
     assert str(caught.value).startswith(
         f"rules.yml:{FIRST_VECTOR_LINE}: error: in the vector '{vector}'"
     )
+
+
+@pytest.mark.parametrize(("new", "cause"), [("\tO: ", "a tab"), ("  O:\xa0", "non-breaking")])
+def test_an_error_points_to_white_space_that_cannot_be_seen(new, cause):
+    text, line = edited("  O: ", new)
+    with pytest.raises(InputError, match=f"broken YAML.*line {line} .*{cause}"):
+        game_from(text)
+
+
+def test_the_example_of_a_new_piece():
+    path, position = str(ROOT / "examples/hexwar/archers.yml"), "b2=c,d4=r,f6=R,f9=f,j10=C w A 1"
+    short, long = (find_game(path, {"rules": on}) for on in ("standard", "longbows"))
+    state = short.start(2, 0, position)
+    assert (short.warnings, len(state.moves())) == ([], 7)
+    assert state.explain("f6:d4=f").description == "Shoot Archer at d4 from f6"
+    assert set(long.start(2, 0, position).moves()) == {*state.moves(), "f6:f9=0"}
 
 
 def test_the_limits_themselves_are_allowed():
