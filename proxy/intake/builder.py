@@ -143,8 +143,12 @@ class Builder:
 
 def _own_file(folder: Path, word: str) -> Path | None:
     """The file of the submission that `word` names. A link may not lead out of the folder."""
-    path = Path(os.path.realpath(folder / word))
-    return path if path.is_relative_to(folder) and os.path.isfile(path) else None
+    path = folder / word
+    return path.resolve() if os.path.isfile(path) and _stays_inside(path, folder) else None
+
+
+def _stays_inside(path: Path, folder: Path) -> bool:
+    return os.path.exists(path) and path.resolve().is_relative_to(folder)
 
 
 def _system_program(word: str) -> str:
@@ -181,7 +185,7 @@ def _remove_ways_out(folder: Path) -> list[str]:
                 waiting.append(path)
             elif stat.S_ISREG(mode):
                 path.chmod(mode & 0o755 | 0o644)
-            elif not (stat.S_ISLNK(mode) and Path(os.path.realpath(path)).is_relative_to(folder)):
+            elif not (stat.S_ISLNK(mode) and _stays_inside(path, folder)):
                 path.unlink()
                 removed.append(path.relative_to(folder).as_posix())
     return removed

@@ -4,6 +4,7 @@ An entry is made under a lock, in a folder with a fresh name, and counts only on
 been renamed into place. So a process that is killed leaves nothing that is taken for finished.
 """
 
+import contextlib
 import hashlib
 import json
 import os
@@ -77,16 +78,22 @@ def _place(kind: str, key: str) -> Path:
 
 def _make(place: Path, make: Callable[[Path], Facts | None]) -> Entry:
     for abandoned in place.glob("at-*"):
-        shutil.rmtree(abandoned, ignore_errors=True)
+        _remove(abandoned)
     folder = Path(tempfile.mkdtemp(prefix="at-", dir=place))
     try:
         folder.chmod(0o755)
         facts = make(folder) or {}
     except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
+        _remove(folder)
         raise
     draft = place / "draft.json"
     draft.touch(mode=0o600)
     draft.write_text(json.dumps({"folder": folder.name, "facts": facts}))
     draft.replace(place / _RECORD)
     return Entry(folder, facts)
+
+
+def _remove(folder: Path) -> None:
+    """As far as it can: a build may have left anything, and what stays is only clutter."""
+    with contextlib.suppress(RecursionError):
+        shutil.rmtree(folder, ignore_errors=True)

@@ -93,7 +93,8 @@ class Fields:
     def _text(self, key: str, value: Any) -> str:
         if isinstance(value, dict | list):
             raise self.error(key, f"'{excerpt(key)}' takes text; put the value in quotes")
-        text = str(value).lower() if isinstance(value, bool) else str(value).strip()
+        text = str(value).lower() if isinstance(value, bool) else str(value)
+        text = text.replace("\N{NO-BREAK SPACE}", " ").strip()  # As pasted from a web page.
         if re.search("[\0\ud800-\udfff]", text):
             raise self.error(key, f"'{excerpt(key)}' holds a character that is not text")
         return text

@@ -100,9 +100,11 @@ class _Planner:
         direct = self._toolbox.languages_using(tool) if tool else []
         if self._build or any(not language.compiled for language in direct):
             return self._recipe(self._build, run, *direct)
-        if not tool and self._words_in(run) & _COMPILERS:
-            self._notes.append("its script compiles, so it runs in a fresh copy in every match")
-            return self._recipe((), run)._replace(wrapper=("sh", "-c", _IN_A_COPY, "sh"))
+        if self._words_in(run) & _COMPILERS:
+            self._notes.append(
+                "it compiles as it starts, so it runs in a fresh copy in every match"
+            )
+            return self._recipe((), run, *direct)._replace(wrapper=("sh", "-c", _IN_A_COPY, "sh"))
         for language in direct or self._sources.present():
             if language.compiled and (build := self._usual_build(language, run)):
                 return self._recipe(build, run, language)._replace(build_is_a_guess=not tool)

@@ -60,6 +60,7 @@ LAYOUTS = {
     "run line, other case": {"Bot.YAML": "\ufeffRun: py B.py\r\n", "a.py": WRONG, "b.py": PY},
     "run line, Windows path": {"bot.yml": r"run: python src\b.py", "src/b.py": PY},
     "run line, only a file": {"bot.yml": "run: b.py", "a.py": WRONG, "b.py": PY},
+    "run line, pasted": {"bot.yml": "run: python\xa0b.py", "b.py": PY},
     "run line, a list": {"bot.yml": "run: [python3, a b.py]", "a b.py": PY},
     "run line, a shell": {"bot.yml": "run: cd src && python3 b.py", "src/b.py": PY},
     "build lines": {"bot.yml": "build: [echo hel > a, sed -i s/l/llo/ a]\nrun: cat a"},

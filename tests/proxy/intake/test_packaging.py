@@ -240,8 +240,14 @@ def test_a_folder_of_submissions_keeps_every_name_apart(write):
     folder = write(dict.fromkeys([*names, ".DS_Store", "__MACOSX/x", "README.md"], ""))
     found = {name: path.name for name, path in list_submissions(folder).items()}
     assert found == {
-        "a b": "a b", "a": "a", "a.py": "a.py", "A": "A.zip", "Zoë <&>": "Zoë <&>.tar.gz",
-        "=1+1": "=1+1.py", "twin.py": "twin.py", "twin.zip": "twin.zip",
+        "a b": "a b",
+        "a": "a",
+        "a.py": "a.py",
+        "A": "A.zip",
+        "Zoë <&>": "Zoë <&>.tar.gz",
+        "=1+1": "=1+1.py",
+        "twin.py": "twin.py",
+        "twin.zip": "twin.zip",
     }
     with pytest.raises(InputError, match="cannot list"):
         list_submissions(folder / "missing")
