@@ -6,11 +6,13 @@ from contextlib import ExitStack
 from admin.log import Log
 from admin.match import Match
 from admin.settings import MatchSettings
+from engine.errors import RefereeError
+from engine.foul import Kind
 from engine.game import Game
 from engine.registry import make_game
 from engine.seeds import derive
 from proxy.bot import Bot
-from proxy.builtin import game_environment
+from proxy.builtin import SOUND_SPECS, game_environment
 from proxy.launch import launch
 from proxy.player import Player, ProxyPlayer
 
@@ -27,7 +29,13 @@ def play_match(settings: MatchSettings, bots: Sequence[Bot | Player], seed: int)
                 bot = start_player(bot, game, settings, derive(seed, "bot", seat))
             cleanup.callback(bot.close)
             players.append(bot)
-        return Match(settings, players, seed).run()
+        log = Match(settings, players, seed).run()
+    for bot, player in zip(bots, log.result.players, strict=True):
+        # Our own bots may be late under a tight limit. Any other foul of theirs is our failure.
+        is_ours = isinstance(bot, Bot) and bot.trusted and bot.spec in SOUND_SPECS
+        if is_ours and player.foul and player.foul.kind != Kind.TIMING:
+            raise RefereeError(f"the built-in bot {player.name} failed: {player.foul.message}")
+    return log
 
 
 def start_player(bot: Bot, game: Game, settings: MatchSettings, bot_seed: int) -> Player:

@@ -7,6 +7,7 @@ from functools import partial
 from random import Random
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+from zlib import crc32
 
 import hypothesis
 from hypothesis import strategies
@@ -26,6 +27,8 @@ from proxy.rules import DID_NOT_START, STARTUP_TIMEOUT, TIMEOUT
 
 DEFAULT_SITUATIONS = 120
 
+# Hypothesis makes runs of near-twins, and a trial costs a process: try one situation in so many.
+_THINNING = 5
 _SHRINK_TRIALS = 120
 _TIMEOUT_COST = 30  # A trial that runs out the clock counts as this many.
 _HOPELESS = (DID_NOT_START.name, STARTUP_TIMEOUT.name)
@@ -71,7 +74,7 @@ class Hunt:
     def run(self) -> list[Finding]:
         cases = strategies.composite(self._draw_case)()
         limits = hypothesis.settings(
-            max_examples=self._situations,
+            max_examples=2 * _THINNING * self._situations,
             database=None,
             deadline=None,
             derandomize=False,
@@ -97,6 +100,8 @@ class Hunt:
         return case_xml(CASE, self._dialect.game, [*setup, "<LEGAL/>"])
 
     def _breaks(self, known: set[str], case: str) -> bool:
+        if self.verdicts and not self._shrinking and crc32(case.encode()) % _THINNING:
+            return False
         verdict = self.verdicts.get(case) or self._trial(case)
         rule = verdict.rule
         if not rule or rule in known or self._shrinking not in (None, rule):

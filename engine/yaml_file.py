@@ -70,7 +70,7 @@ def line_of(node: yaml.Node) -> int:
 
 
 def _syntax_error(source: Source, error: yaml.MarkedYAMLError) -> InputError:
-    lines = source.text.split("\n")
+    lines = source.text.rstrip().split("\n")
     mark = error.problem_mark
     if error.context_mark and (not mark or mark.index >= len(source.text.rstrip())):
         mark = error.context_mark  # Something never closed: show where it opens.

@@ -79,8 +79,8 @@ def read_into(war: "War", text: str) -> None:
     to_move = _number(fields.get("to-move", 0), "to-move", 0, seats - 1)
     turns, reshuffles = (_number(fields.get(k, 0), k, 0, _BIG) for k in ("turns", "reshuffles"))
     war.battle = Battle(seed, hands, deck, stack, to_move, table, turns, reshuffles)
-    if to_move not in war.playing:
-        raise _bad("the seat to move is out")
+    if to_move not in war.playing or len(war.playing) < 2:
+        raise _bad("the seat to move must be one of at least two seats in play")
     if not (war.ended or war.battle.refill_deck()):
         raise _bad("there is no deck to draw from")
 

@@ -23,6 +23,7 @@ KINDS = {
     "hasty": "speaks out of order (TIMING)",
     "sleeper": "stops answering (TIMING)",
 }
+SOUND_SPECS = ("builtin:random", "builtin:greedy")
 
 # Run with -I, so that nothing in the working folder can stand in for one of our modules.
 _BOOT = (
