@@ -80,7 +80,7 @@ class _Forecast:
             self._spread -= np.outer(shift, shift)
 
     def _duels(self, table: Sequence[int]) -> list[tuple[Floats, float]]:
-        duels = []
+        duels: list[tuple[Floats, float]] = []
         for pairing in self._pairings:
             signs = np.zeros(len(self._strengths))
             signs[[table[seat] for seat in pairing.seats]] = pairing.signs

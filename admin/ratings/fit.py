@@ -25,7 +25,7 @@ _CLOSE_ENOUGH = 1e-3
 
 def damping(doubt: Floats) -> Floats:
     """A lead with this variance wins as often as a certain one this much smaller (MacKay)."""
-    return 1 / np.sqrt(1 + np.pi * doubt / 8)
+    return np.asarray(1 / np.sqrt(1 + np.pi * doubt / 8))
 
 
 class Fit:
@@ -42,7 +42,7 @@ class Fit:
         self._design = csr_array((self._duels.signs.flatten(), cells), shape=(count, len(names)))
         self.strengths, self._variance = np.zeros(len(names)), _USUAL_VARIANCE
         self._doubt = np.zeros(count)  # The variance of each duel's lead.
-        self._scale = np.ones(count)
+        self._scale: Floats = np.ones(count)
         for _ in range(_MOST_STEPS):
             if self._improve() < _CLOSE_ENOUGH:
                 break

@@ -5,7 +5,7 @@ import pytest
 
 from tests.support import ROOT, referee, referee_json
 
-SHORT = ("-o", "battles=1", "-o", "battle-turns=12", "--seed", 1)
+SHORT = ("-o", "battles=1", "-o", "battle-turns=80", "--seed", 1)
 CONNECT_FOUR = ROOT / "examples" / "connect_four.py"
 WON_BY_FIRST_SEAT = "xxx/ooo/////"
 
