@@ -2,12 +2,14 @@
 
 import base64
 import hashlib
-import json
 import math
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import PurePath
 from typing import TYPE_CHECKING, cast, get_args
+
+from lxml import etree
 
 from admin.log import Entry, Log
 from admin.result import CalledFoul, PlayerResult, Result, ScenarioEvent
@@ -31,7 +33,6 @@ MAX_BYTES = 256 * 1024 * 1024
 
 _PLAIN_BYTES = re.compile(rb"[\t\n\x20-\x7e]*")
 _NOT_PLAIN_TEXT = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|]]>")
-_UNSIGNED = ("wall", "charged", "digest")
 _NO_DIGEST = "0" * 64
 
 
@@ -52,20 +53,17 @@ def parse_log(data: bytes, name: str, plugin: str | None) -> Log:
     reader = _Reader(root)
     try:
         return reader.log(plugin)
-    except (KeyError, ValueError, InputError) as error:
+    except (KeyError, ValueError, InputError, etree.C14NError) as error:
         problem = f"{error} is missing" if isinstance(error, KeyError) else str(error)
         raise source.error(f"the log is damaged: {excerpt(problem)}", reader.line) from None
 
 
 def _digest(root: "Element") -> str:
-    """Covers all but timings and stderr, and not how the file is laid out."""
-    content = [
-        (each.tag, sorted(p for p in each.items() if p[0] not in _UNSIGNED), text)
-        for each in root.iter()
-        if each.tag != "STDERR"
-        for text in ["" if len(each) else each.text or ""]
-    ]
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+    """Covers all but timings, stderr and the file's layout, which it strips from the tree."""
+    etree.strip_attributes(root, "wall", "charged", "digest")
+    etree.strip_elements(root, "STDERR")
+    etree.indent(root, space="")
+    return hashlib.sha256(etree.tostring(root, method="c14n")).hexdigest()
 
 
 def _bytes(tag: str, data: bytes, **attributes: object) -> str:
@@ -116,8 +114,13 @@ def _lines(log: Log) -> Iterator[str]:
     yield "</MATCH>\n"
 
 
+@lru_cache(maxsize=256)  # Bots say the same few things again and again.
+def _said(data: bytes) -> str:
+    return _bytes("SAID", data)
+
+
 def _entry(entry: Entry) -> str:
-    content = "".join(_bytes("SAID", data) for data in entry.said)
+    content = "".join(map(_said, entry.said))
     if fault := entry.fault:
         content += _bytes(
             "FAULT", fault.evidence, kind=fault.kind, rule=fault.rule, msg=fault.message
@@ -152,8 +155,8 @@ class _Reader:
             for tag in ("CASE", "STDERR")
         )
         entries = [self._entry(node) for node in self._all("ANSWER")]
-        intact = _digest(self._root) == self._root.get("digest")
-        return Log(self._settings(plugin), self._result(), entries, cases, stderr, intact)
+        settings, result, digest = self._settings(plugin), self._result(), self._root.get("digest")
+        return Log(settings, result, entries, cases, stderr, _digest(self._root) == digest)
 
     def _all(self, path: str) -> Iterator["Element"]:
         for node in self._root.iterfind(path):

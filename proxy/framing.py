@@ -5,6 +5,7 @@ decides from the bytes so far and never from how they arrived, so every cut give
 """
 
 import re
+from functools import lru_cache
 
 from lxml import etree
 
@@ -17,6 +18,7 @@ from proxy.rules import MALFORMED_XML, TOO_LARGE
 MAX_BYTES = 64 * 1024
 MAX_DEPTH = 16
 
+_SHORT = 128
 _QUOTED_STRAY = 200
 _BOM = b"\xef\xbb\xbf"
 _FILLER = re.compile(rb"(?:[ \t\r\n]+|\xef\xbb\xbf|<!--.*?-->|<\?.*?\?>)*+", re.DOTALL)
@@ -27,6 +29,14 @@ _START_TAG = re.compile(
 )
 _END_TAG = re.compile(rb"</(%b)\s*>" % _NAME)
 _SECTIONS = ((b"<!--", b"-->"), (b"<?", b"?>"), (b"<![CDATA[", b"]]>"))
+
+
+def _parse(raw: bytes) -> Message:
+    return Message(to_node(etree.fromstring(raw, PARSER), MAX_DEPTH), raw)
+
+
+# Most messages are short and recur, and nothing ever changes a parsed one.
+_parse_short = lru_cache(maxsize=1024)(_parse)
 
 
 class Framer:
@@ -104,7 +114,7 @@ class Framer:
 
     def _take(self, end: int) -> Message:
         raw = self._buffer[:end]
-        message = Message(to_node(etree.fromstring(raw, PARSER), MAX_DEPTH), raw)
+        message = _parse_short(raw) if end <= _SHORT else _parse(raw)
         self._skipped = int(self._buffer[end : end + 1] == b"\n")
         self._buffer, self._scanned = self._buffer[end + self._skipped :], 0
         return message

@@ -24,21 +24,20 @@ def _sees_only(narrow: Callable[[Claim], Claim]) -> Bend:
 
 
 def _wilds(claim: Claim) -> int:
-    squadrons = claim.finish.formations()
-    return max((sum(not card.aircraft for card in each) for each in squadrons), default=0)
+    return max((sum(not card.aircraft for card in each) for each in claim.formations), default=0)
 
 
 def _no_attacks(claim: Claim) -> Claim:
-    return claim._replace(finish=claim.finish._replace(attacks=()))
+    return Claim(claim.finish._replace(attacks=()), claim.hand, claim.targets)
 
 
 def _no_returned_card(claim: Claim) -> Claim:
-    return claim._replace(finish=claim.finish._replace(returned=None))
+    return Claim(claim.finish._replace(returned=None), claim.hand, claim.targets)
 
 
 def _no_long_squadrons(claim: Claim) -> Claim:
     short = [squadron[:SQUADRON_SIZE] for squadron in claim.finish.squadrons]
-    return claim._replace(finish=claim.finish._replace(squadrons=short))
+    return Claim(claim.finish._replace(squadrons=short), claim.hand, claim.targets)
 
 
 def _lays_fighters(claim: Claim) -> bool:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from engine.foul import Kind, Rule
 from engine.squadron.cards import (
@@ -31,12 +30,14 @@ SWAP_WRONG_TYPE = Rule(
 SWAP_RULES = (SWAP_NOT_HELD, SWAP_NO_WILD, SWAP_WRONG_TYPE)
 
 
-class Claim(NamedTuple):
+class Claim:
     """A final message beside the facts. `hand` is as it stands after the draw, if known."""
 
-    finish: Finish
-    hand: Sequence[Card] | None
-    targets: Sequence[Squadron]
+    def __init__(
+        self, finish: Finish, hand: Sequence[Card] | None, targets: Sequence[Squadron]
+    ) -> None:
+        self.finish, self.hand, self.targets = finish, hand, targets
+        self.formations, self.cards = finish.formations(), finish.cards()
 
 
 Check = Callable[[Claim], str | None]
@@ -54,7 +55,7 @@ def _cheating(name: str, summary: str) -> Callable[[Check], Check]:
 
 @_cheating("card-not-held", "uses a card that is not in its hand after the draw")
 def _card_not_held(claim: Claim) -> str | None:
-    for card in claim.finish.cards():
+    for card in claim.cards:
         if claim.hand is not None and card not in claim.hand:
             return f"{card} is not in your hand. You may use only {listed(claim.hand)}."
     return None
@@ -62,9 +63,8 @@ def _card_not_held(claim: Claim) -> str | None:
 
 @_cheating("card-used-twice", "uses a card more often than it holds it")
 def _card_used_twice(claim: Claim) -> str | None:
-    cards = claim.finish.cards()
-    if claim.hand is not None and len(cards) > 1:
-        for card, times in Counter(cards).items():
+    if claim.hand is not None and len(claim.cards) > 1:
+        for card, times in Counter(claim.cards).items():
             if 0 < claim.hand.count(card) < times:
                 return f"{card} is used {times} times. Each card in the hand goes to one place."
     return None
@@ -72,7 +72,7 @@ def _card_used_twice(claim: Claim) -> str | None:
 
 @_cheating("squadron-size", "lays down or attacks with other than three cards")
 def _squadron_size(claim: Claim) -> str | None:
-    for squadron in claim.finish.formations():
+    for squadron in claim.formations:
         if len(squadron) != SQUADRON_SIZE:
             return f"{listed(squadron)} has {len(squadron)} cards. A squadron has exactly 3."
     return None
@@ -80,7 +80,7 @@ def _squadron_size(claim: Claim) -> str | None:
 
 @_cheating("squadron-mixed", "mixes aircraft types in a squadron")
 def _squadron_mixed(claim: Claim) -> str | None:
-    for squadron in claim.finish.formations():
+    for squadron in claim.formations:
         if len({card.aircraft for card in squadron if card.aircraft}) > 1:
             return f"{listed(squadron)} mixes types. A squadron is one type, with or without wilds."
     return None
@@ -88,7 +88,7 @@ def _squadron_mixed(claim: Claim) -> str | None:
 
 @_cheating("squadron-all-wild", "has no aircraft in a squadron")
 def _squadron_all_wild(claim: Claim) -> str | None:
-    for squadron in claim.finish.formations():
+    for squadron in claim.formations:
         if squadron and not aircraft_of(squadron):
             return f"{listed(squadron)} is all wild. At least one card must be an aircraft."
     return None
@@ -125,17 +125,16 @@ def _target_same_alliance(claim: Claim) -> str | None:
 
 @_cheating("target-twice", "attacks one squadron twice")
 def _target_twice(claim: Claim) -> str | None:
-    attacked = [attack.bombers for attack in claim.finish.attacks]
-    for bombers in attacked:
+    for _, bombers in claim.finish.attacks:
         offered = sum(same_cards(bombers, target) for target in claim.targets)
-        if sum(same_cards(bombers, other) for other in attacked) > max(offered, 1):
+        if sum(same_cards(bombers, other) for _, other in claim.finish.attacks) > max(offered, 1):
             return f"{listed(bombers)} is attacked twice. A squadron is shot down once."
     return None
 
 
 @_cheating("false-end", "sends END with cards left")
 def _false_end(claim: Claim) -> str | None:
-    if claim.finish.ends_battle and (left := without(claim.hand or (), claim.finish.cards())):
+    if claim.finish.ends_battle and (left := without(claim.hand or (), claim.cards)):
         return f"END leaves {listed(left)} in your hand. With cards left, send RET."
     return None
 
@@ -144,6 +143,6 @@ def _false_end(claim: Claim) -> str | None:
 def _missed_end(claim: Claim) -> str | None:
     if claim.finish.ends_battle or claim.hand is None:
         return None
-    if not without(claim.hand, claim.finish.cards()):
+    if not without(claim.hand, claim.cards):
         return "RET leaves your hand empty. A turn that empties the hand ends with END."
     return None

@@ -39,11 +39,16 @@ class Finish(NamedTuple):
 
     def formations(self) -> list[Squadron]:
         """Every squadron that comes out of the hand."""
-        return [*self.squadrons, *(attack.fighters for attack in self.attacks)]
+        squadrons = list(self.squadrons)
+        for fighters, _ in self.attacks:
+            squadrons.append(fighters)
+        return squadrons
 
     def cards(self) -> list[Card]:
-        cards = [card for squadron in self.formations() for card in squadron]
-        return [*cards, self.returned] if self.returned else cards
+        cards = [self.returned] if self.returned else []
+        for squadron in self.formations():
+            cards += squadron
+        return cards
 
 
 class Played(NamedTuple):
