@@ -16,6 +16,7 @@ _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _WORDS |= {"yes": True, "no": False, "on": True, "off": False}
 _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,99})")
 _DECIMAL = re.compile(r"[-+]?([0-9]+\.[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
+_PASTED_SPACES = re.compile(r"(?:^|[-:,])[ \xa0]+", re.MULTILINE)  # Web pages have no-break ones.
 _BRACKET_RUN = re.compile(r"(?:[\[{]\s*|- +){200}")
 
 
@@ -51,8 +52,9 @@ def compose(source: Source) -> yaml.Node | None:
     if run := _BRACKET_RUN.search(source.text):  # PyYAML is quadratic on these.
         line = source.text.count("\n", 0, run.start()) + 1
         raise source.error(f"nested more than {MAX_DEPTH} deep", line)
+    text = _PASTED_SPACES.sub(lambda found: found[0].replace("\xa0", " "), source.text)
     try:
-        node: yaml.Node | None = yaml.compose(source.text, yaml.SafeLoader)
+        node: yaml.Node | None = yaml.compose(text, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(source, error) from None
     except yaml.reader.ReaderError as error:

@@ -26,6 +26,10 @@ def test_yaml_keeps_names_and_times_as_typed():
     assert file.line(("n", 2, "absent")) == 4
 
 
+def test_yaml_pasted_from_a_web_page_reads_like_typed():
+    assert load_yaml(Source("f", "a:\n\xa0\xa0-\xa0b:\xa0c\xa0d")).data == {"a": [{"b": "c\xa0d"}]}
+
+
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(30))
 
 
