@@ -1,0 +1,75 @@
+"""Castling, by the rule of Chess960, of which the usual one is a case."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from engine.chess.attacks import attacker, is_safe, lane_attacker
+from engine.chess.bits import mask_of, squares_of
+from engine.chess.position import Move, Position
+from engine.chess.variant import Variant
+
+
+class Castle(NamedTuple):
+    move: Move
+    clear: int  # The squares that must be empty.
+    passed: tuple[int, ...]  # Where the king starts and what it crosses.
+
+
+def castles(position: Position) -> Iterator[Castle]:
+    """Those that the side to move still has the right to."""
+    variant, side = position.variant, position.side
+    if variant.castling and (own := position.castling & position.armies[side]):
+        code = variant.codes[variant.castling.king, side]
+        king = own & position.pieces[code]
+        for rook in squares_of(own ^ king):
+            yield castle_of(variant, code, king.bit_length() - 1, rook)
+
+
+def legal_castles(position: Position) -> list[Move]:
+    blocked = position.occupied | position.variant.board.holes
+    return [
+        castle.move
+        for castle in castles(position)
+        if not castle.clear & blocked
+        and attacked_square(position, castle) is None
+        and is_safe(position.moved(castle.move))
+    ]
+
+
+def attacked_square(position: Position, castle: Castle) -> int | None:
+    """The first square at which the king would start or pass in check."""
+    origin = castle.move.origin
+    king = position.man(origin)
+    if not (position.variant.endings.check and king.kind.royal):
+        return None
+    for square in castle.passed:
+        if position.variant.tries_every_move:
+            in_the_way = position.occupied & 1 << square & ~(1 << origin)  # Its own rook.
+            if (
+                attacker(position.moved(Move(origin, square, square, in_the_way)), square)
+                is not None
+            ):
+                return square
+        elif lane_attacker(position, king, square, position.occupied ^ 1 << origin):
+            return square
+    return None
+
+
+@lru_cache(maxsize=512)
+def castle_of(variant: Variant, code: int, king: int, rook: int) -> Castle:
+    assert variant.castling
+    board = variant.board
+    landing = board.square(variant.castling.files[rook > king], board.place(king)[1])
+    beside = landing - 1 if rook > king else landing + 1
+    crossed = mask_of([*_between(king, landing), landing, *_between(rook, beside), beside])
+    # King to rook is the text wherever the king's own move could be mistaken for another.
+    plain = landing != king and not variant.men[code].sources[landing] >> king & 1
+    target = landing if plain and not variant.castling.free else rook
+    move = Move(king, target, landing, rook=(rook, beside))
+    passed = tuple(_between(king, landing)) or (king,)
+    return Castle(move, crossed & ~mask_of((king, rook)), passed)
+
+
+def _between(start: int, end: int) -> range:
+    return range(start, end, 1 if end > start else -1)

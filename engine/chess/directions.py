@@ -1,0 +1,49 @@
+"""Which of a leap's directions Betza's prefixes pick, for a piece that faces a given way."""
+
+from engine.chess.geometry import Board, Stride
+from engine.chess.patterns import Term
+
+_SIGNS = {"f": (1,), "b": (-1,), "v": (1, -1), "r": (1,), "l": (-1,), "s": (1, -1)}
+_VERTICAL = "fbv"
+
+
+def strides_of(term: Term, board: Board, facing: int) -> list[Stride]:
+    strides = board.strides(term.leap, term.blockable)
+    if not term.directions:
+        return strides
+    views = [board.seen(stride.vector, facing) for stride in strides]
+    pairs = term.directions
+    if board.shape != "square":
+        picked = [any(_on_hexagons(pair, view, views) for pair in pairs) for view in views]
+    else:
+        if not term.leap[1] and not term.compound:  # `fsW` is forward, and also sideways.
+            pairs = tuple(letter * 2 for pair in pairs for letter in pair)
+        picked = [any(_on_squares(pair, *view) for pair in pairs) for view in views]
+    return [stride for stride, wanted in zip(strides, picked, strict=True) if wanted]
+
+
+def _along(letter: str, right: float, forward: float) -> float:
+    """How far a step goes in the direction that the letter names."""
+    return max(sign * (forward if letter in _VERTICAL else right) for sign in _SIGNS[letter])
+
+
+def _on_squares(pair: str, right: float, forward: float) -> bool:
+    first, second = pair[0], pair[1]
+    if first == "h":  # The two mirror-image halves of an oblique leap.
+        twist = right * forward * (abs(forward) - abs(right))
+        return second in "rl" and twist * _SIGNS[second][0] >= 0
+    if second == "h":
+        return first in "fbrl" and _along(first, right, forward) >= 0
+    if first in "vs" and first != second:
+        return False
+    # The second letter names the longer part of the leap, the first the shorter.
+    longest = max(abs(right), abs(forward))
+    return _along(second, right, forward) == longest and _along(first, right, forward) >= 0
+
+
+def _on_hexagons(pair: str, view: tuple[float, float], views: list[tuple[float, float]]) -> bool:
+    if pair[0] == "h":
+        return False
+    if pair[0] == pair[1]:
+        return _along(pair[0], *view) == max(_along(pair[0], *other) for other in views)
+    return all(_along(letter, *view) > 0 for letter in pair if letter != "h")

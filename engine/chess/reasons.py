@@ -1,0 +1,27 @@
+"""The causes of an illegal move that a verdict tells apart."""
+
+REASONS = {
+    "game-over": "moves when the game has ended",
+    "no-piece": "moves from a square that holds no piece",
+    "not-own-piece": "moves a piece that is not its own",
+    "no-such-move": "moves a piece in a way that it does not move",
+    "wrong-region": "makes a move that is allowed only from or onto other squares",
+    "path-blocked": "moves through a piece or a hole",
+    "square-taken": "lands on its own piece, a neutral piece or a hole",
+    "nothing-to-capture": "makes a capturing move where there is no enemy",
+    "cannot-capture": "captures with a move, or a piece, that cannot take that enemy",
+    "nothing-to-hop": "hops without the piece that the hop needs",
+    "not-relayed": "uses a relayed move out of reach of the piece that lends it",
+    "paralysed": "moves a piece that an enemy of its kind paralyses",
+    "king-in-check": "leaves its own king in check",
+    "gives-check": "gives check where checks are forbidden",
+    "capture-compulsory": "declines a capture that is compulsory",
+    "chain-unfinished": "stops a chain of captures that can go on",
+    "bad-chain": "goes on with a chain of captures that has ended or leads elsewhere",
+    "mutation-missing": "does not name the piece that a promotion or mutation gives",
+    "bad-mutation": "names a new piece that the move does not give",
+    "no-castling-right": "castles without the right to",
+    "castling-blocked": "castles across a piece",
+    "castling-attacked": "castles out of, through or into check",
+    "shared-piece": "does not put the piece that both sides move on a square where it may go",
+}
