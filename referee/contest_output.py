@@ -82,7 +82,8 @@ def _show_fouls(results: Results, folder: Path, forfeits: set[str]) -> None:
     for (name, kind, rule), count in fouls.most_common(_FOULS_SHOWN):
         say(f"\n{name}: {kind} ({rule}), {counted(count, 'time')}")
         if foul := first_foul(results, name, rule):
-            say(f"  match {foul.match}, turn {foul.turn}: {excerpt(foul.message, 300)}")
+            when = f"turn {foul.turn}" if foul.turn else "before play"
+            say(f"  match {foul.match}, {when}: {excerpt(foul.message, 300)}")
             if foul.evidence:
                 say(f"  it sent: {excerpt(foul.evidence, 300)}")
     if fouls:
@@ -100,8 +101,10 @@ def show_estimate(estimate: "Estimate", as_json: bool) -> None:
         say(estimate.note)
     for name, reason in estimate.forfeits.items():
         say(f"{name} would forfeit: {excerpt(reason, 200)}")
-    short = f" ({duration_text(estimate.hours * 3600)})" if estimate.hours < 1.5 else ""
+    hours = f"{estimate.hours:,.1f} hours"
+    if estimate.hours < 1.5:
+        hours = f"{duration_text(estimate.hours * 3600)} ({estimate.hours:.3f} hours)"
     say(
-        f"About {estimate.hours:.2f} hours{short} with {counted(estimate.jobs, 'job')}, from "
+        f"About {hours} with {counted(estimate.jobs, 'job')}, from "
         f"{counted(estimate.samples, 'sample')} of {estimate.seconds_per_match:.2f} s on average."
     )

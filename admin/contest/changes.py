@@ -22,6 +22,8 @@ def settle_seed(contest: Contest, database: Database) -> int:
         return fresh_seed() if given is None else given
     seed: int = database.fact("seed")
     now = json.loads(json.dumps(contest.description()))
+    if database.fact("about")["left-out"]:  # Naming the compiler that they lack must be possible.
+        del stored["environment"]
     differences = list(_differences(stored, now))
     if given != seed and (given is not None or database.fact("seed_given")):
         differences.append("seed: differs from the one that the contest started with")

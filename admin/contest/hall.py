@@ -33,7 +33,8 @@ class Hall(Pool):
         self._playing: dict[Task, tuple[str, ...]] = {}  # Those who are present.
         self._full_tables = 0
         self._ended: SimpleQueue[tuple[Task, Reply]] = SimpleQueue()
-        self._opened = time.monotonic()
+        # This clock stops while nobody at all is connected, which may be our network's fault.
+        self._clock, self._ticked = 0.0, time.monotonic()
         self._seen: dict[str, float] = {}
         self._considered: object = None
 
@@ -64,7 +65,9 @@ class Hall(Pool):
     def _seat_players(self) -> None:
         now, waiting = time.monotonic(), set(self._lobby.waiting())
         busy = {name for names in self._playing.values() for name in names}
-        self._seen |= dict.fromkeys(waiting | busy, now)
+        self._clock += now - self._ticked if waiting or busy else 0.0
+        self._ticked = now
+        self._seen |= dict.fromkeys(waiting | busy, self._clock)
         if self._considered == (situation := (waiting, busy, len(self._playing), int(now * 2))):
             return
         self._considered, free = situation, waiting - busy
@@ -74,7 +77,7 @@ class Hall(Pool):
         if self._full_tables:
             return
         names = {bot.name for task in self._pending for bot in task.job.bots}
-        gone = {n for n in names if now - self._seen.get(n, self._opened) > self._patience}
+        gone = {n for n in names if self._clock - self._seen.get(n, 0.0) > self._patience}
         if any(gone.isdisjoint(bot.name for bot in task.job.bots) for task in self._pending):
             return
         for task in list(self._pending):

@@ -11,6 +11,7 @@ from engine.errors import InputError, RefereeError, excerpt
 from engine.yaml_file import KeyPath
 from proxy.bot import Bot
 from proxy.intake import MissingToolchain, Workshop, list_submissions
+from proxy.intake.names import split_name
 
 _SLOW_ENOUGH_TO_SHOW = 20
 
@@ -19,6 +20,11 @@ class Entry(NamedTuple):
     name: str | None
     source: str | Path  # A spec, or a submission found in a folder.
     at: KeyPath
+
+    def is_built_in(self) -> bool:
+        if isinstance(self.source, Path):
+            return False
+        return (self.source if self.name else split_name(self.source)[1]).startswith("builtin:")
 
 
 class Roster(NamedTuple):
@@ -29,7 +35,7 @@ class Roster(NamedTuple):
 def list_entries(contest: Contest, out: Path | None) -> list[Entry]:
     """Refuses to go on if strangers' code would run with no sandbox that was not asked for."""
     entries = list(_entries(contest, out))
-    strangers = any("builtin:" not in str(e.source).split("=", 1)[-1][:8] for e in entries)
+    strangers = not all(entry.is_built_in() for entry in entries)
     if strangers and contest.settings.sandbox == "none" != contest.config.value.sandbox:
         raise InputError(
             "no sandbox works on this machine, so a bot could read or change your files. "

@@ -1,6 +1,7 @@
 """A pool on Dask distributed. Its workers share no files with us."""
 
 import hashlib
+import logging
 import threading
 import time
 import uuid
@@ -101,7 +102,13 @@ class ClusterPool(Pool):
             with suppress(OSError):
                 for parcel in self._parcels.values():
                     self._client.unpublish_dataset(parcel.dataset)
-        self._client.close()
+        # A client that is trying to reconnect logs a traceback when it is closed.
+        log = logging.getLogger("distributed.client")
+        was, log.disabled = log.disabled, True
+        try:
+            self._client.close()
+        finally:
+            log.disabled = was
 
 
 class _Call:

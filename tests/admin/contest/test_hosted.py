@@ -1,0 +1,127 @@
+import csv
+import json
+import re
+import socket
+import threading
+import time
+from contextlib import closing, suppress
+
+import pytest
+
+from admin.contest.tokens import load_tokens
+from admin.contest.verify import verify_contest
+from admin.store.results import Results
+from engine.errors import InputError
+from proxy import lobby
+
+
+def serve(site, *flags):
+    server = site.start("serve", site.file, "--out", site.out, "--port", 0, "--json", *flags)
+    line = server.stderr.readline()
+    assert "Listening" in line, line
+    return server, int(re.search(r":(\d+) ", line)[1])
+
+
+def call(port, attributes):
+    connection = socket.create_connection(("127.0.0.1", port), timeout=60)
+    connection.sendall(f"<REGISTER {attributes}/>".encode())
+    with connection:
+        return connection.makefile("rw", buffering=1)
+
+
+def keep_playing(port, attributes, move):
+    """Connects again after each match, until the server has gone."""
+
+    def play():
+        with suppress(OSError):
+            for _ in range(100):
+                with call(port, attributes) as wire:
+                    while line := wire.readline():
+                        if not line.startswith(("<TRUE", "<TEND", "<FALSE", "<CH", "<CO", "<TI")):
+                            wire.write(move if line.startswith("<TURN") else "<TRUE/>\n")
+
+    threading.Thread(target=play, daemon=True).start()
+
+
+def test_tokens_say_who_plays_and_an_absent_player_forfeits(site):
+    site.write_chess(players=["ada", "=bob", "cy"], rounds=2)
+    server, port = serve(site, "--tokens", site.folder / "tokens.csv", "--wait", "3s")
+    with (site.folder / "tokens.csv").open() as file:
+        tokens = {row["name"]: row["token"] for row in csv.DictReader(file)}
+    for impostor in ('name="ada"', 'name="ada" token="guessing"'):
+        with call(port, impostor) as wire:
+            assert wire.readline().startswith("<FALSE")
+    with call(port, f'name="x" token="{tokens["ada"]}"') as stale:
+        assert stale.readline() == "<TRUE/>\n"
+        keep_playing(port, f'name="cy" token="{tokens["ada"]}"', "<RESIGN/>\n")
+        assert "connected again" in stale.readline()
+    keep_playing(port, 'name="{}"'.format(tokens["'=bob"]), "<WHAT/>\n")
+    summary = json.loads(server.communicate()[0])
+    assert {
+        row["name"]: (row["played"], row["wins"], row["fouls"]) for row in summary["standings"]
+    } == {
+        "ada": (8, 6, 0),
+        "=bob": (8, 6, 2),
+        "cy": (8, 0, 8),
+    }
+    assert [problem for _, problem in verify_contest(site.out)] == [None] * 12
+    with Results(site.out) as results:
+        logs = b"".join(results.log(match.id) for match in results.matches()).decode()
+    assert "did not connect within 3s" in logs
+    assert not any(token in logs for token in tokens.values())
+
+
+def test_plain_register_enters_the_first_comers_and_no_deal_is_shown_twice(site):
+    site.write(players=None, rounds=2)
+    server, port = serve(site, "--players", 2)
+    for name in ("ada", "bob"):
+        with call(port, f'name="{name}"') as wire:
+            assert wire.readline() == "<TRUE/>\n"
+        keep_playing(port, f'name="{name}"', "<WHAT/>\n")
+    assert json.loads(server.communicate()[0])["matches"] == 4
+    assert len({match["seed"] for match in site.matches()}) == 4
+    site.write(players=["ada=builtin:random", "bob=builtin:random"], rounds=2)
+    assert "hosted by `serve`" in site.refusal()
+
+
+def test_nobody_forfeits_while_nobody_is_connected(site):
+    site.write_chess(players=["ada", "bob"])
+    server, port = serve(site, "--wait", "1ms")
+    time.sleep(1)
+    assert site.stored() == 0
+    keep_playing(port, 'name="ada"', "<RESIGN/>\n")
+    assert json.loads(server.communicate()[0])["matches"] == 2
+
+
+def test_a_crowd_from_one_address_pushes_out_only_its_own(monkeypatch):
+    monkeypatch.setattr(lobby, "MAX_UNREGISTERED", 4)
+    with closing(lobby.Lobby("127.0.0.1", 0, 60, lambda hello: None)) as door:
+        callers = []
+        for source in ["127.0.0.2"] + ["127.0.0.1"] * 6:
+            callers.append(socket.create_connection(("127.0.0.1", door.port), 30, (source, 0)))
+            door.poll(30)
+        assert b"too many callers" in callers[1].recv(200)
+        callers[0].sendall(b'<REGISTER name="slow"/>')
+        door.poll(30)
+        assert door.waiting() == ["slow"]
+    for caller in callers:
+        caller.close()
+
+
+def test_a_file_of_tokens_is_completed_and_checked(tmp_path):
+    path = tmp_path / "tokens.csv"
+    path.write_text(
+        "Token;Name;Room\r\n\r\n my-own-token;Zoe\u0308\r\n;bob;B12\r\n", encoding="utf-16"
+    )
+    tokens = load_tokens(path, ["Zoë", "bob", "=cy"])
+    assert tokens["my-own-token"] == "Zoë" and sorted(tokens.values()) == ["=cy", "Zoë", "bob"]
+    assert load_tokens(path, ["Zoë", "bob", "=cy"]) == tokens
+    assert ";bob;B12" in path.read_text()
+    for row, problem in [
+        ("bobb,123456789", "mean 'bob'"),
+        ("bob,1", "8 char"),
+        ("bob,abcdefgh", "own"),
+    ]:
+        path.write_text(f"name,token\nada,abcdefgh\n{row}\n")
+        with pytest.raises(InputError, match=f":3: .*{problem}"):
+            load_tokens(path, ["ada", "bob"])

@@ -1,0 +1,142 @@
+import os
+import random
+import resource
+import signal
+import sqlite3
+import time
+from contextlib import closing
+
+import pytest
+
+from admin.store.results import Results
+from engine.errors import InputError
+from tests.support import referee
+
+FIELD = {"ada": 6, "bob": 5, "cy": 4, "di": 3, "ed": 2, "flo": 1}
+
+
+def stored_rows(site):
+    with closing(sqlite3.connect(site.out / "results.db")) as database:
+        return set(database.execute("SELECT id, finished, result FROM matches"))
+
+
+def test_kill_9_at_20_random_moments_loses_and_doubles_nothing(site):
+    site.pushers(**FIELD)
+    site.write_chess(format="adaptive", budget=160)
+    chance, kept = random.Random(4), set()
+    for kill in range(20):
+        before = site.stored()
+        run = site.start("run", site.file, "--out", site.out, "-j", 1 + (kill % 4 == 3))
+        if kill % 5 == 0:  # While it opens the store.
+            site.wait_for((site.out / ".lock").exists, run)
+            time.sleep(chance.uniform(0, 0.3) if kill else 0)
+        else:
+            site.wait_for(lambda before=before: site.stored() > before, run)
+            time.sleep(chance.uniform(0, 0.03))
+        run.kill()
+        assert run.wait() == -signal.SIGKILL
+        if site.stored():
+            assert kept <= (kept := stored_rows(site))
+    assert 16 <= len(kept) < 160
+    assert site.run() == site.run(site.folder / "unbroken")
+    assert site.matches() == site.matches(site.folder / "unbroken")
+    assert kept <= stored_rows(site) and len(stored_rows(site)) == 160
+
+
+def test_while_it_runs_it_is_read_but_not_shared_and_ctrl_c_ends_it_cleanly(site):
+    gate = site.folder / "gate"
+    site.pushers(ada=1, bob=2)
+    script = (site.folder / "bots" / "ada" / "run.sh").read_text()
+    # The first match goes through. The second, the same deal's other rotation, is held up.
+    site.script("ada", f"mkdir {gate} || {{ [ -e {gate}/open ] || sleep 50; }}\n{script}")
+    site.write_chess(seed=None)
+    arguments = "run", site.file, "--out", site.out, "-j", 1
+    run = site.start(*arguments, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    site.wait_for(site.stored, run)
+    assert "in use by another run" in referee(*arguments, status=2).stderr
+    assert "1 of 2 matches (running)" in referee("standings", site.out).stdout
+    with Results(site.out) as results, pytest.raises(InputError, match="rotations still to be"):
+        results.log(1)
+    assert site.matches() == []
+    run.send_signal(signal.SIGINT)
+    errors = run.communicate()[1]
+    assert run.returncode == 130 and "the same command resumes" in errors
+    assert "Traceback" not in errors
+    (gate / "open").touch()
+    assert site.run()["fouls"] == 0
+    first, second = site.matches()
+    assert first["seed"] == second["seed"] > 2**64
+
+
+def test_a_store_that_cannot_grow_stops_the_run_and_loses_nothing(site):
+    site.pushers(**FIELD)
+    site.write_chess()
+    whole = site.run(site.folder / "unbroken")
+
+    def little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
+
+    stopped = referee(
+        "run", site.file, "--out", site.out, "-j", 1, status=3, preexec_fn=little_room
+    )
+    assert "free some disk space" in stopped.stderr and 0 < site.stored() < 30
+    assert site.run() == whole
+
+
+def test_rounds_entrants_and_resubmissions_play_only_what_is_needed(site):
+    site.pushers(ada=3, bob=2, cy=1)
+    kept = set()
+    for rounds, change, counted, stored in [
+        (1, {}, 6, 6),
+        (2, {}, 12, 12),
+        (2, {"di": 4}, 24, 24),
+        (2, {"cy": 5}, 24, 36),
+        (2, {"cy": 5}, 24, 36),
+    ]:
+        site.pushers(**change)
+        site.write_chess(rounds=rounds)
+        summary = site.run()
+        assert kept <= (kept := stored_rows(site))
+        assert (summary["matches"], len(kept)) == (counted, stored)
+    assert [row["name"] for row in summary["standings"]] == ["cy", "di", "ada", "bob"]
+    with Results(site.out) as results:
+        everything = list(results.matches(superseded=True))
+        assert all(results.log(match.id) for match in everything)
+    assert len({match.result["seed"] for match in everything}) == 18
+
+
+@pytest.mark.parametrize(
+    ("keys", "difference"),
+    [
+        ({"time": "1s"}, "time: was 30s, is now 1s"),
+        ({"options": {"battles": 2, "battle-turns": 30}}, "options: battles: was 1, is now 2"),
+        ({"seed": 2}, "seed: differs"),
+        ({"seed": None}, "seed: differs"),
+        ({"format": "swiss"}, "format: was round-robin, is now swiss"),
+        ({"rounds": 1}, "rounds: was 2, is now 1"),
+        ({"players": {"ada": "bots/ada", "cy": "bots/bob"}}, "players: 'bob' is gone"),
+    ],
+)
+def test_any_other_change_is_refused_with_the_difference(site, keys, difference):
+    site.script("ada", "exit 1")
+    site.script("bob", "exit 2")
+    usual = {"players": "bots", "sandbox": "none", "rounds": 2}
+    site.write(**usual)
+    before = site.run()
+    site.write(**usual | keys)
+    assert difference in site.refusal()
+    site.write(**usual | {"time": "30000ms", "memory": "0.5G"})
+    assert site.run() == before
+
+
+def test_a_knockout_takes_no_late_changes(site):
+    site.pushers(ada=2, bob=1)
+    site.write_chess(format="knockout")
+    site.run()
+    site.pushers(bob=3, cy=1)
+    site.write_chess(format="knockout", rounds=2)
+    refusal = site.refusal()
+    assert all(
+        part in refusal for part in ("'bob' has changed", "'cy' is new", "cannot add rounds")
+    )
+    assert os.stat(site.out / "results.db").st_mode & 0o077 == 0

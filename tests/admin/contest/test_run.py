@@ -1,0 +1,227 @@
+import csv
+import io
+import sqlite3
+from collections import Counter
+from contextlib import closing
+
+import pytest
+
+from admin.contest import setup
+from admin.contest.verify import verify_contest
+from admin.store.results import Results
+from tests.support import ROOT, referee, referee_json
+
+LADDER = {"ada": 5, "bob": 4, "cy": 3, "di": 2, "ed": 1}
+FAULTY_GAME = """
+import os, runpy
+
+class Faulty(runpy.run_path({example!r})["ConnectFour"]):
+    def start(self, seats, seed, position=None):
+        if os.path.exists({switch!r}):
+            raise KeyError("a bug of ours")
+        return super().start(seats, seed, position)
+"""
+
+
+def order(summary):
+    return [row["name"] for row in summary["standings"]]
+
+
+def names(match):
+    return tuple(player["name"] for player in match["players"])
+
+
+def test_the_demo_shows_one_foul_of_each_kind_and_can_be_repeated(tmp_path):
+    shown = referee("demo", cwd=tmp_path).stdout
+    for line in ("cheater: CHEATING (card", "garbler: CONTRACT (mal", "sleeper: TIMING (timeout"):
+        assert line in shown
+    assert "it sent: <RET><LIST></RET>" in shown
+    again = referee_json("demo", cwd=tmp_path)
+    assert order(again)[:2] == ["greedy", "random"]
+    assert [row["fouls"] > 0 for row in again["standings"]] == [False] * 2 + [True] * 3
+    assert referee_json("verify", "referee-demo", cwd=tmp_path)["verified"] == again["matches"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "matches"),
+    [
+        ({"rounds": 2}, 40),
+        ({"format": "swiss", "rounds": 5}, 20),
+        ({"format": "knockout", "seeding": list(LADDER)}, 8),
+        ({"format": "gauntlet", "challengers": "ada"}, 8),
+        ({"format": "adaptive", "budget": 41}, 40),
+    ],
+)
+def test_every_format_finds_the_best_and_plays_each_deal_from_both_seats(site, keys, matches):
+    site.pushers(**LADDER)
+    site.write_chess(**keys)
+    summary = site.run()
+    assert (summary["matches"], summary["finished"], order(summary)[0]) == (matches, True, "ada")
+    played = site.matches()
+    for first, second in zip(played[::2], played[1::2], strict=True):
+        assert names(first) == names(second)[::-1] and first["seed"] == second["seed"]
+    assert len({match["seed"] for match in played}) == matches // 2
+
+
+def test_a_knockout_ranks_by_stage_and_keeps_its_bracket(site):
+    site.pushers(ada=4, bob=3, cy=2, di=1)
+    site.write_chess(format="knockout", seeding=["ada", "cy", "di", "bob"])
+    ranks = {row["name"]: row["rank"] for row in site.run()["standings"]}
+    assert ranks == {"ada": 1, "cy": 2, "bob": 3, "di": 3}
+    with Results(site.out) as results:
+        assert [tie.through for tie in results.bracket()] == [("ada",), ("cy",), ("ada",)]
+
+
+def test_three_seats_share_each_deal_whatever_the_number_of_jobs(site):
+    site.write(seats=3)
+    assert site.run() == site.run(site.folder / "two", jobs=2)
+    played = site.matches()
+    assert played == site.matches(site.folder / "two")
+    assert {names(match)[0] for match in played} == {"ada", "bob", "cy"}
+    assert len({match["seed"] for match in played}) == 1
+    assert "could guess this short seed" in site.notices
+
+
+def test_awkward_names_run_their_own_files_and_keep_their_own_rows(site):
+    teams = ["a b", "a", "A", "Zoë <&>", "O'Neil, J", "=1+1", "'=1+1"]
+    for number, team in enumerate(teams):
+        site.script(team, f"echo '<REGISTER name=\"bot\"/><TRUE/><M{number}/>'; cat >/dev/null")
+    site.write_chess()
+    assert sorted(order(site.run())) == sorted(teams)
+    fouls = [p for match in site.matches() for p in match["players"] if p["foul"]]
+    assert {(p["name"], p["foul"]["evidence"]) for p in fouls} == {
+        (team, f"<M{number}/>") for number, team in enumerate(teams)
+    }
+    safe = [*teams[:5], "'=1+1", "''=1+1"]
+    for command, rows_each in [(("standings", site.out, "--csv"), 1), (("export", site.out), 12)]:
+        rows = csv.DictReader(io.StringIO(referee(*command).stdout))
+        assert Counter(row["name"] for row in rows) == dict.fromkeys(safe, rows_each)
+    assert "Zoë <&>" in referee("standings", site.out).stdout
+    assert [problem for _, problem in verify_contest(site.out)] == [None] * 42
+
+
+def test_a_bot_that_cannot_run_forfeits_and_stops_nothing(site):
+    site.pushers(ada=2, bob=1)
+    (site.folder / "bots" / "empty").mkdir()
+    (site.folder / "bots" / "corrupt.zip").write_bytes(b"PK not really")
+    site.write_chess()
+    summary = site.run()
+    assert order(summary)[:2] == ["ada", "bob"] and summary["errors"] == 0
+    for row in summary["standings"][2:]:
+        assert (row["wins"], row["fouls"]) == (0, 6)
+        assert f"{row['name']} forfeits: {row['forfeit'][:30]}" in site.notices
+    assert "NaN" not in referee("standings", site.out, "--json").stdout
+
+
+def test_a_compiler_that_we_lack_is_no_forfeit(site):
+    site.pushers(ada=1, bob=2, cy=3)
+    (site.folder / "bots" / "cy" / "run.sh").rename(site.folder / "bots" / "cy" / "main.rare")
+    environment = {"languages": {"rare": {"suffixes": [".rare"], "run": "rare-shell {main}"}}}
+    site.write_chess(environment=environment)
+    assert order(site.run()) == ["bob", "ada"] and "cy is left out" in site.notices
+    site.write_chess(environment=environment | {"tools": {"rare-shell": "/bin/sh"}})
+    assert order(site.run()) == ["cy", "bob", "ada"]
+
+
+@pytest.mark.parametrize("format_", ["round-robin", "knockout"])
+def test_our_own_failure_counts_against_nobody_and_is_tried_again(site, format_):
+    switch = site.folder / "broken"
+    example = str(ROOT / "examples" / "connect_four.py")
+    (site.folder / "game.py").write_text(FAULTY_GAME.format(example=example, switch=str(switch)))
+    players = {"ada": "builtin:random", "bob": "builtin:sleeper"}
+    site.write(game="game.py", options={}, format=format_, players=players, time="50ms")
+    switch.touch()
+    failed = referee_json("run", site.file, "--out", site.out, "-j", 1, status=3)
+    assert (failed["matches"], failed["errors"], failed["finished"]) == (2, 2, False)
+    for row in failed["standings"]:
+        assert (row["rank"], row["played"], row["fouls"], row["rating"]) == (1, 0, 0, 1500)
+    assert all("a bug of ours" in match["error"] for match in site.matches())
+    switch.unlink()
+    mended = site.run()
+    assert (mended["matches"], mended["errors"], mended["finished"]) == (2, 0, True)
+    assert "--game" in referee("verify", site.out, status=2).stderr
+    assert [p for _, p in verify_contest(site.out, str(site.folder / "game.py"))] == [None] * 2
+
+
+def test_strangers_need_a_sandbox_or_leave_to_do_without(site, monkeypatch):
+    monkeypatch.setattr(setup, "choose_tier", lambda asked: "none")
+    site.pushers(ada=1, bob=1)
+    site.write_chess(sandbox=None)
+    assert "add --sandbox none" in site.refusal() and not site.out.exists()
+    assert site.run(sandbox="none")["sandbox"] == "none"
+    assert "warning: sandbox: none" in site.notices
+
+
+def test_unsandboxed_bots_never_see_a_hidden_deal_twice(site):
+    site.script("ada", "exit 1")
+    site.script("bob", "exit 2")
+    site.write(players="bots", sandbox="none", rounds=3)
+    site.run()
+    assert len({match["seed"] for match in site.matches()}) == 6
+
+
+def test_openings_come_in_turn_and_each_is_played_from_both_sides(site):
+    boards = [f"4k3/pppppppp/8/8/8/8/PPPPPPPP/{rank} w - - 0 1" for rank in ("4K3", "3K4")]
+    (site.folder / "book.txt").write_text("\n\n".join(boards))
+    site.pushers(ada=1, bob=2)
+    site.write_chess(openings="book.txt", rounds=3)
+    site.run()
+    with Results(site.out) as results:
+        logs = [results.log(match.id).decode() for match in results.matches()]
+    assert [[board in log for board in boards].index(True) for log in logs] == [0, 0, 1, 1, 0, 0]
+
+
+def test_a_budget_cuts_between_deals_and_can_be_raised(site):
+    site.pushers(**LADDER)
+    site.write_chess(budget=7)
+    assert site.run(jobs=2)["matches"] == 6
+    site.write_chess(budget="1ms", rounds=1)
+    assert site.run()["matches"] == 6
+    site.write_chess()
+    assert site.run() == site.run(site.folder / "unbroken")
+
+
+def test_a_budget_of_time_ends_an_adaptive_contest(site):
+    site.pushers(**LADDER)
+    site.write_chess(format="adaptive", budget="500ms")
+    summary = site.run()
+    assert summary["finished"] and summary["matches"] % 2 == 0
+
+
+def test_a_dry_run_counts_and_stores_nothing(site):
+    site.pushers(**LADDER)
+    site.write_chess(rounds=100)
+    guess = referee_json("run", site.file, "--out", site.out, "--dry-run", "-j", 1)
+    assert guess["matches"] == 2000 and not site.out.exists()
+    assert guess["hours"] == pytest.approx(2000 * guess["seconds_per_match"] / 3600, rel=0.05)
+
+
+def test_any_log_can_be_exported(site):
+    site.pushers(ada=1, bob=2, cy=3)
+    site.write_chess()
+    site.run()
+    logs = site.folder / "logs"
+    referee("export", site.out, "--out", logs, "--player", "ada")
+    assert referee_json("verify", logs)["verified"] == 4
+    first = min(logs.glob("*.xml"))
+    assert referee("export", site.out, int(first.stem[6:])).stdout == first.read_text()
+    assert "no match 7" in referee("export", site.out, 7, status=2).stderr
+    assert "did you mean 'ada'" in referee("export", site.out, "--player", "adda", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "UPDATE seats SET rank = 3 - rank WHERE match = 2",
+        "UPDATE matches SET result = json_set(result, '$.turns', 99) WHERE id = 2",
+        "UPDATE logs SET xml = (SELECT xml FROM logs WHERE match = 1) WHERE match = 2",
+        "UPDATE logs SET xml = x'00' WHERE match = 2",
+    ],
+)
+def test_verify_finds_an_edited_store(site, edit):
+    site.pushers(ada=1, bob=2)
+    site.write_chess()
+    site.run()
+    with closing(sqlite3.connect(site.out / "results.db")) as database, database:
+        database.execute(edit)
+    assert [name for name, problem in verify_contest(site.out) if problem] == ["match 2"]
