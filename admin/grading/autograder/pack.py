@@ -1,0 +1,146 @@
+"""Makes the zip: two scripts, Referee itself, the rubric, and the files that the rubric names."""
+
+import json
+import os
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from importlib.metadata import requires
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from admin.config import MatchOptions, keyword
+from admin.grading.exports.feedback import zipped
+from admin.grading.rubric import Rubric, for_one_student
+from admin.grading.rubric_file import CasesOptions, MatchesOptions
+from admin.grading.run import master_seed, seed_warning
+from engine.errors import InputError, excerpt
+from engine.game import Game
+from engine.source import read_source
+from engine.yaml_file import load_yaml
+from proxy.intake.names import is_junk, split_name
+
+PLAN = "autograder.json"
+COURSE = "course"
+
+_PACKAGES = ("referee", "admin", "proxy", "engine")
+_SCRIPTS = ("setup.sh", "run_autograder")
+
+
+class Plan(NamedTuple):
+    """What the zip tells the copy of Referee in it. Paths are from the top of the zip."""
+
+    rubric: str
+    public: Sequence[str]  # The environment, which bots must be able to read.
+    seed: int
+    minutes: int
+
+
+class _Needed(NamedTuple):
+    path: Path
+    public: bool = False
+    text: str | None = None  # In place of what is on the disk.
+
+
+def autograder_zip(rubric: Rubric, minutes: int, packages: Sequence[str]) -> bytes:
+    for package in packages:
+        if not re.fullmatch(r"[a-z0-9][a-z0-9+.-]+", package):
+            raise InputError(f"'{excerpt(package)}' is not the name of an Ubuntu package")
+    own = _Needed(Path(os.path.abspath(rubric.course.path)))
+    needed = [own, *_environment(rubric), *_named_by_checks(rubric)]
+    top = Path(os.path.commonpath([each.path.parent for each in needed]))
+
+    def placed(path: Path) -> str:
+        return f"{COURSE}/{path.relative_to(top).as_posix()}"
+
+    files = {name: Path(__file__).with_name(name).read_bytes() for name in _SCRIPTS}
+    for each in sorted(needed, key=lambda each: each.text is not None):
+        for path in _files_in(each.path):
+            files[placed(path)] = path.read_bytes() if each.text is None else each.text.encode()
+    public = [placed(each.path) for each in needed if each.public]
+    plan = Plan(placed(own.path), public, master_seed(rubric, None), minutes)
+    libraries = [line for line in requires("referee") or () if "extra ==" not in line]
+    files |= {
+        PLAN: json.dumps(plan._asdict(), indent=1).encode(),
+        "requirements.txt": "".join(f"{line}\n" for line in libraries).encode(),
+        "packages.txt": " ".join(packages).encode(),
+    }
+    installed = Path(__file__).resolve().parents[3]
+    for package in _PACKAGES:
+        for path in _files_in(installed / package):
+            files[f"lib/{path.relative_to(installed).as_posix()}"] = path.read_bytes()
+    return zipped(files)
+
+
+def omissions(rubric: Rubric) -> Iterator[str]:
+    """What the rubric asks for and the autograder will not do."""
+    for check in rubric.file.checks:
+        if not for_one_student(check):
+            yield f"'{check.name}' is left out, because it needs the whole class"
+    if rubric.late or rubric.file.overrides:
+        yield "the autograder applies neither 'late' nor 'overrides'; `referee grade` does"
+    yield from seed_warning(rubric)
+
+
+def _named_by_checks(rubric: Rubric) -> Iterator[_Needed]:
+    config = rubric.course.config
+    yield from _game_files(rubric, rubric.file, config.game(rubric.file))
+    for check in rubric.checks:
+        options = check.options
+        yield from _game_files(rubric, options, check.game)
+        texts = [options.triggers] if options.triggers else []
+        if isinstance(options, CasesOptions):
+            texts += options.cases
+        for spec in options.against if isinstance(options, MatchesOptions) else ():
+            texts += _files_of_bot(rubric, spec)
+        yield from (_Needed(_relative(rubric, config.base, text)) for text in texts)
+
+
+def _game_files(rubric: Rubric, options: MatchOptions, game: Game) -> Iterator[_Needed]:
+    """A rule file goes with whatever it includes written into it."""
+    base, name = rubric.course.config.base, options.game or ""
+    if game.spec.plugin:
+        yield _Needed(_relative(rubric, base, name))
+    if game.spec.rules:
+        named = (str(v) for key, v in options.options.items() if keyword(key) == game.file_option)
+        yield _Needed(_relative(rubric, base, next(named, name)), text=game.spec.rules.text)
+
+
+def _files_of_bot(rubric: Rubric, spec: str) -> list[str]:
+    base = rubric.course.config.base
+    if not os.path.exists(base / spec):
+        spec = split_name(spec)[1]
+    if os.path.exists(base / os.path.expanduser(spec)):
+        return [spec]
+    program, *words = shlex.split(spec.removeprefix("uci:"))
+    named = words if os.path.isabs(program) else [program, *words]
+    return [word for word in named if os.path.exists(base / word)]
+
+
+def _environment(rubric: Rubric) -> Iterator[_Needed]:
+    base = rubric.course.config.base
+    given: Any = rubric.file.environment
+    if isinstance(given, str):
+        path = _relative(rubric, base, given)
+        yield _Needed(path)
+        base, given = path.parent, load_yaml(read_source(path)).data
+    for key, value in (given or {}).items():
+        if keyword(key) in ("requirements", "jars", "folders") and value:
+            for text in value if isinstance(value, list) else [value]:
+                yield _Needed(_relative(rubric, base, str(text).removesuffix("*.jar")), public=True)
+
+
+def _relative(rubric: Rubric, base: Path, text: str) -> Path:
+    if os.path.isabs(text) or text.startswith("~"):
+        message = f"'{excerpt(text)}' will not exist on Gradescope; write it relative to this file"
+        raise InputError(message, str(rubric.course.path))
+    return Path(os.path.abspath(base / text.replace("\\", "/")))
+
+
+def _files_in(path: Path) -> Iterator[Path]:
+    if path.is_file():
+        yield path
+    for parent, folders, names in os.walk(path):
+        folders[:] = sorted(name for name in folders if not is_junk(name))
+        found = (Path(parent, name) for name in sorted(names) if not is_junk(name))
+        yield from filter(Path.is_file, found)

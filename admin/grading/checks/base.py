@@ -1,0 +1,141 @@
+"""What every check shares, and `starts`, which comes before any other use of a bot."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar
+
+from admin.config import Config
+from admin.conversation import converse
+from admin.grading.handout import Handout
+from admin.grading.marks import Command, Exhibit, Loss, Mark
+from admin.grading.rubric_file import CheckOptions, RubricFile
+from admin.grading.scheduler import Job, Product, Steps, make_job
+from admin.grading.work import BOT, Work
+from admin.play import start_player
+from admin.settings import MatchSettings
+from admin.store.jobs import job_key
+from engine.errors import excerpt
+from engine.registry import make_game
+from proxy.bot import Bot
+from proxy.dialects import dialect_for
+from proxy.dialects.exchange import Registering
+from proxy.intake import Workshop
+from proxy.message import element
+
+Options = TypeVar("Options", bound=CheckOptions)
+
+_START_TRIES = 2
+
+
+class Course(NamedTuple):
+    """What the checks of one rubric have in common."""
+
+    config: Config[RubricFile]
+    workshop: Workshop
+    environment: str  # A digest of what bots are provided with.
+
+    @property
+    def path(self) -> Path:
+        return Path(self.config.file.source.name)
+
+    def fingerprint(self, settings: MatchSettings) -> str:
+        """All of the settings that can change a result, wherever their files lie."""
+        spec, triggers = settings.game, settings.triggers
+        code = spec.plugin and hashlib.sha256(Path(spec.plugin).read_bytes()).hexdigest()
+        game = spec.name, spec.options, spec.rules and spec.rules.text, code
+        limits = str(settings.time), settings.startup, settings.limits, settings.sandbox
+        return job_key(
+            game, limits, settings.position, triggers and triggers.text, self.environment
+        )
+
+
+class Check(ABC, Generic[Options]):
+    """Making one reads and checks its files, so that nothing of the rubric's fails later."""
+
+    program: str | None = BOT  # Which of a submission's programs it runs.
+
+    def __init__(self, course: Course, index: int, options: Options, folder: str) -> None:
+        self.course, self.options, self.at = course, options, ("checks", index)
+        self.name, self.points, self.hidden = options.name, options.points, options.hidden
+        config = course.config
+        self.game = config.game(options, self.at)
+        inherited = config.value.seats if options.game == config.value.game else None
+        usual = next((seats for seats in self.game.seats if seats > 1), 1)
+        self.seats = options.seats or inherited or usual
+        self.settings = config.settings(options, self.seats, course.workshop.tier, self.at)
+        self.fingerprint = course.fingerprint(self.settings)
+        self.handout = Handout(folder, options, self.game, self.settings)
+        self.warnings: list[str] = list(self.game.warnings)
+        self.load()
+
+    def load(self) -> None:
+        pass
+
+    def jobs(self, work: Work, seed: int) -> Sequence[Job]:
+        """Its first batch of jobs, for a submission that builds."""
+        return ()
+
+    def most_batches(self) -> float:
+        return 1
+
+    @abstractmethod
+    def judge(self, work: Work, seed: int) -> Steps[Mark]:
+        """The mark of a submission that builds and starts."""
+
+    def grade(self, work: Work, seed: int) -> Steps[Mark]:
+        refusal = self.unbuilt(work)
+        if not refusal and self.program == BOT:
+            refusal = yield from self._unstarted(work)
+        if refusal:
+            reason, detail = refusal
+            exhibit = Exhibit(reason, detail, [self.first_try(work)])
+            loss = Loss(self.points, "Nothing could be tested.", [exhibit])
+            return Mark(0.0, reason, [loss])
+        mark = yield from self.judge(work, seed)
+        return mark._replace(score=round(mark.score or 0.0, 2))
+
+    def first_try(self, work: Work) -> Command:
+        """The command that shows why a submission cannot be tested."""
+        return self.handout.play([work.handle(), *["builtin:random"] * (self.seats - 1)], 0)
+
+    def start_job(self, work: Work, attempt: int = 0) -> Job:
+        settings = self.settings._replace(position=None, triggers=None)
+        depends_on = self.course.fingerprint(settings), attempt
+        return make_job("start", depends_on, _start, work.program(), settings, attempt)
+
+    def unbuilt(self, work: Work) -> tuple[str, str] | None:
+        if failure := work.received().failure:
+            return f"It could not be opened: {failure}.", ""
+        if self.program is not None and (bot := work.program(self.program)).failure:
+            return f"It could not be run: {bot.failure}", bot.build_output
+        return None
+
+    def _unstarted(self, work: Work) -> Steps[tuple[str, str] | None]:
+        """Tried first, so that a bot that hangs costs seconds rather than every match's limit."""
+        for attempt in range(_START_TRIES):
+            (result,) = yield [self.start_job(work, attempt)]
+            if not result["foul"]:
+                return None
+        first, _, rest = result["foul"].partition("\n")
+        return f"It did not register: {first}", rest
+
+
+class Starts(Check[CheckOptions]):
+    def jobs(self, work: Work, seed: int) -> Sequence[Job]:
+        return [self.start_job(work)]
+
+    def judge(self, work: Work, seed: int) -> Steps[Mark]:
+        yield ()
+        return Mark(self.points, "It builds and registers.")
+
+
+def _start(bot: Bot, settings: MatchSettings, bot_seed: int) -> Product:
+    game = make_game(settings.game).for_deal(0)
+    with closing(start_player(bot, game, settings, bot_seed)) as player:
+        foul = converse(player, Registering(0, dialect_for(game).grammar), settings.startup).foul
+        player.send(element("TEND", msg="That is all."))
+    sent = f"\nSent: {excerpt(foul.evidence, 400)}" if foul and foul.evidence else ""
+    return Product({"foul": foul and f"{foul}{sent}"})

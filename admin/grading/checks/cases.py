@@ -1,0 +1,116 @@
+"""The instructor's XML cases, against a student's bot or a student's own admin."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import TypeVar
+
+from admin.cases.judging import judge_player, judge_script
+from admin.cases.reading import MAX_BYTES, Case, find_cases, read_case
+from admin.cases.tester import judge_tester, unfit_for_testers
+from admin.cases.verdict import Verdict
+from admin.files import file_stem
+from admin.grading.checks.base import Check
+from admin.grading.marks import Command, Exhibit, Loss, Mark
+from admin.grading.rubric_file import CasesOptions, TesterOptions
+from admin.grading.scheduler import Job, Product, Steps, make_job
+from admin.grading.work import Work
+from admin.runner.progress import counted
+from admin.settings import MatchSettings
+from engine.source import Source, read_source
+from proxy.bot import Bot
+from proxy.dialects.exchange import TURN
+
+Options = TypeVar("Options", bound=CasesOptions)
+
+
+class _Cases(Check[Options]):
+    def load(self) -> None:
+        config, self.cases = self.course.config, list[Source]()
+        with config.at(*self.at, "cases"):
+            for path in find_cases(map(config.path, self.options.cases)):
+                source = read_source(path, MAX_BYTES)
+                if why := self.unfit(read_case(source, self.game.spec.plugin), source):
+                    self.warnings.append(f"'{self.name}' leaves out {path}: {why}")
+                else:
+                    self.cases.append(Source(path.name, source.text))
+        if not self.cases:
+            why = f" ({self.warnings[-1]})" if self.warnings else ""
+            raise config.error((*self.at, "cases"), f"there is no usable *.xml case here{why}")
+
+    @abstractmethod
+    def unfit(self, case: Case, source: Source) -> str | None:
+        """Why this check cannot use the case, if so."""
+
+    @abstractmethod
+    def repeat(self, work: Work, stem: str, case: Source) -> Command: ...
+
+    def judge(self, work: Work, seed: int) -> Steps[Mark]:
+        results = yield self.jobs(work, seed)
+        each, losses = self.points / len(self.cases), []
+        for number, (case, result) in enumerate(zip(self.cases, results, strict=True), 1):
+            if not result["passed"]:
+                command = self.repeat(work, f"{number}-{file_stem(PurePath(case.name).stem)}", case)
+                exhibit = Exhibit("What went wrong", result["message"], [command])
+                losses.append(Loss(each, f"It fails {case.name}.", [exhibit]))
+        passed = len(self.cases) - len(losses)
+        return Mark(each * passed, f"Passed {passed} of {counted(len(results), 'case')}.", losses)
+
+
+class PlayerCases(_Cases[CasesOptions]):
+    def unfit(self, case: Case, source: Source) -> str | None:
+        return case.scene.unplayable() if case.moment == TURN else None
+
+    def jobs(self, work: Work, seed: int) -> Sequence[Job]:
+        given = work.program(), self.settings
+        return [
+            make_job("player", (self.fingerprint, case.text), _ask_player, *given, case)
+            for case in self.cases
+        ]
+
+    def repeat(self, work: Work, stem: str, case: Source) -> Command:
+        return self.handout.test(f"{stem}.xml", case.text, work.handle())
+
+
+class TesterCases(_Cases[TesterOptions]):
+    def load(self) -> None:
+        self.program = self.options.run
+        super().load()
+
+    def unfit(self, case: Case, source: Source) -> str | None:
+        if why := unfit_for_testers(case):
+            return why
+        if (verdict := judge_script(case)).status != "pass":
+            raise source.error(f"our own admin fails this case: {verdict.message}", case.line)
+        return None
+
+    def jobs(self, work: Work, seed: int) -> Sequence[Job]:
+        tester = work.program(self.options.run)
+        return [tester_job(tester, self.settings, self.fingerprint, case) for case in self.cases]
+
+    def repeat(self, work: Work, stem: str, case: Source) -> Command:
+        keys = {"cases": f"{stem}.xml", "run": self.options.run}
+        return self.handout.recheck(f"{stem}.yml", keys, {f"{stem}.xml": case.text}, work.handle())
+
+    def first_try(self, work: Work) -> Command:
+        return self.repeat(work, "first", self.cases[0])
+
+
+def tester_job(tester: Bot, settings: MatchSettings, fingerprint: str, case: Source) -> Job:
+    return make_job("tester", (fingerprint, case.text), _ask_tester, tester, settings, case)
+
+
+def _ask_player(bot: Bot, settings: MatchSettings, case: Source) -> Product:
+    return _product(judge_player(read_case(case, settings.game.plugin), bot, settings))
+
+
+def _ask_tester(tester: Bot, settings: MatchSettings, case: Source) -> Product:
+    return _product(judge_tester(read_case(case, settings.game.plugin), tester, settings))
+
+
+def _product(verdict: Verdict) -> Product:
+    wrong = [row for row in verdict.differences if row.expected != row.actual]
+    rows = [f"{row.label}: expected {row.expected}, not {row.actual}" for row in wrong]
+    adds_to_rows = len(verdict.differences) < 2 and verdict.message not in rows
+    lines = [*rows, *([verdict.message] if adds_to_rows else [])]
+    return Product({"passed": verdict.status == "pass", "message": "\n".join(lines)})

@@ -1,0 +1,45 @@
+"""`probe`: a search for situations that break the bot."""
+
+from collections.abc import Sequence
+
+from admin.grading.checks.base import Check
+from admin.grading.marks import Exhibit, Loss, Mark
+from admin.grading.rubric_file import ProbeOptions
+from admin.grading.scheduler import Job, Product, Steps, make_job
+from admin.grading.work import Work
+from admin.runner.progress import counted
+from admin.settings import MatchSettings
+from engine.seeds import derive
+from proxy.bot import Bot
+
+
+class Probe(Check[ProbeOptions]):
+    def jobs(self, work: Work, seed: int) -> Sequence[Job]:
+        search = derive(seed, "probe", str(self.hidden)), self.options.situations
+        given = work.program(), self.settings, *search
+        return [make_job("probe", (self.fingerprint, search), _search, *given)]
+
+    def judge(self, work: Work, seed: int) -> Steps[Mark]:
+        (result,) = yield self.jobs(work, seed)
+        score, losses = self.points, []
+        for number, found in enumerate(result["findings"], 1):
+            cost = min(score, self.points * self.options.per_finding)
+            score -= cost
+            command = self.handout.test(
+                f"{number}-{found['rule']}.xml", found["case"], work.handle()
+            )
+            exhibit = Exhibit("The smallest situation found", found["message"], [command])
+            losses.append(Loss(cost, f"{found['kind']} ({found['rule']}).", [exhibit]))
+        if not losses:
+            return Mark(score, "No awkward situation broke it.")
+        return Mark(score, f"Awkward situations broke it in {counted(len(losses), 'way')}.", losses)
+
+
+def _search(bot: Bot, settings: MatchSettings, seed: int, situations: int | None) -> Product:
+    from admin.probe import DEFAULT_SITUATIONS, probe
+
+    findings = [
+        {"kind": str(each.kind), "rule": each.rule, "message": each.message, "case": each.case}
+        for each in probe(bot, settings, seed, situations or DEFAULT_SITUATIONS)
+    ]
+    return Product({"findings": findings})

@@ -1,0 +1,123 @@
+"""Everything that grading writes into its folder."""
+
+import json
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from admin.grading.exports import gradebooks
+from admin.grading.exports.feedback import PAGE, feedback_files, zipped
+from admin.grading.exports.results import gradescope_results
+from admin.grading.gradebook import Grade, Gradebook
+from admin.grading.names import FileNames
+from admin.store.database import FILE_NAME
+from admin.store.jobs import Jobs
+from engine.errors import InputError
+
+FEEDBACK, STAFF = "feedback", "staff"
+
+_TABLES = {
+    "grades.csv": gradebooks.grades_csv,
+    "canvas.csv": gradebooks.canvas_csv,
+    "moodle.csv": gradebooks.moodle_csv,
+    "moodle-worksheet.csv": gradebooks.moodle_worksheet,
+}
+_CANVAS_ZIP, _MOODLE_ZIP = "feedback-canvas.zip", "feedback-moodle.zip"
+_OURS = (FEEDBACK, STAFF, *_TABLES, _CANVAS_ZIP, _MOODLE_ZIP)
+
+
+def claim_folder(out: Path) -> None:
+    """Exports replace those of the last run, and must replace nothing else."""
+    if not (out / FILE_NAME).exists() and (taken := [n for n in _OURS if (out / n).exists()]):
+        message = f"it already holds {', '.join(taken)}, which grading would replace"
+        raise InputError(f"{message}; name another folder", str(out))
+
+
+def claim_feedback_folder(out: Path, submission: Path) -> None:
+    """For one student's feedback, which holds a copy of the submission."""
+    inside, work = out.resolve(), submission.resolve()
+    if inside.is_relative_to(work) or work.is_relative_to(inside):
+        raise InputError("--out must lie apart from the submission", str(out))
+    if out.is_file() or (out.is_dir() and any(out.iterdir())):
+        raise InputError(
+            "there is something here already; remove it, or name a new folder", str(out)
+        )
+
+
+def write_exports(book: Gradebook, out: Path, store: Jobs) -> None:
+    """They are drafted aside, so that a run that is cut short leaves the last ones whole."""
+    draft = out / ".draft"
+    with _writing(out):
+        _remove(draft)
+        draft.mkdir()
+        for name, table in _TABLES.items():
+            if text := table(book):
+                # Excel needs the mark to read UTF-8. The importers are safer without it.
+                encoding = "utf-8-sig" if name == "grades.csv" else "utf-8"
+                (draft / name).write_bytes(text.encode(encoding, errors="replace"))
+        _write_feedback(book, draft, store)
+        for name in _OURS:
+            _remove(out / name)
+            if (draft / name).exists():
+                (draft / name).rename(out / name)
+        draft.rmdir()
+
+
+def write_folder(files: dict[str, bytes], folder: Path) -> None:
+    with _writing(folder):
+        for name, data in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
+
+
+def _write_feedback(book: Gradebook, out: Path, store: Jobs) -> None:
+    folders = FileNames()
+    with ExitStack() as opened:
+        archives: dict[str, ZipFile] = {}
+        for grade in book.grades:
+            folder, files = folders.new(grade.name), feedback_files(book.rubric, grade, store)
+            write_folder(files, out / FEEDBACK / folder)
+            results = json.dumps(gradescope_results(book.rubric, grade), indent=1)
+            page = feedback_files(book.rubric, grade, store, staff=True)[PAGE]
+            write_folder({PAGE: page, "results.json": results.encode()}, out / STAFF / folder)
+            if address := _return_address(grade):
+                archive, name = address
+                if archive not in archives:
+                    archives[archive] = opened.enter_context(
+                        ZipFile(out / archive, "w", ZIP_DEFLATED)
+                    )
+                content = zipped(files) if name.lower().endswith(".zip") else files[PAGE]
+                archives[archive].writestr(name, content)
+
+
+def _return_address(grade: Grade) -> tuple[str, str] | None:
+    """A zip, and the name in it that takes the page to this student and to no teammate."""
+    person, handin = grade.student.person, grade.work and grade.work.handin
+    if not handin:
+        return None
+    if handin.system == "moodle" and person.participant:
+        name = re.sub(r"[_/\\]", " ", person.name)  # Moodle's number follows the first underscore.
+        folder = f"{name}_{person.participant}_assignsubmission_file_"
+        return _MOODLE_ZIP, f"{folder}/feedback.html"
+    if handin.return_name and handin.people[0].canvas_id in ("", person.canvas_id):
+        return _CANVAS_ZIP, handin.return_name
+    return None
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        place = str(error.filename or folder)
+        raise InputError(f"cannot write here: {error.strerror}", place) from None

@@ -1,0 +1,209 @@
+"""A test fest: every student's valid cases against every student's admin."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from admin.cases.tester import unfit_for_testers
+from admin.grading.checks.base import Course
+from admin.grading.checks.cases import tester_job
+from admin.grading.classlist.join import Class
+from admin.grading.own_cases import case_files, read_own_cases
+from admin.grading.rubric_file import SuiteOptions, TesterOptions
+from admin.grading.run import KIND, Lists, Notify, open_class, sandbox_notice
+from admin.grading.scheduler import Job, Product, Scheduler, make_job
+from admin.grading.work import Work, prepare_all
+from admin.runner.pool import local_pool
+from admin.runner.progress import Progress, counted
+from admin.store.database import Database
+from admin.store.jobs import Jobs
+from engine.game import GameSpec
+from engine.registry import make_game
+from engine.source import Source
+from proxy.bot import Bot
+from proxy.intake import Submission
+
+_FILES_READ = 200
+_ADMINS_AT_A_TIME = 8  # A whole class's jobs would not fit in memory.
+
+
+class Row(NamedTuple):
+    name: str
+    cases: int  # Valid ones.
+    exposed: int  # Other students' admins that fail one of them.
+    found: float | None  # Points. None is our own failure.
+    survived: float | None
+    total: float | None
+    failed: Sequence[int | None]  # By author, the cases that this admin fails. None: not tried.
+    notes: Sequence[str]
+
+
+class Failure(NamedTuple):
+    admin: str
+    author: str
+    case: str
+    message: str
+
+
+class Fest(NamedTuple):
+    title: str
+    rows: Sequence[Row]
+    failures: Sequence[Failure]
+    notices: Sequence[str]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"fest": [row._asdict() for row in self.rows], "notices": list(self.notices)}
+
+
+class _Entry:
+    """One submission's part in the fest."""
+
+    def __init__(self, name: str, work: Work, run: str) -> None:
+        self.name, self.work = name, work
+        self.cases: list[Source] = []
+        self.failed: dict[int, int] = {}  # By author.
+        self.notes: list[str] = []
+        self.cases_known = self.admin_known = True  # False after a failure of ours.
+        program = work.programs.get(run, work.error or "")
+        self.admin = program if isinstance(program, Bot) and not program.failure else None
+        if isinstance(program, str):
+            self.admin_known, self.cases_known = False, bool(work.submission)
+            self.notes.append(f"not graded, through no fault of its own: {program}")
+        elif program.failure:
+            self.notes.append(f"its admin cannot run: {program.failure}")
+
+
+def run_fest(
+    course: Course,
+    submissions: Path,
+    out: Path,
+    roster: Path | None = None,
+    jobs: int | None = None,
+    notify: Notify | None = None,
+) -> Fest:
+    config, file = course.config, course.config.value
+    folder = file.fest.folder or _from_check(course, SuiteOptions, "folder")
+    run = file.fest.run or _from_check(course, TesterOptions, "run")
+    game = config.game(file)
+    settings = config.settings(file, file.seats or game.seats[0], course.workshop.tier)
+    fingerprint = course.fingerprint(settings)
+    lists = Lists(roster or (config.path(file.roster) if file.roster else None))
+    with (
+        open_class(course, submissions, out, lists) as group,
+        Database(out, KIND, write=True) as database,
+        local_pool(jobs) as pool,
+    ):
+        if notify:
+            notify(f"Test fest: {counted(len(group.handins), 'submission')}")
+            notify(sandbox_notice(course.workshop.tier))
+        works = prepare_all(group.handins, course.workshop, [run], pool, quiet=not notify)
+        entries = [_Entry(*each, run) for each in zip(_names(group), works, strict=True)]
+        with Progress(0, "trials", quiet=not notify) as progress:
+            store = Jobs(database)
+            scheduler = Scheduler(pool, store, progress)
+            given = game.spec, folder, file.fest.max_cases
+            _collect_cases(entries, scheduler, store, fingerprint, given)
+            failures: list[Failure] = []
+            for first in range(0, len(entries), _ADMINS_AT_A_TIME):
+                trials = [
+                    (entry, place, case, tester_job(entry.admin, settings, fingerprint, case))
+                    for entry in entries[first : first + _ADMINS_AT_A_TIME]
+                    if entry.admin
+                    for place, author in enumerate(entries)
+                    for case in author.cases
+                ]
+                errors = scheduler.run(job for *_, job in trials)
+                failures += _tally(trials, errors, entries, store)
+    rows = [
+        _row(entries, place, file.fest.found, file.fest.survived) for place in range(len(works))
+    ]
+    return Fest(file.title or game.name, rows, failures, group.notices)
+
+
+def _from_check(course: Course, kind: type[SuiteOptions | TesterOptions], key: str) -> str:
+    checks = (check for check in course.config.value.checks if isinstance(check, kind))
+    return str(getattr(next(checks, None), key, kind.model_fields[key].default))
+
+
+def _names(group: Class) -> list[str]:
+    owners: list[list[str]] = [[] for _ in group.handins]
+    for student in group.students:
+        if student.handin is not None:
+            owners[student.handin].append(student.name)
+    return [" & ".join(names) for names in owners]
+
+
+def _collect_cases(
+    entries: Sequence[_Entry],
+    scheduler: Scheduler,
+    store: Jobs,
+    fingerprint: str,
+    given: tuple[GameSpec, str, int],
+) -> None:
+    jobs = {
+        entry: make_job("fest", (fingerprint, own.digest, given[1:]), _valid_cases, own, *given)
+        for entry in entries
+        if (own := entry.work.submission)
+    }
+    errors = scheduler.run(jobs.values())
+    for entry, job in jobs.items():
+        if job.key in errors:
+            entry.cases_known = False
+            entry.notes.append(f"our own failure in reading its cases: {errors[job.key]}")
+        else:
+            result = store.get(job.key)
+            entry.cases = [Source(*case) for case in result["cases"]]
+            entry.notes += result["notes"]
+
+
+def _valid_cases(submission: Submission, spec: GameSpec, folder: str, most: int) -> Product:
+    files = dict(islice(case_files(submission, folder).items(), max(most, _FILES_READ)))
+    names: dict[str, str] = {}  # By text, so that copies count once.
+    notes = []
+    for own in read_own_cases(files, make_game(spec)):
+        if problem := unfit_for_testers(own.case) if own.case else own.problem:
+            notes.append(f"{own.name}: {problem}")
+        else:
+            names.setdefault(own.text, own.name)
+    if len(names) > most:
+        notes.append(f"only the first {most} of its {len(names)} valid cases were used")
+    return Product({"cases": [(name, text) for text, name in names.items()][:most], "notes": notes})
+
+
+def _tally(
+    trials: Sequence[tuple[_Entry, int, Source, Job]],
+    errors: Mapping[str, str],
+    entries: Sequence[_Entry],
+    store: Jobs,
+) -> Iterator[Failure]:
+    for entry, place, case, job in trials:
+        author = entries[place]
+        entry.failed.setdefault(place, 0)
+        if job.key in errors:
+            if entry.admin_known:
+                entry.notes.append(f"our own failure in trying its admin: {errors[job.key]}")
+            entry.admin_known = author.cases_known = False
+        elif not (result := store.get(job.key))["passed"]:
+            entry.failed[place] += 1
+            yield Failure(entry.name, author.name, case.name, result["message"])
+
+
+def _row(entries: Sequence[_Entry], place: int, for_found: float, for_survived: float) -> Row:
+    entry = entries[place]
+    others = {at: other for at, other in enumerate(entries) if at != place}
+    faulty = [other for other in others.values() if any(other.failed.values())]
+    exposed = sum(bool(other.failed.get(place)) for other in faulty)
+    finding = exposed / len(faulty) if faulty else float(bool(entry.cases))
+    # Each author weighs the same, however many cases they wrote.
+    passed = [
+        1 - entry.failed.get(at, 0) / len(other.cases)
+        for at, other in others.items()
+        if other.cases
+    ]
+    surviving = 0.0 if not entry.admin else sum(passed) / len(passed) if passed else 1.0
+    found = round(for_found * finding, 2) if entry.cases_known else None
+    survived = round(for_survived * surviving, 2) if entry.admin_known else None
+    total = None if found is None or survived is None else round(found + survived, 2)
+    failed = [entry.failed.get(at) for at in range(len(entries))]
+    return Row(entry.name, len(entry.cases), exposed, found, survived, total, failed, entry.notes)

@@ -1,0 +1,177 @@
+"""From marks to grades: overrides, lateness, and what changed since the last run."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from admin.grading.classlist.join import Class, Student
+from admin.grading.late import Penalty
+from admin.grading.marks import Mark, points_text
+from admin.grading.overrides import Overrides, Setting
+from admin.grading.rubric import Rubric
+from admin.grading.work import Work
+
+GRADED, UNGRADED, MISSING, EXCUSED = "graded", "ungraded", "missing", "excused"
+
+
+class Grade(NamedTuple):
+    student: Student
+    work: Work | None
+    marks: Sequence[Mark]  # In the rubric's order.
+    penalty: Penalty | None = None
+    settled: Setting | None = None  # A total that the instructor set.
+    identical_to: Sequence[str] = ()
+
+    @property
+    def name(self) -> str:
+        return self.student.name
+
+    @property
+    def total(self) -> float | None:
+        if self.settled:
+            return self.settled.points
+        if any(mark.score is None for mark in self.marks):
+            return None
+        earned = sum(mark.score or 0.0 for mark in self.marks)
+        return round(earned * (1 - (self.penalty.share if self.penalty else 0)), 2)
+
+    @property
+    def status(self) -> str:
+        if self.total is None:
+            return EXCUSED if self.settled else UNGRADED
+        return GRADED if self.work or self.settled else MISSING
+
+    def remarks(self) -> list[str]:
+        """For the instructor: these may name other students and hidden checks."""
+        failures = [mark.summary for mark in self.marks if mark.score is None]
+        remarks = [
+            *(mark.summary for mark in self.marks[:1] if mark.score == 0 and self.work),
+            *failures,
+            *([self.penalty.reason] if self.penalty else []),
+            *(f"Override: {mark.override}" for mark in self.marks if mark.override),
+            *([f"Override: {self.settled.reason}"] if self.settled else []),
+            *([f"Identical to {'; '.join(self.identical_to)}."] if self.identical_to else []),
+            *([] if self.student.matched else ["Not matched to the roster."]),
+        ]
+        return list(dict.fromkeys(remarks))
+
+
+class Gradebook(NamedTuple):
+    rubric: Rubric
+    grades: Sequence[Grade]
+    notices: Sequence[str] = ()
+    changes: Sequence[str] = ()
+    jobs_run: int = 0
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "title": self.rubric.title,
+            "points": self.rubric.points,
+            "sandbox": self.rubric.course.workshop.tier,
+            "jobs_run": self.jobs_run,
+            "grades": [self._grade_json(grade) for grade in self.grades],
+            "notices": list(self.notices),
+            "changes": list(self.changes),
+        }
+
+    def _grade_json(self, grade: Grade) -> dict[str, Any]:
+        checks = [
+            {
+                "name": check.name,
+                "kind": check.options.kind,
+                "score": mark.score,
+                "points": check.points,
+                "hidden": check.hidden,
+                "summary": mark.summary,
+                "override": mark.override,
+            }
+            for check, mark in zip(self.rubric.checks, grade.marks, strict=True)
+        ]
+        return {
+            "name": grade.name,
+            "total": grade.total,
+            "status": grade.status,
+            "submission": grade.work and grade.work.handin.name,
+            "late_penalty": round(grade.penalty.share, 6) if grade.penalty else 0,
+            "identical_to": list(grade.identical_to),
+            "checks": checks,
+        }
+
+    def record(self) -> dict[str, Any]:
+        """What is stored, for the next run to compare with."""
+        names = [check.name for check in self.rubric.checks]
+        return {
+            grade.name: {
+                "total": grade.total,
+                "checks": {n: mark.score for n, mark in zip(names, grade.marks, strict=True)},
+            }
+            for grade in self.grades
+        }
+
+
+def assemble(
+    rubric: Rubric,
+    students: Class,
+    works: Sequence[Work],
+    marks: Sequence[Sequence[Mark]],
+    overrides: Mapping[str, Overrides],
+) -> list[Grade]:
+    """`works` and `marks` go by submission."""
+    twins, grades = _identical(works), []
+    for student in students.students:
+        own, place = overrides.get(student.name, Overrides()), student.handin
+        grade = Grade(student, None, [Mark(0.0, "Nothing was handed in.")] * len(rubric.checks))
+        if place is not None:
+            work = works[place]
+            penalty = rubric.late and rubric.late.penalty(work.handin, own.extension)
+            grade = Grade(student, work, marks[place], penalty, identical_to=twins[place])
+        settled = [
+            mark._replace(score=given.points, override=given.reason)
+            if (given := own.checks.get(check.name))
+            else mark
+            for check, mark in zip(rubric.checks, grade.marks, strict=True)
+        ]
+        grades.append(grade._replace(marks=settled, settled=own.total))
+    return grades
+
+
+def identical_groups(works: Sequence[Work]) -> list[list[int]]:
+    by_digest = defaultdict(list)
+    for place, work in enumerate(works):
+        if work.submission and work.submission.folder:
+            by_digest[work.submission.digest].append(place)
+    return [group for group in by_digest.values() if len(group) > 1]
+
+
+def _identical(works: Sequence[Work]) -> dict[int, list[str]]:
+    twins: dict[int, list[str]] = defaultdict(list)
+    for group in identical_groups(works):
+        for place in group:
+            twins[place] = [works[other].handin.name for other in group if other != place]
+    return twins
+
+
+def changes(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[str]:
+    """A line for each student whose marks differ between two records."""
+    for name, new in after.items():
+        old = before.get(name)
+        if old is None:
+            yield f"{name}: new, {_shown(new['total'])}"
+        elif old != new and (details := _details(old, new)) is not None:
+            yield f"{name}: {_shown(old['total'])} -> {_shown(new['total'])}{details}"
+    yield from (f"{name}: no longer listed" for name in before if name not in after)
+
+
+def _details(old: Mapping[str, Any], new: Mapping[str, Any]) -> str | None:
+    moved = [
+        f"{check} {_shown(old['checks'][check])} -> {_shown(score)}"
+        for check, score in new["checks"].items()
+        if old["checks"].get(check, score) != score
+    ]
+    if moved:
+        return f" ({', '.join(moved)})"
+    return None if old["total"] == new["total"] else ""
+
+
+def _shown(score: float | None) -> str:
+    return "no mark" if score is None else points_text(score)

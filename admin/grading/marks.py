@@ -1,0 +1,43 @@
+"""What a check gives, and the evidence for whatever it withholds."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+
+class Ungraded(Exception):
+    """We could not carry out a check. It is never the student's fault, so never a zero."""
+
+
+class StoredLog(NamedTuple):
+    """A match's log, which stays in the store until feedback is written."""
+
+    key: str
+
+
+class Command(NamedTuple):
+    purpose: str
+    line: str
+    files: Mapping[str, str | StoredLog] = {}  # What it reads, beside the submission.
+
+
+class Exhibit(NamedTuple):
+    title: str
+    detail: str = ""  # Shown as it is: much of it was written by a bot.
+    commands: Sequence[Command] = ()
+
+
+class Loss(NamedTuple):
+    points: float  # 0 for a remark.
+    reason: str
+    exhibits: Sequence[Exhibit] = ()
+
+
+class Mark(NamedTuple):
+    score: float | None  # None is ungraded.
+    summary: str
+    losses: Sequence[Loss] = ()
+    override: str | None = None  # The instructor's reason for setting the score.
+
+
+def points_text(points: float) -> str:
+    return f"{points:.2f}".rstrip("0").rstrip(".")

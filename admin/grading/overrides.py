@@ -1,0 +1,103 @@
+"""The overrides file: what the instructor has settled by hand."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+from admin.grading.classlist.join import Class, Directory
+from admin.grading.classlist.table import Row, read_table
+from admin.grading.late import Extension, parse_moment
+from admin.grading.marks import points_text
+from admin.grading.names import tidy
+from admin.grading.rubric import Rubric
+from engine.errors import InputError, excerpt, suggest
+
+_TITLES = {
+    "student": ("student", "name", "team"),
+    "check": ("check",),
+    "points": ("points", "score"),
+    "extension": ("extension",),
+    "reason": ("reason",),
+}
+_NUMBER = r"\d{1,7}(?:[.,]\d{0,2})?|[.,]\d{1,2}"
+_SPAN = re.compile(r"(\d{1,4}(?:[.,]\d{1,2})?) ?(d|days?|h|hours?|)", re.IGNORECASE)
+
+
+class Setting(NamedTuple):
+    points: float | None  # None is excused.
+    reason: str
+
+
+@dataclass
+class Overrides:
+    """For one student."""
+
+    checks: dict[str, Setting] = field(default_factory=dict)
+    total: Setting | None = None
+    extension: Extension | None = None
+
+
+def read_overrides(path: Path, rubric: Rubric, students: Class) -> dict[str, Overrides]:
+    """By student. Of two rows about the same thing, the lower one counts."""
+    table = read_table(path, _TITLES, ["student"])
+    rows = students.students
+    labels = [(s.name, "" if s.handin is None else students.handins[s.handin].name) for s in rows]
+    directory = Directory([student.person for student in rows], labels)
+    overrides: dict[str, Overrides] = defaultdict(Overrides)
+    for row in table.rows:
+        try:
+            who = row.cells["student"]
+            if not (places := directory.named(who)):
+                hint = suggest(who, [student.name for student in rows])
+                raise InputError(f"'{excerpt(who)}' is not exactly one student or team; {hint}")
+            for place in places:
+                _apply(row, rubric, overrides[rows[place].name])
+        except InputError as error:
+            raise table.source.error(error.message, row.line) from None
+    return dict(overrides)
+
+
+def _apply(row: Row, rubric: Rubric, overrides: Overrides) -> None:
+    name, points, extension, reason = (
+        row.cells.get(key, "") for key in ("check", "points", "extension", "reason")
+    )
+    if not reason:
+        raise InputError("give a 'reason': it is the record of why this mark was changed")
+    if not (points or extension):
+        raise InputError("give either 'points' or an 'extension'")
+    if extension:
+        overrides.extension = _extension(extension, rubric)
+    if not points:
+        return
+    checks = {tidy(check.name).casefold(): check for check in rubric.checks}
+    if check := checks.get(name.casefold()):
+        score = _points(points)
+        if score > check.points:
+            raise InputError(f"'{check.name}' has only {points_text(check.points)} points")
+        overrides.checks[check.name] = Setting(score, reason)
+    elif name.casefold() in ("", "total"):
+        excused = points.casefold() in ("ex", "excused")
+        overrides.total = Setting(None if excused else _points(points), reason)
+    else:
+        hint = suggest(name, [check.name for check in rubric.checks])
+        raise InputError(f"no check is called '{excerpt(name)}'; {hint}")
+
+
+def _points(text: str) -> float:
+    if not re.fullmatch(_NUMBER, text):
+        advice = "write the new score, without a sign and with at most two decimals"
+        raise InputError(f"'{excerpt(text)}' is not a number of points; {advice}")
+    return float(text.replace(",", "."))
+
+
+def _extension(text: str, rubric: Rubric) -> Extension:
+    if span := _SPAN.fullmatch(text):
+        hours = 1 if span[2].lower().startswith("h") else 24
+        return timedelta(hours=float(span[1].replace(",", ".")) * hours)
+    if not (rubric.late and rubric.late.due):
+        advice = "write it like 2d or 36h, or give the rubric a 'due' date under 'late'"
+        raise InputError(f"'{excerpt(text)}' is not a length of time; {advice}")
+    return parse_moment(text, rubric.late.zone)

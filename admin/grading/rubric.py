@@ -1,0 +1,101 @@
+"""A rubric, read and checked in full before any student's code runs."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from admin.config import Config, read_config
+from admin.grading.checks import KINDS
+from admin.grading.checks.base import Check, Course
+from admin.grading.late import LatePolicy, read_late_policy
+from admin.grading.names import FileNames
+from admin.grading.rubric_file import CheckOptions, RubricFile
+from admin.grading.work import FOLDER
+from admin.store.jobs import job_key
+from engine.errors import InputError, excerpt
+from proxy.intake import Environment, Workshop
+from proxy.sandbox import choose_tier
+
+Wanted = Callable[[CheckOptions], bool]
+
+
+class Rubric(NamedTuple):
+    course: Course
+    title: str
+    checks: Sequence[Check[Any]]
+    late: LatePolicy | None
+
+    @property
+    def file(self) -> RubricFile:
+        return self.course.config.value
+
+    @property
+    def points(self) -> float:
+        return round(sum(check.points for check in self.checks), 2)
+
+    def programs(self) -> set[str]:
+        return {check.program for check in self.checks if check.program is not None}
+
+    def warnings(self) -> list[str]:
+        return list(dict.fromkeys(line for check in self.checks for line in check.warnings))
+
+
+def read_course(path: Path, flags: Mapping[str, Any] | None = None) -> Course:
+    """`flags` are keys given on the command line."""
+    config = read_config(path, RubricFile, flags)
+    config.game(config.value)
+    with config.at("sandbox"):
+        tier = choose_tier(config.value.sandbox)
+    environment = config.environment(config.value)
+    return Course(config, Workshop(tier, environment, config.base), _digest(environment))
+
+
+def demand_sandbox(course: Course) -> None:
+    if course.workshop.tier == "none" != course.config.value.sandbox:
+        raise InputError(
+            "no sandbox works on this machine, so a submission could read the hidden checks or "
+            "change your files. `referee doctor` says how to get one; if you trust every "
+            "submission, add --sandbox none"
+        )
+
+
+def load_rubric(course: Course, wanted: Wanted = lambda options: True) -> Rubric:
+    """The files of checks that are not `wanted` need not exist."""
+    config = course.config
+    file = config.value
+    if not file.checks:
+        raise config.error(("checks",), "the rubric has no 'checks'")
+    folders = FileNames(taken=[FOLDER])
+    checks = [
+        KINDS[options.kind](course, index, options.over(file), folders.new(options.name.lower()))
+        for index, options in _distinct(config)
+        if wanted(options)
+    ]
+    title = file.title or f"{config.game(file).name.capitalize()} bot"
+    return Rubric(course, title, checks, read_late_policy(config))
+
+
+def for_one_student(options: CheckOptions) -> bool:
+    """Whether the check can be made without the rest of the class."""
+    return options.kind != "standing"
+
+
+def _distinct(config: Config[RubricFile]) -> Iterator[tuple[int, CheckOptions]]:
+    seen = set()
+    for index, options in enumerate(config.value.checks):
+        if options.name.casefold() in seen:
+            message = f"two checks are called '{excerpt(options.name)}'; rename one"
+            raise config.error(("checks", index, "name"), message)
+        seen.add(options.name.casefold())
+        yield index, options
+
+
+def _digest(environment: Environment | None) -> str:
+    if environment is None:
+        return ""
+    files = filter(None, (environment.requirements, *environment.jars))
+    contents = [hashlib.sha256(path.read_bytes()).hexdigest() for path in files]
+    inside = (path for folder in environment.folders for path in sorted(folder.rglob("*")))
+    stamps = [(path, path.lstat().st_size, path.lstat().st_mtime) for path in inside]
+    return job_key(contents, stamps, environment.tools, environment.languages)

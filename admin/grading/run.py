@@ -1,0 +1,201 @@
+"""Grades a class, or one submission."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from admin.contest.run import GUESSABLE_SEED
+from admin.grading.checks.base import Course
+from admin.grading.classlist.downloads import open_download
+from admin.grading.classlist.handin import Handin
+from admin.grading.classlist.join import Class, join
+from admin.grading.classlist.roster import read_roster
+from admin.grading.exports import claim_folder, write_exports
+from admin.grading.gradebook import Gradebook, assemble, changes, identical_groups
+from admin.grading.marks import Mark, Ungraded
+from admin.grading.overrides import read_overrides
+from admin.grading.rubric import Rubric
+from admin.grading.scheduler import Scheduler
+from admin.grading.work import Work, prepare_all
+from admin.runner.pool import local_pool
+from admin.runner.progress import Progress, counted
+from admin.store.database import FILE_NAME, Database
+from admin.store.jobs import Jobs
+from engine.errors import InputError
+from engine.seeds import fresh_seed
+from proxy.intake.names import default_name
+
+KIND = "grading"
+Notify = Callable[[str], None]
+
+
+class Lists(NamedTuple):
+    roster: Path | None = None
+    overrides: Path | None = None
+
+
+class Marked(NamedTuple):
+    works: Sequence[Work]
+    marks: Sequence[Sequence[Mark]]
+    jobs_run: int
+
+
+def grade_class(
+    rubric: Rubric,
+    submissions: Path,
+    out: Path,
+    given: Lists,
+    jobs: int | None = None,
+    notify: Notify | None = None,
+) -> Gradebook:
+    """Does what `out` still lacks, and writes every export. Without `notify` it is silent."""
+    lists = settle_lists(rubric, out, given)
+    with open_class(rubric.course, submissions, out, lists) as group:
+        overrides = read_overrides(lists.overrides, rubric, group) if lists.overrides else {}
+        claim_folder(out)
+        with Database(out, KIND, write=True) as database:
+            seed = master_seed(rubric, database)
+            remembered = {key: str(path.resolve()) for key, path in given._asdict().items() if path}
+            database.set_facts(seed=seed, **remembered)
+            for line in _opening(rubric, group, lists) if notify else ():
+                assert notify
+                notify(line)
+            store = Jobs(database)
+            works, marks, ran = mark_all(rubric, group, seed, store, jobs, quiet=not notify)
+            grades = assemble(rubric, group, works, marks, overrides)
+            book = Gradebook(rubric, grades, list(_notices(rubric, group, works)), jobs_run=ran)
+            if (before := database.fact("grades")) is not None:
+                book = book._replace(changes=list(changes(before, book.record())))
+            write_exports(book, out, store)
+            database.set_facts(grades=book.record())
+    return book
+
+
+@contextmanager
+def grade_one(
+    rubric: Rubric,
+    submission: Path,
+    jobs: int | None = None,
+    quiet: bool = True,
+    deadline: float = float("inf"),
+) -> Iterator[tuple[Gradebook, Jobs]]:
+    """Nothing is kept: the logs can be read from the store until the block ends."""
+    if not submission.exists():
+        raise InputError("no such file or folder", str(submission))
+    group = join([Handin(default_name(submission), submission)], ())
+    with (
+        TemporaryDirectory(prefix="referee-check-") as folder,
+        Database(Path(folder), KIND, write=True) as database,
+    ):
+        store, seed = Jobs(database), master_seed(rubric, database)
+        works, marks, ran = mark_all(rubric, group, seed, store, jobs, quiet, deadline)
+        grades = assemble(rubric, group, works, marks, {})
+        yield Gradebook(rubric, grades, rubric.warnings(), jobs_run=ran), store
+
+
+def mark_all(
+    rubric: Rubric,
+    group: Class,
+    seed: int,
+    store: Jobs,
+    jobs: int | None,
+    quiet: bool,
+    deadline: float = float("inf"),
+) -> Marked:
+    marks: dict[tuple[int, int], Mark] = {}
+    with local_pool(jobs) as pool:
+        works = prepare_all(group.handins, rubric.course.workshop, rubric.programs(), pool, quiet)
+        for student in group.students:
+            if student.handin is not None:
+                work, person = works[student.handin], student.person
+                names = person.team, person.name, person.login, person.github
+                works[student.handin] = work._replace(aliases=(*work.aliases, *names))
+        with Progress(0, "trials", quiet=quiet) as progress:
+            scheduler = Scheduler(pool, store, progress, deadline)
+            # Hidden checks come last, so that a bot cannot carry them into what its author sees.
+            for hidden in (False, True):
+                pairs = [
+                    (place, index)
+                    for place in range(len(works))
+                    for index, check in enumerate(rubric.checks)
+                    if check.hidden == hidden
+                ]
+                ended = scheduler.drive([rubric.checks[i].grade(works[p], seed) for p, i in pairs])
+                marks |= zip(pairs, map(_as_mark, ended), strict=True)
+    indexes = range(len(rubric.checks))
+    rows = [[marks[place, index] for index in indexes] for place in range(len(works))]
+    return Marked(works, rows, scheduler.ran)
+
+
+def master_seed(rubric: Rubric, database: Database | None) -> int:
+    choices = rubric.file.seed, database and database.fact("seed")
+    return next((seed for seed in choices if isinstance(seed, int)), fresh_seed())
+
+
+def settle_lists(rubric: Rubric, out: Path | None, given: Lists) -> Lists:
+    """The command line's files, or else the rubric's, or else those last used for `out`."""
+    config, remembered = rubric.course.config, {}
+    if out and (out / FILE_NAME).exists() and (out / FILE_NAME).stat().st_size:
+        with Database(out, KIND) as database:
+            remembered = {key: database.fact(key) for key in Lists._fields}
+    paths = {}
+    for key, path in given._asdict().items():
+        written, last = getattr(rubric.file, key), remembered.get(key)
+        if not path and not written and last and not Path(last).exists():
+            advice = f"name its new place with --{key}"
+            raise InputError(f"the last run used this file, which is gone; {advice}", last)
+        paths[key] = path or (config.path(written) if written else last and Path(last))
+    return Lists(**paths)
+
+
+@contextmanager
+def open_class(
+    course: Course, submissions: Path, out: Path | None, lists: Lists
+) -> Iterator[Class]:
+    roster = read_roster(lists.roster) if lists.roster else []
+    if out and out.resolve() == submissions.resolve():
+        raise InputError("--out must not be the folder of submissions itself", str(out))
+    ours = [path for path in (course.path, out, *lists) if path]
+    with open_download(submissions, roster, ours) as download:
+        group = join(download.handins, roster)
+        ignored = [f"Not taken for a submission: {'; '.join(download.ignored)}"]
+        yield group._replace(notices=[*group.notices, *(ignored if download.ignored else [])])
+
+
+def sandbox_notice(tier: str) -> str:
+    if tier == "none":
+        return "warning: sandbox: none. Each submission can do whatever you can on this machine."
+    return f"Sandbox: {tier}."
+
+
+def seed_warning(rubric: Rubric) -> Iterator[str]:
+    if rubric.file.seed is not None and abs(rubric.file.seed) < GUESSABLE_SEED:
+        yield "a student could guess this short seed; leave the seed out for real grades"
+
+
+def _as_mark(ended: Mark | Ungraded) -> Mark:
+    if isinstance(ended, Ungraded):
+        return Mark(None, f"Not graded, through no fault of the submission: {ended}")
+    return ended
+
+
+def _opening(rubric: Rubric, group: Class, lists: Lists) -> Iterator[str]:
+    sizes = counted(len(group.handins), "submission"), counted(len(rubric.checks), "check")
+    yield f"{rubric.title}: {', '.join(sizes)}"
+    yield from (f"Using the {key} in {path}" for key, path in lists._asdict().items() if path)
+    yield sandbox_notice(rubric.course.workshop.tier)
+    yield from (f"warning: {line}" for line in seed_warning(rubric))
+
+
+def _notices(rubric: Rubric, group: Class, works: Sequence[Work]) -> Iterator[str]:
+    yield from group.notices
+    for twins in identical_groups(works):
+        yield f"Identical submissions: {'; '.join(works[place].handin.name for place in twins)}"
+    handins = group.handins
+    if not rubric.late and (late := [each.name for each in handins if each.late or each.overdue]):
+        yield f"Late, but the rubric has no 'late' policy: {'; '.join(late)}"
+    if rubric.late and not rubric.late.due and any(each.submitted for each in handins):
+        yield "The download has times, but 'late' has no 'due' date, so nobody counts as late."
+    yield from (f"warning: {line}" for line in rubric.warnings())

@@ -1,0 +1,98 @@
+"""Runs the jobs that checks ask for: in parallel, each once, and never again once stored."""
+
+import time
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from admin.grading.marks import Ungraded
+from admin.runner.pool import Pool
+from admin.runner.progress import Progress
+from admin.store.jobs import Jobs, job_key
+from engine.errors import InputError, RefereeError
+from proxy.bot import Bot
+
+T = TypeVar("T")
+
+_FORMAT = 1  # Of stored results. Another form needs another number, and so other keys.
+
+
+class Product(NamedTuple):
+    result: dict[str, Any]
+    files: Mapping[str, bytes] = {}
+
+
+class Job(NamedTuple):
+    key: str
+    function: Callable[..., Product]
+    arguments: tuple[Any, ...]
+
+
+# Asks for jobs a batch at a time, is sent their results, and returns what it makes of them.
+Steps = Generator[Sequence[Job], list[dict[str, Any]], T]
+
+
+def make_job(label: str, depends_on: object, function: Callable[..., Product], *given: Any) -> Job:
+    """Bots among the arguments count by their content, and everything else by `depends_on`."""
+    digests = [each.digest for each in given if isinstance(each, Bot)]
+    return Job(job_key(_FORMAT, label, digests, depends_on), function, given)
+
+
+def perform(job: Job) -> Product:
+    try:
+        return job.function(*job.arguments)
+    except InputError as error:  # The input was checked beforehand, and others must go on.
+        raise RefereeError(str(error)) from error
+
+
+class Scheduler:
+    def __init__(
+        self, pool: Pool, store: Jobs, progress: Progress, deadline: float = float("inf")
+    ) -> None:
+        """No job starts after `deadline`, a reading of `time.monotonic`."""
+        self._pool, self._store, self._progress, self._deadline = pool, store, progress, deadline
+        self.ran = 0
+
+    def drive(self, tasks: Sequence[Steps[T]]) -> list[T | Ungraded]:
+        ended: dict[int, T | Ungraded] = {}
+        asked: dict[int, Sequence[Job]] = dict.fromkeys(range(len(tasks)), ())
+        failures: dict[str, str] = {}
+        started = False
+        while asked:
+            for index, jobs in list(asked.items()):
+                try:
+                    task = tasks[index]
+                    asked[index] = (
+                        task.send(self._results(jobs, failures)) if started else next(task)
+                    )
+                except StopIteration as end:
+                    ended[index] = end.value
+                except Ungraded as failure:
+                    ended[index] = failure
+                if index in ended:
+                    del asked[index]
+            started = True
+            failures = self.run(job for jobs in asked.values() for job in jobs)
+        return [ended[index] for index in range(len(tasks))]
+
+    def run(self, jobs: Iterable[Job]) -> dict[str, str]:
+        """Stores what is not yet stored. Returns our own failures, by key."""
+        distinct = {job.key: job for job in jobs}
+        due = [job for key, job in distinct.items() if self._store.get(key) is None]
+        failures = {job.key: "the time allowed for grading ran out" for job in due}
+        self._progress.total += len(due)
+        in_time = (job for job in due if time.monotonic() < self._deadline)
+        for done in self._pool.run(perform, in_time):
+            if done.value:
+                self._store.put(done.job.key, *done.value)
+                del failures[done.job.key]
+            else:
+                failures[done.job.key] = done.error or ""
+            self.ran += 1
+            self._progress.advance(errors=done.value is None)
+        return failures
+
+    def _results(self, jobs: Sequence[Job], failures: Mapping[str, str]) -> list[dict[str, Any]]:
+        for job in jobs:
+            if job.key in failures:
+                raise Ungraded(failures[job.key])
+        return [self._store.get(job.key) for job in jobs]

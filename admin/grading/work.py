@@ -1,0 +1,91 @@
+"""A submission, unpacked and built as far as the rubric needs."""
+
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from admin.grading.classlist.handin import Handin
+from admin.grading.marks import Ungraded
+from admin.runner.pool import Pool
+from admin.runner.progress import Progress
+from engine.errors import InputError, RefereeError
+from proxy.bot import Bot
+from proxy.intake import Submission, Workshop
+
+BOT = ""  # The main program. Any other goes by its `run` line.
+FOLDER = "submission"  # What the work is called in the commands that a student is given.
+
+# Identical submissions share their jobs, so nothing in a job may say whose it is.
+_ANONYMOUS = "student"
+_SLOW_ENOUGH_TO_SHOW = 20
+
+
+class Work(NamedTuple):
+    handin: Handin
+    submission: Submission | None
+    programs: Mapping[str, Bot | str]  # Text in place of a bot is a failure of ours.
+    error: str | None = None  # Why we could not even read it.
+    aliases: Sequence[str] = ()  # What it may have been called in a contest.
+
+    def received(self) -> Submission:
+        if self.submission is None:
+            raise Ungraded(self.error)
+        return self.submission
+
+    def program(self, run: str = BOT) -> Bot:
+        self.received()
+        if isinstance(program := self.programs[run], str):
+            raise Ungraded(program)
+        return program
+
+    def unopened_file(self) -> Path | None:
+        """The one file that was handed in, if it could not be unpacked."""
+        source = self.handin.source
+        paths = [source] if isinstance(source, Path) else list(source.values())
+        refused = self.submission and self.submission.failure and not self.handin.problem
+        return paths[0] if refused and len(paths) == 1 and paths[0].is_file() else None
+
+    def handle(self) -> str:
+        """Its name among the files of the feedback."""
+        file = self.unopened_file()
+        return FOLDER + (file.suffix if file and file.suffix[1:].isalnum() else "")
+
+    def notes(self) -> list[str]:
+        built = [bot.notes for bot in self.programs.values() if isinstance(bot, Bot)]
+        groups = [self.handin.notes, self.submission.notes if self.submission else (), *built]
+        return list(dict.fromkeys(note for group in groups for note in group))
+
+
+def prepare_all(
+    handins: Sequence[Handin], workshop: Workshop, runs: Collection[str], pool: Pool, quiet: bool
+) -> list[Work]:
+    works = {}
+    jobs = ((index, handin, workshop, sorted(runs)) for index, handin in enumerate(handins))
+    quiet = quiet or len(handins) < _SLOW_ENOUGH_TO_SHOW
+    with Progress(len(handins), "submissions built", quiet=quiet) as progress:
+        for done in pool.run(_prepare, jobs):
+            index, handin, *_ = done.job
+            works[index] = done.value or Work(handin, None, {}, done.error)
+            progress.advance()
+    return [works[index] for index in range(len(handins))]
+
+
+def _prepare(job: tuple[int, Handin, Workshop, list[str]]) -> Work:
+    _, handin, workshop, runs = job
+    try:
+        if handin.problem:
+            submission = Submission(_ANONYMOUS, FOLDER, "", None, (), handin.problem)
+        else:
+            submission = workshop.receive(handin.source, _ANONYMOUS)._replace(spec=FOLDER)
+    except InputError as error:
+        return Work(handin, None, {}, error.message)
+    return Work(handin, submission, {run: _build(workshop, submission, run) for run in runs})
+
+
+def _build(workshop: Workshop, submission: Submission, run: str) -> Bot | str:
+    try:
+        return workshop.build(submission, run or None)
+    except InputError as error:
+        return error.message
+    except RefereeError as error:
+        return str(error)

@@ -1,0 +1,11 @@
+<TIMING>
+  <SQUADRON><AIRCRAFT NAME="I-16" TAG="1"/><AIRCRAFT NAME="Hawker Hurricane" TAG="1"/></SQUADRON>
+  <TURN name="draws-twice">
+    <STACK><AIRCRAFT NAME="Nakajima 97" TAG="1"/></STACK>
+    <STACK><AIRCRAFT NAME="Dornier Do 26" TAG="1"/></STACK>
+    <LIST/><LIST/>
+  </TURN>
+  <TURN-GET-A-CARD-FROM-DECK/>
+  <TURN-GET-CARDS-FROM-STACK no="1"/>
+  <RET><AIRCRAFT NAME="I-16" TAG="1"/><LIST/></RET>
+</TIMING>

@@ -1,0 +1,7 @@
+<CASE>
+  <SQUADRON><AIRCRAFT NAME="I-16" TAG="1"/><AIRCRAFT NAME="Hawker Hurricane" TAG="1"/><AIRCRAFT NAME="Nakajima 97" TAG="1"/><AIRCRAFT NAME="Nakajima 97" TAG="2"/></SQUADRON>
+  <FALSE/>
+  <STACK><AIRCRAFT NAME="Dornier Do 26" TAG="1"/><AIRCRAFT NAME="Hawker Hurricane" TAG="2"/></STACK>
+  <LIST/><LIST/>
+  <LEGAL/>
+</CASE>

@@ -1,0 +1,7 @@
+<CASE>
+  <SQUADRON><AIRCRAFT NAME="I-16" TAG="1"/></SQUADRON>
+  <AIRCRAFT NAME="Hawker Hurricane" TAG="1"/>
+  <STACK><AIRCRAFT NAME="Dornier Do 26" TAG="1"/></STACK>
+  <LIST/><LIST/>
+  <LEGAL/>
+</CASE>

@@ -1,0 +1,10 @@
+<CONTRACT>
+  <SQUADRON><AIRCRAFT NAME="I-16" TAG="1"/><AIRCRAFT NAME="Hawker Hurricane" TAG="1"/></SQUADRON>
+  <TURN name="no-deck">
+    <STACK/>
+    <STACK><AIRCRAFT NAME="Dornier Do 26" TAG="1"/></STACK>
+    <LIST/><LIST/>
+  </TURN>
+  <TURN-GET-A-CARD-FROM-DECK/>
+  <RET><AIRCRAFT NAME="I-16" TAG="1"/><LIST/></RET>
+</CONTRACT>

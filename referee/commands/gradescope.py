@@ -1,0 +1,40 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from engine.errors import InputError
+from referee import flags
+from referee.grading_output import RubricFile
+from referee.output import say, warn
+
+PANEL = "Grading"
+
+
+def command(
+    file: RubricFile,
+    out: Annotated[Path, Option(metavar="FILE.zip", help="Where to write it.")] = Path(
+        "autograder.zip"
+    ),
+    minutes: Annotated[
+        int, Option(min=1, max=40, help="The time limit that you set on Gradescope.")
+    ] = 10,
+    package: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Also install this Ubuntu package.")
+    ] = None,
+    seed: flags.Seed = None,
+) -> None:
+    """Write an autograder zip for Gradescope."""
+    from admin.files import check_writable, write_file
+    from admin.grading.autograder.pack import autograder_zip, omissions
+    from admin.grading.rubric import for_one_student, load_rubric, read_course
+
+    check_writable(out)
+    rubric = load_rubric(read_course(file, {"seed": seed, "sandbox": "auto"}), for_one_student)
+    if not rubric.checks:
+        raise InputError("this rubric has no check that can run on Gradescope", str(file))
+    write_file(out, autograder_zip(rubric, minutes, package or ()))
+    for line in (*rubric.warnings(), *omissions(rubric)):
+        warn(f"warning: {line}")
+    say(f"Wrote {out}. It holds the hidden checks and the seed, so keep it from students.")
+    say(f"On Gradescope, upload it as the autograder of an assignment of {rubric.points:g} points.")
