@@ -1,99 +1,84 @@
-"""Starts a bot, or a build."""
+"""Starts a bot, or a build, in its sandbox."""
 
 import contextlib
 import os
-import signal
-import socket
-import subprocess
-import tempfile
-from collections.abc import Mapping
+import sys
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from proxy import rules
+from engine.errors import RefereeError
 from proxy.bot import Bot, Command, Limits, Tier
 from proxy.channel import Channel
-from proxy.transport import SocketChannel
+from proxy.clock.units import format_duration
+from proxy.sandbox.messages import Ended, Order
+from proxy.sandbox.orders import flaw_in, make_order
+from proxy.sandbox.portable import CannotStart, PlainProcess
+from proxy.transport.unstarted import UnstartedChannel
+
+# Without keepers there is no sandbox, and the clock goes by wall time.
+HAS_KEEPERS = sys.platform == "linux" and os.path.exists("/proc/self/task")
 
 
 class Finished(NamedTuple):
-    status: int | None
-    output: str
-    problem: str | None
-
-
-class _Launched(SocketChannel):
-    def __init__(self, bot: Bot, env: Mapping[str, str]) -> None:
-        ours, theirs = socket.socketpair()
-        super().__init__(ours)
-        self._failure, self._process, self._listener = bot.failure, None, None
-        self._log = tempfile.TemporaryFile()  # noqa: SIM115
-        argv, env = list(bot.command.argv), {**_environment(bot.command), **env}
-        if bot.connect == "tcp":
-            self._listener = socket.create_server(("127.0.0.1", 0))
-            port = str(self._listener.getsockname()[1])
-            env |= {"REFEREE_HOST": "127.0.0.1", "REFEREE_PORT": port}
-            argv = [a.replace("{host}", "127.0.0.1").replace("{port}", port) for a in argv]
-        try:
-            if not self._failure:
-                self._process = subprocess.Popen(
-                    argv,
-                    cwd=bot.command.folder,
-                    env=env,
-                    stdin=theirs,
-                    stderr=self._log,
-                    stdout=self._log if self._listener else theirs,
-                    start_new_session=True,
-                )
-        except OSError as error:
-            self._failure = str(error)
-        theirs.close()
-
-    def read(self) -> bytes:
-        if self._failure:
-            raise rules.DID_NOT_START.broken(self._failure)
-        if listener := self._listener:
-            self._listener = None
-            listener.settimeout(max(0.001, self._deadline - self._started))
-            with listener:
-                try:
-                    self._socket = listener.accept()[0]
-                except TimeoutError:
-                    raise rules.TIMEOUT.broken("did not connect in time") from None
-            self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        return super().read()
-
-    def close(self) -> str:
-        super().close()
-        if self._process and self._process.returncode is None:
-            with contextlib.suppress(OSError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-            self._process.wait()
-        self._log.seek(0)
-        return self._log.read(65536).decode(errors="replace")
+    status: int | None  # None exactly when there is a `problem`.
+    output: str  # Its stdout and stderr together, capped.
+    problem: str | None  # Such as "did not finish within 60s".
 
 
 def launch(bot: Bot, limits: Limits, tier: Tier, env: Mapping[str, str] = {}) -> Channel:
-    return _Launched(bot, env)
+    """Returns at once. A bot that cannot start fouls at its first read."""
+    if bot.failure:
+        return UnstartedChannel(bot.failure)
+    order = make_order(bot.command, bot.connect, limits, tier, env, bot.trusted)
+    if flaw := flaw_in(order):
+        return UnstartedChannel(f"The bot could not be started: {flaw}.")
+    try:
+        with _blaming_the_host(order):
+            if HAS_KEEPERS:
+                from proxy.transport.kept import KeptChannel
+
+                return KeptChannel(order)
+            from proxy.transport.threaded import ThreadedChannel
+
+            return ThreadedChannel(order)
+    except CannotStart as error:
+        return UnstartedChannel(f"The bot {error}.")
 
 
 def run_confined(command: Command, limits: Limits, tier: Tier, seconds: float) -> Finished:
+    """Runs a program to its end, with no input and no network. It may write to its folder."""
+    order = make_order(command, None, limits, tier)
+    if flaw := flaw_in(order):
+        return Finished(None, "", f"could not be started: {flaw}")
     try:
-        done = subprocess.run(
-            command.argv,
-            cwd=command.folder,
-            env=_environment(command),
-            timeout=seconds,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-        )
-    except subprocess.TimeoutExpired:
-        return Finished(None, "", f"did not finish within {seconds:g}s")
+        with _blaming_the_host(order):
+            ended = _run_kept(order, seconds) if HAS_KEEPERS else PlainProcess(order).stop(seconds)
+    except CannotStart as error:
+        return Finished(None, "", str(error))
+    if ended.breach:
+        return Finished(None, ended.output, ended.breach.phrase)
+    if ended.status is None:
+        return Finished(None, ended.output, f"did not finish within {format_duration(seconds)}")
+    return Finished(ended.status, ended.output, None)
+
+
+def _run_kept(order: Order, seconds: float) -> Ended:
+    from proxy.sandbox.custody import Custody
+
+    custody = Custody(order)
+    try:
+        custody.await_start()
+        custody.await_end(seconds)
+    finally:
+        ended = custody.stop(0.0)
+    return ended
+
+
+@contextlib.contextmanager
+def _blaming_the_host(order: Order) -> Iterator[None]:
+    if order.tier != "none" and not HAS_KEEPERS:
+        raise RefereeError(f"the {order.tier} sandbox needs Linux")
+    try:
+        yield
     except OSError as error:
-        return Finished(None, "", f"could not be started: {error}")
-    return Finished(done.returncode, done.stdout.decode(errors="replace"), None)
-
-
-def _environment(command: Command) -> dict[str, str]:
-    base = {"PATH": "/usr/local/bin:/usr/bin:/bin", "LANG": "C.UTF-8", "HOME": "/tmp"}
-    return base | {"TMPDIR": "/tmp", "PYTHONUNBUFFERED": "1"} | dict(command.env)
+        raise RefereeError(f"cannot start a program: {error}") from error

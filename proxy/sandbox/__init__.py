@@ -1,16 +1,10 @@
-"""Confining a bot."""
+"""Confines untrusted programs, watches their limits, and ends them. See docs/sandbox.md."""
 
-from engine.errors import InputError, excerpt, suggest
 from proxy.bot import Tier
 
 
 def choose_tier(asked: str) -> Tier:
-    tiers: dict[str, Tier] = {
-        "auto": "bwrap",
-        "bwrap": "bwrap",
-        "landlock": "landlock",
-        "none": "none",
-    }
-    if asked not in tiers:
-        raise InputError(f"no sandbox is called '{excerpt(asked)}'; {suggest(asked, tiers)}")
-    return tiers[asked]
+    """For `auto`, the strongest tier that works here. A named one works or raises InputError."""
+    from proxy.sandbox.tiers import choose  # A keeper imports this package, and has no need of it.
+
+    return choose(asked)

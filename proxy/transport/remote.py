@@ -1,43 +1,73 @@
 """A channel to a bot that somebody else started."""
 
 import contextlib
-import select
+import selectors
 import socket
-import time
 
 from proxy import rules
-from proxy.channel import Channel, Timing
+from proxy.clock.fair import Clock
+from proxy.transport.clocked import CHUNK, ClockedChannel
+from proxy.transport.outbox import Outbox
+
+# Neither of these holds a descriptor of its own. Windows has only the second.
+_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 
-class SocketChannel(Channel):
+class SocketChannel(ClockedChannel):
+    """Goes by wall time, with `margin` seconds more for each answer to cross the network."""
+
     def __init__(self, sock: socket.socket, margin: float = 0.0) -> None:
-        self._socket, self._margin = sock, margin
-        self._started = self._deadline = 0.0
+        super().__init__(Clock(margin=margin))
+        self._socket = sock
+        self._outbox = Outbox()
+        self._selector = _Selector()
+        self._selector.register(sock, selectors.EVENT_READ)
+        open_socket(sock, self._outbox)
 
     def send(self, data: bytes) -> None:
-        with contextlib.suppress(OSError):
-            self._socket.sendall(data)
-
-    def start_clock(self, seconds: float) -> None:
-        self._started = time.monotonic()
-        self._deadline = self._started + seconds + self._margin
-
-    def read(self) -> bytes:
-        if not select.select([self._socket], [], [], max(0, self._deadline - time.monotonic()))[0]:
-            raise rules.TIMEOUT.broken("did not answer in time")
-        with contextlib.suppress(OSError):
-            if data := self._socket.recv(65536):
-                return data
-        raise rules.DISCONNECTED.broken("closed its connection")
-
-    def stop_clock(self) -> Timing:
-        wall = time.monotonic() - self._started
-        return Timing(wall, max(0.0, wall - self._margin))
+        self._outbox.put(data)
+        self._clock.excuse()
 
     def end_input(self) -> None:
-        with contextlib.suppress(OSError):
-            self._socket.shutdown(socket.SHUT_WR)
+        self._outbox.end()
 
     def close(self) -> str:
+        self._outbox.end()
+        with contextlib.suppress(OSError):
+            # Closing with input unread resets the connection, and the bot would lose its TEND.
+            self._socket.recv(16 * CHUNK)
         self._socket.close()
         return ""
+
+    def _receive(self, patience: float) -> bytes | None:
+        writing = selectors.EVENT_WRITE if self._outbox.waiting else 0
+        self._selector.modify(self._socket, selectors.EVENT_READ | writing)
+        if not self._selector.select(patience):
+            acknowledge(self._socket)
+            return None
+        if writing:
+            self._outbox.flush()
+        try:
+            if data := self._socket.recv(CHUNK):
+                return data
+        except BlockingIOError:
+            return None
+        except OSError:
+            pass
+        raise rules.DISCONNECTED.broken("The bot closed its connection before the match ended.")
+
+
+def open_socket(sock: socket.socket, outbox: Outbox) -> None:
+    sock.setblocking(False)
+    with contextlib.suppress(OSError):  # Not every socket is TCP.
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    outbox.open(sock.send, lambda: sock.shutdown(socket.SHUT_WR))
+
+
+def acknowledge(sock: socket.socket) -> None:
+    """A bot's TCP holds back the rest of a message until we acknowledge its first piece.
+
+    Left alone we would take 40 ms over that, at the bot's expense.
+    """
+    with contextlib.suppress(OSError, AttributeError):
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)

@@ -1,0 +1,164 @@
+"""The fair clock: it judges an answer's time without charging the bot for a busy host.
+
+An answer inside the limit by wall time is in time. A later one is excused while the bot's CPU
+time, and the wall time less the delay that others caused, are both inside the limit, up to a
+ceiling. The clock reads no files and no sockets itself, so tests can drive it with any time.
+"""
+
+import math
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from engine.foul import Foul
+from proxy import rules
+from proxy.channel import Timing
+from proxy.clock.units import format_duration
+
+CEILING = 10.0  # Seconds past the limit after which no delay is an excuse.
+
+_PROMPT = 0.002  # An answer this quick is not worth measuring.
+_STALE = 0.005  # An older measurement is taken again before a turn.
+_LONGEST_STEP = 0.05
+_GAP = 0.001  # Longer than the referee takes between two calls, when nothing holds it up.
+_ABSENCE = 0.1  # Longer than a busy host keeps the referee from running.
+_MOST_GAPS = 8  # Or a bot that floods would always have its input waiting, and never be late.
+_MOST_ENDED = 4  # Short-lived processes can work unseen, and pass for a busy host.
+
+
+class Usage(NamedTuple):
+    """What a bot has done since it was last measured."""
+
+    cpu: float = 0.0
+    delay: float = 0.0  # Seconds that it was ready to run while other programs ran.
+    queued_since: float = math.inf  # A delay is known only once over. One may have begun then.
+    ended: int = 0  # Processes of its own that ended.
+
+
+class Clock:
+    """Without `measure` it goes by wall time, less the time that the referee was held up."""
+
+    def __init__(
+        self,
+        measure: Callable[[], Usage] | None = None,
+        margin: float = 0.0,
+        now: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._measure, self._margin, self._now = measure, margin, now
+        self._measured = -math.inf
+        self._measuring_cost = 0.0
+        self._reset(0.0, now())
+
+    def start(self, seconds: float) -> None:
+        now = self._now()
+        if self._measure and now - self._measured > min(_STALE, seconds / 10):
+            self._measure()
+            self._measured = now = self._now()
+        self._reset(seconds, now)
+
+    def _reset(self, seconds: float, now: float) -> None:
+        self._limit = seconds + self._margin
+        self._began = self._start = self._mark = self._silent = now
+        self._cpu = self._delay = self._held_up = 0.0
+        self._gaps = self._ended = 0
+        self._over = False
+
+    def excuse(self) -> None:
+        """The bot has been waiting for the referee since they last spoke."""
+        now = self._now()
+        self._hold_up(now - self._mark)
+        self._mark = self._silent = now
+
+    def listen(self, receive: Callable[[float], bytes | None]) -> bytes | None:
+        """The first bytes from `receive(seconds to wait)`, or None when the time is up."""
+        if self._over:
+            return None
+        now = self._now()
+        if now - self._mark > _GAP and self._gaps < _MOST_GAPS and (data := receive(0)):
+            self._gaps += 1
+            self.excuse()  # Nobody knows how long it has been waiting to be read.
+            return data
+        while True:
+            elapsed = now - self._start
+            if elapsed < _PROMPT < self._limit:
+                patience = _PROMPT
+            elif self._is_over():
+                self._over = True
+                return receive(0)
+            else:
+                patience = self._step(elapsed)
+            data = receive(patience)
+            before, now = now, self._now()
+            overslept = now - before - patience
+            if overslept > _ABSENCE:
+                self._hold_up(overslept)
+            if data:
+                self._mark = now
+                return data
+            self._silent = before + patience if overslept > 0 else now
+
+    def stop(self) -> Timing:
+        now = self._now()
+        wall = now - self._began
+        if wall <= 2 * _PROMPT:
+            charged = wall
+        elif self._measure:
+            self._update()
+            # The answer came after the bot was last found silent: no more than that is certain.
+            charged = max(self._cpu, self._silent - self._start - self._held_up - self._delay)
+        else:
+            charged = now - self._start - self._held_up
+        return Timing(wall, max(0.0, min(charged, wall, self._limit) - self._margin))
+
+    def timeout(self) -> Foul:
+        wall = self._now() - self._start
+        message = f"No answer came within {format_duration(self._limit - self._margin)}"
+        if self._margin:
+            message += f" and a margin of {format_duration(self._margin)} for the network"
+        if self._measure:
+            message += (
+                f". After {_rounded(wall)} the bot had used {_rounded(self._cpu)} of CPU time,"
+                f" and the host had delayed it by {_rounded(self._delay + self._held_up)}"
+            )
+        return rules.TIMEOUT.broken(message + ".")
+
+    def _hold_up(self, seconds: float) -> None:
+        if seconds > _ABSENCE:
+            self._start += seconds
+        else:
+            self._held_up += seconds  # Excuses waiting, but buys no CPU time.
+
+    def _step(self, elapsed: float) -> float:
+        step = min(max(_PROMPT, elapsed / 16, 10 * self._measuring_cost), _LONGEST_STEP)
+        return min(step, self._limit - elapsed) if elapsed < self._limit else step
+
+    def _is_over(self) -> bool:
+        now = self._now()
+        queued_since = self._update()
+        if now - self._start <= self._limit:
+            return False
+        return (
+            self._cpu > self._limit
+            or min(now, queued_since) - self._start - self._held_up - self._delay > self._limit
+            or now - self._start > self._limit + CEILING
+        )
+
+    def _update(self) -> float:
+        if not self._measure:
+            return math.inf
+        before = self._now()
+        usage = self._measure()
+        self._measured = self._now()
+        self._measuring_cost = min(self._measured - before, 2 * self._measuring_cost + 1e-4)
+        self._cpu += usage.cpu
+        self._ended += usage.ended
+        if self._ended > _MOST_ENDED:
+            return math.inf
+        # Threads that wait side by side cannot save up their delays, to sleep them off later.
+        spare = max(0.0, self._measured - self._began - self._cpu)
+        self._delay = min(self._delay + usage.delay, spare)
+        return usage.queued_since
+
+
+def _rounded(seconds: float) -> str:
+    return format_duration(round(seconds, 3))

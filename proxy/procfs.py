@@ -1,0 +1,61 @@
+"""Facts about a process from Linux's /proc. The process may end at any moment."""
+
+import os
+import time
+from typing import NamedTuple
+
+_TICKS_A_SECOND = 100  # USER_HZ, which is part of the kernel's interface.
+_PF_EXITING = 4
+_GONE = (FileNotFoundError, ProcessLookupError, PermissionError)
+
+
+class Stat(NamedTuple):
+    state: bytes
+    parent: int
+    exiting: bool
+    reaped: float  # The CPU time of the children that it has waited for.
+    threads: int
+
+
+def read(path: str) -> bytes:
+    """Empty when the process has gone, or is hidden from us."""
+    try:
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            return os.read(descriptor, 16384)
+        finally:
+            os.close(descriptor)
+    except _GONE:
+        return b""
+
+
+def numbers_in(folder: str) -> list[int]:
+    try:
+        return [int(name) for name in os.listdir(folder) if name.isdigit()]
+    except _GONE:
+        return []
+
+
+def threads(pid: int) -> list[int]:
+    return numbers_in(f"/proc/{pid}/task")
+
+
+def stat(pid: int, tid: int | None = None) -> Stat | None:
+    # The name comes before these fields, and a process can put anything in its name.
+    fields = read(f"/proc/{pid}/task/{tid or pid}/stat").rpartition(b")")[2].split(None, 18)
+    if not fields:
+        return None
+    reaped = (int(fields[13]) + int(fields[14])) / _TICKS_A_SECOND
+    exiting = bool(int(fields[6]) & _PF_EXITING) or fields[0] == b"Z"
+    return Stat(fields[0], int(fields[1]), exiting, reaped, int(fields[17]))
+
+
+def cpu_time(pid: int) -> float:
+    """Of all its threads, ended ones too. Raises OSError when the process has gone."""
+    return time.clock_gettime((~pid << 3) | 2)  # The id that clock_getcpuclockid(3) gives.
+
+
+def total(text: bytes, *names: bytes) -> int:
+    """The sum of the numbers on lines such as `RssAnon: 12 kB`. 0 if the first is missing."""
+    found = [text.partition(b"\n" + name + b":")[2].split(None, 1) for name in names]
+    return sum(int(words[0]) for words in found if words) if found[0] else 0

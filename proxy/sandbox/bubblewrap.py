@@ -1,0 +1,116 @@
+"""The first tier: bubblewrap, which gives a program namespaces of its own."""
+
+import fcntl
+import os
+import socket
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+from proxy.sandbox import syscalls, view
+
+SCRATCH = "/tmp"
+PORT = 8080  # Each bot has a loopback of its own, so the same port is always free.
+
+_OWNER_OF_NAMESPACE = 0xB701
+_READ_ONLY, _REMOUNT, _BIND, _RECURSIVE, _FOLLOWER = 1, 32, 1 << 12, 1 << 14, 1 << 19
+_LINKS = {
+    "/dev/fd": "/proc/self/fd",
+    "/dev/stdin": "/proc/self/fd/0",
+    "/dev/stdout": "/proc/self/fd/1",
+    "/dev/stderr": "/proc/self/fd/2",
+    "/dev/shm": SCRATCH,
+}
+
+
+def arguments(
+    readable: Iterable[str],
+    writable: Iterable[str],
+    folder: str,
+    env: Mapping[str, str],
+    scratch_size: int,
+    filter_descriptor: int,
+) -> list[str]:
+    """Everything on bubblewrap's command line before the program."""
+    words = ["--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts"]
+    words += ["--unshare-cgroup-try", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
+    words += ["--hostname", "localhost", "--seccomp", str(filter_descriptor)]
+    words += ["--size", str(scratch_size), "--tmpfs", SCRATCH, "--proc", "/proc"]
+    words += _system_mounts()
+    words += _mounts(readable, list(view.system_paths()))
+    for path in writable:
+        words += ["--bind", path, os.path.realpath(path)]
+    words += ["--remount-ro", "/proc", "--remount-ro", "/", "--chdir", folder]
+    for name, value in env.items():
+        words += ["--setenv", name, value]
+    return [*words, "--"]
+
+
+@cache
+def _system_mounts() -> tuple[str, ...]:
+    words = _mounts(view.system_paths(), [])
+    for device in view.DEVICES:
+        words += ["--dev-bind", device, device]
+    for link, target in _LINKS.items():
+        words += ["--symlink", target, link]
+    return tuple(words)
+
+
+def _mounts(paths: Iterable[str], visible: list[str]) -> list[str]:
+    """Shows each path, read-only, under its own name and under its real one."""
+    words = []
+    real = {path: os.path.realpath(path) for path in paths if os.path.exists(path)}
+    for path in sorted({*real, *real.values()}, key=len):
+        if not any(view.is_within(path, root) for root in visible):
+            visible.append(path)
+            target = real.get(path, path)
+            words += ["--ro-bind" if target == path else "--symlink", target, path]
+    return words
+
+
+def protect_devices() -> None:
+    """Root owns the devices, and so could change the host's /dev/null even without its powers.
+
+    This gives the calling process a view in which they work but cannot be changed.
+    """
+    try:
+        syscalls.call("unshare", syscalls.CLONE_NEWNS)
+    except PermissionError:  # Root in a container.
+        gid = os.getgid()
+        syscalls.call("unshare", syscalls.CLONE_NEWUSER | syscalls.CLONE_NEWNS)
+        for name, text in ("setgroups", "deny"), ("uid_map", "0 0 1"), ("gid_map", f"0 {gid} 1"):
+            with open(f"/proc/self/{name}", "w") as file:
+                file.write(text)
+    syscalls.call("mount", None, b"/", None, _RECURSIVE | _FOLLOWER, None)
+    for device in map(os.fsencode, view.DEVICES):
+        kept = os.statvfs(device).f_flag & (os.ST_NOSUID | os.ST_NOEXEC)
+        syscalls.call("mount", device, device, None, _BIND, None)
+        syscalls.call("mount", None, device, None, _REMOUNT | _BIND | _READ_ONLY | kept, None)
+
+
+def socket_beside(pid: int) -> socket.socket:
+    """A TCP socket on a sandbox's private loopback. A child fetches it: there is no way back."""
+    ours, theirs = socket.socketpair()
+    with ours:
+        with theirs:
+            if not (child := os.fork()):
+                try:
+                    _join_network(pid)
+                    made = socket.socket()
+                    socket.send_fds(theirs, [b"."], [made.fileno()])
+                except OSError as error:
+                    theirs.send(str(error).encode())
+                finally:
+                    os._exit(0)
+        reason, descriptors, _, _ = socket.recv_fds(ours, 1024, 1)
+    os.waitpid(child, 0)
+    if not descriptors:
+        raise OSError(f"cannot listen inside the sandbox: {reason.decode()}")
+    return socket.socket(fileno=descriptors[0])
+
+
+def _join_network(pid: int) -> None:
+    network = os.open(f"/proc/{pid}/ns/net", os.O_RDONLY)
+    owner = fcntl.ioctl(network, _OWNER_OF_NAMESPACE)
+    if not os.path.samestat(os.fstat(owner), os.stat("/proc/self/ns/user")):
+        syscalls.call("setns", owner, syscalls.CLONE_NEWUSER)
+    syscalls.call("setns", network, syscalls.CLONE_NEWNET)

@@ -1,0 +1,194 @@
+"""The referee's hold on a program that a keeper runs, and the keepers that wait to be used."""
+
+import atexit
+import contextlib
+import os
+import select
+import signal
+import socket
+import subprocess
+import sys
+import weakref
+from collections.abc import Sequence
+from pathlib import Path
+
+from engine.errors import RefereeError, printable
+from proxy.clock.fair import Clock
+from proxy.clock.meter import Meter
+from proxy.sandbox import attention, cores, messages
+from proxy.sandbox.family import signal_all
+from proxy.sandbox.messages import Ended, Failed, Family, Order, Restless, Started, Stop
+
+# -I keeps a student's own `engine.py` out of the keeper, and -S has it start sooner.
+_KEEPER = (
+    "import sys; sys.path.append(sys.argv[1]); from proxy.sandbox.keeper import main; "
+    "main(*map(int, sys.argv[2:]))"
+)
+_PATIENCE = 120  # Seconds that a keeper may take to answer before it counts as broken.
+
+
+class _Keeper:
+    def __init__(self) -> None:
+        self.line, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self.line.setblocking(True)
+        with theirs, open(os.memfd_create("referee-attention"), "wb") as shared:
+            shared.truncate(attention.SIZE)
+            self.attention = attention.Attention(shared.fileno())
+            descriptors = (theirs.fileno(), shared.fileno())
+            root = str(Path(__file__).parents[2])
+            self.process = subprocess.Popen(
+                [sys.executable, "-IS", "-c", _KEEPER, root, *map(str, descriptors)],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                cwd="/",
+                pass_fds=descriptors,
+                start_new_session=True,
+            )
+        _hired.add(self)
+
+    def dismiss(self) -> None:
+        """It ends its program, if it has one, and leaves."""
+        self.line.close()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self.process.wait(5)
+
+
+_hired: weakref.WeakSet[_Keeper] = weakref.WeakSet()
+_idle: list[_Keeper] = []
+
+
+def _hire() -> _Keeper:
+    with contextlib.suppress(IndexError):
+        while (keeper := _idle.pop()).process.poll() is not None:
+            keeper.dismiss()
+        return keeper
+    return _Keeper()
+
+
+@atexit.register
+def _dismiss_all() -> None:
+    for keeper in list(_hired):
+        keeper.dismiss()
+
+
+def _disown_all() -> None:
+    """A forked worker hires keepers of its own."""
+    for keeper in list(_hired):
+        keeper.line.close()
+        keeper.process.returncode = 0
+    _hired.clear()
+    _idle.clear()
+
+
+os.register_at_fork(after_in_child=_disown_all)
+
+
+class Custody:
+    def __init__(self, order: Order, pipes: Sequence[int] = ()) -> None:
+        self.meter = Meter()
+        self.started = False
+        self.ended: Ended | None = None
+        self._listener: socket.socket | None = None
+        self._group = 0
+        self._restless = False
+        self._tier = order.tier
+        self._core = cores.claim() if order.connect else None
+        allowed = {self._core.number} if self._core else os.sched_getaffinity(0)
+        self._keeper = _hire()
+        self._attention = self._keeper.attention
+        self._attention.begin()  # Starting up is not restlessness.
+        self.descriptor = self._keeper.line.fileno()
+        self._poll = select.poll()
+        self._poll.register(self.descriptor, select.POLLIN)
+        messages.send(self._keeper.line, order._replace(cores=frozenset(allowed)), pipes)
+
+    def ask(self) -> None:
+        if not self.ended:  # After that, its keeper may be serving another.
+            self._attention.begin()
+        if self._restless:
+            self._signal(signal.SIGCONT)
+
+    def rest(self) -> None:
+        if not self.ended:
+            self._attention.end()
+        if self._restless:
+            self._signal(signal.SIGSTOP)
+
+    def await_start(self) -> socket.socket | None:
+        """For a TCP bot, returns the socket that it will connect to."""
+        while not self.started:
+            self._await_word()
+        return self._listener
+
+    def await_end(self, seconds: float) -> None:
+        """Waits at most this long, on the fair clock."""
+
+        def receive(patience: float) -> bytes | None:
+            if self._poll.poll(patience * 1000):
+                self.hear()
+            return b"ended" if self.ended else None
+
+        clock = Clock(self.meter.measure)
+        clock.start(seconds)
+        if not self.ended:
+            clock.listen(receive)
+
+    def hear(self) -> bool:
+        """Takes the keeper's next word. True if it had paused a bot that should be running."""
+        message, descriptors = messages.receive(self._keeper.line)
+        match message:
+            case Started(pid, group):
+                self.started, self._group, self.meter.pids = True, group, (pid,)
+                self._listener = socket.socket(fileno=descriptors[0]) if descriptors else None
+            case Family(pids):
+                self.meter.pids = pids
+            case Restless():
+                self._restless = True
+                self._signal(signal.SIGCONT)
+                return True
+            case Ended():
+                self._let_go(message)
+                _idle.append(self._keeper)
+            case Failed(reason):
+                raise self._failure(reason)
+            case _:
+                self._signal(signal.SIGKILL)
+                raise self._failure("the process that kept it was stopped")
+        return False
+
+    def stop(self, grace: float) -> Ended:
+        """Ends the program and all that it started, unless it does so itself within `grace`."""
+        if not self.ended:
+            self.ask()
+            with contextlib.suppress(ConnectionError):
+                messages.send(self._keeper.line, Stop(grace))
+        try:
+            while not self.ended:
+                self._await_word()
+        finally:
+            if self._listener:
+                self._listener.close()
+            if not self.ended:  # Interrupted: the keeper clears up by itself.
+                self._keeper.line.close()
+                self._let_go(Ended(None, None, ""))
+        return self.ended
+
+    def _await_word(self) -> None:
+        # In steps, so that a referee that was itself stopped for a while does not blame the keeper.
+        if not any(self._poll.poll(1000) for _ in range(_PATIENCE)):
+            raise self._failure("the process that keeps it does not answer")
+        self.hear()
+
+    def _signal(self, number: int) -> None:
+        if self._group:
+            signal_all(self._group, self.meter.pids if self._tier == "none" else (), number)
+
+    def _let_go(self, ended: Ended) -> None:
+        self.started, self.ended, self._group, self.meter.pids = True, ended, 0, ()
+        self._core = None
+
+    def _failure(self, reason: str) -> RefereeError:
+        self._let_go(Ended(None, None, ""))
+        self._keeper.dismiss()
+        return RefereeError(f"cannot run a program (sandbox: {self._tier}): {printable(reason)}")

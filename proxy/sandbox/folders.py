@@ -1,0 +1,71 @@
+"""The folders that a program may write to: made, measured and cleared away."""
+
+import contextlib
+import os
+import stat
+from collections.abc import Iterable
+
+from proxy import procfs
+from proxy.sandbox.messages import User
+
+BLOCK = 4096  # The least that a file counts for, so that empty ones are capped too.
+
+
+def make_scratch(parent: str, user: User | None) -> str:
+    path = os.path.join(parent, f"referee-scratch-{os.urandom(8).hex()}")
+    os.mkdir(path, 0o700)
+    if user:
+        os.chown(path, user.uid, user.gid)
+    return path
+
+
+def remove(path: str) -> None:
+    try:
+        os.rmdir(path)
+    except OSError:
+        # Unlike shutil.rmtree, these cope with any depth and with folders locked by their owner.
+        _run("chmod", "-R", "u+rwx", "--", path)
+        _run("rm", "-rf", "--", path)
+
+
+def hand_over(path: str, uid: int, gid: int) -> None:
+    if _run("chown", "-hR", f"+{uid}:+{gid}", "--", os.path.realpath(path)):
+        raise OSError(f"cannot change the owner of {path}")
+
+
+def size_of(path: str, enough: float) -> float:
+    """Bytes under `path`, counted until they pass `enough`. A hidden folder could hold any."""
+    total, folders = 0, [path]
+    while folders:
+        try:
+            with os.scandir(folders.pop()) as entries:
+                for entry in entries:
+                    with contextlib.suppress(FileNotFoundError):
+                        status = entry.stat(follow_symlinks=False)
+                        total += max(BLOCK, 512 * status.st_blocks)
+                        if stat.S_ISDIR(status.st_mode):
+                            folders.append(entry.path)
+                    if total > enough:
+                        return total
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except OSError:
+            return float("inf")
+    return total
+
+
+def size_of_deleted(pids: Iterable[int], folders: tuple[str, ...]) -> int:
+    """Bytes in the files that were deleted from `folders` but are still held open."""
+    sizes = {}
+    for pid in pids:
+        for descriptor in procfs.numbers_in(f"/proc/{pid}/fd"):
+            with contextlib.suppress(OSError):
+                handle = f"/proc/{pid}/fd/{descriptor}"
+                if os.readlink(handle).startswith(folders):
+                    status = os.stat(handle)
+                    sizes[status.st_ino] = 0 if status.st_nlink else 512 * status.st_blocks
+    return sum(sizes.values())
+
+
+def _run(*argv: str) -> int:
+    return os.waitpid(os.posix_spawnp(argv[0], argv, {}), 0)[1]

@@ -1,0 +1,112 @@
+"""Runs a program with no sandbox and no keeper, on any system: macOS and Windows, above all."""
+
+import contextlib
+import errno
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from typing import IO
+
+from proxy.sandbox.capture import Capture
+from proxy.sandbox.messages import HOST, Ended, Order
+
+# Waits for its stdin to close, which happens at the latest when the referee dies.
+_WATCHDOG = 'read -r _; kill -s KILL -- "-$1"; test -z "$2" || rm -rf -- "$2"'
+_BAD_PROGRAM = (errno.ENOENT, errno.ENOTDIR, errno.EACCES, errno.ENOEXEC, errno.ENAMETOOLONG)
+_BAD_WINDOWS_PROGRAM = (193, 216)  # Not a program for Windows, or not for this one.
+
+
+class CannotStart(Exception):
+    """The program is at fault, and not the host."""
+
+
+class PlainProcess:
+    def __init__(self, order: Order) -> None:
+        self.listener: socket.socket | None = None
+        self._capture = Capture()
+        self._ended: Ended | None = None
+        with contextlib.ExitStack() as cleanup:
+            scratch = port = None
+            if order.limits:
+                scratch = tempfile.mkdtemp(prefix="referee-scratch-")
+                cleanup.callback(shutil.rmtree, scratch, ignore_errors=True)
+            if order.connect == "tcp":
+                self.listener = cleanup.enter_context(socket.create_server((HOST, 0)))
+                port = self.listener.getsockname()[1]
+            self.process = _start(order, *order.filled(scratch, port), order.folder or scratch)
+            self._drain = threading.Thread(
+                target=self._keep, args=(self.process.stderr or self.process.stdout,), daemon=True
+            )
+            self._drain.start()
+            cleanup.callback(self._drain.join, 0.2)  # A child that got away may hold the pipe.
+            cleanup.callback(self.process.wait)
+            cleanup.callback(self.process.kill)
+            _tie_to_referee(self.process.pid, scratch, cleanup)
+            self._cleanup = cleanup.pop_all()
+
+    def stop(self, grace: float) -> Ended:
+        """Ends the program and all that it started, unless it does so itself within `grace`."""
+        if not self._ended:
+            status = None
+            with self._cleanup, contextlib.suppress(subprocess.TimeoutExpired):
+                status = self.process.wait(grace)
+            self._ended = Ended(status, None, self._capture.text())
+        return self._ended
+
+    def _keep(self, stream: IO[bytes]) -> None:
+        with stream, contextlib.suppress(OSError):
+            while data := stream.read(65536):
+                self._capture.add(data)
+
+
+def _start(
+    order: Order, argv: list[str], env: dict[str, str], folder: str | None
+) -> subprocess.Popen[bytes]:
+    stdio = order.connect == "stdio"
+    if folder and os.path.dirname(argv[0]):
+        argv[0] = os.path.join(folder, argv[0])  # Windows would look in the referee's own folder.
+    try:
+        return subprocess.Popen(
+            argv,
+            bufsize=0,
+            cwd=folder,
+            env=env,
+            stdin=subprocess.PIPE if stdio else subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE if stdio else subprocess.STDOUT,
+            start_new_session=True,
+        )
+    except OSError as error:
+        bad_program = error.errno in _BAD_PROGRAM and error.filename != folder
+        if bad_program or getattr(error, "winerror", None) in _BAD_WINDOWS_PROGRAM:
+            raise CannotStart(f"could not be started: {argv[0][:200]}: {error.strerror}") from None
+        raise
+
+
+def _tie_to_referee(pid: int, scratch: str | None, cleanup: contextlib.ExitStack) -> None:
+    """Has the program's processes end with `cleanup`, or with the referee if that comes first."""
+    if sys.platform == "win32":
+        from proxy.sandbox.windows import enclose
+
+        cleanup.callback(enclose(pid))
+    else:
+        cleanup.callback(_kill_group, pid)
+        watchdog = subprocess.Popen(
+            ["/bin/sh", "-c", _WATCHDOG, "referee-watchdog", str(pid), scratch or ""],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        cleanup.enter_context(watchdog)
+        cleanup.callback(watchdog.kill)
+
+
+def _kill_group(group: int) -> None:
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(group, signal.SIGKILL)

@@ -1,0 +1,132 @@
+"""Counts what a running program uses, and finds the limit that it has passed."""
+
+import contextlib
+import math
+import os
+import signal
+import time
+from collections.abc import Collection
+
+from proxy import procfs, rules
+from proxy.bot import MIB, Limits
+from proxy.clock.units import format_size
+from proxy.sandbox import folders
+from proxy.sandbox.attention import Attention
+from proxy.sandbox.messages import Breach
+
+THREADS_A_PROCESS = 4
+
+_SHARED_LOOKS = 5  # A child shares its parent's memory until it execs, and both are counted.
+_DISK_INTERVAL = 0.05
+_RESTLESS_AFTER = 0.03  # Seconds of CPU time between turns…
+_IDLE_SHARE = 0.05  # …beyond this share of a core, which is for a runtime's housekeeping.
+
+
+class Watch:
+    """`tmpfs` is a descriptor of the scratch folder where that is a file system of its own."""
+
+    def __init__(self, limits: Limits, writable: Collection[str]) -> None:
+        self.tmpfs: int | None = None
+        self._limits = limits
+        self._writable = tuple(os.path.realpath(folder) + "/" for folder in writable)
+        self._there_before = sum(folders.size_of(folder, math.inf) for folder in self._writable)
+        self._looks_over_memory = 0
+        self._disk_due = 0.0
+
+    def look(self, pids: Collection[int]) -> Breach | None:
+        most, threads = self._limits.processes, THREADS_A_PROCESS * self._limits.processes
+        if len(pids) > most:
+            return Breach(rules.TOO_MANY_PROCESSES.name, f"ran more than {most} processes at once")
+        statuses = {pid: _status(pid) for pid in pids}
+        if sum(procfs.total(text, b"Threads") for text in statuses.values()) > threads:
+            return Breach(rules.TOO_MANY_PROCESSES.name, f"ran more than {threads} threads at once")
+        if self._is_over_memory(statuses):
+            limit = format_size(self._limits.memory)
+            return Breach(rules.OUT_OF_MEMORY.name, f"used more than the {limit} of memory allowed")
+        if (began := time.monotonic()) < self._disk_due:
+            return None
+        breach = self._look_at_disk(pids)
+        self._disk_due = began + max(_DISK_INTERVAL, 3 * (time.monotonic() - began))
+        return breach
+
+    def explain(self, status: int) -> Breach | None:
+        """The limit that made a program fail, when the kernel stopped it before we looked."""
+        if status in (-signal.SIGXFSZ, 128 + signal.SIGXFSZ):
+            return self._out_of_disk()
+        if breach := self._look_at_disk(()):
+            return breach
+        for folder in self._writable:
+            with contextlib.suppress(FileNotFoundError, PermissionError):
+                space = os.statvfs(folder)
+                if space.f_blocks and space.f_bavail * space.f_frsize < MIB:
+                    raise OSError(f"the disk that holds {folder} is full")
+        return None
+
+    def _is_over_memory(self, statuses: dict[int, bytes]) -> bool:
+        limit = self._limits.memory
+        resident = {pid: _memory(text) for pid, text in statuses.items()}
+        if max(resident.values(), default=0) > limit:
+            return True
+        total = sum(resident.values())
+        if total > limit:  # Dearer, but it counts once the pages that forked processes share.
+            total = sum(_share_of_memory(pid) or size for pid, size in resident.items())
+        self._looks_over_memory = self._looks_over_memory + 1 if total > limit else 0
+        return self._looks_over_memory >= _SHARED_LOOKS or total > 2 * limit
+
+    def _look_at_disk(self, pids: Collection[int]) -> Breach | None:
+        allowed = self._limits.scratch + self._there_before
+        used = sum(folders.size_of(folder, allowed) for folder in self._writable)
+        if self._writable:
+            used += folders.size_of_deleted(pids, self._writable)
+        if self.tmpfs is not None:
+            space = os.statvfs(self.tmpfs)
+            files = (space.f_files - space.f_ffree) * folders.BLOCK
+            used += max(files, (space.f_blocks - space.f_bfree) * space.f_frsize)
+        return self._out_of_disk() if used > allowed else None
+
+    def _out_of_disk(self) -> Breach:
+        limit = format_size(self._limits.scratch)
+        return Breach(rules.OUT_OF_DISK.name, f"wrote more than the {limit} of files allowed")
+
+
+class Pace:
+    """Follows a bot's CPU time, to tell if it works between its turns or on several cores."""
+
+    def __init__(self, attention: Attention) -> None:
+        self.has_spread = self.is_restless = False
+        self._attention = attention
+        self._time, self._asked = time.monotonic(), attention.seconds()
+        self._cpu: dict[int, float] = {}
+        self._unasked = 0.0
+
+    def look(self, pids: Collection[int]) -> None:
+        cpu = {}
+        for pid in pids:
+            with contextlib.suppress(OSError):
+                cpu[pid] = procfs.cpu_time(pid)
+        now, asked = time.monotonic(), self._attention.seconds()
+        used = sum(seconds - self._cpu.get(pid, 0.0) for pid, seconds in cpu.items())
+        unasked = max(0.0, used - max(0.0, asked - self._asked))
+        self._unasked = max(0.0, self._unasked + unasked - _IDLE_SHARE * (now - self._time))
+        self.is_restless = unasked > 0 and self._unasked > _RESTLESS_AFTER
+        self.has_spread = used > now - self._time
+        self._time, self._asked, self._cpu = now, asked, cpu
+
+
+def _status(pid: int) -> bytes:
+    text = procfs.read(f"/proc/{pid}/status")
+    if b"\nVmRSS:" not in text:  # Its first thread has ended, but others may go on.
+        for tid in procfs.threads(pid)[-1:]:
+            text = procfs.read(f"/proc/{pid}/task/{tid}/status")
+    return text
+
+
+def _memory(status: bytes) -> int:
+    """Leaves out the pages of files, which are shared and which the host can take back."""
+    own = procfs.total(status, b"RssAnon", b"RssShmem", b"VmSwap", b"VmPTE")
+    return 1024 * (own or procfs.total(status, b"VmRSS"))
+
+
+def _share_of_memory(pid: int) -> int:
+    text = procfs.read(f"/proc/{pid}/smaps_rollup")
+    return 1024 * procfs.total(text, b"Pss_Anon", b"Pss_Shmem", b"SwapPss")
