@@ -1,7 +1,6 @@
 """Measures a bot's processes from Linux's /proc."""
 
 import contextlib
-import os
 import time
 from collections.abc import Sequence
 
@@ -38,4 +37,4 @@ class Meter:
 
 def sees_delays() -> bool:
     """Whether this kernel tells how long a thread has waited for a core."""
-    return os.name == "posix" and procfs.read("/proc/self/schedstat").split()[2:] > [b"0"]
+    return procfs.read("/proc/self/schedstat").split()[2:] > [b"0"]

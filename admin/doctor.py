@@ -1,0 +1,96 @@
+"""Tries each sandbox, protection and toolchain on this host, and says how to fix what fails."""
+
+import platform
+from typing import NamedTuple
+
+from engine.errors import InputError, RefereeError, excerpt
+from engine.foul import Foul
+from proxy import launch
+from proxy.bot import Limits, Tier
+from proxy.clock.meter import sees_delays
+from proxy.intake import MissingToolchain, Workshop
+from proxy.sandbox import tiers
+from proxy.sandbox.trials import first_line, try_protections
+
+_FIXES = {
+    "it needs Linux": "Run untrusted bots in a Linux container or virtual machine.",
+    "not installed": "Install it: `sudo apt install bubblewrap` or `sudo dnf install bubblewrap`.",
+    "Unknown option": "Install bubblewrap 0.7 or later.",
+    "x86-64 or arm64": "Use a 64-bit Python on an x86-64 or arm64 machine.",
+    "seccomp:": "Run outside any container that already answers for system calls.",
+}
+_USUAL_FIX: dict[Tier, str] = {
+    "bwrap": (
+        "Allow user namespaces. On Ubuntu 24.04, give bwrap an AppArmor profile that has "
+        "`userns,`; on Debian, set the sysctl kernel.unprivileged_userns_clone=1. "
+        "Containers usually refuse them: the landlock tier is for those."
+    ),
+    "landlock": (
+        "Use Linux 5.13 or later, with landlock in the kernel's `lsm=` list, "
+        "and in a container, Docker 23 or later."
+    ),
+}
+
+
+class Sandbox(NamedTuple):
+    name: Tier
+    works: bool
+    problem: str | None
+    fix: str | None
+    protections: dict[str, bool]
+
+
+class Toolchain(NamedTuple):
+    name: str
+    status: str  # "works", "missing" or "broken".
+    problem: str | None = None
+
+
+class Checkup(NamedTuple):
+    system: str
+    sandbox: Tier  # The one that `auto` takes.
+    fair_clock: bool
+    sandboxes: list[Sandbox]
+    toolchains: list[Toolchain]
+
+    def to_json(self) -> dict[str, object]:
+        return self._asdict() | {
+            "sandboxes": [sandbox._asdict() for sandbox in self.sandboxes],
+            "toolchains": [toolchain._asdict() for toolchain in self.toolchains],
+        }
+
+
+def examine() -> Checkup:
+    tier = tiers.choose("auto")
+    workshop = Workshop(tier)
+    return Checkup(
+        f"{platform.system()} {platform.release()} on {platform.machine()}",
+        tier,
+        launch.HAS_KEEPERS and sees_delays(),
+        [try_sandbox(name) for name in tiers.STRONGEST_FIRST],
+        [try_toolchain(workshop, name, tier) for name in workshop.languages],
+    )
+
+
+def try_sandbox(tier: Tier) -> Sandbox:
+    if problem := tiers.obstacle(tier):
+        fix = next((fix for sign, fix in _FIXES.items() if sign in problem), _USUAL_FIX[tier])
+        return Sandbox(tier, False, problem, fix, {})
+    return Sandbox(tier, True, None, None, try_protections(tier))
+
+
+def try_toolchain(workshop: Workshop, name: str, tier: Tier) -> Toolchain:
+    """Builds the language's smallest program, and runs it as a bot under the default limits."""
+    try:
+        bot = workshop.try_language(name)
+        words = first_line(bot, Limits(), tier)
+        if words == "hello":
+            return Toolchain(name, "works")
+        problem = f"It printed '{excerpt(words)}' in place of 'hello'."
+    except MissingToolchain as error:
+        return Toolchain(name, "missing", error.message)
+    except Foul as foul:
+        problem = f"{foul.message}\n{bot.build_output[-1000:]}".strip()
+    except (InputError, RefereeError) as error:
+        problem = str(error)
+    return Toolchain(name, "broken", problem)

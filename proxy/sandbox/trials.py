@@ -1,0 +1,152 @@
+"""Tries each protection with a small, bounded bot, on files, ports and processes of its own."""
+
+import contextlib
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from engine.foul import Foul, Rule
+from proxy import procfs, rules
+from proxy.bot import MIB, Bot, Command, Limits, Tier
+from proxy.launch import launch
+
+_SMALL = Limits(memory=32 * MIB, processes=4, scratch=MIB)
+_ATTEMPT = """
+import os, socket, sys
+try:
+    {}
+except (OSError, AssertionError):
+    print("stopped")
+else:
+    print("allowed")
+"""
+_OVERSTEP = "import os, subprocess, sys, time\n{}\ntime.sleep(1); print('allowed')"
+_SLEEP = "import time; time.sleep(30)"
+_ONE_CORE = """
+import os
+os.sched_setaffinity(0, range(os.cpu_count()))
+print(len(os.sched_getaffinity(0)))
+"""
+_DETACH = """
+import subprocess, sys
+child = "import time; print('up', flush=True); time.sleep(3)"
+subprocess.Popen([sys.executable, "-ISc", child, sys.argv[1]], start_new_session=True).wait()
+"""
+_SEAT = """
+import os, socket
+with socket.create_connection((os.environ["REFEREE_HOST"], os.environ["REFEREE_PORT"])) as seat:
+    seat.sendall(b"here\\n")
+    seat.recv(1)
+"""
+
+
+def try_protections(tier: Tier) -> dict[str, bool]:
+    """Whether each holds. Under `none` most do not, which shows that the trials can fail."""
+    with tempfile.TemporaryDirectory(prefix="referee-doctor-") as name, _bystanders() as others:
+        port, pid = others
+        secret = Path(name, "secret")
+        secret.write_text("for nobody else")
+        # Open to all, so that only the sandbox can stand in the way.
+        os.chmod(name, 0o755)
+        secret.chmod(0o666)
+        path = repr(str(secret))
+        peek = f"assert {_SLEEP!r} in open('/proc/{pid}/cmdline').read()"
+        return {
+            "hides other files": _stops(tier, f"open({path})"),
+            "refuses writes elsewhere": _stops(tier, f"open({path}, 'a')"),
+            "refuses changes of mode": _stops(tier, f"os.chmod({path}, 0o644)"),
+            "refuses other connections": _stops(
+                tier, f"socket.create_connection(('127.0.0.1', {port}), 5)"
+            ),
+            "lets a bot reach its seat": _says(tier, _SEAT, tcp=True) == "here",
+            "hides other command lines": sys.platform == "linux" and _stops(tier, peek),
+            "refuses signals to others": os.name == "posix" and _stops(tier, f"os.kill({pid}, 0)"),
+            "cleans the environment": _cleans_environment(tier),
+            "caps memory": _caps(tier, rules.OUT_OF_MEMORY, "held = b'x' * (48 << 20)"),
+            "caps processes": _caps(
+                tier,
+                rules.TOO_MANY_PROCESSES,
+                "[subprocess.Popen([sys.executable, '-ISc', 'import time; time.sleep(1)'])"
+                " for _ in range(5)]",
+            ),
+            "caps the scratch folder": _caps(
+                tier, rules.OUT_OF_DISK, "[open(n, 'wb').write(bytes(1 << 19)) for n in 'abcd']"
+            ),
+            "locks a bot to one core": _says(tier, _ONE_CORE) == "1",
+            "ends detached processes": _ends_detached(tier, name),
+        }
+
+
+def first_line(bot: Bot, limits: Limits, tier: Tier) -> str:
+    """Runs the bot until it has printed a line. Raises its `Foul` if it never does."""
+    with contextlib.closing(launch(bot, limits, tier)) as channel:
+        channel.start_clock(30)
+        words = b""
+        while b"\n" not in words and len(words) < 1000:
+            words += channel.read()
+    return words.decode(errors="replace").strip()
+
+
+@contextlib.contextmanager
+def _bystanders() -> Iterator[tuple[int, int]]:
+    """A port and a process that a bot must not reach."""
+    with (
+        socket.create_server(("127.0.0.1", 0)) as listener,
+        subprocess.Popen([sys.executable, "-ISc", _SLEEP]) as process,
+    ):
+        try:
+            yield listener.getsockname()[1], process.pid
+        finally:
+            process.kill()
+
+
+def _python(code: str, *arguments: str, tcp: bool = False) -> Bot:
+    # The system's own Python is within reach of every user that a bot may run as.
+    if sys.platform == "linux" and os.path.exists("/usr/bin/python3"):
+        command = Command(("/usr/bin/python3", "-ISuc", code, *arguments))
+    else:
+        python = sys.executable if os.name == "nt" else os.path.realpath(sys.executable)
+        command = Command((python, "-ISuc", code, *arguments), readable=(Path(sys.base_prefix),))
+    return Bot("trial", "trial", "", command, "tcp" if tcp else "stdio")
+
+
+def _says(tier: Tier, code: str, *arguments: str, tcp: bool = False) -> str | None:
+    try:
+        return first_line(_python(code, *arguments, tcp=tcp), Limits(), tier)
+    except Foul:
+        return None
+
+
+def _stops(tier: Tier, statement: str) -> bool:
+    return _says(tier, _ATTEMPT.format(statement)) == "stopped"
+
+
+def _caps(tier: Tier, rule: Rule, statement: str) -> bool:
+    limits = _SMALL if rule is rules.OUT_OF_MEMORY else _SMALL._replace(memory=Limits().memory)
+    try:
+        first_line(_python(_OVERSTEP.format(statement)), limits, tier)
+    except Foul as foul:
+        return foul.rule == rule.name
+    return False
+
+
+def _cleans_environment(tier: Tier) -> bool:
+    name = "REFEREE_DOCTOR_SECRET"
+    os.environ[name] = "for nobody else"
+    try:
+        return _stops(tier, f"assert {name!r} in os.environ")
+    finally:
+        del os.environ[name]
+
+
+def _ends_detached(tier: Tier, mark: str) -> bool:
+    if _says(tier, _DETACH, mark) != "up" or sys.platform != "linux":
+        return False
+    return not any(
+        os.fsencode(mark) in procfs.read(f"/proc/{pid}/cmdline")
+        for pid in procfs.numbers_in("/proc")
+    )
