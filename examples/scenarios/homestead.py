@@ -8,10 +8,16 @@ gold and 10 wood). Each side has its own lane. The first with three farms wins.
 import re
 from collections.abc import Mapping, Sequence
 
-from engine.board import BoardGame, BoardState, illegal_move
-from engine.census import Census, Place, Unit, Vocabulary
-from engine.errors import InputError
-from engine.game import Outcome
+from referee import (
+    BoardGame,
+    BoardState,
+    Census,
+    InputError,
+    Outcome,
+    Unit,
+    Vocabulary,
+    illegal_move,
+)
 
 LENGTH = 7
 SOURCES = {"gold": (1, "mine"), "wood": (5, "forest")}  # Each lies between the two lanes.
@@ -92,7 +98,7 @@ class ValleyCensus(Census):
     def __init__(self, valley: Valley) -> None:
         self._sides = valley.sides
 
-    def board(self) -> Mapping[Place, Unit]:
+    def board(self) -> Mapping[tuple[int, int], Unit]:
         board = {(x, 1): Unit(kind, None) for x, kind in SOURCES.values()}
         for number, side in enumerate(self._sides):
             board[side["x"], 2 * number] = Unit("peasant", number)

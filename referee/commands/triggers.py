@@ -36,11 +36,10 @@ def command(
     triggers = [{"line": e.line, "text": e.text} for e in entries if e.is_trigger]
     if json:
         start = [{"line": e.line, "text": e.text} for e in entries if not e.is_trigger]
-        name = rules.name if rules else None
-        output.print_json({"file": str(file), "game": name, "start": start, "triggers": triggers})
+        output.print_json({"file": str(file), "game": game, "start": start, "triggers": triggers})
         return
     count = f"{len(triggers)} trigger{'s' * (len(triggers) != 1)}"
-    checked = f"for {rules.name}" if rules else "(add --game to check its units and places)"
+    checked = f"for {game}" if rules else "(add --game to check its units and places)"
     output.say(f"{file}: {count}, no errors {checked}.")
     if entries:
         output.say("Each seat runs its own copy. Seats are counted from 0.\n")

@@ -15,7 +15,7 @@ def file(tmp_path):
 
 def test_a_file_is_explained():
     printed = referee("triggers", SCENARIOS / "gold-rush.scm", "--game", HOMESTEAD).stdout
-    assert "2 triggers, no errors for homestead." in printed
+    assert f"2 triggers, no errors for {HOMESTEAD}." in printed
     assert "line 7 The first time that this seat has at least 1 farm:" in " ".join(printed.split())
 
 

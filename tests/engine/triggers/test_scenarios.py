@@ -73,15 +73,22 @@ def test_holding_the_centre_starts_again_when_it_is_lost():
     assert [cycle for cycle, _ in table.said()] == [1, 2, 3]
 
 
-def test_the_cavalry_reaches_the_tower():
-    table = mission("cavalry-to-the-tower", position="b2=c,f6=T,i8=V,j10=C w A 1")
+def test_an_archer_next_to_the_circle_wins_and_a_pawn_does_not():
+    table = mission("circle-of-power", "d2d3 a6a5 c1d2 a5a4")
     assert table.ruling is None
-    beside = next(move for move in table.state.moves() if "g7=V" in move or "g6=V" in move)
+    assert ending(table.play("d2e3")) == (5, (0,))
+    assert table.said()[-1] == (5, "The circle wakes")
+
+
+def test_the_cavalry_reaches_the_tower():
+    table = mission("cavalry-to-the-tower", position="b2=c,f6=T,i8=K,j10=C w A 1")
+    assert table.ruling is None
+    beside = next(move for move in table.state.moves() if "g7=K" in move or "g6=K" in move)
     assert ending(table.play(beside)) == (1, (0,))
 
 
 def test_the_cavalry_runs_out_of_time_after_turn_30():
-    table, chance = mission("cavalry-to-the-tower", position="b2=c,i8=V,j10=C w A 1"), Random(1)
+    table, chance = mission("cavalry-to-the-tower", position="b2=c,i8=K,j10=C w A 1"), Random(1)
     while not table.ruling:
         table.play(chance.choice([move for move in table.state.moves() if "b2" not in move[2:]]))
     assert ending(table) == (119, (1,))
