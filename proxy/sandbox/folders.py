@@ -24,12 +24,13 @@ def remove(path: str) -> None:
         os.rmdir(path)
     except OSError:
         # Unlike shutil.rmtree, these cope with any depth and with folders locked by their owner.
-        _run("chmod", "-R", "u+rwx", "--", path)
+        if os.geteuid() != 0:  # Root needs no chmod, which would follow a link put in its place.
+            _run("chmod", "-R", "u+rwx", "--", path)
         _run("rm", "-rf", "--", path)
 
 
 def hand_over(path: str, uid: int, gid: int) -> None:
-    if _run("chown", "-hR", f"+{uid}:+{gid}", "--", os.path.realpath(path)):
+    if _run("chown", "-hR", f"+{uid}:+{gid}", "--", path):
         raise OSError(f"cannot change the owner of {path}")
 
 
@@ -68,4 +69,5 @@ def size_of_deleted(pids: Iterable[int], folders: tuple[str, ...]) -> int:
 
 
 def _run(*argv: str) -> int:
-    return os.waitpid(os.posix_spawnp(argv[0], argv, {}), 0)[1]
+    """Through the shell, which knows where the system's tools are whatever PATH says."""
+    return os.waitpid(os.posix_spawn("/bin/sh", ["sh", "-c", '"$@"', "sh", *argv], {}), 0)[1]

@@ -225,7 +225,7 @@ class _Keeping:
             cause = output.partition("\n")[0].rpartition(": ")[2][:200]
             phrase = f"could not be started: {self._order.argv[0][:200]}: {cause}"
             return Breach(rules.DID_NOT_START.name, phrase)
-        return self._program.watch.explain(status) if self._program.watch else None
+        return self._program.watch.explain(status, output) if self._program.watch else None
 
 
 def _catch_signals() -> int:

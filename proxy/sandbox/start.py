@@ -74,11 +74,14 @@ class Program:
         order = self._order
         if order.connect or not order.folder:
             return []
-        before = os.stat(order.folder)
-        self._cleanup.callback(os.chmod, order.folder, before.st_mode & 0o7777)
+        folder = os.path.realpath(order.folder)
+        handle = os.open(folder, os.O_RDONLY)  # The build could put a link in the folder's place.
+        self._cleanup.callback(os.close, handle)
+        before = os.fstat(handle)
+        self._cleanup.callback(os.fchmod, handle, before.st_mode & 0o7777)
         if order.user:
-            self._cleanup.callback(folders.hand_over, order.folder, before.st_uid, before.st_gid)
-            folders.hand_over(order.folder, order.user.uid, order.user.gid)
+            self._cleanup.callback(folders.hand_over, folder, before.st_uid, before.st_gid)
+            folders.hand_over(folder, order.user.uid, order.user.gid)
         return [order.folder]
 
     def _make_scratch(self) -> str | None:

@@ -49,9 +49,11 @@ class Watch:
         self._disk_due = began + max(_DISK_INTERVAL, 3 * (time.monotonic() - began))
         return breach
 
-    def explain(self, status: int) -> Breach | None:
+    def explain(self, status: int, output: str) -> Breach | None:
         """The limit that made a program fail, when the kernel stopped it before we looked."""
-        if status in (-signal.SIGXFSZ, 128 + signal.SIGXFSZ):
+        # Files that it had deleted went with it, and its last words are the only trace of them.
+        filled = self.tmpfs is not None and "no space left on device" in output[-2000:].lower()
+        if filled or status in (-signal.SIGXFSZ, 128 + signal.SIGXFSZ):
             return self._out_of_disk()
         if breach := self._look_at_disk(()):
             return breach

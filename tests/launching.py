@@ -1,0 +1,83 @@
+"""Small bots for the tests of launching. Each is bounded in forks, bytes and seconds."""
+
+import contextlib
+import os
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from engine.foul import Foul
+from proxy import procfs
+from proxy.bot import Bot, Command, Limits
+from proxy.launch import launch
+from proxy.sandbox.tiers import obstacle
+
+PYTHON = os.path.realpath(sys.executable)
+PRELUDE = "import os, signal, sys, time\n"
+SEAT = """
+import socket
+seat = socket.create_connection((os.environ["REFEREE_HOST"], int(os.environ["REFEREE_PORT"])))
+"""
+
+
+def usable(tier):
+    if reason := obstacle(tier):
+        pytest.skip(f"{tier}: {reason}")
+    return tier
+
+
+def python(code, *arguments, connect="stdio", folder=None):
+    code = PRELUDE + (SEAT if connect == "tcp" else "") + code
+    command = Command((PYTHON, "-Sc", code, *map(str, arguments)), folder, (Path(sys.base_prefix),))
+    return Bot("bot", "bot", "", command, connect)
+
+
+def shell(script, *arguments, folder=None):
+    return program("/bin/sh", "-c", script, "sh", *arguments, folder=folder)
+
+
+def program(*argv, folder=None):
+    return Bot("bot", "bot", "", Command(tuple(map(str, argv)), folder))
+
+
+def running(bot, tier, limits=None, env=None):
+    return contextlib.closing(launch(bot, limits or Limits(), tier, env or {}))
+
+
+def ask(channel, question=b"", seconds=30):
+    """The bot's next line."""
+    channel.start_clock(seconds)
+    channel.send(question)
+    answer = b""
+    try:
+        while not answer.endswith(b"\n"):
+            answer += channel.read()
+    finally:
+        channel.stop_clock()
+    return answer.decode().strip()
+
+
+def says(bot, tier, limits=None):
+    with running(bot, tier, limits) as channel:
+        return ask(channel)
+
+
+def foul_of(bot, tier, limits=None, seconds=30):
+    with running(bot, tier, limits) as channel, pytest.raises(Foul) as raised:
+        ask(channel, seconds=seconds)
+    return raised.value
+
+
+def marked(mark):
+    """The live processes that have `mark` in their command line."""
+    pids = procfs.numbers_in("/proc")
+    return [pid for pid in pids if os.fsencode(mark) in procfs.read(f"/proc/{pid}/cmdline")]
+
+
+def eventually(condition, seconds=10):
+    deadline = time.monotonic() + seconds
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return condition()

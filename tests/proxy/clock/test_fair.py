@@ -1,0 +1,135 @@
+"""The clock and the ledger against a simulated host, so that no test depends on real time."""
+
+import pytest
+
+from proxy.clock.fair import CEILING, Clock
+from proxy.clock.ledger import Ledger, Reading, Thread
+
+LIMIT = 0.1
+
+
+class Host:
+    """Each thread is a string with a letter a millisecond: run, wait for a core, or sleep.
+
+    The answer comes when the first thread's string ends. As in Linux, a wait shows only when over.
+    """
+
+    def __init__(self, *threads, measured=True, margin=0.0, stopped=(0, 0)):
+        self.threads, self.time, self.stopped = threads, 0.0, stopped
+        self.ledger = Ledger(0.0)
+        self.clock = Clock(self.measure if measured else None, margin, now=lambda: self.time)
+
+    def measure(self):
+        now, threads, cpu = int(self.time * 1000), {}, 0.0
+        for tid, life in enumerate(self.threads):
+            past = life[:now]
+            cpu += past.count("r") / 1000
+            if now < len(life) or tid == 0:
+                waited = past.rstrip("w").count("w") / 1000
+                threads[tid] = Thread(past.count("r") / 1000, waited, life[now : now + 1] in "rw")
+        return self.ledger.enter(Reading(self.time, threads, {1: cpu}))
+
+    def receive(self, patience):
+        answer = len(self.threads[0]) / 1000
+        self.time = max(self.time, min(self.time + patience + 1e-6, answer))
+        if self.stopped[0] < self.time < self.stopped[1]:
+            self.time = self.stopped[1]
+        return b"answer" if self.time >= answer else None
+
+    def turn(self, limit=LIMIT):
+        self.clock.start(limit)
+        return self.clock.stop() if self.clock.listen(self.receive) else None
+
+
+LOADED = "w" * 16 + "r" * 4  # Four milliseconds of work, among four busy processes.
+
+
+@pytest.mark.parametrize("life", ["s" * 99, "r" * 99, "w" * 99, "r"])
+def test_an_answer_inside_the_limit_by_wall_time_is_in_time(life):
+    assert Host(life).turn().wall == pytest.approx(len(life) / 1000)
+
+
+def test_the_hosts_delay_is_not_charged():
+    assert Host(LOADED * 15).turn() == pytest.approx((0.3, 0.06), abs=0.005)
+
+
+def test_a_wait_that_is_not_yet_over_is_not_charged():
+    assert Host("r" * 30 + "w" * 900 + "r" * 30).turn().charged == pytest.approx(0.06, abs=0.005)
+
+
+def test_work_handed_from_thread_to_thread_is_excused():
+    first, second = LOADED * 8, "s" * 160 + LOADED * 8
+    assert Host("s" * 320 + "w" * 16 + "r", first, second).turn().charged < 0.08
+
+
+@pytest.mark.parametrize(
+    "life", ["s" * 120, "r" * 120, LOADED * 30, LOADED * 15 + "s" * 90, "s" * 90 + LOADED * 15]
+)
+def test_sleeping_and_spinning_are_caught(life):
+    assert Host(life).turn() is None
+
+
+def test_threads_that_wait_for_each_other_buy_no_time():
+    crowd = [("w" * n + "r" + "w" * (9 - n)) * 4 + "s" * 100 for n in range(10)]
+    assert Host(*crowd).turn() is None
+
+
+def test_delays_side_by_side_cannot_be_saved_up():
+    assert Host(*["w" * 50 + "s" * 200] * 20).turn() is None
+
+
+def test_no_delay_is_excused_past_the_ceiling():
+    assert Host("w" * 9900 + "r").turn()
+    host = Host("w" * 20_000 + "r")
+    assert host.turn() is None
+    assert host.time == pytest.approx(LIMIT + CEILING, abs=0.06)
+
+
+@pytest.mark.parametrize("measured", [True, False])
+def test_a_stopped_referee_charges_nothing(measured):
+    timing = Host("s" * 50, measured=measured, stopped=(0.01, 30)).turn()
+    assert timing.wall == 30
+    assert timing.charged <= 0.05
+
+
+def test_a_host_that_froze_with_the_bot_charges_nothing():
+    assert Host("s" * 30_050, stopped=(0.01, 30)).turn().charged <= 0.06
+
+
+def test_waiting_input_is_read_before_the_deadline_is_judged():
+    host = Host("s" * 10)
+    host.clock.start(LIMIT)
+    host.time = 5.0
+    assert host.clock.listen(host.receive) == b"answer"
+    assert host.clock.stop().charged == 0
+
+
+def test_the_referees_time_before_it_speaks_is_not_charged():
+    host = Host("s" * 2050)
+    host.clock.start(LIMIT)
+    host.time = 2.0
+    host.clock.excuse()
+    assert host.clock.listen(host.receive) == b"answer"
+
+
+@pytest.mark.parametrize("reading_takes", [0.0001, 0.005, 0.2])
+def test_a_flood_does_not_stop_the_clock(reading_takes):
+    host = Host("s" * 4000)
+    host.clock.start(LIMIT)
+    while host.clock.listen(lambda _: b" "):
+        host.time += reading_takes
+        assert host.time < 3
+
+
+def test_a_remote_bot_gets_wall_time_and_its_margin():
+    assert Host("s" * 140, measured=False, margin=0.05).turn() == pytest.approx((0.14, 0.09))
+    host = Host("w" * 160, measured=False, margin=0.05)
+    assert host.turn() is None
+    assert "within 100ms and a margin of 50ms" in host.clock.timeout().message
+
+
+def test_a_childs_cpu_time_counts_once():
+    ledger = Ledger(0.0)
+    assert ledger.enter(Reading(1, {}, {1: 0.0, 2: 0.5})).cpu == 0.5
+    usage = ledger.enter(Reading(2, {}, {1: 0.0}, reaped=0.75))
+    assert (usage.cpu, usage.ended) == (0.25, 1)

@@ -1,0 +1,183 @@
+"""What a sandboxed bot cannot do. Bots reach only for what the test has set up."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from engine.errors import InputError, RefereeError
+from proxy.bot import Command, Limits
+from proxy.launch import run_confined
+from proxy.sandbox import choose_tier, custody, view
+from proxy.sandbox.trials import try_protections
+from tests.launching import python, says, shell, usable
+from tests.support import ROOT
+
+as_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root, to become another user")
+NOBODY = 65534
+
+
+@pytest.fixture(params=["bwrap", "landlock"])
+def tier(request):
+    return usable(request.param)
+
+
+@pytest.fixture
+def public():
+    with tempfile.TemporaryDirectory() as name:
+        os.chmod(name, 0o755)
+        yield Path(name)
+
+
+def allowed(tier, *statements, folder=None):
+    """The statements that succeed."""
+    code = """
+import json, resource, socket
+def works(statement):
+    try: exec(statement)
+    except OSError: return False
+    return True
+print(json.dumps(list(filter(works, sys.argv[1:]))))
+"""
+    return json.loads(says(python(code, *statements, folder=folder), tier))
+
+
+def test_every_protection_holds(tier):
+    assert [name for name, holds in try_protections(tier).items() if not holds] == []
+
+
+@as_root
+def test_every_protection_holds_for_an_ordinary_user(tier, public):
+    if subprocess.call(["/bin/sh", "-c", "/usr/bin/python3 -c 'import tomllib'"]):
+        pytest.skip("no Python 3.11 that every user can reach")
+    for package in ("proxy", "engine"):
+        shutil.copytree(ROOT / package, public / package)
+    code = f"""
+from proxy.sandbox import tiers, trials
+print(tiers.obstacle({tier!r}) or [k for k, v in trials.try_protections({tier!r}).items() if not v])
+"""
+    user = {"user": NOBODY, "group": NOBODY, "extra_groups": [], "env": {"PATH": os.defpath}}
+    output = subprocess.check_output(["/usr/bin/python3", "-c", code], cwd=public, **user)
+    if b"namespace" in output:
+        pytest.skip("this host gives ordinary users no namespaces")
+    assert output == b"[]\n"
+
+
+def test_every_protection_holds_with_the_first_landlock(monkeypatch):
+    usable("landlock")
+    older = "import proxy.sandbox.landlock as l; l.version = lambda: 1; from proxy"
+    monkeypatch.setattr(custody, "_KEEPER", custody._KEEPER.replace("from proxy", older))
+    monkeypatch.setattr(custody, "_idle", [])
+    assert [name for name, holds in try_protections("landlock").items() if not holds] == []
+    assert says(shell("sleep 20 & kill $! && echo own"), "landlock") == "own"
+
+
+def test_a_bot_reads_its_own_files_and_changes_none(tier, tmp_path):
+    for name in ("ada", "bob"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "code").write_text(name)
+    own = tmp_path / "ada" / "code"
+    (tmp_path / "ada" / "link").symlink_to(tmp_path / "bob" / "code")
+    before = own.stat()
+    fine = ["open('code')", "open(os.environ['HOME'] + '/note', 'w')", "open('/dev/stderr', 'w')"]
+    refused = [
+        "open('../bob/code')",
+        "open('link')",
+        "open('code', 'a')",
+        "open('new', 'w')",
+        "os.remove('code')",
+        "os.truncate('code', 0)",
+        "os.chmod('code', 0)",
+        "os.fchmod(os.open('code', os.O_RDONLY), 0)",
+        "os.symlink(os.path.abspath('code'), p := os.environ['HOME'] + '/s'); os.chmod(p, 0)",
+        "os.link('code', os.environ['HOME'] + '/h')",
+        "os.memfd_create('uncounted')",
+        f"open({str(ROOT / 'pyproject.toml')!r})",
+    ]
+    assert allowed(tier, *fine, *refused, folder=own.parent) == fine
+    allowed(tier, "os.utime('code', (0, 0))", "os.chown('code', 1, 1)", folder=own.parent)
+    assert own.stat().st_ctime_ns == before.st_ctime_ns
+
+
+def test_a_bot_has_no_capabilities_and_cannot_change_the_devices(tier):
+    code = """
+status = open("/proc/self/status").read()
+try: os.chmod("/dev/null", os.stat("/dev/null").st_mode)  # The same mode, so harmless if allowed.
+except OSError: print(int(status.split("CapPrm:")[1].split()[0], 16))
+"""
+    assert says(python(code), tier) == "0"
+
+
+def test_a_bot_inherits_only_its_three_streams(tier):
+    code = "print([fd for fd in range(64) if os.path.exists(f'/proc/self/fd/{fd}')])"
+    assert says(python(code), tier) == "[0, 1, 2]"
+
+
+def test_no_kind_of_socket_reaches_the_host(tier, tmp_path):
+    with socket.socket(type=socket.SOCK_DGRAM) as udp, socket.socket(socket.AF_UNIX) as unix:
+        udp.bind(("127.0.0.1", 0))
+        unix.bind(name := f"\0referee-test-{os.getpid()}")
+        unix.listen()
+        assert not allowed(tier, f"socket.socket(socket.AF_UNIX).connect({name!r})")
+        allowed(tier, f"socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', {udp.getsockname()})")
+        with pytest.raises(BlockingIOError):
+            udp.recv(1, socket.MSG_DONTWAIT)
+
+
+def test_a_bot_cannot_change_the_limits_of_another_process(tier):
+    with subprocess.Popen(["sleep", "20"]) as other:
+        reached = allowed(tier, f"resource.prlimit({other.pid}, resource.RLIMIT_CORE, (0, 0))")
+        other.kill()
+    assert not reached
+
+
+@pytest.mark.parametrize("path", ["/usr/local/src/a", "/usr/src/app", "/opt/a", "/srv", "/home/a"])
+def test_places_where_people_keep_their_work_are_not_system_folders(path):
+    assert not any(view.is_within(path, root) for root in view.system_paths())
+
+
+@as_root
+@pytest.mark.parametrize("tier", ["bwrap", "landlock", "none"])
+def test_bots_and_builds_can_run_as_another_user(tier, public, tmp_path, monkeypatch):
+    monkeypatch.setenv("REFEREE_BOT_USER", "nobody")
+    usable(tier)
+    build = Command(("/bin/sh", "-c", "id -u > built && chmod 644 built"), public)
+    assert run_confined(build, Limits(), tier, 30).status == 0
+    assert (public / "built").stat().st_uid == public.stat().st_uid == 0
+    bot = shell(
+        'echo x > /dev/stderr && touch "$HOME/a" && echo $(cat built; id -u)', folder=public
+    )
+    assert says(bot, tier) == f"{NOBODY} {NOBODY}"
+    tmp_path.chmod(0o700)
+    with pytest.raises(RefereeError, match="out of reach of the user nobody"):
+        says(shell("echo", folder=tmp_path), tier)
+
+
+@pytest.mark.parametrize("name", ["root", "no such user"])
+def test_an_unfit_bot_user_is_refused(name, monkeypatch):
+    monkeypatch.setenv("REFEREE_BOT_USER", name)
+    with pytest.raises(InputError, match="REFEREE_BOT_USER"):
+        choose_tier("none")
+
+
+def test_a_named_tier_is_never_weakened(monkeypatch, tmp_path):
+    usable("landlock")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert choose_tier("auto") == "landlock"
+    with pytest.raises(InputError, match="not installed"):
+        choose_tier("bwrap")
+    with pytest.raises(InputError, match="did you mean 'landlock'"):
+        choose_tier("landlok")
+
+
+def test_a_sandbox_that_cannot_be_set_up_is_the_hosts_failure(monkeypatch, tmp_path):
+    (tmp_path / "bwrap").write_text("#!/bin/sh\necho 'bwrap: no namespaces left' >&2; exit 1")
+    (tmp_path / "bwrap").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(RefereeError, match="no namespaces left"):
+        says(shell("echo hello"), "bwrap")

@@ -1,0 +1,124 @@
+"""Bounded bots that take too much are stopped and named, and the match beside them goes on."""
+
+import multiprocessing
+import os
+import threading
+import time
+
+import pytest
+
+from proxy.bot import MIB, Limits
+from proxy.sandbox import cores
+from tests.launching import ask, foul_of, program, python, running, says, shell, usable
+
+SMALL = Limits(memory=64 * MIB, processes=8, scratch=MIB)
+HOGS = {
+    "memory": ("out-of-memory", "held = b'x' * (96 << 20)"),
+    "memory in parts": ("out-of-memory", "os.fork(); os.fork(); held = b'x' * (24 << 20)"),
+    "shared memory": (
+        "out-of-memory",
+        "import mmap; m = mmap.mmap(-1, 96 << 20); [m.write(b'x' * 2**20) for _ in range(96)]",
+    ),
+    "forks": ("too-many-processes", "[os.fork() for _ in range(4)]"),
+    "threads": (
+        "too-many-processes",
+        "import _thread; [_thread.start_new_thread(time.sleep, (9,)) for _ in range(40)]",
+    ),
+    "one file": ("out-of-disk", "open('big', 'wb').write(bytes(3 << 20))"),
+    "empty files": ("out-of-disk", "[open(str(n), 'w') for n in range(400)]"),
+    "deleted files": (
+        "out-of-disk",
+        "files = [open(n, 'wb', 0) for n in 'abc']; [os.remove(n) for n in 'abc']\n"
+        "[file.write(bytes(700_000)) for file in files]",
+    ),
+}
+
+
+@pytest.fixture(params=["bwrap", "landlock", "none"])
+def tier(request):
+    return usable(request.param)
+
+
+@pytest.mark.parametrize("hog", HOGS)
+def test_a_hog_is_named_and_its_neighbour_plays_on(tier, hog):
+    rule, code = HOGS[hog]
+    with running(program("cat"), tier, SMALL) as neighbour:
+        assert foul_of(python(code + "\ntime.sleep(9)"), tier, SMALL).rule == rule
+        assert ask(neighbour, b"still here\n") == "still here"
+
+
+def test_memory_that_is_only_reserved_or_shared_by_a_fork_counts_once(tier):
+    code = """
+import mmap
+reserved, held = mmap.mmap(-1, 1 << 30, mmap.MAP_PRIVATE), b"x" * (40 << 20)
+if os.fork(): time.sleep(0.3); print("fine")
+else: time.sleep(9)
+"""
+    assert says(python(code), tier, SMALL) == "fine"
+
+
+def test_a_runtime_that_gives_up_for_lack_of_memory_is_named_so():
+    bot = shell("echo 'java.lang.OutOfMemoryError: Java heap space' >&2; exit 1")
+    assert foul_of(bot, "none").rule == "out-of-memory"
+
+
+def test_a_bot_that_works_between_turns_is_paused(tier):
+    code = """
+import _thread
+def ponder():
+    while time.process_time() < 9: pass
+_thread.start_new_thread(ponder, ())
+for line in sys.stdin: print(time.process_time())
+"""
+    with running(python(code), tier) as channel:
+        used = [float(ask(channel, b"\n"))]
+        for _ in range(2):
+            time.sleep(0.6)
+            used.append(float(ask(channel, b"\n")))
+    assert used[2] - used[0] < 0.3
+
+
+def test_a_quiet_bot_is_never_paused(tier):
+    code = """
+signal.signal(signal.SIGCONT, lambda *_: print("resumed", end=" "))
+for line in sys.stdin: print("here")
+"""
+    with running(python(code), tier) as channel:
+        for _ in range(2):
+            assert ask(channel, b"\n") == "here"
+            time.sleep(0.1)
+
+
+@pytest.mark.parametrize("tier", ["bwrap", "landlock"])
+def test_a_bot_keeps_its_one_core_and_its_priority(tier):
+    code = """
+before = os.nice(0)
+os.sched_setaffinity(0, range(os.cpu_count())); os.nice(5)
+print(len(os.sched_getaffinity(0)), os.nice(0) - before)
+"""
+    assert says(python(code), usable(tier)) == "1 0"
+
+
+def test_matches_spread_over_the_cores_that_the_referee_may_use():
+    allowed, claims = os.sched_getaffinity(0), []
+    together = threading.Barrier(min(60, 12 * len(allowed)))
+
+    def match():
+        claims.append((cores.claim(), cores.claim()))
+        together.wait()
+
+    threads = [threading.Thread(target=match) for _ in range(together.parties)]
+    [thread.start() for thread in threads], [thread.join() for thread in threads]
+    assert all(first is second for first, second in claims)
+    used = {first.number for first, _ in claims}
+    assert used <= allowed
+    assert len(used) >= min(2, len(allowed))
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_worker_hires_its_own_keeper():
+    parent = shell("echo $PPID")
+    ours = says(parent, "none")
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply(says, (parent, "none")) != ours
+    assert says(parent, "none") == ours
