@@ -29,8 +29,9 @@ def draw_army(root: Node, seed: int, given: Mapping[str, Any], name: str) -> Sou
         pick = pool[derive(seed, "piece", place.key.upper()) % len(pool)]
         moves = pick.data() if isinstance(pick.value, dict) else {"betza": pick.text()}
         drawn[root.get("pieces").key][piece.key] = without(piece, *MOVEMENT).data() | extra | moves
-    summary = f"{root.get('summary').text('A random army').rstrip('.')}: seed {seed}."
-    options = {key: {"default": value, "choices": [value]} for key, value in given.items()}
+    summary = f"{root.get('summary').text('A random army.')} Drawn with seed {seed}."
+    fixed = {"help": "The army was drawn with this."}
+    options = {key: {"default": value, "choices": [value]} | fixed for key, value in given.items()}
     head = {"summary": summary} | ({"options": options} if options else {})
     rest = {key: value for key, value in data.items() if key.lower() != "summary"}
     return dump(name, head | rest | drawn)

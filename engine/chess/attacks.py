@@ -34,6 +34,17 @@ def lane_attacker(position: Position, man: Man, square: int, occupied: int) -> i
     return 0
 
 
+def safe_steps(position: Position, king: Man, targets: int, occupied: int) -> int:
+    """Those of the targets that no lane reaches."""
+    untested = targets
+    while untested:
+        square = untested.bit_length() - 1
+        untested ^= 1 << square
+        if lane_attacker(position, king, square, occupied):
+            targets ^= 1 << square
+    return targets
+
+
 def checked(position: Position, side: int) -> int | None:
     """The square of a royal piece of this side that is attacked."""
     for code in position.variant.royals[side]:
@@ -65,6 +76,7 @@ def is_safe(position: Position) -> bool:
 def restraints(position: Position, king: int) -> tuple[int, dict[int, int]]:
     """Where the king's men must go to answer a check, and where each pinned one may go."""
     pieces, occupied = position.pieces, position.occupied
+    own = position.armies[position.side]
     answers = EVERYWHERE
     pins: dict[int, int] = {}
     for code, origins, routes in position.variant.men[position.cells[king]].threats[king].lanes:
@@ -76,6 +88,6 @@ def restraints(position: Position, king: int) -> tuple[int, dict[int, int]]:
                 blockers = path & occupied
                 if not blockers:
                     answers &= path | bit
-                elif not blockers & blockers - 1:
+                elif blockers & own and not blockers & blockers - 1:
                     pins[blockers] = pins.get(blockers, EVERYWHERE) & (path | bit)
     return answers, pins

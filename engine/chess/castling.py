@@ -1,6 +1,6 @@
 """Castling, by the rule of Chess960, of which the usual one is a case."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,25 +16,23 @@ class Castle(NamedTuple):
     passed: tuple[int, ...]  # Where the king starts and what it crosses.
 
 
-def castles(position: Position) -> Iterator[Castle]:
+def castles(position: Position) -> Sequence[Castle]:
     """Those that the side to move still has the right to."""
     variant, side = position.variant, position.side
-    if variant.castling and (own := position.castling & position.armies[side]):
-        code = variant.codes[variant.castling.king, side]
-        king = own & position.pieces[code]
-        for rook in squares_of(own ^ king):
-            yield castle_of(variant, code, king.bit_length() - 1, rook)
+    if not (variant.castling and (own := position.castling & position.armies[side])):
+        return ()
+    code = variant.codes[variant.castling.king, side]
+    return _castles(variant, code, own & position.pieces[code], own)
 
 
 def legal_castles(position: Position) -> list[Move]:
-    blocked = position.occupied | position.variant.board.holes
-    return [
-        castle.move
-        for castle in castles(position)
-        if not castle.clear & blocked
-        and attacked_square(position, castle) is None
-        and is_safe(position.moved(castle.move))
-    ]
+    moves = []
+    for castle in castles(position):
+        if castle.clear & (position.occupied | position.variant.board.holes):
+            continue
+        if attacked_square(position, castle) is None and _lands_safely(position, castle.move):
+            moves.append(castle.move)
+    return moves
 
 
 def attacked_square(position: Position, castle: Castle) -> int | None:
@@ -56,8 +54,24 @@ def attacked_square(position: Position, castle: Castle) -> int | None:
     return None
 
 
+def _lands_safely(position: Position, move: Move) -> bool:
+    variant, king = position.variant, position.man(move.origin)
+    assert move.rook
+    if not variant.endings.check:
+        return True
+    if variant.tries_every_move or position.where(variant.royals[king.side]) != 1 << move.origin:
+        return is_safe(position.moved(move))
+    occupied = position.occupied ^ (1 << move.origin | 1 << move.rook[0]) | 1 << move.rook[1]
+    return not lane_attacker(position, king, move.landing, occupied)
+
+
 @lru_cache(maxsize=512)
-def castle_of(variant: Variant, code: int, king: int, rook: int) -> Castle:
+def _castles(variant: Variant, code: int, king: int, rights: int) -> tuple[Castle, ...]:
+    square = king.bit_length() - 1
+    return tuple(_castle(variant, code, square, rook) for rook in squares_of(rights ^ king))
+
+
+def _castle(variant: Variant, code: int, king: int, rook: int) -> Castle:
     assert variant.castling
     board = variant.board
     landing = board.square(variant.castling.files[rook > king], board.place(king)[1])

@@ -10,6 +10,7 @@ from engine.chess.legal import legal_captures
 from engine.chess.moves import moves_of, paralyser
 from engine.chess.notation import MOVE_TEXT, SQUARE, legal_texts, move_text
 from engine.chess.obstacles import Cause, obstacle, piece_on
+from engine.chess.patterns import OVERTAKE
 from engine.chess.position import Move, Position
 from engine.errors import excerpt
 from engine.foul import BAD_MOVE_TEXT, Foul
@@ -34,7 +35,7 @@ def diagnose(position: Position, text: str) -> Foul:
 def _cause(position: Position, text: str) -> Cause:
     variant, board = position.variant, position.variant.board
     if position.verdict:
-        return "game-over", f"the game has ended ({position.verdict.reason})"
+        return "no-such-move", f"the game has ended ({position.verdict.reason})"
     main = text.rpartition(",")[0] or text if variant.turn.shared else text
     path = SQUARE.findall(main)
     origin, target = board.squares[path[0]], board.squares[path[1]]
@@ -114,9 +115,10 @@ def _chain(position: Position, moves: Sequence[Move], path: list[str]) -> Cause 
             return "chain-unfinished", f"the capture must go on while it can, as in {text}"
     if len(path) == 2:
         return None
-    if any(move.stops or move.victims & ~(1 << move.target) for move in moves):
+    man = position.man(position.variant.board.squares[path[0]])
+    if any(gait.pattern.repeat and gait.pattern.capture == OVERTAKE for gait in man.gaits):
         return "bad-chain", f"no chain of captures from {path[0]} goes that way"
-    return "bad-chain", "only a chain of captures is written in several parts"
+    return "no-such-move", "only a chain of captures is written in several parts"
 
 
 def _castling(position: Position, origin: int, target: int) -> Cause | Move | None:

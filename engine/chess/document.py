@@ -117,7 +117,7 @@ class Node(NamedTuple):
     def _wrong(self, expected: str) -> InputError:
         if not self.given:
             return self.error(f"this is missing; give {expected}")
-        found = {dict: "a mapping", list: "a list"}.get(type(self.value))
+        found = {"dict": "a mapping", "list": "a list"}.get(type(self.value).__name__)
         return self.error(f"expected {expected}, not {found or repr(excerpt(str(self.value), 40))}")
 
 

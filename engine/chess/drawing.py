@@ -65,7 +65,8 @@ def explain(position: Position, move: Move) -> MoveNote:
 def _deed(position: Position, move: Move) -> str:
     names, piece = position.variant.board.names, position.man(move.origin).kind.name
     if move.rook:
-        return f"{piece} castles with the {position.man(move.rook[0]).kind.name} on {names[move.rook[0]]}"
+        rook = move.rook[0]
+        return f"{piece} castles with the {position.man(rook).kind.name} on {names[rook]}"
     victims = " and ".join(
         f"the {position.man(at).kind.name} on {names[at]}" for at in squares_of(move.victims)
     )

@@ -14,13 +14,12 @@ _STEP_WHEN_MATE_ALSO_WINS = 0.3
 
 
 def evaluate(position: Position, side: int) -> float:
-    others = [other for other in range(len(position.variant.sides)) if other != side]
-    return standing(position, side) - sum(standing(position, other) for other in others) / len(
-        others
-    )
+    count = len(position.variant.sides)
+    others = sum(_standing(position, other, False) for other in range(count) if other != side)
+    return _standing(position, side, True) - others / (count - 1)
 
 
-def standing(position: Position, side: int) -> float:
+def _standing(position: Position, side: int, own: bool) -> float:
     variant = position.variant
     worth = position.material(side)
     for need in variant.endings.needs[side]:
@@ -31,17 +30,19 @@ def standing(position: Position, side: int) -> float:
             far = _distances(variant.board, man.mutates_on)
             near = sum(1 / (1 + far[at]) for at in squares_of(position.pieces[man.code]))
             worth += _STEP_TO_PROMOTE * variant.board.ranks * near
-    return worth - sum(_left_to_go(position, race, side) for race in variant.endings.races)
+    return worth - sum(_left_to_go(position, race, side, own) for race in variant.endings.races)
 
 
-def _left_to_go(position: Position, race: Race, side: int) -> float:
+def _left_to_go(position: Position, race: Race, side: int, own: bool) -> float:
     variant = position.variant
     runners, goal = position.where(race.codes[side]), race.region.masks[side] & variant.board.open
     if not runners or not goal:
         return 0
-    if race.every:
+    if race.every and own:  # Not for the others, or it would pay to stay home and block them.
         return _left_to_fill(position, runners, goal)
     far = _distances(variant.board, goal)
+    if race.every:
+        return sum(far[at] for at in squares_of(runners))
     mates = variant.endings.check and not variant.endings.checks_forbidden
     return (_STEP_WHEN_MATE_ALSO_WINS if mates else _STEP_IN_A_RACE) * min(
         far[at] for at in squares_of(runners)

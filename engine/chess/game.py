@@ -10,7 +10,7 @@ from engine.chess.document import Node
 from engine.chess.fen import read_fen, settled
 from engine.chess.position import Position
 from engine.chess.read_variant import KEYS, read_variant
-from engine.chess.reasons import REASONS
+from engine.chess.reasons import reasons_in
 from engine.chess.settings import CLOCKS, declared_options, with_settings
 from engine.chess.shuffle import ARRANGEMENTS, check_shuffle, shuffled
 from engine.chess.soundness import check_position
@@ -18,7 +18,6 @@ from engine.chess.state import ChessState
 from engine.errors import InputError, excerpt, suggest
 from engine.game import GameSpec
 from engine.options import read_options
-from engine.seeds import derive
 from engine.source import Source
 
 
@@ -26,7 +25,6 @@ class Chess(BoardGame):
     name = "chess"
     summary = "Standard chess, by the FIDE moves."
     has_variants = True
-    illegal_reasons = REASONS
 
     uci_variant: str | None  # What engines call it, if they know it.
     pgn_variant: str | None  # Its `Variant` tag, which standard chess does without.
@@ -47,6 +45,8 @@ class Chess(BoardGame):
         self._shuffles, self._arrangement = _read_shuffle(root.get("shuffle"), self._start)
         self.summary = root.get("summary").text(root.get("name").text("A chess variant."))
         self.seats = (len(variant.sides) * variant.turn.seats_per_side,)
+        self.illegal_reasons = reasons_in(variant)
+        self.max_turns = self.settings["max-plies"] + 1
         self.default_time = CLOCKS.get(self.settings["clock"])
         self.uci_variant = root.get("uci-variant").text("") or None
         self.pgn_variant = root.get("pgn-variant").text("") or None
@@ -77,6 +77,8 @@ class Chess(BoardGame):
         if position is not None:
             start = self._read(position)
         elif self._shuffles:
+            from engine.seeds import derive
+
             drawn = derive(seed, "back rank") % ARRANGEMENTS
             start = shuffled(self._start, drawn if self._arrangement is None else self._arrangement)
         else:
@@ -88,6 +90,8 @@ class Chess(BoardGame):
             return self
         options = dict(self.spec.options)
         if self._draws_army:
+            from engine.seeds import derive
+
             army_seed = derive(seed, "variant") % 10**9
             named = self._file.get("army").get("seed").text("")
             options |= {named[1:].lower(): str(army_seed)} if named.startswith("$") else {}

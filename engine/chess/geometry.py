@@ -6,7 +6,6 @@ a position is a single translation of its bytes.
 
 from collections.abc import Iterator
 from math import cos, radians, sin, sqrt
-from string import ascii_lowercase
 from typing import NamedTuple
 
 from engine.chess.bits import Lazy, mask_of, squares_of
@@ -14,6 +13,7 @@ from engine.chess.bits import Lazy, mask_of, squares_of
 Vector = tuple[int, int]
 Ray = tuple[tuple[int, int], ...]  # For each step: its landing, and the squares that block it.
 
+_ALPHABET = "abcdefghijklmnopqrstuvwxyz"
 _HEIGHT = sqrt(3) / 2
 # For each shape: the steps to a cell's neighbours, clockwise, and the length of a unit of x and y.
 _LATTICES: dict[str, tuple[tuple[Vector, ...], tuple[float, float]]] = {
@@ -35,9 +35,7 @@ class Board:
     def __init__(self, shape: str, files: int, ranks: int, wrap: tuple[bool, bool]) -> None:
         self.shape, self.files, self.ranks, self.wrap = shape, files, ranks, wrap
         self.axes, self._scale = _LATTICES[shape]
-        self.letters = (ascii_lowercase.replace("j", "") if shape == "hex" else ascii_lowercase)[
-            :files
-        ]
+        self.letters = (_ALPHABET.replace("j", "") if shape == "hex" else _ALPHABET)[:files]
         self.size = (files + 1) * ranks - 1
         self.names = [""] * self.size
         self.points: dict[int, Vector] = {}

@@ -1,5 +1,6 @@
 """The move of `builtin:greedy`: the best on sight, less what the next player could then take."""
 
+from itertools import islice
 from random import Random
 
 from engine.chess.attacks import in_check
@@ -54,11 +55,25 @@ def _best(position: Position, moves: list[Move], chance: Random) -> Move:
     best_worth, best = -2 * _WON, moves[0]
     for looks, (worth, move, result) in enumerate(sighted):
         danger = _danger(result, side)
+        if worth - danger > best_worth and _loses_at_once(result, side):
+            danger += _FATAL
         if worth - danger > best_worth:
             best_worth, best = worth - danger, move
         if looks >= _SECOND_LOOKS and best_worth > worth - _FATAL / 2:
             break
     return best
+
+
+def _loses_at_once(position: Position, side: int) -> bool:
+    """Whether the next mover can mate. Taking a needed piece is left to `_danger`."""
+    if position.side == side or not position.variant.endings.check:
+        return False
+    for reply in islice(main_moves(position), _MOST_TRIED):
+        result = after(position, reply)
+        outcome = ending(result) if result.verdict or in_check(result, side) else None
+        if outcome and outcome.places and side not in outcome.places[0]:
+            return True
+    return False
 
 
 def _danger(position: Position, side: int) -> float:

@@ -6,7 +6,7 @@ pins. Whatever that cannot settle is made on a copy of the board and tested.
 
 from collections.abc import Iterator, Sequence
 
-from engine.chess.attacks import is_safe, lane_attacker, restraints
+from engine.chess.attacks import is_safe, restraints, safe_steps
 from engine.chess.bits import EVERYWHERE, mask_of, squares_of
 from engine.chess.castling import legal_castles
 from engine.chess.moves import moves_of, simple_move, traced
@@ -25,10 +25,15 @@ def groups(position: Position) -> Iterator[Group]:
 
 
 def legal_captures(position: Position) -> list[Move]:
+    own = position.armies[position.side]
     return [
         move
-        for origin in squares_of(position.armies[position.side])
-        for move in moves_of(position, origin)
+        for origin in squares_of(own)
+        for move in moves_of(
+            position,
+            origin,
+            EVERYWHERE if position.man(origin).kind.custodial else position.occupied,
+        )
         if move.victims and _keeps_safe(position, move)
     ]
 
@@ -123,23 +128,32 @@ def _groups(position: Position) -> Iterator[Group]:
             tried = own
         elif king:
             answers, pins = restraints(position, king.bit_length() - 1)
+    restrained = bool(pins) or answers != EVERYWHERE
+    not_own = empty | enemies
     while own:
-        bit = own & -own
+        origin = own.bit_length() - 1
+        bit = 1 << origin
         own ^= bit
-        origin = bit.bit_length() - 1
         man = men[cells[origin]]
-        if man.plain and not bit & tried:
+        if man.plain and not (tried and bit & tried):
             reach = 0
-            for mask, table in man.tables[origin]:  # `Man.reach`, without the cost of a call.
-                reach |= table[occupied & mask]
-            targets = reach & empty | reach >> size & enemies
-            if not targets & man.mutates_on:
+            for mask, table, fill in man.tables[origin] or man.tables_at(origin):
+                try:  # `Man.reach`, without the cost of a call.
+                    reach |= table[occupied & mask]
+                except KeyError:
+                    reach |= fill(occupied & mask)
+            targets = (
+                reach & not_own
+                if man.takes_as_it_moves
+                else reach & empty | reach >> size & enemies
+            )
+            if not targets:
+                continue
+            if not (man.mutates_on and targets & man.mutates_on):
                 if bit == king:
-                    for target in squares_of(targets):
-                        if lane_attacker(position, man, target, occupied ^ bit):
-                            targets ^= 1 << target
-                else:
-                    targets &= answers & pins[bit] if bit in pins else answers
+                    targets = safe_steps(position, man, targets, occupied ^ bit)
+                elif restrained:
+                    targets &= answers & pins.get(bit, EVERYWHERE)
                 if targets:
                     yield origin, targets, ()
                 continue

@@ -104,7 +104,8 @@ def _motion(term: Term, screen: str) -> str:
     if term.beyond:
         where = "next to it" if term.most == 1 else "that is first in line"
         far = "any distance" if term.beyond == UNLIMITED else f"up to {term.beyond} squares"
-        return f"hops {line} over {screen} {where}, landing {'just' if term.beyond == 1 else far} behind"
+        far = "just" if term.beyond == 1 else far
+        return f"hops {line} over {screen} {where}, landing {far} behind"
     if term.leap not in lines and term.most == 1:
         return f"leaps {leap} {heading}".rstrip() + (" unless blocked" if term.blockable else "")
     if term.most == 1:

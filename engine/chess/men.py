@@ -58,13 +58,15 @@ class Man:
         self.gaits = [self._gait(pattern, codes) for pattern in kind.patterns]
         tabled = [g for g in self.gaits if g.is_lines and g.pattern.capture == DISPLACE]
         self.untabled = [gait for gait in self.gaits if gait not in tabled]
-        ways = [way for gait in tabled for way in gait.legs[0]]
-        self.tables: Lazy[int, Tables] = Lazy(partial(tables_for, board, ways))
+        self._ways = ways = [way for gait in tabled for way in gait.legs[0]]
+        self.tables: list[Tables] = [()] * board.size
+        self.takes_as_it_moves = all(way.term.moves and way.term.captures for way in ways)
         self.passers = [gait for gait in self.gaits if any(_passes(leg) for leg in gait.legs)]
         self.passable = [way for gait in self.gaits for way in self._passable(gait)]
         self.trails: Lazy[int, dict[int, int]] = Lazy(self._trails)
         self.sources: Lazy[int, int] = Lazy(partial(self._sources, self.gaits))
         self.passing_sources: Lazy[int, int] = Lazy(partial(self._sources, self.passers))
+        self.jumpable: Lazy[int, int] = Lazy(self._jumpable)
         self.threats: Lazy[int, Threats] = Lazy(self._threats)
         self.mutations = [
             (mutation, [codes[letter, side] for letter in mutation.to])
@@ -78,6 +80,8 @@ class Man:
         self.armed = bool(kind.custodial) or any(map(_captures, self.gaits))
         # Whether a clear path is not all that its captures need.
         self.devious = bool(hops or indirect or kind.custodial or kind.paralysis)
+        # Whether its tables hold all its moves whenever it has no enemy to jump.
+        self.only_jumps = all(gait.pattern.capture == OVERTAKE for gait in self.untabled)
         self.plain = not (self.untabled or kind.custodial or kind.paralysis)
         self.spared: Sequence[int] = ()  # The codes of the enemies that it cannot take.
         self.hunters: Sequence[Man] = ()
@@ -98,9 +102,14 @@ class Man:
     def reach(self, square: int, occupied: int) -> int:
         """The reach of the patterns that its tables hold."""
         reach = 0
-        for mask, table in self.tables[square]:
-            reach |= table[occupied & mask]
+        for mask, table, fill in self.tables[square] or self.tables_at(square):
+            known = table.get(occupied & mask)
+            reach |= fill(occupied & mask) if known is None else known
         return reach
+
+    def tables_at(self, square: int) -> Tables:
+        tables = self.tables[square] = tables_for(self._board, self._ways, square)
+        return tables
 
     def _mask(self, region: Region | None) -> int:
         return region.masks[self.side] if region else EVERYWHERE
@@ -150,6 +159,15 @@ class Man:
             for bit, path in paths(self._board, way, origin).items()
             if path
         }
+
+    def _jumpable(self, origin: int) -> int:
+        """The squares on which an enemy could be the first victim of an overtake."""
+        found = 0
+        for gait in self.gaits:
+            for way in gait.legs[0] if gait.pattern.capture == OVERTAKE else ():
+                for bit, _ in self._board.rays[origin, way.stride][:-1][: way.term.most]:
+                    found |= bit
+        return found
 
     def _sources(self, gaits: Sequence[Gait], square: int) -> int:
         found = 0

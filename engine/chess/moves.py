@@ -22,7 +22,7 @@ def moves_of(position: Position, origin: int, wanted: int = EVERYWHERE) -> list[
     size, prey = variant.board.size, prey_of(position, man)
     reach = man.reach(origin, occupied)
     moves: list[Move] = []
-    if man.untabled:
+    if man.untabled and (not man.only_jumps or prey & man.jumpable[origin]):
         reach = _add_untabled(position, man, origin, prey, reach, moves)
     if position.passing and man.passers:
         moves += _in_passing(position, man, origin, prey, moves)

@@ -111,16 +111,26 @@ class Position:
         """The board after the move, with the turn not yet passed on."""
         origin, _, landing, victims, _, becomes, stops, rook, shared = move
         new = self.copy()
-        code = new.lift(origin)
+        code = self.cells[origin]
+        man = self.variant.men[code]
         if victims:
             for square in squares_of(victims):
                 new.lift(square)
-        if rook:
-            new.put(rook[1], new.lift(rook[0]))
-        new.put(landing, becomes or code)
+        if rook or becomes:
+            new.lift(origin)
+            if rook:
+                new.put(rook[1], new.lift(rook[0]))
+            new.put(landing, becomes or code)
+        else:  # The same as lifting it and putting it down, in half the time.
+            both = 1 << origin ^ 1 << landing
+            new.cells[origin] = EMPTY
+            new.cells[landing] = code
+            new.pieces[code] ^= both
+            new.armies[man.side] ^= both
+            new.occupied ^= both
         if shared is not None:
             new.place_shared(shared)
-        new.quiet = 0 if victims or self.variant.men[code].kind.pawn else self.quiet + 1
+        new.quiet = 0 if victims or man.kind.pawn else self.quiet + 1
         if self.castling:
             stayed = landing == origin and not (becomes or stops or rook)
             if disturbed := self.castling & (victims if stayed else victims | 1 << origin):

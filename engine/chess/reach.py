@@ -4,18 +4,20 @@ A *reach* is two sets in one integer: the squares that the piece may move to if 
 and, shifted up by the board's size, those on which it may capture.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from engine.chess.bits import EVERYWHERE, Lazy, mask_of, squares_of
+from engine.chess.bits import EVERYWHERE, mask_of, squares_of
 from engine.chess.geometry import Board, Ray, Stride, Vector
 from engine.chess.patterns import OVERTAKE, Pattern, Term
 
 _TABLE_BITS = 8  # Lines share a table while no more than this many squares can block them.
 
-Tables = tuple[tuple[int, Lazy[int, int]], ...]  # The squares that matter, and reach by blockers.
+# For each group of lines: the squares that matter, the reach for each set of them that has been
+# met, and how to work out and add another. Plain dicts and lists, since those are fastest to read.
+Tables = tuple[tuple[int, dict[int, int], Callable[[int], int]], ...]
 
 
 class Way(NamedTuple):
@@ -46,23 +48,22 @@ class Gait(NamedTuple):
 
 def follow(ray: Ray, term: Term, occupied: int, screens: int = EVERYWHERE) -> tuple[int, int]:
     """The squares reached along a ray, its first blocker included, and the piece hopped."""
-    reached = count = 0
-    for bit, crossed in ray:
-        count += 1
+    reached = 0
+    for count, (bit, crossed) in enumerate(ray, 1):
         if crossed & occupied or count > term.most:
             break
         if count >= term.least:
             reached |= bit
         if bit & occupied:
             if term.beyond and bit & reached & screens:
-                behind = Term(term.leap, most=term.beyond)
-                return follow(ray[count:], behind, occupied)[0], bit
+                return _landings(ray[count : count + term.beyond], occupied), bit
             break
     return 0 if term.beyond else reached, 0
 
 
 def tables_for(board: Board, ways: Sequence[Way], square: int) -> Tables:
-    groups: list[tuple[int, list[tuple[Ray, Way]]]] = []
+    """There is always at least one, so that a square whose tables are built can be told."""
+    groups: list[tuple[int, list[tuple[Ray, Way]]]] = [(0, [])]
     for way in ways:
         ray = board.rays[square, way.stride]
         if not way.term.beyond:
@@ -72,13 +73,14 @@ def tables_for(board: Board, ways: Sequence[Way], square: int) -> Tables:
         mask = ray[-1][1]  # Nothing lies behind the last landing, so it blocks nothing.
         for bit, crossed in ray[:-1]:
             mask |= bit | crossed
-        if groups and (groups[-1][0] | mask).bit_count() <= _TABLE_BITS:
+        if not groups[-1][1] or (groups[-1][0] | mask).bit_count() <= _TABLE_BITS:
             groups[-1] = groups[-1][0] | mask, [*groups[-1][1], (ray, way)]
         else:
             groups.append((mask, [(ray, way)]))
+    tables: list[dict[int, int]] = [{} for _ in groups]
     return tuple(
-        (mask, Lazy(partial(_reach_of_lines, lines, board.size), 1 << _TABLE_BITS))
-        for mask, lines in groups
+        (mask, table, partial(_fill, table, lines, board.size))
+        for (mask, lines), table in zip(groups, tables, strict=True)
     )
 
 
@@ -139,6 +141,15 @@ def paths(board: Board, way: Way, origin: int) -> dict[int, int]:
     return found
 
 
+def _landings(ray: Ray, occupied: int) -> int:
+    reached = 0
+    for bit, crossed in ray:
+        if (reached | crossed) & occupied:
+            break
+        reached |= bit
+    return reached
+
+
 def _leg(
     board: Board,
     leg: Sequence[Way],
@@ -166,8 +177,11 @@ def _halves(hit: int, term: Term, size: int) -> int:
     return (hit if term.moves else 0) | (hit << size if term.captures else 0)
 
 
-def _reach_of_lines(lines: Sequence[tuple[Ray, Way]], size: int, occupied: int) -> int:
+def _fill(table: dict[int, int], lines: Sequence[tuple[Ray, Way]], size: int, occupied: int) -> int:
     reach = 0
     for ray, way in lines:
         reach |= _halves(follow(ray, way.term, occupied)[0] & way.targets, way.term, size)
+    if len(table) >> _TABLE_BITS:  # Only a long line can have more, and memory must stay bounded.
+        table.clear()
+    table[occupied] = reach
     return reach

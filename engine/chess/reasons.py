@@ -1,7 +1,9 @@
 """The causes of an illegal move that a verdict tells apart."""
 
+from engine.chess.patterns import OVERTAKE
+from engine.chess.variant import Variant
+
 REASONS = {
-    "game-over": "moves when the game has ended",
     "no-piece": "moves from a square that holds no piece",
     "not-own-piece": "moves a piece that is not its own",
     "no-such-move": "moves a piece in a way that it does not move",
@@ -25,3 +27,39 @@ REASONS = {
     "castling-attacked": "castles out of, through or into check",
     "shared-piece": "does not put the piece that both sides move on a square where it may go",
 }
+
+
+def reasons_in(variant: Variant) -> dict[str, str]:
+    """Those that can arise in this variant. Test cases are expected to cover each."""
+    kinds = variant.kinds.values()
+    patterns = [pattern for kind in kinds for pattern in kind.patterns]
+    terms = [term for pattern in patterns for leg in pattern.legs for term in leg]
+    overtakes = [pattern for pattern in patterns if pattern.capture == OVERTAKE]
+    hops = any(term.beyond for term in terms)
+    long = any(t.blockable or (t.most > 1 and not t.beyond) for t in terms)
+    long |= any(len(p.legs) > 1 or (p.repeat and not p.legs[0][0].beyond) for p in patterns)
+    chains = any(pattern.repeat for pattern in overtakes)
+    castles = bool(variant.castling)
+    arises = {
+        "wrong-region": any(t.initial for t in terms)
+        or any(p.origins or p.targets for p in patterns),
+        "path-blocked": long,
+        "nothing-to-capture": not all(term.moves for term in terms),
+        "cannot-capture": bool(overtakes)
+        or not all(term.captures for term in terms)
+        or any(man.spared for man in variant.men.values()),
+        "nothing-to-hop": hops,
+        "not-relayed": any(pattern.relayed_by for pattern in patterns),
+        "paralysed": any(kind.paralysis for kind in kinds),
+        "king-in-check": variant.endings.check,
+        "gives-check": variant.endings.checks_forbidden,
+        "capture-compulsory": variant.turn.must_capture,
+        "chain-unfinished": chains,
+        "bad-chain": chains,
+        "mutation-missing": any(kind.mutations for kind in kinds),
+        "no-castling-right": castles,
+        "castling-blocked": castles,
+        "castling-attacked": castles and variant.endings.check,
+        "shared-piece": bool(variant.turn.shared),
+    }
+    return {reason: meaning for reason, meaning in REASONS.items() if arises.get(reason, True)}

@@ -70,6 +70,9 @@ class ChessState(BoardState):
                 self._tally.position = position
             self._enter(position)
 
+    def is_out(self, seat: int) -> bool:
+        return seat % len(self._position.variant.sides) in self._position.out
+
     def copy(self) -> Self:
         """The copy keeps no tallies."""
         twin = object.__new__(type(self))
