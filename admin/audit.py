@@ -21,14 +21,17 @@ def audit(path: Path, plugin: str | None) -> Iterator[tuple[str, str | None]]:
 
         yield from verify_contest(path, plugin)
         return
-    logs = [file for file in xml_files(path) if _is_log(file)]
-    if not logs:
-        raise InputError("there is no contest and no match log in this folder", str(path))
-    for file in logs:
+    for file in log_files(path):
         try:
             yield str(file), verify_log(load_log(file, plugin))
         except InputError as error:
             yield str(file), str(error)
+
+
+def log_files(folder: Path) -> list[Path]:
+    if logs := [file for file in xml_files(folder) if _is_log(file)]:
+        return logs
+    raise InputError("there is no contest and no match log in this folder", str(folder))
 
 
 def _is_log(path: Path) -> bool:

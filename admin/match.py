@@ -15,7 +15,7 @@ from engine.registry import make_game
 from proxy.dialects import dialect_for
 from proxy.dialects.exchange import TURN, Exchange, Registering, Registration
 from proxy.message import element, escape
-from proxy.player import Player
+from proxy.player import Player, UnfitPlayer
 
 if TYPE_CHECKING:
     from engine.triggers import Run
@@ -60,7 +60,7 @@ class Match:
         try:
             for _ in self.steps():
                 pass
-        except (RefereeError, OSError, MemoryError):
+        except (UnfitPlayer, RefereeError, OSError, MemoryError):
             raise
         except Exception as error:
             where = f"{self.game.name} failed after {self.turns} turns"
@@ -110,6 +110,7 @@ class Match:
     def _open(self) -> Iterator[Step]:
         """Start-ups and opening replies are judged together, so that two dead bots both lose."""
         for player in self.players:
+            player.watch_clocks(self.time_left)
             player.start_clock(self.settings.startup)
         for seat in range(len(self.players)):
             exchange = Registering(seat, self._dialect.grammar)

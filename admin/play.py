@@ -1,13 +1,14 @@
 """Launches bots and plays a match between them."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, suppress
+from functools import partial
 
 from admin.log import Log
 from admin.match import Match
 from admin.settings import MatchSettings
 from engine.errors import RefereeError
-from engine.foul import Kind
+from engine.foul import Foul, Kind
 from engine.game import Game
 from engine.registry import make_game
 from engine.seeds import derive
@@ -42,4 +43,18 @@ def start_player(bot: Bot, game: Game, settings: MatchSettings, bot_seed: int) -
     env = {"REFEREE_BOT_SEED": str(bot_seed % _BOT_SEEDS)}
     if bot.trusted:
         env |= game_environment(game.spec)
-    return ProxyPlayer(bot.name, launch(bot, settings.limits, settings.sandbox, env))
+    start = partial(launch, limits=settings.limits, tier=settings.sandbox, env=env)
+    if bot.speaks == "uci":
+        from proxy.uci import launch_engine
+
+        return launch_engine(bot, game, settings.time, start)
+    return ProxyPlayer(bot.name, start(bot))
+
+
+def check_engine(bot: Bot, settings: MatchSettings) -> None:
+    """Raises `UnfitPlayer` now, rather than in every match. A foul is left for its match."""
+    if bot.speaks == "uci":
+        game = make_game(settings.game).for_deal(0)
+        with closing(start_player(bot, game, settings, 0)) as player, suppress(Foul):
+            player.start_clock(settings.startup)
+            player.receive()

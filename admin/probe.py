@@ -18,6 +18,7 @@ from admin.cases.judging import judge_player
 from admin.cases.reading import CASE, read_case
 from admin.cases.verdict import Verdict
 from admin.cases.writing import case_xml
+from admin.play import check_engine
 from admin.settings import MatchSettings
 from engine.registry import make_game
 from engine.source import Source
@@ -53,6 +54,7 @@ def probe(
     seconds: float | None = None,
 ) -> list[Finding]:
     """One finding for each rule that the bot breaks. Without `seconds`, it is repeatable."""
+    check_engine(bot, settings)
     return Hunt(bot, settings, seed, situations, seconds).run()
 
 

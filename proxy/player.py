@@ -1,13 +1,22 @@
 """A player as the admin sees it: whole messages each way, under a clock."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 
-from engine.errors import excerpt
+from engine.errors import InputError, excerpt
 from engine.foul import Foul
 from proxy.channel import Channel, Timing
 from proxy.framing import Framer
 from proxy.message import Message
 from proxy.rules import TIMEOUT
+
+
+class UnfitPlayer(InputError):
+    """The operator asked a player for what it does not offer, which is no foul."""
+
+
+class GameNotOffered(UnfitPlayer):
+    """It may well play other games."""
 
 
 class Player(ABC):
@@ -21,6 +30,9 @@ class Player(ABC):
     def receive(self) -> Message:
         """The next message, or a `Foul`. Called only while the clock runs."""
 
+    def watch_clocks(self, time_left: Mapping[int, float]) -> None:  # noqa: B027
+        """Each side's seconds, which the match keeps up to date."""
+
     def start_clock(self, seconds: float) -> None:  # noqa: B027 (a player may have no clock)
         pass
 
@@ -32,11 +44,28 @@ class Player(ABC):
         return ""
 
 
-class ProxyPlayer(Player):
-    """Stands in for a bot at the far end of a channel."""
+class ChannelPlayer(Player):
+    """Stands in for a program at the far end of a channel."""
+
+    def __init__(self, name: str, channel: Channel) -> None:
+        self.name, self._channel = name, channel
+
+    def start_clock(self, seconds: float) -> None:
+        self._channel.start_clock(seconds)
+
+    def stop_clock(self) -> Timing:
+        return self._channel.stop_clock()
+
+    def close(self) -> str:
+        return self._channel.close()
+
+
+class ProxyPlayer(ChannelPlayer):
+    """A bot that speaks the protocol itself."""
 
     def __init__(self, name: str, channel: Channel, framer: Framer | None = None) -> None:
-        self.name, self._channel, self._framer = name, channel, framer or Framer()
+        super().__init__(name, channel)
+        self._framer = framer or Framer()
 
     def send(self, line: str) -> None:
         self._channel.send(f"{line}\n".encode())
@@ -49,15 +78,6 @@ class ProxyPlayer(Player):
             except Foul as foul:
                 raise framer.stray_text() or _with_unfinished(foul, framer.unfinished()) from None
         return message
-
-    def start_clock(self, seconds: float) -> None:
-        self._channel.start_clock(seconds)
-
-    def stop_clock(self) -> Timing:
-        return self._channel.stop_clock()
-
-    def close(self) -> str:
-        return self._channel.close()
 
 
 def _with_unfinished(foul: Foul, unfinished: bytes) -> Foul:

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from admin.cases.judging import judge_player, judge_script
 from admin.cases.reading import CASE, load_case
-from admin.cases.verdict import Verdict, invalid
+from admin.cases.verdict import Verdict, invalid, skipped
 from admin.cases.writing import DEFAULT_GAME
 from admin.settings import MatchSettings, match_settings
 from engine.errors import InputError
 from engine.game import GameSpec
 from engine.registry import make_game
 from proxy.bot import Bot, Tier
+from proxy.player import GameNotOffered
 
 
 class Subjects(NamedTuple):
@@ -35,7 +36,10 @@ def run_case(path: Path, subjects: Subjects | None = None, plugin: str | None = 
     except InputError as error:
         return invalid(str(path), error)
     if subjects and subjects.player and (case.root == CASE or not subjects.tester):
-        verdict = judge_player(case, subjects.player, subjects.settings, subjects.seed)
+        try:
+            verdict = judge_player(case, subjects.player, subjects.settings, subjects.seed)
+        except GameNotOffered as refusal:  # A folder may hold the cases of many games.
+            verdict = skipped(case, refusal.message)
     elif subjects and subjects.tester:
         from admin.cases.tester import judge_tester
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from admin.contest.setup import Contest
+from admin.play import check_engine
 from admin.runner.pool import Pool
 from admin.runner.progress import Progress
 from engine.errors import InputError, RefereeError, excerpt
@@ -12,6 +13,7 @@ from engine.yaml_file import KeyPath
 from proxy.bot import Bot
 from proxy.intake import MissingToolchain, Workshop, list_submissions
 from proxy.intake.names import split_name
+from proxy.player import GameNotOffered
 
 _SLOW_ENOUGH_TO_SHOW = 20
 
@@ -29,7 +31,7 @@ class Entry(NamedTuple):
 
 class Roster(NamedTuple):
     bots: dict[str, Bot]
-    left_out: dict[str, str]  # Why this machine cannot build them, which is not their fault.
+    left_out: dict[str, str]  # Why they cannot be built here or play this game, which is no foul.
 
 
 def list_entries(contest: Contest, out: Path | None) -> list[Entry]:
@@ -86,7 +88,7 @@ def build(contest: Contest, entries: list[Entry], pool: Pool, quiet: bool) -> Ro
                 raise RefereeError(f"could not prepare {done.job[1].source}: {done.error}")
             built[done.job[1]] = done.value
             progress.advance()
-    roster = Roster({}, {})
+    roster, refusals = Roster({}, {}), []
     for entry in entries:
         bot = built[entry]
         if isinstance(bot, MissingToolchain) and isinstance(entry.source, Path) and entry.name:
@@ -94,12 +96,27 @@ def build(contest: Contest, entries: list[Entry], pool: Pool, quiet: bool) -> Ro
         elif isinstance(bot, InputError):
             with config.at(*entry.at):
                 raise bot
-        elif bot.name in roster.bots:
+        elif bot.name in roster.bots or bot.name in roster.left_out:
             message = f"two players are called '{excerpt(bot.name)}'; name one with NAME=SPEC"
             raise config.error(entry.at, message)
+        elif refusal := _refusal(contest, entry, bot):
+            roster.left_out[bot.name] = refusal.message
+            refusals.append(refusal)
         else:
             roster.bots[bot.name] = bot
+    if refusals and len(roster.bots) < len(contest.sides):
+        raise refusals[0]
     return roster
+
+
+def _refusal(contest: Contest, entry: Entry, bot: Bot) -> InputError | None:
+    """An engine that does not know the game is left out. A misspelt option is an error."""
+    with contest.config.at(*entry.at):
+        try:
+            check_engine(bot, contest.settings)
+        except GameNotOffered as refusal:
+            return contest.config.error(entry.at, refusal.message)
+    return None
 
 
 def _prepare(job: tuple[Workshop, Entry]) -> Bot | InputError:
