@@ -3,7 +3,8 @@
 The bot is `cat`, which starts at once. A start runs from the launch until the first echo comes
 back. The floors are the same exchange through a plain `subprocess.Popen`, and through bubblewrap
 with no options but its namespaces. A game starts two bots, has each echo 50 lines on the clock,
-and ends both. The ways take turns, pinned to one core, and medians are shown.
+and ends both. What TCP adds is the difference between two such bots started by bash.
+The ways take turns, pinned to one core, and medians are shown.
 """
 
 import argparse
@@ -21,6 +22,13 @@ from proxy.launch import launch
 from proxy.sandbox import tiers
 
 CAT = Bot("cat", "cat", "", Command(("/bin/cat",)))
+BASH = {
+    "stdio": CAT._replace(command=Command(("/bin/bash", "-c", "exec /bin/cat"))),
+    "tcp": CAT._replace(
+        command=Command(("/bin/bash", "-c", "exec /bin/cat <>/dev/tcp/{host}/{port} >&0")),
+        connect="tcp",
+    ),
+}
 BARE = ["bwrap", "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev"]
 LINE = b"<MOVE text='e2e4'/>\n"
 
@@ -28,7 +36,8 @@ LINE = b"<MOVE text='e2e4'/>\n"
 def plain_start(prefix: list[str]) -> float:
     began = time.perf_counter()
     ours, theirs = socket.socketpair()
-    with subprocess.Popen([*prefix, "/bin/cat"], stdin=theirs, stdout=theirs), ours, theirs:
+    end = theirs.fileno()
+    with subprocess.Popen([*prefix, "/bin/cat"], stdin=end, stdout=end), ours, theirs:
         ours.sendall(LINE)
         ours.recv(100)
         return time.perf_counter() - began
@@ -55,9 +64,9 @@ def exchange(channel: Channel) -> None:
     channel.stop_clock()
 
 
-def start(tier: Tier) -> float:
+def start(tier: Tier, bot: Bot = CAT) -> float:
     began = time.perf_counter()
-    channel = launch(CAT, Limits(), tier)
+    channel = launch(bot, Limits(), tier)
     exchange(channel)
     seconds = time.perf_counter() - began
     channel.close()
@@ -96,6 +105,7 @@ def main() -> None:
         ways["bare"] = partial(plain_start, BARE)
     for tier in working:
         ways |= {f"{way.__name__} {tier}": partial(way, tier) for way in (start, turn, game)}
+        ways |= {f"{line} {tier}": partial(start, tier, bot) for line, bot in BASH.items()}
     samples = [{name: way() for name, way in ways.items()} for _ in range(rounds)]
     ms = {name: 1000 * statistics.median(sample[name] for sample in samples) for name in ways}
     print(f"floors: start {ms['Popen']:.1f} ms, turn {1000 * ms['pipe']:.1f} µs")
@@ -104,6 +114,7 @@ def main() -> None:
     for tier in working:
         print(
             f"{tier:8}  adds {ms[f'start {tier}'] - ms['Popen']:4.1f} ms to a start (target: 15)"
+            f", and {ms[f'tcp {tier}'] - ms[f'stdio {tier}']:3.1f} more on TCP"
             f"  game {ms[f'game {tier}']:4.1f} ms (target: 66, with the rules)"
             f"  turn {1000 * ms[f'turn {tier}']:4.1f} µs"
         )

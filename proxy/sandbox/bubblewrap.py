@@ -67,10 +67,11 @@ def _mounts(paths: Iterable[str], visible: list[str]) -> list[str]:
     return words
 
 
+@cache
 def protect_devices() -> None:
     """Root owns the devices, and so could change the host's /dev/null even without its powers.
 
-    This gives the calling process a view in which they work but cannot be changed.
+    This gives the keeper, for good, a view in which they work but cannot be changed.
     """
     try:
         syscalls.call("unshare", syscalls.CLONE_NEWNS)
@@ -81,10 +82,13 @@ def protect_devices() -> None:
             with open(f"/proc/self/{name}", "w") as file:
                 file.write(text)
     syscalls.call("mount", None, b"/", None, _RECURSIVE | _FOLLOWER, None)
-    for device in map(os.fsencode, view.DEVICES):
-        kept = os.statvfs(device).f_flag & (os.ST_NOSUID | os.ST_NOEXEC)
-        syscalls.call("mount", device, device, None, _BIND, None)
-        syscalls.call("mount", None, device, None, _REMOUNT | _BIND | _READ_ONLY | kept, None)
+    for path in map(os.fsencode, ("/dev", *view.DEVICES)):  # Some hosts mount each by itself.
+        flags = os.statvfs(path).f_flag
+        if not flags & os.ST_RDONLY:
+            if not os.path.ismount(path):
+                syscalls.call("mount", path, path, None, _BIND | _RECURSIVE, None)
+            kept = flags & (os.ST_NOSUID | os.ST_NODEV | os.ST_NOEXEC)
+            syscalls.call("mount", None, path, None, _REMOUNT | _BIND | _READ_ONLY | kept, None)
 
 
 def socket_beside(pid: int) -> socket.socket:

@@ -55,12 +55,12 @@ class _Keeper:
 
 
 _hired: weakref.WeakSet[_Keeper] = weakref.WeakSet()
-_idle: list[_Keeper] = []
+_idle: dict[bool, list[_Keeper]] = {}  # By `Order.is_spawned`.
 
 
-def _hire() -> _Keeper:
+def _hire(idle: list[_Keeper]) -> _Keeper:
     with contextlib.suppress(IndexError):
-        while (keeper := _idle.pop()).process.poll() is not None:
+        while (keeper := idle.pop()).process.poll() is not None:
             keeper.dismiss()
         return keeper
     return _Keeper()
@@ -95,7 +95,8 @@ class Custody:
         self._tier = order.tier
         self._core = cores.claim() if order.connect else None
         allowed = {self._core.number} if self._core else os.sched_getaffinity(0)
-        self._keeper = _hire()
+        self._idle = _idle.setdefault(order.is_spawned(), [])
+        self._keeper = _hire(self._idle)
         self._attention = self._keeper.attention
         self._attention.begin()  # Starting up is not restlessness.
         self.descriptor = self._keeper.line.fileno()
@@ -149,7 +150,7 @@ class Custody:
                 return True
             case Ended():
                 self._let_go(message)
-                _idle.append(self._keeper)
+                self._idle.append(self._keeper)
             case Failed(reason):
                 raise self._failure(reason)
             case _:

@@ -33,6 +33,10 @@ class Order(NamedTuple):
     bwrap: str  # The path of bubblewrap.
     cores: frozenset[int] = frozenset()
 
+    def is_spawned(self) -> bool:
+        """Whether bubblewrap does all the confining. Such orders have keepers of their own."""
+        return self.tier == "bwrap" and not self.user
+
     def filled(self, scratch: str | None, port: int | None) -> tuple[list[str], dict[str, str]]:
         """Its arguments and environment, now that its scratch folder and port are known."""
         argv, env = list(self.argv), self.env

@@ -95,7 +95,9 @@ def _tie_to_referee(pid: int, scratch: str | None, cleanup: contextlib.ExitStack
 
         cleanup.callback(enclose(pid))
     else:
-        cleanup.callback(_kill_group, pid)
+        from proxy.sandbox.family import signal_all
+
+        cleanup.callback(signal_all, pid, (), signal.SIGKILL)
         watchdog = subprocess.Popen(
             ["/bin/sh", "-c", _WATCHDOG, "referee-watchdog", str(pid), scratch or ""],
             stdin=subprocess.PIPE,
@@ -105,8 +107,3 @@ def _tie_to_referee(pid: int, scratch: str | None, cleanup: contextlib.ExitStack
         )
         cleanup.enter_context(watchdog)
         cleanup.callback(watchdog.kill)
-
-
-def _kill_group(group: int) -> None:
-    with contextlib.suppress(ProcessLookupError, PermissionError):
-        os.killpg(group, signal.SIGKILL)

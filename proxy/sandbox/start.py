@@ -8,26 +8,24 @@ and nothing that a bot does can pass for it.
 import contextlib
 import fcntl
 import os
-import resource
 import signal
 import socket
 import struct
 from collections.abc import Sequence
 from typing import NoReturn
 
-from proxy import procfs
 from proxy.sandbox import bubblewrap, folders, landlock, seccomp, syscalls, view
+from proxy.sandbox.caps import SLACK, impose
 from proxy.sandbox.gate import Gate
 from proxy.sandbox.messages import HOST, Order
-from proxy.sandbox.watch import THREADS_A_PROCESS, Watch
+from proxy.sandbox.watch import Watch
 
 SHELL_NAME = "referee-launch"  # What the shell calls itself when it cannot start the program.
 
 # The program's stdin and stdout travel as 3 and 4. As 0 and 1, bubblewrap would hold them open.
 _LAST_STEP = 'echo >&5 && read -r _ <&5 && exec "$@" <&3 >&4 3<&- 4<&- 5<&-'
 _FILTER = 6
-_OPEN_FILES = 1024
-_SLACK = 16 * folders.BLOCK  # The kernel's caps lie just past the limit, so a breach can be seen.
+_IGNORED_BY_PYTHON = (signal.SIGPIPE, signal.SIGXFSZ)
 _SETUP_SECONDS = 60
 
 
@@ -60,12 +58,17 @@ class Program:
             descriptors = [nothing, stderr, stderr, stdin, stdout, theirs.fileno()]
             argv, env = self._command(descriptors, stack)
             keeper = os.getpid()
-            self.child = os.fork()
-            if not self.child:
+            if order.is_spawned():
+                self.child = _spawn(argv, descriptors)
+            elif child := os.fork():
+                self.child = child
+            else:
                 self._become(argv, env, descriptors, keeper)
             theirs.close()
             if not self._await_report(ours):
                 return False
+            if order.is_spawned():
+                impose(self.pid, order)
             self._finish_sandbox()
             ours.send(b"\n")
         return True
@@ -128,7 +131,7 @@ class Program:
             pipe.write(seccomp.program())
         descriptors.append(reader)
         folder = os.path.realpath(order.folder) if order.folder else bubblewrap.SCRATCH
-        size = order.limits.scratch + _SLACK
+        size = order.limits.scratch + SLACK
         words = bubblewrap.arguments(self._readable(), self._writable, folder, env, size, _FILTER)
         # The program's environment must not act on bubblewrap itself, outside the sandbox.
         return [order.bwrap, *words, *argv], {}
@@ -140,14 +143,13 @@ class Program:
         order = self._order
         try:
             signal.set_wakeup_fd(-1)
-            for number in (signal.SIGPIPE, signal.SIGXFSZ, signal.SIGTERM, signal.SIGINT):
+            for number in (*_IGNORED_BY_PYTHON, signal.SIGTERM, signal.SIGINT):
                 signal.signal(number, signal.SIG_DFL)
             spare = [fcntl.fcntl(fd, fcntl.F_DUPFD_CLOEXEC, 10) for fd in descriptors]
             for target, descriptor in enumerate(spare):
                 os.dup2(descriptor, target)
             os.setsid()
-            os.sched_setaffinity(0, order.cores)
-            self._take_limits()
+            impose(os.getpid(), order)
             if order.user:
                 os.setgroups([])
                 os.setgid(order.user.gid)
@@ -158,8 +160,6 @@ class Program:
                     self._landlock, self._readable(), self._writable, self._port
                 )
                 socket.send_fds(socket.socket(fileno=os.dup(5)), [b"."], [gate])
-            elif order.tier == "bwrap" and os.getuid() == 0:
-                bubblewrap.protect_devices()
             self._check_reach()
             if order.tier != "bwrap":
                 os.chdir(order.folder or self._scratch or "/")
@@ -170,23 +170,6 @@ class Program:
             os.write(2, str(error).encode(errors="replace"))
         finally:
             os._exit(1)
-
-    def _take_limits(self) -> None:
-        caps = {resource.RLIMIT_CORE: 0}
-        if limits := self._order.limits:
-            caps |= {resource.RLIMIT_NICE: 0, resource.RLIMIT_RTPRIO: 0}
-            caps |= {resource.RLIMIT_FSIZE: limits.scratch + _SLACK}
-            caps |= {resource.RLIMIT_NOFILE: _OPEN_FILES}
-            # The kernel counts all of a user's threads, so this can only be a distant backstop.
-            load = procfs.read("/proc/loadavg").partition(b"/")[2].split()
-            others = (int(load[0]) if load else 0) + 2048 + 128 * (os.cpu_count() or 1)
-            caps[resource.RLIMIT_NPROC] = others + THREADS_A_PROCESS * limits.processes
-            with contextlib.suppress(OSError), open("/proc/self/oom_score_adj", "wb", 0) as file:
-                file.write(b"1000")  # If the host runs out of memory, bots go before the referee.
-        for kind, cap in caps.items():
-            hard = resource.getrlimit(kind)[1]
-            cap = cap if hard == resource.RLIM_INFINITY else min(cap, hard)
-            resource.setrlimit(kind, (cap, cap))
 
     def _check_reach(self) -> None:
         """Files that the host keeps from the bot's user are no fault of the bot."""
@@ -222,3 +205,19 @@ class Program:
         self._cleanup.callback(os.close, self.watch.tmpfs)
         if self._port:
             self._listen(bubblewrap.socket_beside(self.pid), self._port)
+
+
+def _spawn(argv: list[str], descriptors: list[int]) -> int:
+    """Starts bubblewrap without a fork of Python, which would cost several milliseconds."""
+    if os.getuid() == 0:
+        bubblewrap.protect_devices()
+    spare = max(*descriptors, len(descriptors)) + 1
+    moves: list[tuple[int, ...]] = []
+    for target, descriptor in enumerate(descriptors):
+        moves.append((os.POSIX_SPAWN_DUP2, descriptor, spare + target))
+    for target in range(len(descriptors)):
+        moves.append((os.POSIX_SPAWN_DUP2, spare + target, target))
+        moves.append((os.POSIX_SPAWN_CLOSE, spare + target))
+    return os.posix_spawn(
+        argv[0], argv, {}, file_actions=moves, setsid=True, setsigdef=_IGNORED_BY_PYTHON
+    )

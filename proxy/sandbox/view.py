@@ -19,7 +19,16 @@ DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
 def system_paths() -> tuple[str, ...]:
     runtimes = [name for name in os.listdir("/etc") if name.split("-")[0] in _RUNTIME_SETTINGS]
     paths = (*_SOFTWARE, *(f"/etc/{name}" for name in (*_SETTINGS, *sorted(runtimes))))
-    return tuple(path for path in paths if os.path.exists(path))
+    return tuple(path for path in paths if _holds_anything(path))
+
+
+def _holds_anything(path: str) -> bool:
+    """Each path that is shown costs a mount at every start."""
+    try:
+        with os.scandir(path) as entries:
+            return any(entries)
+    except OSError:
+        return os.path.isfile(path)
 
 
 def is_system(path: str | os.PathLike[str]) -> bool:

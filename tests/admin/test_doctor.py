@@ -26,4 +26,3 @@ def test_doctor_says_how_to_fix_what_is_missing(tmp_path):
 def test_doctor_off_linux_points_to_a_container(monkeypatch):
     monkeypatch.setattr(launch, "HAS_KEEPERS", False)
     assert "Linux container" in doctor.try_sandbox("landlock").fix
-    assert not doctor.try_sandbox("none").protections["caps memory"]

@@ -72,7 +72,7 @@ def test_every_protection_holds_with_the_first_landlock(monkeypatch):
     usable("landlock")
     older = "import proxy.sandbox.landlock as l; l.version = lambda: 1; from proxy"
     monkeypatch.setattr(custody, "_KEEPER", custody._KEEPER.replace("from proxy", older))
-    monkeypatch.setattr(custody, "_idle", [])
+    monkeypatch.setattr(custody, "_idle", {})
     assert [name for name, holds in try_protections("landlock").items() if not holds] == []
     assert says(shell("sleep 20 & kill $! && echo own"), "landlock") == "own"
 

@@ -4,12 +4,25 @@ import multiprocessing
 import os
 import threading
 import time
+import uuid
 
 import pytest
 
+from engine.errors import RefereeError
 from proxy.bot import MIB, Limits
 from proxy.sandbox import cores
-from tests.launching import ask, foul_of, program, python, running, says, shell, usable
+from tests.launching import (
+    ask,
+    eventually,
+    foul_of,
+    marked,
+    program,
+    python,
+    running,
+    says,
+    shell,
+    usable,
+)
 
 SMALL = Limits(memory=64 * MIB, processes=8, scratch=MIB)
 HOGS = {
@@ -113,6 +126,17 @@ def test_matches_spread_over_the_cores_that_the_referee_may_use():
     used = {first.number for first, _ in claims}
     assert used <= allowed
     assert len(used) >= min(2, len(allowed))
+
+
+def test_the_loss_of_a_keeper_is_no_foul_and_leaves_no_bot(tier, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))  # Its scratch folder stays behind.
+    mark = uuid.uuid4().hex
+    with running(shell("echo up; sleep 20; :", mark), tier) as channel:
+        assert ask(channel) == "up"
+        channel._custody._keeper.process.kill()
+        with pytest.raises(RefereeError, match="stopped"):
+            ask(channel)
+    assert eventually(lambda: not marked(mark))
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
