@@ -35,7 +35,8 @@ def show_class(book: "Gradebook", out: Path) -> None:
     zeros = [g for g in book.grades if g.work and g.total == 0]
     _section("No points:", [f"{g.name}: {excerpt(g.marks[0].summary, 200)}" for g in zeros])
     _section("To look at:", book.notices)
-    _section("Changed since the last run:", book.changes)
+    if book.changes is not None:
+        _section("Changed since the last run:", book.changes or ["Nobody's marks."])
     say(f"\nGrades: {out / 'grades.csv'}\nFeedback: {out / 'feedback'}")
 
 

@@ -60,7 +60,7 @@ class Gradebook(NamedTuple):
     rubric: Rubric
     grades: Sequence[Grade]
     notices: Sequence[str] = ()
-    changes: Sequence[str] = ()
+    changes: Sequence[str] | None = None  # None on a first run.
     jobs_run: int = 0
 
     def to_json(self) -> dict[str, Any]:
@@ -71,7 +71,7 @@ class Gradebook(NamedTuple):
             "jobs_run": self.jobs_run,
             "grades": [self._grade_json(grade) for grade in self.grades],
             "notices": list(self.notices),
-            "changes": list(self.changes),
+            "changes": list(self.changes or ()),
         }
 
     def _grade_json(self, grade: Grade) -> dict[str, Any]:

@@ -22,7 +22,8 @@ _TITLES = {
     "extension": ("extension",),
     "reason": ("reason",),
 }
-_NUMBER = r"\d{1,7}(?:[.,]\d{0,2})?|[.,]\d{1,2}"
+# Three decimals are refused, because 1.234 may mean a thousand.
+_NUMBER = re.compile(r"\d{1,7}(?:[.,]\d{0,2})?|[.,]\d{1,2}|\d[.,]\d+[Ee][-+]0\d")
 _SPAN = re.compile(r"(\d{1,4}(?:[.,]\d{1,2})?) ?(d|days?|h|hours?|)", re.IGNORECASE)
 
 
@@ -87,10 +88,10 @@ def _apply(row: Row, rubric: Rubric, overrides: Overrides) -> None:
 
 
 def _points(text: str) -> float:
-    if not re.fullmatch(_NUMBER, text):
+    if not _NUMBER.fullmatch(text):
         advice = "write the new score, without a sign and with at most two decimals"
         raise InputError(f"'{excerpt(text)}' is not a number of points; {advice}")
-    return float(text.replace(",", "."))
+    return round(float(text.replace(",", ".")), 2)
 
 
 def _extension(text: str, rubric: Rubric) -> Extension:

@@ -17,14 +17,12 @@ from engine.errors import InputError, excerpt
 from proxy.intake import Environment, Workshop
 from proxy.sandbox import choose_tier
 
-Wanted = Callable[[CheckOptions], bool]
-
 
 class Rubric(NamedTuple):
     course: Course
     title: str
     checks: Sequence[Check[Any]]
-    late: LatePolicy | None
+    late: LatePolicy | None = None
 
     @property
     def file(self) -> RubricFile:
@@ -60,8 +58,24 @@ def demand_sandbox(course: Course) -> None:
         )
 
 
-def load_rubric(course: Course, wanted: Wanted = lambda options: True) -> Rubric:
-    """The files of checks that are not `wanted` need not exist."""
+def load_rubric(course: Course) -> Rubric:
+    """For a whole class."""
+    return _load(course, lambda check: True)._replace(late=read_late_policy(course.config))
+
+
+def load_for_one_student(course: Course, hidden: bool) -> Rubric:
+    """The files of the checks that are left out need not exist."""
+    rubric = _load(course, lambda check: not needs_class(check) and (hidden or not check.hidden))
+    if not rubric.checks:
+        raise course.config.error(("checks",), "no check here can be tried on one submission")
+    return rubric
+
+
+def needs_class(check: CheckOptions) -> bool:
+    return check.kind == "standing"
+
+
+def _load(course: Course, wanted: Callable[[CheckOptions], bool]) -> Rubric:
     config = course.config
     file = config.value
     if not file.checks:
@@ -73,12 +87,7 @@ def load_rubric(course: Course, wanted: Wanted = lambda options: True) -> Rubric
         if wanted(options)
     ]
     title = file.title or f"{config.game(file).name.capitalize()} bot"
-    return Rubric(course, title, checks, read_late_policy(config))
-
-
-def for_one_student(options: CheckOptions) -> bool:
-    """Whether the check can be made without the rest of the class."""
-    return options.kind != "standing"
+    return Rubric(course, title, checks)
 
 
 def _distinct(config: Config[RubricFile]) -> Iterator[tuple[int, CheckOptions]]:

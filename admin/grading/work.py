@@ -51,9 +51,10 @@ class Work(NamedTuple):
         return FOLDER + (file.suffix if file and file.suffix[1:].isalnum() else "")
 
     def notes(self) -> list[str]:
-        built = [bot.notes for bot in self.programs.values() if isinstance(bot, Bot)]
-        groups = [self.handin.notes, self.submission.notes if self.submission else (), *built]
-        return list(dict.fromkeys(note for group in groups for note in group))
+        """Not those of a second program, which may belong to a hidden check."""
+        bot = self.programs.get(BOT)
+        read = bot if isinstance(bot, Bot) else self.submission
+        return [*self.handin.notes, *(read.notes if read else ())]
 
 
 def prepare_all(

@@ -3,7 +3,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from engine.errors import InputError
 from referee import flags
 from referee import grading_output as grading
 from referee.output import print_json, say, warn
@@ -27,13 +26,11 @@ def command(
     """Try your work against a rubric's visible checks, before you hand it in."""
     from admin.grading.exports import claim_feedback_folder, write_folder
     from admin.grading.exports.feedback import PAGE, feedback_files
-    from admin.grading.rubric import for_one_student, load_rubric, read_course
+    from admin.grading.rubric import load_for_one_student, read_course
     from admin.grading.run import grade_one
 
     course = read_course(file, {"seed": seed, "sandbox": sandbox or "auto"})
-    rubric = load_rubric(course, lambda check: for_one_student(check) and not check.hidden)
-    if not rubric.checks:
-        raise InputError("this rubric has no check that can be tried alone", str(file))
+    rubric = load_for_one_student(course, hidden=False)
     if out:
         claim_feedback_folder(out, submission)
     with grade_one(rubric, submission, jobs, quiet=False) as (book, store):

@@ -49,7 +49,7 @@ def command(
         book = grade_class(rubric, submissions, out, lists, jobs, warn)
     if as_json:
         print_json(book.to_json())
-        for line in (*book.notices, *book.changes):
+        for line in (*book.notices, *(book.changes or ())):
             warn(line)
     else:
         grading.show_class(book, out)

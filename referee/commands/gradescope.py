@@ -3,7 +3,6 @@ from typing import Annotated
 
 from typer import Option
 
-from engine.errors import InputError
 from referee import flags
 from referee.grading_output import RubricFile
 from referee.output import say, warn
@@ -27,12 +26,10 @@ def command(
     """Write an autograder zip for Gradescope."""
     from admin.files import check_writable, write_file
     from admin.grading.autograder.pack import autograder_zip, omissions
-    from admin.grading.rubric import for_one_student, load_rubric, read_course
+    from admin.grading.rubric import load_for_one_student, read_course
 
     check_writable(out)
-    rubric = load_rubric(read_course(file, {"seed": seed, "sandbox": "auto"}), for_one_student)
-    if not rubric.checks:
-        raise InputError("this rubric has no check that can run on Gradescope", str(file))
+    rubric = load_for_one_student(read_course(file, {"seed": seed, "sandbox": "auto"}), hidden=True)
     write_file(out, autograder_zip(rubric, minutes, package or ()))
     for line in (*rubric.warnings(), *omissions(rubric)):
         warn(f"warning: {line}")

@@ -10,7 +10,7 @@ from typing import Any
 from admin.files import write_file
 from admin.grading.autograder.pack import PLAN, Plan
 from admin.grading.exports.results import gradescope_results, results_notice
-from admin.grading.rubric import Rubric, for_one_student, load_rubric, read_course
+from admin.grading.rubric import Rubric, load_for_one_student, read_course
 from admin.grading.run import grade_one
 from engine.errors import InputError, RefereeError
 from proxy.bot import Command, Limits
@@ -43,7 +43,7 @@ def main(folder: str, step: str) -> None:
 
 def _rubric(root: Path, plan: Plan) -> Rubric:
     course = read_course(root / "source" / plan.rubric, {"sandbox": "auto", "seed": plan.seed})
-    return load_rubric(course, for_one_student)
+    return load_for_one_student(course, hidden=True)
 
 
 def _lock_up(root: Path, plan: Plan) -> None:
@@ -52,10 +52,11 @@ def _lock_up(root: Path, plan: Plan) -> None:
         raise RefereeError("the autograder must run as root, to start bots as another user")
     source, results = root / "source", root / "results"
     results.mkdir(exist_ok=True)
-    root.chmod(root.stat().st_mode & 0o755 | 0o011)
-    for entry in root.iterdir():  # The metadata holds earlier results, hidden ones included.
-        if entry.name not in ("source", "referee") and not entry.is_symlink():
-            entry.chmod(entry.stat().st_mode & 0o700)
+    if root.name == "autograder":  # In a trial it may be a folder that is not ours to change.
+        root.chmod(0o755)
+    # The metadata holds earlier results, hidden ones included.
+    for entry in (results, *root.glob("submission*"), *root.glob("*.zip")):
+        entry.chmod(entry.stat().st_mode & 0o700)
     public = [source / name for name in plan.public]
     for path in (source, *source.rglob("*")):
         shown = any(map(path.is_relative_to, public))
@@ -64,7 +65,7 @@ def _lock_up(root: Path, plan: Plan) -> None:
     places = map(str, (source / plan.rubric, results, root))
     tried = run_confined(Command(("/bin/sh", "-c", trial, "sh", *places)), Limits(), "none", 60)
     if tried.status != 0:
-        raise RefereeError("the bots' user could read the rubric or write the results")
+        raise RefereeError(f"the bots' user can read the rubric, or write in {root}")
 
 
 def _write_results(root: Path, results: dict[str, Any]) -> None:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from admin.config import MatchOptions, keyword
 from admin.grading.exports.feedback import zipped
-from admin.grading.rubric import Rubric, for_one_student
+from admin.grading.rubric import Rubric, needs_class
 from admin.grading.rubric_file import CasesOptions, MatchesOptions
 from admin.grading.run import master_seed, seed_warning
 from engine.errors import InputError, excerpt
@@ -75,9 +75,9 @@ def autograder_zip(rubric: Rubric, minutes: int, packages: Sequence[str]) -> byt
 def omissions(rubric: Rubric) -> Iterator[str]:
     """What the rubric asks for and the autograder will not do."""
     for check in rubric.file.checks:
-        if not for_one_student(check):
+        if needs_class(check):
             yield f"'{check.name}' is left out, because it needs the whole class"
-    if rubric.late or rubric.file.overrides:
+    if rubric.file.late or rubric.file.overrides:
         yield "the autograder applies neither 'late' nor 'overrides'; `referee grade` does"
     yield from seed_warning(rubric)
 

@@ -12,10 +12,11 @@ install() {
     DEBIAN_FRONTEND=noninteractive apt-get install -q -y --no-install-recommends "$@"
 }
 
+# Bots use it too, so it must not be one from root's home.
 find_python() {
-    for name in python3 python3.14 python3.13 python3.12 python3.11; do
+    for name in /usr/bin/python3 /usr/local/bin/python3 /usr/bin/python3.1?; do
         if "$name" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
-            command -v "$name"
+            echo "$name"
             return
         fi
     done
@@ -40,11 +41,7 @@ if [ -z "$python" ]; then
     "$python" -m pip install --quiet --no-cache-dir -r "$source/requirements.txt"
 fi
 
-# Referee itself travels in the zip. The built-in bots run from this copy, which anyone may read.
-rm -rf "$home/lib"
-cp -R "$source/lib" "$home/lib"
-chmod -R a+rX,go-w "$home/lib"
-"$python" -m compileall -q "$home/lib"
+"$python" -m compileall -q "$source/lib"  # Referee itself travels in the zip.
 printf '%s\n' "$python" > "$home/python"
 printf '%s\n' "$user" > "$home/user"
 

@@ -104,7 +104,7 @@ class Check(ABC, Generic[Options]):
     def start_job(self, work: Work, attempt: int = 0) -> Job:
         settings = self.settings._replace(position=None, triggers=None)
         depends_on = self.course.fingerprint(settings), attempt
-        return make_job("start", depends_on, _start, work.program(), settings, attempt)
+        return make_job("start", depends_on, try_start, work.program(), settings, attempt)
 
     def unbuilt(self, work: Work) -> tuple[str, str] | None:
         if failure := work.received().failure:
@@ -132,7 +132,7 @@ class Starts(Check[CheckOptions]):
         return Mark(self.points, "It builds and registers.")
 
 
-def _start(bot: Bot, settings: MatchSettings, bot_seed: int) -> Product:
+def try_start(bot: Bot, settings: MatchSettings, bot_seed: int) -> Product:
     game = make_game(settings.game).for_deal(0)
     with closing(start_player(bot, game, settings, bot_seed)) as player:
         foul = converse(player, Registering(0, dialect_for(game).grammar), settings.startup).foul

@@ -17,6 +17,7 @@ from admin.grading.scheduler import Job, Product, Steps, make_job
 from admin.grading.work import Work
 from admin.runner.progress import counted
 from admin.settings import MatchSettings
+from engine.foul import Kind
 from engine.source import Source, read_source
 from proxy.bot import Bot
 from proxy.dialects.exchange import TURN
@@ -109,8 +110,7 @@ def _ask_tester(tester: Bot, settings: MatchSettings, case: Source) -> Product:
 
 
 def _product(verdict: Verdict) -> Product:
-    wrong = [row for row in verdict.differences if row.expected != row.actual]
-    rows = [f"{row.label}: expected {row.expected}, not {row.actual}" for row in wrong]
-    adds_to_rows = len(verdict.differences) < 2 and verdict.message not in rows
-    lines = [*rows, *([verdict.message] if adds_to_rows else [])]
-    return Product({"passed": verdict.status == "pass", "message": "\n".join(lines)})
+    message = verdict.message
+    if verdict.differences and verdict.actual in Kind.__members__:
+        message = f"Expected {verdict.differences[0].expected}. Instead: {message}"
+    return Product({"passed": verdict.status == "pass", "message": message})

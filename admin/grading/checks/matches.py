@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from admin.grading.checks.base import Check
-from admin.grading.marks import Exhibit, Loss, Mark, Ungraded
+from admin.grading.checks.base import Check, try_start
+from admin.grading.marks import Exhibit, Loss, Mark
 from admin.grading.rubric_file import MatchesOptions, ScenarioOptions, WinRateOptions
 from admin.grading.scheduler import Job, Product, Steps, make_job
 from admin.grading.work import Work
@@ -14,9 +14,10 @@ from admin.ratings.share import Share, win_share
 from admin.result import DRAW, VICTORY
 from admin.runner.progress import counted
 from admin.settings import MatchSettings
-from engine.errors import InputError
+from engine.errors import InputError, RefereeError
 from engine.seeds import derive
 from proxy.bot import Bot
+from proxy.rules import DID_NOT_START, STARTUP_TIMEOUT
 
 Options = TypeVar("Options", bound=MatchesOptions)
 
@@ -50,8 +51,8 @@ class _Matches(Check[Options]):
         for index, spec in enumerate(self.options.against):
             with self.course.config.at(*self.at, "against", index):
                 bot = self.course.workshop.prepare(spec)
-                if bot.failure:
-                    raise InputError(f"the opponent {bot.name} cannot run: {bot.failure}")
+                if not bot.trusted and (foul := try_start(bot, self.settings, 0).result["foul"]):
+                    raise InputError(f"the opponent {bot.name} cannot run: {foul}")
             self.opponents.append(bot)
         # Without a sandbox a bot could remember the cards, so it never meets a deal twice.
         self._remembers = self.game.hidden and self.settings.sandbox == "none"
@@ -84,8 +85,6 @@ class _Matches(Check[Options]):
                 warning = f"the opponent {name} fouled ({foul}) in '{self.name}', and so lost"
                 if warning not in self.warnings:
                     self.warnings.append(warning)
-                if foul in ("did-not-start", "startup-timeout"):
-                    raise Ungraded(f"the opponent {name} did not start")
         return played
 
     def exhibits(self, work: Work, matches: Sequence[Played]) -> list[Exhibit]:
@@ -216,7 +215,9 @@ def _play(
     players = log.result.players
     seat = next((seat for seat in seats if players[seat].foul), seats[0])
     foul = players[seat].foul
-    theirs = (p.foul.rule for other, p in enumerate(players) if p.foul and other not in seats)
+    theirs = [p.foul.rule for other, p in enumerate(players) if p.foul and other not in seats]
+    if DID_NOT_START.name in theirs or STARTUP_TIMEOUT.name in theirs:
+        raise RefereeError(f"the opponent {opponent.name} did not start")
     result = {
         "seat": seat,
         "outcome": players[seat].outcome,
@@ -225,7 +226,7 @@ def _play(
         "reason": log.result.reason,
         "foul": foul and foul._asdict(),
         "case": log.cases.get(seat),
-        "opponent_foul": next(theirs, None),
+        "opponent_foul": theirs[0] if theirs else None,
     }
     own_stderr = {seat: text for seat, text in log.stderr.items() if seat in seats}
     return Product(result, {LOG: log._replace(stderr=own_stderr).to_xml()})

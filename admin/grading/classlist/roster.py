@@ -28,7 +28,7 @@ _TITLES = {
 }
 _NAMING = ("name", "last", "identifier", "login", "email", "github", "student_id", "id")
 _UNIQUE = ("canvas_id", "student_id", "login", "email", "github", "participant")
-_NOT_STUDENTS = re.compile(r"points possible.*|student, test|test student", re.IGNORECASE)
+_NOT_STUDENTS = re.compile(r"points possible.*|student, test|test student|total", re.IGNORECASE)
 _NO_VALUE = ("-", "–", "—", "n/a", "#n/a", "null")
 _PARTICIPANT = re.compile(r"participant ?(\d+)", re.IGNORECASE)
 _OVERDUE = re.compile(r"((?:\d{1,5} (?:day|hour|min|sec)s? )+)late\b")

@@ -44,7 +44,7 @@ def read_table(path: Path, titles: Mapping[str, Sequence[str]], needs: Collectio
             columns.setdefault(field, index)
     rows = []
     for number, cells in _records(source, separator, strict=True):
-        if number <= line or cells == header or not any(cells):
+        if number <= line or cells == header or not any(cells) or cells == ["```"]:
             continue
         if any(cells[len(header) :]):
             advice = f"put quotes around a value that holds '{separator}'"

@@ -1,0 +1,41 @@
+from lxml import html
+
+from tests.admin.grading.classroom import ADDER, COURSE, rows, write
+from tests.support import referee, referee_json
+
+
+def test_points_for_faults_found_and_cases_survived(tmp_path):
+    timing, cheating = (
+        (COURSE / "cases/admin" / name).read_text()
+        for name in ("draws-twice.xml", "returns-a-stranger.xml")
+    )
+    files = {
+        "=sound/tester.py": (ADDER / "tester.py").read_text(),
+        "=sound/tests/a.xml": timing,
+        "=sound/tests/b.xml": cheating,
+        "=sound/tests/copy.xml": cheating,
+        "lazy/tester.sh": "echo '<TIMING msg=\"always\"/>'",
+        "lazy/tests/a.xml": timing,
+        "lazy/tests/wrong.xml": timing.replace("TIMING", "CONTRACT"),
+        "no admin/tests/b.xml": cheating,
+    }
+    write(tmp_path / "class", files)
+    write(tmp_path, {"rubric.yml": "game: squadron\nfest: {found: 6, survived: 4}\n"})
+    words = "fest", "rubric.yml", "class", "--out", "out"
+    found = referee_json(*words, cwd=tmp_path)["fest"]
+    assert [(r["name"], r["cases"], r["found"], r["survived"]) for r in found] == [
+        ("=sound", 2, 6, 4),
+        ("lazy", 1, 6, 1),  # No other admin has a fault to find.
+        ("no admin", 1, 6, 0),
+    ]
+    assert rows(tmp_path / "out/fest-matrix.csv") == [
+        ["admin", "'=sound", "lazy", "no admin"],
+        ["'=sound", "0", "0", "0"],
+        ["lazy", "1", "0", "1"],
+        ["no admin", "", "", ""],
+    ]
+    assert len(html.parse(tmp_path / "out/fest.html").xpath("//td[@class='flaw']")) == 2
+
+    write(tmp_path, {"class/no admin/tests/b.xml": timing})
+    assert "wrong.xml" in referee(*words, cwd=tmp_path).stdout
+    assert rows(tmp_path / "out/fest.csv")[3][:4] == ["no admin", "1", "0", "0.0"]
