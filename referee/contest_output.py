@@ -2,7 +2,7 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,11 +12,12 @@ import typer
 from admin.runner.progress import counted, duration_text
 from admin.store.records import Standing
 from admin.store.results import Results
-from engine.errors import RefereeError, excerpt
+from engine.errors import InputError, RefereeError, excerpt
 from referee.output import print_json, print_table, say, warn
 
 if TYPE_CHECKING:
     from admin.contest.estimate import Estimate
+    from admin.contest.setup import Contest
 
 _FOULS_SHOWN = 8
 _HEADERS = ">#", "Name", ">Rating", ">95% range", ">Above next", ">Played", ">W-D-L", ">Fouls"
@@ -31,16 +32,33 @@ def resumable() -> Iterator[None]:
         raise typer.Exit(130) from None
 
 
-def finish(folder: Path, as_json: bool) -> None:
-    """The end of a run: its results, and then exit status 3 if any match failed on our side."""
+def finish(contest: "Contest", folder: Path, as_json: bool) -> None:
+    """The end of a run: its results and report, then exit status 3 if we failed in any match."""
     with Results(folder) as results:
         show_results(results, folder, as_json)
+        _write_report(contest, folder, warn if as_json else say)
         if errors := results.status().errors:
             example = next((match.error for match in results.matches() if match.error), "")
             raise RefereeError(
                 f"{counted(errors, 'match', 'matches')} failed three times, and count against "
                 f"nobody. The same command tries again. The first error: {example}"
             )
+
+
+def _write_report(contest: "Contest", folder: Path, tell: Callable[[str], None]) -> None:
+    from admin.report.pages import Wishes
+    from admin.report.site import has_pseudonyms, write_site
+
+    named = contest.config.value.triggers
+    wishes = Wishes(
+        pseudonyms=has_pseudonyms(folder),  # It may be published, so it must not turn to names.
+        plugin=contest.game.spec.plugin,
+        triggers=contest.config.path(named) if named else None,
+    )
+    try:
+        tell(f"\nReport: {write_site(folder, wishes, warn).front_page}")
+    except InputError as error:
+        warn(f"warning: the results are stored, but no report was written: {error}")
 
 
 def show_results(results: Results, folder: Path, as_json: bool) -> None:

@@ -1,18 +1,21 @@
 """What the commands that play matches share: reading their flags, and showing a result."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from itertools import chain, count
 from pathlib import Path
 from zlib import crc32
 
 from admin.files import file_stem, write_file
 from admin.log import Log
 from admin.result import Result
+from admin.settings import MatchSettings
 from engine.errors import InputError, excerpt
 from engine.game import Game, GameSpec
 from engine.registry import find_game
 from engine.source import Source, read_source
 from proxy.bot import Bot, Tier
+from proxy.clock import TimeControl
 from referee.flags import parse_options
 from referee.output import print_json, print_table, say, warn
 
@@ -42,9 +45,7 @@ def prepare_bots(
     bots: list[Bot] = []
     for spec in specs:
         bot = workshop.prepare(spec)
-        taken = {other.name for other in bots}
-        names = (bot.name, *(f"{bot.name}-{copy}" for copy in range(2, len(specs) + 2)))
-        bots.append(bot._replace(name=next(name for name in names if name not in taken)))
+        bots.append(bot._replace(name=_unused(bot.name, {other.name for other in bots})))
         for note in bot.notes:
             warn(f"{bot.name}: {note}")
         if bot.failure:
@@ -55,6 +56,42 @@ def prepare_bots(
         )
         warn(unsafe if tier == "none" else f"Sandbox: {tier}")
     return bots, tier
+
+
+def person_name(spec: str) -> str | None:
+    """The name in `human` or `NAME=human`, or None for a bot."""
+    from proxy.intake.names import split_name
+
+    name, rest = split_name(spec)
+    return excerpt(name or "human", 60) if rest.strip().lower() == "human" else None
+
+
+def play_seats(
+    settings: MatchSettings,
+    specs: Sequence[str],
+    bots: Sequence[Bot],
+    seed: int,
+    clock: TimeControl,
+) -> Log:
+    """`bots` are for those of `specs` that are not people, and `clock` is each person's."""
+    if len(bots) == len(specs):
+        from admin.play import play_match
+
+        return play_match(settings, bots, seed)
+    from admin.human.person import Person
+    from admin.human.play import play_with_people
+
+    seats: list[Bot | Person] = []
+    waiting = iter(bots)
+    for name in map(person_name, specs):
+        taken = {seat.name for seat in (*seats, *bots)}
+        seats.append(Person(_unused(name, taken), clock) if name else next(waiting))
+    return play_with_people(settings, seats, seed, warn)
+
+
+def _unused(name: str, taken: Container[str]) -> str:
+    names = chain([name], (f"{name}-{copy}" for copy in count(2)))
+    return next(name for name in names if name not in taken)
 
 
 def conclude(log: Log, log_path: Path | None, as_json: bool) -> None:

@@ -1,6 +1,7 @@
 """A war as cards to draw."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from engine.picture import CardFace, CardRow, LegendEntry, Picture
@@ -22,24 +23,27 @@ def draw_war(war: "War", viewer: int | None) -> Picture:
     battle = war.battle
     rows = [
         CardRow(f"Deck ({len(battle.deck)})", [[CardFace()]] if battle.deck else []),
-        CardRow(f"Stack ({len(battle.stack)}), top first", [_faces(battle.stack)]),
+        CardRow(f"Stack ({len(battle.stack)}), top first", [faces(battle.stack)]),
     ]
     for seat, hand in enumerate(battle.hands):
         if seat in war.playing:
             seen = viewer in (None, seat)
-            faces = _faces(sorted(hand, key=repr)) if seen else [CardFace()] * len(hand)
-            rows.append(CardRow(f"Hand ({len(hand)})", [faces], seat))
+            shown = faces(sorted(hand, key=repr)) if seen else [CardFace()] * len(hand)
+            rows.append(CardRow(f"Hand ({len(hand)})", [shown], seat))
         for role, label in _ROLES.items():
             kept = [each for each in battle.table if (each.keeper, each.role) == (seat, role)]
             if kept:
-                rows.append(CardRow(label, [_faces(each.cards) for each in kept], seat))
+                rows.append(CardRow(label, [faces(each.cards) for each in kept], seat))
     return Picture(cards=rows, caption=f"Battle {war.number}", legend=_LEGEND)
 
 
-def _faces(cards: Iterable[Card]) -> list[CardFace]:
-    return [
-        CardFace(repr(card), _GLYPHS[kind.category], f"{kind.alliance} {kind.category}", +kind.axis)
-        if (kind := card.aircraft)
-        else CardFace(repr(card), _GLYPHS["wild"], "wild", 2)
-        for card in cards
-    ]
+def faces(cards: Iterable[Card]) -> list[CardFace]:
+    return list(map(_face, cards))
+
+
+@lru_cache(maxsize=1024)
+def _face(card: Card) -> CardFace:
+    if kind := card.aircraft:
+        detail = f"{kind.alliance} {kind.category}"
+        return CardFace(repr(card), _GLYPHS[kind.category], detail, +kind.axis)
+    return CardFace(repr(card), _GLYPHS["wild"], "wild", 2)

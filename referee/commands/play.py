@@ -1,6 +1,7 @@
+from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from referee import flags
 
@@ -14,12 +15,16 @@ Bots = Annotated[
         "uci:COMMAND or human.",
     ),
 ]
+PgnFile = Annotated[
+    Path | None, Option("--pgn", metavar="FILE", help="Save a game of chess here as PGN.")
+]
 
 
 def command(
     game: flags.GameName,
     bots: Bots,
     log: flags.LogFile = None,
+    pgn: PgnFile = None,
     seed: flags.Seed = None,
     time: flags.Time = None,
     startup: flags.Startup = "10s",
@@ -29,14 +34,24 @@ def command(
     triggers: flags.Triggers = None,
     sandbox: flags.Sandbox = "auto",
     environment: flags.Environment = None,
+    human_time: Annotated[
+        str, Option("--human-time", help="A person's own clock: for each turn, or as 10min+5s.")
+    ] = "1h",
     as_json: flags.Json = False,
 ) -> None:
     """Play one match. Seats go in the order given."""
     from admin.files import check_writable
-    from admin.play import play_match
     from admin.settings import match_settings
     from engine.seeds import fresh_seed
-    from referee.matches import conclude, open_game, prepare_bots, read_triggers
+    from proxy.clock import TimeControl
+    from referee.matches import (
+        conclude,
+        open_game,
+        person_name,
+        play_seats,
+        prepare_bots,
+        read_triggers,
+    )
 
     settings = match_settings(
         open_game(game, option),
@@ -49,6 +64,17 @@ def command(
     )
     if log:
         check_writable(log)
-    players, tier = prepare_bots(bots, sandbox, environment)
+    if pgn:
+        from admin.pgn import check_pgn_file
+
+        check_pgn_file(settings, pgn)
+    clock = TimeControl.parse(human_time)
+    programs = [spec for spec in bots if not person_name(spec)]
+    players, tier = prepare_bots(programs, sandbox, environment)
     deal = fresh_seed() if seed is None else seed
-    conclude(play_match(settings._replace(sandbox=tier), players, deal), log, as_json)
+    played = play_seats(settings._replace(sandbox=tier), bots, players, deal, clock)
+    conclude(played, log, as_json)
+    if pgn:
+        from admin.pgn import write_pgn_file
+
+        write_pgn_file(played, pgn)

@@ -56,6 +56,6 @@ def command(
     elif out:
         with resumable():
             run_contest(contest, out, jobs, cluster, notify=warn)
-        finish(out, as_json)
+        finish(contest, out, as_json)
     else:
         raise InputError("name a folder for the results with --out DIR")

@@ -56,7 +56,7 @@ def command(
         contest = read_contest(Path(game), given | paths)
         with resumable():
             host_contest(contest, out, Hosting(host, port, players, tokens, wait or "5min"), warn)
-        finish(out, as_json)
+        finish(contest, out, as_json)
         return
     if tokens or wait:
         raise InputError("--tokens and --wait are for a contest: serve CONTEST.yml --out DIR")

@@ -1,0 +1,1 @@
+"""A seat for a person, who plays in the browser."""

@@ -1,0 +1,77 @@
+"""Plays a match with people at the table, each of whom has a secret link."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+
+from flask import Flask, Response, abort, jsonify, request
+
+from admin.human.person import Person
+from admin.log import Log
+from admin.play import start_player
+from admin.report.film import FilmedMatch
+from admin.report.rendering import render
+from admin.report.server import local_app, serving
+from admin.settings import MatchSettings
+from engine.board import BoardState
+from engine.errors import InputError
+from engine.registry import make_game
+from engine.seeds import derive
+from proxy.bot import Bot
+from proxy.player import Player
+
+
+def play_with_people(
+    settings: MatchSettings, seats: Sequence[Bot | Person], seed: int, notify: Callable[[str], None]
+) -> Log:
+    game = make_game(settings.game).for_deal(seed)
+    start = game.start(len(seats), seed, settings.position)
+    if isinstance(start, BoardState) and not start.moves() and not start.outcome():
+        raise InputError(f"a person picks among the legal moves, and {game.name} lists none")
+    people = {seat: who for seat, who in enumerate(seats) if isinstance(who, Person)}
+    with ExitStack() as cleanup:
+        players: list[Player] = []
+        for seat, who in enumerate(seats):
+            if isinstance(who, Bot):
+                players.append(start_player(who, game, settings, derive(seed, "bot", seat)))
+                cleanup.callback(players[-1].close)
+            else:
+                players.append(who)
+        match = FilmedMatch(settings, players, seed)
+        address = cleanup.enter_context(serving(seat_app(list(people.values()), game.name)))
+        for seat, person in people.items():
+            person.sit(match, seat)
+            notify(f"{person.name}, take seat {seat} at {address}/seat/{person.secret}/")
+        log = match.run()
+        for person in people.values():
+            person.finish(log)
+    return log
+
+
+def seat_app(people: Sequence[Person], game: str) -> Flask:
+    app = local_app()
+
+    def holder(secret: str) -> Person:
+        given = secret.encode(errors="replace")
+        holders = [each for each in people if secrets.compare_digest(each.secret.encode(), given)]
+        return holders[0] if holders else abort(404)
+
+    @app.get("/seat/<secret>/")
+    def page(secret: str) -> str:
+        return render("seat.html", "/", name=holder(secret).name, game=game)
+
+    @app.get("/seat/<secret>/news")
+    def news(secret: str) -> Response:
+        person = holder(secret)
+        told = person.news(*(request.args.get(k, 0, int) for k in ("version", "things", "frames")))
+        response = jsonify(told)
+        if told.get("ending"):
+            response.call_on_close(person.told_ending)
+        return response
+
+    @app.post("/seat/<secret>/choose")
+    def choose(secret: str) -> Response:
+        picked = (request.form.get(key, -1, int) for key in ("prompt", "section", "choice"))
+        return jsonify(taken=holder(secret).answer(*picked))
+
+    return app

@@ -1,0 +1,164 @@
+"use strict";
+// Draws a picture's cells and pieces. Touching cells are 100 apart.
+
+const PAINTS = ["white", "black", "red", "blue", "yellow", "green", "purple", "orange", "cyan"];
+
+function polygon(corners, radius, turn = 0) {
+  const corner = (_, at) => {
+    const angle = (at / corners + turn) * 2 * Math.PI;
+    return `${(radius * Math.cos(angle)).toFixed(1)} ${(radius * Math.sin(angle)).toFixed(1)}`;
+  };
+  return `M${Array.from({ length: corners }, corner).join("L")}z`;
+}
+
+const circle = (radius) => `M${-radius} 0a${radius} ${radius} 0 1 0 0-.01z`;
+
+const OUTLINES = {
+  square: polygon(4, 70.7, 1 / 8),
+  hex: polygon(6, 57.7),
+  "hex-pointy": polygon(6, 57.7, 1 / 12),
+  circle: circle(48),
+};
+// Beyond light and dark, sides differ in shape as well as in colour.
+const TOKENS = [
+  circle(37),
+  polygon(4, 46, 1 / 8),
+  polygon(4, 48),
+  polygon(5, 44, -1 / 4),
+  polygon(6, 42),
+  "M-36-34h72v34q0 28-36 42q-36-14-36-42z",
+];
+const NOBODYS = polygon(8, 40, 1 / 16);
+const [OUTLINED, SOLID] = ["♔♕♖♗♘♙", "♚♛♜♝♞♟"];
+
+function paintOf(side, sides) {
+  if (side === null) return "none";
+  const named = sides.map((name) => name.toLowerCase());
+  if (PAINTS.includes(named[side])) return named[side];
+  const free = PAINTS.filter((paint) => !named.includes(paint));
+  return free[side % free.length];
+}
+
+const fontHas = new Map();
+
+// Without a font for it, a glyph is drawn as the same box as a character that does not exist.
+function canDraw(glyph) {
+  const print = (text) => {
+    const canvas = html("canvas", { width: 16, height: 16 });
+    canvas.getContext("2d").fillText(text, 2, 12);
+    return canvas.toDataURL();
+  };
+  if (!fontHas.has(glyph)) fontHas.set(glyph, glyph < "\u2000" || print(glyph) !== print("\u{10fffd}"));
+  return fontHas.get(glyph);
+}
+
+// `sides` has a name, maybe empty, for each side.
+function drawPiece({ glyph: wanted, name, side, note }, sides) {
+  const glyph = canDraw(wanted) ? wanted : name.slice(0, 1);
+  const figure = Math.max(OUTLINED.indexOf(glyph || "?"), SOLID.indexOf(glyph || "?"));
+  const paint = paintOf(side, sides);
+  const parts = [];
+  if (figure >= 0 && sides.length <= 2) {
+    parts.push(svg("text", { class: "figure body" }, asText(SOLID[figure])));
+    if (paint === "white") parts.push(svg("text", { class: "figure lines" }, OUTLINED[figure]));
+  } else {
+    const shape = side === null ? NOBODYS : TOKENS[sides.length > 2 ? side % TOKENS.length : 0];
+    // A token that is only a disc or the like needs no second one inside it.
+    const letters = /^[●○⛀⛂]$/.test(glyph) ? "" : figure >= 0 ? SOLID[figure] : glyph.toUpperCase();
+    const size = figure >= 0 ? 58 : [...letters].length > 1 ? 32 : 44;
+    parts.push(svg("path", { class: "token", d: shape }));
+    parts.push(svg("text", { class: "letter", "font-size": size }, asText(letters)));
+  }
+  if (note) {
+    const pip = [svg("circle", { class: "pip", r: 16 }), svg("text", {}, note)];
+    parts.push(svg("g", { transform: "translate(28 28)" }, pip));
+  }
+  return svg("g", { class: `piece paint-${paint}` }, parts);
+}
+
+const drawIcon = (piece, sides) =>
+  svg("svg", { class: "icon", viewBox: "-50 -50 100 100", "aria-hidden": true }, drawPiece(piece, sides));
+
+function drawArrow(from, to) {
+  const length = Math.hypot(to.x - from.x, to.y - from.y);
+  const angle = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
+  const [neck, tip] = [length - 58, length - 32];
+  return svg("path", {
+    class: "arrow",
+    transform: `translate(${from.x} ${from.y}) rotate(${angle})`,
+    d: `M0-6H${neck}v-11L${tip} 0L${neck} 17v-11H0z`,
+  });
+}
+
+// Letters below and numbers beside a grid whose names are such. Otherwise null.
+function drawCoordinates(cells) {
+  const [files, ranks] = [new Map(), new Map()];
+  for (const { name, shape, x, y } of cells) {
+    const [, file, rank] = /^([a-z]+)(\d+)$/.exec(name) ?? [];
+    if (shape !== "square" || !file) return null;
+    if ((files.get(file) ?? x) !== x || (ranks.get(rank) ?? y) !== y) return null;
+    files.set(file, x);
+    ranks.set(rank, y);
+  }
+  const [left, bottom] = [Math.min(...files.values()) - 72, Math.max(...ranks.values()) + 72];
+  return [
+    [...files].map(([file, x]) => svg("text", { class: "coordinate", x, y: bottom }, file)),
+    [...ranks].map(([rank, y]) => svg("text", { class: "coordinate", x: left, y }, rank)),
+  ];
+}
+
+// `move` has marks and clicks. `picking` has the cells that are picked and open, and `pick(name)`.
+function drawBoard(picture, sides, move, flipped, picking) {
+  const scale = flipped ? -100 : 100;
+  const cells = picture.cells.map((cell) => ({ ...cell, x: cell.x * scale, y: cell.y * scale }));
+  const named = new Map(cells.map((cell) => [cell.name, cell]));
+  const held = new Map(picture.pieces.map((piece) => [piece.cell, piece]));
+  const marks = Object.entries(move.marks ?? {});
+  const at = (name, ...children) => {
+    const cell = named.get(name);
+    return cell && svg("g", { transform: `translate(${cell.x} ${cell.y})` }, children);
+  };
+  const outline = (name, kind) =>
+    at(name, svg("path", { class: kind, d: OUTLINES[named.get(name)?.shape], transform: "scale(.95)" }));
+  // Two shades are the lightest and the darkest, whichever numbers they have.
+  const darkest = cells.reduce((most, cell) => Math.max(most, cell.shade), 1);
+
+  const ground = cells.map(({ name, shape, shade }) => {
+    const piece = held.get(name);
+    const words = piece ? `${name}: ${[sides[piece.side], piece.name, piece.note].filter(Boolean).join(" ")}` : name;
+    const open = picking?.open.has(name) ? " open" : "";
+    const attributes = {
+      class: `cell shade-${Math.round((shade * 2) / darkest)}${open}`,
+      d: OUTLINES[shape],
+      "data-cell": name,
+      click: picking && (() => picking.pick(name)),
+    };
+    return at(name, svg("path", attributes, svg("title", {}, words)));
+  });
+  const labels = drawCoordinates(cells) ??
+    cells.map(({ name }) => !held.has(name) && at(name, svg("text", { class: "cell-name", y: 30 }, name)));
+  const route = (move.clicks ?? []).map((name) => named.get(name)).filter(Boolean);
+  const end = route.findIndex((cell, step) => step && move.marks?.[cell.name] === "to");
+  const arrows = route.slice(1, end > 0 ? end + 1 : undefined).map((to, step) => to !== route[step] && drawArrow(route[step], to));
+  const burst = () => svg("g", { transform: "translate(-28 -28)", "pointer-events": "none" },
+    svg("circle", { class: "burst", r: 15 }), svg("path", { d: "M-6-6L6 6M6-6L-6 6" }));
+  const hint = (name) => at(name, svg("circle", held.has(name) ? { class: "hint ring", r: 45 } : { class: "hint", r: 13 }));
+
+  const extent = (key) => {
+    const values = cells.map((cell) => cell[key]);
+    return [Math.min(...values) - 90, Math.max(...values) - Math.min(...values) + 180];
+  };
+  const [[left, width], [top, height]] = [extent("x"), extent("y")];
+  return svg(
+    "svg",
+    { class: "board", viewBox: `${left} ${top + 28} ${width} ${height - 28}`, role: "img", "aria-label": `The board. ${picture.caption}` },
+    ground,
+    marks.map(([name, mark]) => outline(name, `mark ${mark}`)),
+    picking?.picked.map((name) => outline(name, "mark picked")),
+    labels,
+    arrows,
+    picture.pieces.map((piece) => at(piece.cell, drawPiece(piece, sides))),
+    marks.map(([name, mark]) => mark === "hit" && at(name, burst())),
+    [...(picking?.open ?? [])].map(hint),
+  );
+}

@@ -1,0 +1,39 @@
+"""One log as one page, which needs no other file."""
+
+from pathlib import Path
+
+from admin.files import check_writable, write_file
+from admin.report.pages import Wishes
+from admin.report.privacy import Privacy, make_pseudonyms
+from admin.report.rendering import packed, render
+from admin.report.replay import replay_data
+from admin.report.site import check_ours
+from admin.report.sounds import scenario_folder
+from admin.verify import load_log, verify_log
+from engine.errors import InputError
+from engine.seeds import fresh_seed
+
+
+def write_replay(path: Path, wishes: Wishes) -> Path:
+    log = load_log(path, wishes.plugin)
+    page = path.with_suffix(".html")
+    check_ours(page)
+    check_writable(page)
+    if problem := verify_log(log):
+        raise InputError(f"this log does not replay: {problem}", str(path))
+    names = [player.name for player in log.result.players]
+    privacy = Privacy(
+        make_pseudonyms(names, fresh_seed()) if wishes.pseudonyms else {}, wishes.stderr
+    )
+    sounds_in = scenario_folder(log.settings.triggers, wishes.triggers, path.parent)
+    html = render(
+        "replay.html",
+        None,
+        names=[privacy.name(name) for name in names],
+        game=log.result.game,
+        time=log.settings.time,
+        seed=None if wishes.pseudonyms else log.result.seed,
+        data=packed(replay_data(log, privacy, sounds_in)),
+    )
+    write_file(page, html)
+    return page
