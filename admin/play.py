@@ -7,6 +7,7 @@ from functools import partial
 from admin.log import Log
 from admin.match import Match
 from admin.settings import MatchSettings
+from admin.watchdog import watched
 from engine.errors import RefereeError
 from engine.foul import Foul, Kind
 from engine.game import Game
@@ -18,13 +19,13 @@ from proxy.launch import launch
 from proxy.player import Player, ProxyPlayer
 
 _BOT_SEEDS = 2**31  # Fits an int in any language.
+_SCORES = 2**63
 
 
 def play_match(settings: MatchSettings, bots: Sequence[Bot | Player], seed: int) -> Log:
     """`seed` is the deal's. A `Player` among the bots is one that is already connected."""
-    game = make_game(settings.game).for_deal(seed)
-    with ExitStack() as cleanup:
-        players = []
+    with ExitStack() as cleanup, watched(make_game(settings.game)):
+        game, players = make_game(settings.game).for_deal(seed), []
         for seat, bot in enumerate(bots):
             if isinstance(bot, Bot):
                 bot = start_player(bot, game, settings, derive(seed, "bot", seat))
@@ -32,6 +33,8 @@ def play_match(settings: MatchSettings, bots: Sequence[Bot | Player], seed: int)
             players.append(bot)
         log = Match(settings, players, seed).run()
     for bot, player in zip(bots, log.result.players, strict=True):
+        if not (isinstance(player.score, int | float) and abs(player.score) < _SCORES):
+            raise RefereeError(f"{game.name} gave a score that cannot be stored: {player.score!r}")
         # Our own bots may be late under a tight limit. Any other foul of theirs is our failure.
         is_ours = isinstance(bot, Bot) and bot.trusted and bot.spec in SOUND_SPECS
         if is_ours and player.foul and player.foul.kind != Kind.TIMING:

@@ -33,17 +33,17 @@ from proxy.sandbox import choose_tier
 PLIES = 200
 SECONDS, INCREMENT = 60.0, 1.0
 ENGINE = """
-import sys
+import os, sys
 moves, ply = sys.argv[1].split(","), 0
 for line in sys.stdin:
     if line.startswith("position"):
         ply = max(line.count(" ") - 2, 0)
     elif line.startswith("go"):
-        print("bestmove", moves[ply], flush=True)
+        os.write(1, f"bestmove {moves[ply]}\\n".encode())
     elif line == "uci\\n":
-        print("uciok", flush=True)
+        os.write(1, b"uciok\\n")
     elif line == "isready\\n":
-        print("readyok", flush=True)
+        os.write(1, b"readyok\\n")
     elif line == "quit\\n":
         break
 """
