@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+PLUGIN_MODULE = "referee_game_"  # How the module name of a game in a Python file begins.
+
 
 class InputError(Exception):
     """What the user gave us cannot be used (exit status 2)."""
@@ -23,6 +25,16 @@ class InputError(Exception):
 
 class RefereeError(Exception):
     """The referee, the host, a game or a trigger file failed (exit status 3)."""
+
+
+def place_in_plugin(error: BaseException) -> str | None:
+    """The last `FILE:LINE` of a game's Python file that the error or its cause came through."""
+    place, step = None, error.__traceback__
+    while step:
+        if step.tb_frame.f_globals.get("__name__", "").startswith(PLUGIN_MODULE):
+            place = f"{step.tb_frame.f_code.co_filename}:{step.tb_lineno}"
+        step = step.tb_next
+    return place or (place_in_plugin(error.__cause__) if error.__cause__ else None)
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

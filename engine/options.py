@@ -50,6 +50,10 @@ class Option(NamedTuple):
         return above and (self.high is None or number <= self.high)
 
 
+def option_key(typed: str) -> str:
+    return typed.strip().lower().replace("_", "-")
+
+
 def option_text(value: object) -> str:
     """A value as it would be typed after `-o KEY=`."""
     if isinstance(value, list | tuple):

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
-from engine.errors import InputError, RefereeError, excerpt, suggest
+from engine.errors import PLUGIN_MODULE, InputError, RefereeError, excerpt, suggest
 from engine.game import Game, GameSpec
-from engine.options import option_text
+from engine.options import option_key, option_text
 from engine.source import read_source
 
 ENTRY_POINT_GROUP = "referee.games"
@@ -19,15 +19,20 @@ _BUILT_IN = {
     "hexwar": "engine.hexwar.game:Hexwar",
     "chess": "engine.chess.game:Chess",
 }
-_HEXWAR_SECTION = re.compile(r"""^\s*['"]?(Directions|Symbols)['"]?\s*:""", re.MULTILINE)
+_HEXWAR_SECTION = re.compile(
+    r"""^(?: *['"]?(?:Directions|Symbols)|(?i:directions|symbols))['"]? *:""", re.MULTILINE
+)
+
+
+class UnknownGame(InputError):
+    def in_a_file(self) -> str:
+        """The message for a case or a log, which cannot load a game's Python by itself."""
+        return self.message.replace("; choose", "; give its Python with --game FILE.py, or choose")
 
 
 def find_game(name: str, options: Mapping[str, object] | None = None, base: Path = Path()) -> Game:
     """The game that the operator named. Files that it or its options name are read from `base`."""
-    given = {
-        str(key).strip().lower().replace("_", "-"): option_text(value)
-        for key, value in (options or {}).items()
-    }
+    given = {option_key(str(key)): option_text(value) for key, value in (options or {}).items()}
     rules = plugin = None
     suffix = Path(name).suffix.lower()
     if suffix == ".py":
@@ -36,14 +41,20 @@ def find_game(name: str, options: Mapping[str, object] | None = None, base: Path
     elif suffix in (".yml", ".yaml"):
         rules = read_source(base / name)
         name = "hexwar" if _HEXWAR_SECTION.search(rules.text) else "chess"
-    elif name.partition("/")[0].strip().lower() in _BUILT_IN:
-        name = name.strip().lower()
+    else:
+        name = game_key(name)
     game_class = _game_class(name, plugin)
     if game_class.file_option in given:
         rules = read_source(base / given.pop(game_class.file_option))
     if rules:
         rules = game_class.inline_files(rules)
     return make_game(GameSpec(name, tuple(sorted(given.items())), rules, plugin))
+
+
+def game_key(typed: str) -> str:
+    """A built-in game's name may be typed in any letter case."""
+    name = typed.strip()
+    return name.lower() if name.partition("/")[0].lower() in _BUILT_IN else name
 
 
 @lru_cache(maxsize=64)
@@ -58,6 +69,13 @@ def make_game(spec: GameSpec) -> Game:
 def plugin_for(name: str, plugin: str | None) -> str | None:
     """The operator's Python file, if it holds the game that a case or a log names."""
     return plugin if plugin and _plugin_name(plugin) == name else None
+
+
+def load_plugin(path: Path) -> str:
+    """Loads the operator's Python file now, so that no case or log is blamed for its faults."""
+    plugin = str(path.resolve())
+    _plugin_class(plugin)
+    return plugin
 
 
 def list_games() -> dict[str, str]:
@@ -93,13 +111,13 @@ def _game_class(name: str, plugin: str | None) -> type[Game]:
             raise RefereeError(f"the game '{family}' does not load: {error!r}") from error
         if not slash or game_class.has_variants:
             return game_class
-    raise InputError(f"unknown game '{excerpt(name)}'; {suggest(name, list_games())}")
+    raise UnknownGame(f"unknown game '{excerpt(name)}'; {suggest(name, list_games())}")
 
 
 @lru_cache(maxsize=64)
 def _plugin_class(path: str) -> type[Game]:
     source = read_source(Path(path), limit=4 * 1024 * 1024)
-    name = f"referee_game_{len(sys.modules)}"
+    name = f"{PLUGIN_MODULE}{len(sys.modules)}"
     module = sys.modules[name] = type(sys)(name)
     module.__file__ = path
     try:

@@ -9,27 +9,39 @@ from types import ModuleType
 
 import typer
 
-from engine.errors import InputError, RefereeError, printable
+from engine.errors import InputError, RefereeError, place_in_plugin, printable
 from referee import commands
 
 _PANELS = ("Play", "Test", "Contests", "Grading", "Games", "Set-up")
+_OUR_FAILURE = "referee failure (no bot's fault)"
 
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    if "--json" in sys.argv:
+        sys.stdout = sys.stderr  # Whatever a game prints stays out of the document.
     try:
         _application(sys.argv[1:2])(prog_name="referee")
     except InputError as error:
         _fail(str(error), 2)
-    except RefereeError as error:
-        _fail(f"referee failure (no bot's fault): {error}", 3)
+    except SystemExit as error:
+        if place := place_in_plugin(error):
+            _fail(f"{_OUR_FAILURE}: the game called exit(), at {place}", 3)
+        raise
     except Exception as error:
         if os.environ.get("REFEREE_DEBUG"):
             raise
-        hint = "Set REFEREE_DEBUG=1 to see where."
-        _fail(f"referee failure (no bot's fault): {type(error).__name__}: {error}. {hint}", 3)
+        _fail(f"{_OUR_FAILURE}: {_explained(error)}", 3)
+
+
+def _explained(error: Exception) -> str:
+    expected = isinstance(error, RefereeError)
+    text = str(error) if expected else f"{type(error).__name__}: {error}"
+    if place := place_in_plugin(error):
+        return f"{text}, at {place}"
+    return text if expected else f"{text}. Set REFEREE_DEBUG=1 to see where."
 
 
 def _application(wanted: list[str]) -> typer.Typer:

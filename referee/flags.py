@@ -49,4 +49,6 @@ def parse_options(pairs: list[str] | None) -> dict[str, str]:
 
 
 def plugin_path(game_file: Path | None) -> str | None:
-    return str(game_file.resolve()) if game_file else None
+    from engine.registry import load_plugin
+
+    return load_plugin(game_file) if game_file else None

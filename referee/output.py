@@ -17,7 +17,8 @@ def warn(text: str) -> None:
 
 
 def print_json(document: object) -> None:
-    print(json.dumps(document, indent=2, allow_nan=False))
+    """On the real stdout, which under --json nothing else can reach."""
+    print(json.dumps(document, indent=2, allow_nan=False), file=sys.__stdout__, flush=True)
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -22,4 +22,6 @@ def with_moves(state: State, name: str) -> BoardState:
             f"a turn of {name} is an exchange of messages, so its moves cannot be listed; "
             f"`referee moves {name} --board` draws a position"
         )
+    if not state.moves() and not state.outcome():
+        raise InputError(f"{name} does not list its moves; define moves() on its state")
     return state

@@ -1,5 +1,6 @@
 """The built-in bots at any board game."""
 
+import sys
 from contextlib import suppress
 from random import Random
 
@@ -30,8 +31,7 @@ class BoardBot:
     def play(self, line: Line, turn: Node) -> None:
         moves = turn.attributes["moves"].split()
         if not moves:
-            line.say(element("RESIGN"))
-            return
+            sys.exit("a built-in bot needs the legal moves, and the game's moves() lists none")
         move = self._best(turn.attributes["position"])
         if move not in moves:
             move = self._chance.choice(moves)
