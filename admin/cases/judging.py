@@ -10,30 +10,36 @@ from admin.settings import MatchSettings
 from engine.errors import InputError
 from proxy.bot import Bot
 from proxy.dialects.exchange import REGISTER, TURN, Exchange, Registering
+from proxy.framing import Framer
 from proxy.message import element
 from proxy.player import Player, ProxyPlayer
 from proxy.script import SCRIPT_ENDED, ScriptedChannel
 
 _SCRIPTED_SECONDS = 5.0  # Shown in TURN only: a script is never really timed.
+_LEFT_OVER = "the last messages come after play has ended, and are never judged"
 
 
 def judge_script(case: Case, fault: str | None = None) -> Verdict:
     """Plays the case's own messages. With `fault`, against an admin that has that fault."""
     if case.root == CASE:
         return skipped(case, "it tests a player; give one with --player")
-    channel = ScriptedChannel(case.script)
-    with closing(ProxyPlayer("script", channel)) as player:
+    channel, framer = ScriptedChannel(case.script), Framer()
+    with closing(ProxyPlayer("script", channel, framer)) as player:
         for exchange in _exchanges(case, fault):
             foul = converse(player, exchange, _SCRIPTED_SECONDS).foul
-            if foul or not channel.has_more():
+            has_more = channel.has_more() or framer.unfinished().strip()
+            if foul or not has_more:
                 break
     if foul and foul.rule == SCRIPT_ENDED.name:
-        problem = "the messages stop before the turn is over; add the rest, or <SILENCE/>"
-        return invalid(case.file, InputError(problem, case.file, case.line), case.root)
+        return _invalid(case, "the messages stop in mid-turn; add the rest, or <SILENCE/>")
     if foul:
         return after_foul(case, case.root, foul, case.rule)
-    found = case.scene.results(exchange) if case.root == ESAC else ()
-    return after_clean_turn(case, case.root, ESAC, case.expected, found)
+    if case.root == ESAC:
+        if has_more:
+            return _invalid(case, f"{_LEFT_OVER}; remove them")
+        return after_clean_turn(case, ESAC, ESAC, case.expected, case.scene.results(exchange))
+    verdict = after_clean_turn(case, case.root, ESAC, (), ())
+    return verdict._replace(message=f"{verdict.message} ({_LEFT_OVER})") if has_more else verdict
 
 
 def judge_player(case: Case, bot: Bot, settings: MatchSettings, seed: int = 0) -> Verdict:
@@ -64,6 +70,10 @@ def try_player(case: Case, player: Player, settings: MatchSettings) -> Verdict:
     if case.root != CASE:
         return after_clean_turn(case, CASE, CASE, (), ())
     return after_clean_turn(case, CASE, CASE, case.expected, case.scene.answer(exchange))
+
+
+def _invalid(case: Case, problem: str) -> Verdict:
+    return invalid(case.file, InputError(problem, case.file, case.line), case.root)
 
 
 def _exchanges(case: Case, fault: str | None) -> Iterable[Exchange]:

@@ -10,7 +10,8 @@ from admin.cases.writing import DEFAULT_GAME
 from engine.errors import InputError, excerpt, suggest
 from engine.foul import Foul, Kind, Rule
 from engine.game import Game, GameSpec
-from engine.registry import make_game, plugin_for
+from engine.options import option_key
+from engine.registry import UnknownGame, game_key, make_game, plugin_for
 from engine.source import Source, read_source
 from engine.xml_file import Node, load_xml
 from proxy.dialects import dialect_for
@@ -23,6 +24,7 @@ ESAC, CASE = "ESAC", "CASE"
 MAX_BYTES = 1024 * 1024
 
 _ROOTS = (ESAC, *Kind, CASE)
+_MAX_DEPTH = 256  # All that the parser reads: a message that is too deep is a foul.
 
 
 class Case(NamedTuple):
@@ -57,7 +59,7 @@ def xml_files(folder: Path) -> list[Path]:
         folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
         wanted = (name for name in files if name.lower().endswith(".xml") and name[0] != ".")
         found += [Path(parent, name) for name in wanted]
-    return sorted(found)
+    return sorted(filter(os.path.isfile, found))  # Reading a pipe would never end.
 
 
 def all_rules(game: Game) -> list[Rule]:
@@ -70,7 +72,7 @@ def load_case(path: Path, plugin: str | None = None) -> Case:
 
 def read_case(source: Source, plugin: str | None = None) -> Case:
     """`plugin` is the path of a game in Python that the operator has named."""
-    root = load_xml(source)
+    root = load_xml(source, _MAX_DEPTH)
     try:
         parts = children(root, *_ROOTS)
         count = next(
@@ -105,11 +107,13 @@ def _game(root: Node, settings: Sequence[Node], plugin: str | None) -> Game:
         if node.tag == "RULES":
             rules = Source("RULES", node.text)
         else:
-            options[attribute(leaf(node), "name").strip().lower()] = attribute(node, "value")
-    name = root.attributes.get("game", DEFAULT_GAME).strip()
+            options[option_key(attribute(leaf(node), "name"))] = attribute(node, "value")
+    name = game_key(root.attributes.get("game", DEFAULT_GAME))
     try:
         spec = GameSpec(name, tuple(sorted(options.items())), rules, plugin_for(name, plugin))
         return make_game(spec).for_deal(0)
+    except UnknownGame as error:
+        raise Misfit(root, error.in_a_file()) from None
     except InputError as error:
         place = f"in <RULES>, line {error.line}: " if error.line else ""
         raise Misfit(settings[0] if settings else root, place + error.message) from None

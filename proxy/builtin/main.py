@@ -12,8 +12,6 @@ from proxy.builtin import game_from_environment
 from proxy.builtin.line import Line
 from proxy.message import element
 
-_HONEST_TURNS = 1  # Offenders play this many first, so that their fouls come in mid-game.
-
 
 class Brain(Protocol):
     def notice(self, line: Line, message: Node) -> None: ...
@@ -22,7 +20,7 @@ class Brain(Protocol):
 
 
 def main(kind: str) -> None:
-    brain, turns = _brain(kind), 0
+    brain = _brain(kind)
     with suppress(EOFError, ConnectionError):
         line = Line()
         line.say(element("REGISTER", name=kind))
@@ -30,9 +28,7 @@ def main(kind: str) -> None:
             message = line.hear()
             if message.tag != "TURN":
                 brain.notice(line, message)
-                continue
-            turns += 1
-            if turns <= _HONEST_TURNS or kind in ("random", "greedy"):
+            elif kind in ("random", "greedy"):
                 brain.play(line, message)
             else:
                 _offend(kind, brain, line, message)
@@ -54,7 +50,7 @@ def _brain(kind: str) -> Brain:
 
 
 def _offend(kind: str, brain: Brain, line: Line, turn: Node) -> None:
-    """The sleeper's offence is to do nothing."""
+    """From the first turn on, since a test case has only one. The sleeper does nothing."""
     if kind == "cheater":
         brain.cheat(line, turn)
     elif kind == "garbler":

@@ -128,17 +128,18 @@ def _scene(
 
 
 def _repeated_cards(wire: Wire, setup: Iterable[Node]) -> list[tuple[int | None, str]]:
-    seen, warnings = set(), []
+    seen: set[Card] = set()
+    lines: dict[Card, int | None] = {}
     due = list(setup)[::-1]
     while due:
         node = due.pop()
         if node.tag in _CARDS:
             if (card := wire.codec.read_card(node)) in seen:
-                warnings.append((node.line, f"{card} is in the set-up twice"))
+                lines.setdefault(card, node.line)
             seen.add(card)
         elif node.tag != "TABLE":  # It shows the bombers again.
             due += node.children[::-1]
-    return warnings
+    return [(line, f"{card} is in the set-up twice") for card, line in lines.items()]
 
 
 def _text(squadron: Squadron) -> str:

@@ -51,18 +51,20 @@ def command(
         raise InputError("there are no *.xml files here", str(paths[0]))
     if junit:
         check_writable(junit)
-    subjects = None
+    subjects, plugin = None, flags.plugin_path(game)
     if player or tester:
         from referee.matches import prepare_bots
 
         bots, tier = prepare_bots([spec for spec in (player, tester) if spec], sandbox, environment)
+        if tester and bots[-1].trusted:
+            raise InputError(f"--tester takes an admin, and {tester} is a player; use --player")
         settings = case_settings(time, startup, memory, tier)
         subjects = Subjects(
             settings, bots[0] if player else None, bots[-1] if tester else None, seed
         )
     verdicts = []
     for file in files:
-        verdicts.append(verdict := run_case(file, subjects, flags.plugin_path(game)))
+        verdicts.append(verdict := run_case(file, subjects, plugin))
         for warning in verdict.warnings:
             warn(warning)
         if not as_json:
@@ -89,7 +91,7 @@ def _show(verdict: "Verdict") -> None:
         if verdict.differences:
             rows = [(*row, "" if row[1] == row[2] else "differs") for row in verdict.differences]
             print_table(("", "Expected", "Actual", ""), rows)
-        if len(verdict.differences) < 2:
+        if all(row.label == "verdict" for row in verdict.differences):  # Else it repeats them.
             say(verdict.message)
         say()
 

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from lxml import etree
 
@@ -60,7 +62,9 @@ def test_switching_off_or_bending_any_check_fails_some_case(squadron_cases, faul
         (f"<TIMING>{SETUP.replace('VICTORY', 'KEEPEM')}{DRAW}</TIMING>", 4, "attribute 'tag'"),
         (f"<TIMING>{SETUP}<RAW encoding='base64'>!</RAW></TIMING>", 5, "not base64"),
         ("<ESAC>\n<OPTION name='deck' value='deck.yml'/></ESAC>", 2, "cannot name a file"),
-        ("<ESAC game='examples/connect_four.py'/>", 1, "unknown game"),
+        ("<ESAC game='examples/connect_four.py'/>", 1, "with --game FILE.py"),
+        ("<CHEATING\nmsg='a & b'/>", 2, "write & as &amp;"),
+        ("<a>" * 300, 1, "nested too deep"),
         ("<ESAC game='chess'>\n<POSITION text='8/8'/><MOVE/><POSITION/></ESAC>", 2, ""),
     ],
 )
@@ -74,6 +78,62 @@ def test_a_broken_case_names_its_line(text, line, says):
 def test_a_script_that_stops_short_is_invalid_and_not_a_timeout():
     case = read_case(Source("case.xml", f"<TIMING>{SETUP}{DRAW}</TIMING>"))
     assert judge_script(case).status == "invalid"
+
+
+DONE = "<END><VICTORY/><LIST/></END>"
+RESULTS = "<TRUE/><VICTORY/><LIST/><STACK NO='1'/><ATTACKS/>"
+WINS = "<POSITION text='b2=c,d4=B,j10=C w A 1'/><MOVE text='d4:b2=0'/>"
+WON = "<POSITION text='d4=B,j10=C b M 1'/>"
+TWO_MOVES = "<RAW><![CDATA[<MOVE text='h8:h7=F,h8=0'/><MOVE text='pass'/>]]></RAW>"
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "says"),
+    [
+        (f"<ESAC>{SETUP}{DRAW}{DONE}{RESULTS}</ESAC>", "pass", ""),
+        (f"<ESAC>{SETUP}{DRAW}{DONE}<FOO/>{RESULTS}</ESAC>", "invalid", "never judged"),
+        (f"<TIMING>{SETUP}{DRAW}{DONE}{DRAW}</TIMING>", "fail", "never judged"),
+        (
+            f"<ESAC game='HexWar'><OPTION name='Turn_Limit' value='9'/>{WINS}{WON}</ESAC>",
+            "pass",
+            "",
+        ),
+        (f"<ESAC game='hexwar'>{WINS}<MOVE text='x'/>{WON}</ESAC>", "invalid", "never judged"),
+        (f"<CHEATING game='hexwar'>{TWO_MOVES}</CHEATING>", "pass", "'pass' is illegal"),
+        (f"<CONTRACT>{SETUP}{'<RET>' * 200}{'</RET>' * 200}</CONTRACT>", "pass", "too-large"),
+    ],
+)
+def test_every_message_of_a_script_is_judged_or_reported(text, status, says):
+    verdict = judge_script(read_case(Source("case.xml", text)))
+    assert (verdict.status, says in verdict.message) == (status, True), verdict
+
+
+def test_a_repeated_card_gets_one_warning():
+    setup = SETUP.replace("<VICTORY/>", "<VICTORY/>" * 9)
+    case = read_case(Source("case.xml", f"<TIMING>{setup}{DRAW}</TIMING>"))
+    assert case.scene.warnings == [(4, "VICTORY is in the set-up twice")]
+
+
+def test_a_search_passes_over_pipes_and_dead_links(tmp_path):
+    os.mkfifo(tmp_path / "pipe.xml")
+    (tmp_path / "link.xml").symlink_to("gone")
+    (tmp_path / "case.xml").touch()
+    assert find_cases([tmp_path]) == [tmp_path / "case.xml"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "says"),
+    [(["--game", "gone.py"], "gone.py: error"), (["--tester", "builtin:random"], "use --player")],
+)
+def test_a_bad_flag_is_not_blamed_on_the_cases(flags, says):
+    done = referee("test", OURS / "squadron/stack-range/zero.xml", *flags, status=2)
+    assert says in done.stderr and not done.stdout
+
+
+def test_a_built_in_offender_offends_in_a_case_too():
+    case = OURS / "squadron/stack-range/legal-one-card.xml"
+    (verdict,) = referee_json("test", case, "--player", "builtin:cheater", status=1)["cases"]
+    assert verdict["rule"] == "card-not-held"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
