@@ -47,14 +47,15 @@ def parse_log(data: bytes, name: str, plugin: str | None) -> Log:
     root = parse_xml(source, huge=True)
     if root.tag != "MATCH":
         raise source.error(f"this is not a match log: its root is <{excerpt(str(root.tag))}>", 1)
-    if root.get("version") != str(VERSION):
-        found = excerpt(root.get("version", ""))
-        raise source.error(f"this log has version '{found}'; it needs a newer referee", 1)
+    if (version := root.get("version", "")) != str(VERSION):
+        cause = "it needs a newer referee" if version.isdigit() else "it is damaged"
+        raise source.error(f"this log has version '{excerpt(version)}'; {cause}", root.sourceline)
     reader = _Reader(root)
     try:
         return reader.log(plugin)
     except (KeyError, ValueError, InputError, etree.C14NError) as error:
         problem = f"{error} is missing" if isinstance(error, KeyError) else str(error)
+        problem = re.sub(r"^(invalid literal|could not convert).*?: ", "not a number: ", problem)
         raise source.error(f"the log is damaged: {excerpt(problem)}", reader.line) from None
 
 

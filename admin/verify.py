@@ -9,7 +9,7 @@ from admin.log_xml import MAX_BYTES
 from admin.match import Match
 from admin.result import Result
 from engine.errors import InputError, excerpt, printable
-from engine.registry import make_game
+from engine.registry import UnknownGame, make_game
 from engine.source import read_bytes
 from proxy.channel import Timing
 from proxy.framing import Framer
@@ -68,13 +68,14 @@ def replay(log: Log) -> Match:
 
 def verify_log(log: Log) -> str | None:
     """What is wrong with the log, or None."""
-    make_game(log.settings.game._replace(options=(), rules=None))  # An unknown game is not an edit.
     try:
         match = replay(log)
         for _ in match.steps():
             pass
     except Diverged as error:
         return str(error)
+    except UnknownGame as error:  # That is no sign of an edit.
+        raise InputError(error.in_a_file()) from None
     except InputError as error:
         return f"its settings do not load: {error}"
     again = match.log()

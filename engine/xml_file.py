@@ -14,6 +14,13 @@ if TYPE_CHECKING:
 _DECLARATION = re.compile(r"\A(\s*)<\?xml\s[^<>]*\?>", re.IGNORECASE)
 _DOCTYPE = re.compile(r"(?:\s+|<!--.*?-->|<\?.*?\?>)*+<!DOCTYPE", re.DOTALL)
 _PLACE_IN_ERROR = re.compile(r", line \d+, column \d+.*", re.DOTALL)
+_IN_PLAIN_WORDS = (
+    ("EntityRef", "write & as &amp;"),
+    ("Excessive depth", "elements are nested too deep"),
+    ("Invalid bytes", "the text is not UTF-8"),
+    ("proper UTF-8", "the text is not UTF-8"),
+    ("Extra content", "something follows the end of the outermost element"),
+)
 
 PARSER, _HUGE_PARSER = (
     etree.XMLParser(
@@ -73,7 +80,8 @@ def to_node(element: "Element", max_depth: int) -> Node:
 
 
 def syntax_problem(error: etree.XMLSyntaxError) -> str:
-    return excerpt(_PLACE_IN_ERROR.sub("", error.msg or "").strip())
+    said = _PLACE_IN_ERROR.sub("", error.msg or "").strip().partition("\n")[0]
+    return next((plain for jargon, plain in _IN_PLAIN_WORDS if jargon in said), excerpt(said))
 
 
 def parse_xml(source: Source, huge: bool = False) -> "Element":

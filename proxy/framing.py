@@ -20,6 +20,7 @@ MAX_DEPTH = 16
 
 _SHORT = 128
 _QUOTED_STRAY = 200
+_DEBUG_HINT = "Print debug text on stderr."
 _BOM = b"\xef\xbb\xbf"
 _FILLER = re.compile(rb"(?:[ \t\r\n]+|\xef\xbb\xbf|<!--.*?-->|<\?.*?\?>)*+", re.DOTALL)
 _TAG_SO_FAR = re.compile(rb"""<(?:[^<>"']++|"[^<"]*+"|'[^<']*+')*+(>|"[^<]*+|'[^<]*+)?""")
@@ -77,7 +78,8 @@ class Framer:
         if self._buffer[:1] == b"<" or _BOM.startswith(self._buffer):
             return None
         line = self._buffer[:_QUOTED_STRAY].partition(b"\n")[0]
-        problem = f"'{excerpt(line.rstrip())}' is not a message. Print debug text on stderr."
+        hint = "Send UTF-8, with no NUL bytes." if b"\0" in line else _DEBUG_HINT
+        problem = f"'{excerpt(line.rstrip())}' is not a message. {hint}"
         return MALFORMED_XML.broken(problem, line)
 
     def _skip_to_element(self) -> bool:
@@ -166,5 +168,4 @@ class Framer:
 
     def _malformed(self, end: int, cause: str) -> Foul:
         sent = self._buffer[:end]
-        hint = "Print debug text on stderr."
-        return MALFORMED_XML.broken(f"'{excerpt(sent)}' is not XML: {cause}. {hint}", sent)
+        return MALFORMED_XML.broken(f"'{excerpt(sent)}' is not XML: {cause}. {_DEBUG_HINT}", sent)

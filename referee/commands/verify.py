@@ -3,6 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
+from engine.errors import InputError
 from referee import flags
 from referee.output import print_json, say
 
@@ -20,7 +21,15 @@ def command(
     """Replay match logs, and confirm each outcome."""
     from admin.audit import audit
 
-    findings = [finding for path in paths for finding in audit(path, flags.plugin_path(game))]
+    plugin = flags.plugin_path(game)
+    findings: list[tuple[str, str | None]] = []
+    for path in paths:
+        try:
+            findings += audit(path, plugin)
+        except InputError as error:
+            if len(paths) == 1 or not path.is_file():
+                raise
+            findings.append((str(path), str(error)))  # As in a folder, the others still count.
     problems = [{"log": log, "problem": problem} for log, problem in findings if problem]
     verified = len(findings) - len(problems)
     if as_json:

@@ -82,6 +82,21 @@ def test_verify_counts_the_logs_in_a_folder(tmp_path, data):
     (tmp_path / "case.xml").write_text("<ESAC/>")
     report = referee_json("verify", tmp_path, status=1)
     assert (report["verified"], report["failed"]) == (1, 2)
+    report = referee_json("verify", "cut.xml", "good.xml", status=1, cwd=tmp_path)
+    assert (report["verified"], report["failed"]) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "says"),
+    [
+        (b'rank="1"', b'rank="top"', "damaged: not a number: 'top'"),
+        (b'MATCH version="1"', b"MATCH", "it is damaged"),
+        (b'game="squadron"', b'game="four"', "--game FILE.py"),
+    ],
+)
+def test_an_unusable_log_says_why(data, old, new, says):
+    with pytest.raises(InputError, match=says):
+        problem(data.replace(old, new))
 
 
 def test_a_transcript_shows_both_sides(tmp_path, data):

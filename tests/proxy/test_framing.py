@@ -96,3 +96,11 @@ def test_endless_input_is_cut_off_with_flat_memory(start, more):
             assert framer.next() is None
             assert len(framer.unfinished()) <= MAX_BYTES
     assert frame(caught.value.evidence)[0][0] == "too-large"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "latin-1"])
+def test_another_encoding_is_named_as_the_cause(encoding):
+    framer = Framer()
+    framer.feed('<REGISTER name="Zoë"/>\n'.encode(encoding))
+    with pytest.raises(Foul, match="UTF-8"):
+        framer.next()
