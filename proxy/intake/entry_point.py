@@ -9,7 +9,7 @@ from proxy.intake.java_source import COMMENT_OR_STRING, read_java
 from proxy.intake.languages import Language
 from proxy.intake.names import listing
 from proxy.intake.tidy import stem_of, suffix_of
-from proxy.intake.tree import Files
+from proxy.intake.tree import Files, find_path
 
 NATIVE_STARTS = (b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
@@ -19,6 +19,7 @@ _NOT_THE_BOT = re.compile(
     r"|([_.-](?i:test|spec)|Tests?)\.\w+$"
 )
 _IMPORT = re.compile(r"\b(?:import|from|require|require_relative)\b([^\n#]{1,200})")
+_PACKAGE_MAIN = re.compile(rb'"main"\s*:\s*"([^"]{1,700})"')
 _MAIN_GUARD = re.compile(r"__name__ *==|require\.main|__FILE__ *==|== *__FILE__|module\+ main")
 
 
@@ -79,7 +80,7 @@ class Sources:
                 f"found no program to start among {listing(self.files)}; add a source file with "
                 "a main function, a `run` script, or a bot.yml with a `run:` line"
             )
-        imported = self._imported(written)
+        imported, declared = self._imported(written), self._package_main()
 
         def guarded(path: str) -> bool:
             language = self.language(path)
@@ -87,12 +88,18 @@ class Sources:
 
         return choose(
             candidates,
+            lambda path: path == declared,
             lambda path: guarded(path) or stem_of(path) not in imported,
             has_usual_name,
             lambda path: stem_of(path) not in imported,
             lambda path: "tester" not in stem_of(path).lower(),
             guarded,
         )
+
+    def _package_main(self) -> str | None:
+        """The file that a package.json names."""
+        named = _PACKAGE_MAIN.search(self.files.get("package.json", b""))
+        return find_path(self.files, named[1].decode(errors="replace")) if named else None
 
     def _is_program(self, path: str) -> bool:
         return not _NOT_THE_BOT.search(path) and (

@@ -34,11 +34,16 @@ def is_archive(name: str) -> bool:
 
 def default_name(path: Path) -> str:
     """A folder's name, or a file's stem."""
-    name = Path(os.path.abspath(path)).name
+    name = _spelt(Path(os.path.abspath(path)))
     if os.path.isdir(path):
         return name or "bot"
     suffix = next((s for s in ARCHIVE_SUFFIXES if name.lower().endswith(s)), Path(name).suffix)
     return name[: len(name) - len(suffix)] or name
+
+
+def _spelt(path: Path) -> str:
+    """Its name, with any byte that is not UTF-8 (old zips make them) written as an escape."""
+    return os.fsencode(path.name).decode(errors="backslashreplace")
 
 
 def split_name(spec: str) -> tuple[str | None, str]:
@@ -62,9 +67,9 @@ def list_submissions(folder: Path) -> dict[str, Path]:
         and (path.is_dir() or not is_document(path.name))
     }
     uses = Counter(stems.values())
-    whole = {path.name for path in stems}
+    whole = set(map(_spelt, stems))
     return {
-        path.name if uses[stem] > 1 or stem in whole else stem: path for path, stem in stems.items()
+        _spelt(path) if uses[stem] > 1 or stem in whole else stem: path for path, stem in stems.items()
     }
 
 

@@ -19,6 +19,7 @@ from proxy.intake.tree import Files, find_path, folders_of
 Words = tuple[str, ...]
 
 _SHELL_SYNTAX = re.compile(r"[|&;<>$`*\n]|^(\w+=|cd |exec )")
+_WINDOWS_LAUNCHER = re.compile(r"^py(\.exe)? +-3[.\d]*(?= )")
 _COMPILERS = {"javac", "cc", "gcc", "clang", "c++", "g++", "clang++", "rustc", "cargo", "make"}
 _IN_A_COPY = 'cp -R . "$TMPDIR/bot" && cd "$TMPDIR/bot" && exec "$@"'
 
@@ -151,6 +152,7 @@ class _Planner:
         return words
 
     def _words(self, line: str) -> Words:
+        line = _WINDOWS_LAUNCHER.sub("python3", line)
         if _SHELL_SYNTAX.search(line):
             return ("sh", "-ec", line)
         try:

@@ -45,6 +45,7 @@ def tidy(files: Files, suffixes: Collection[str], notes: list[str]) -> Files:
         files = _beside(inner, {path: data for path, data in files.items() if path != name})
     if not files:
         raise Refusal("the submission is empty")
+    files = _without_added_txt(files, suffixes, notes)
     changed = {
         path: clean
         for path, data in files.items()
@@ -53,6 +54,22 @@ def tidy(files: Files, suffixes: Collection[str], notes: list[str]) -> Files:
     if changed:
         notes.append(f"converted to UTF-8 with Unix line ends: {listing(changed)}")
     return files | changed
+
+
+def _without_added_txt(files: Files, suffixes: Collection[str], notes: list[str]) -> Files:
+    """Notepad saves `bot.py` as `bot.py.txt`. Beside real source, such a file is a spare copy."""
+    if any(suffix_of(path) in suffixes for path in files):
+        return files
+    folders = folders_of(files)
+    meant = {
+        path: path[:-4]
+        for path in files
+        if suffix_of(path) == ".txt" and suffix_of(path[:-4]) in suffixes
+        if path[:-4] not in folders
+    }
+    if meant:
+        notes.append(f"took the .txt off {listing(meant)}")
+    return {meant.get(path, path): data for path, data in files.items()}
 
 
 def _only_archive(files: Files) -> str | None:

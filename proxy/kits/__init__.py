@@ -1,11 +1,11 @@
 """Starter bots. `templates/LANGUAGE/DIALECT/` holds the one source file of each."""
 
-import shlex
 from pathlib import Path
 from string import Template
 
 from engine.errors import InputError, excerpt, suggest
 from engine.game import Game
+from proxy.shell import shell_line
 
 LANGUAGES = ("python", "java", "javascript", "c")
 
@@ -25,7 +25,7 @@ def write_kit(language: str, folder: Path, game: Game, game_name: str) -> list[P
         raise InputError(f"no starter kit speaks the protocol of '{excerpt(game_name)}'")
     source = next((_TEMPLATES / language / game.dialect).glob("[Bb]ot.*"))
     readme = Template(_read("README.md") + _read(f"{game.dialect}.md")).substitute(
-        game=shlex.quote(game_name),
+        game=shell_line(game_name),
         source=source.name,
         function=_FUNCTIONS[game.dialect][language.startswith("java")],
         play=play_command(Path(), game, game_name),
@@ -45,7 +45,7 @@ def write_kit(language: str, folder: Path, game: Game, game_name: str) -> list[P
 
 def play_command(folder: Path, game: Game, game_name: str) -> str:
     rivals = ["builtin:random"] * (min(game.seats) - 1)
-    return shlex.join(["referee", "play", game_name, folder.as_posix(), *rivals])
+    return shell_line("referee", "play", game_name, folder.as_posix(), *rivals)
 
 
 def _read(name: str | Path) -> str:

@@ -1,9 +1,11 @@
+import os
 from pathlib import Path
-from shlex import quote
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from engine.errors import InputError
+from proxy.shell import shell_line
 from referee import flags
 from referee.output import print_json, say
 
@@ -40,6 +42,8 @@ def command(
     settings = match_settings(
         loaded, loaded.seats[0], time=time, startup=startup, memory=memory, position=position
     )
+    if os.path.isfile(out):
+        raise InputError("this is a file; --out takes a folder", str(out))
     (player,), tier = prepare_bots([bot], sandbox, environment)
     hunt = Hunt(player, settings._replace(sandbox=tier), seed, _MOST_SITUATIONS, seconds)
     findings = []
@@ -50,9 +54,9 @@ def command(
     if as_json:
         print_json({"findings": [f._asdict() for f in findings], "situations": len(hunt.verdicts)})
     else:
-        limit = f" --time {quote(time)}" if time else ""
+        limit = f" --time {shell_line(time)}" if time else ""
         for finding in findings:
             say(finding.message)
             say(f"  Repeat it: {replay_command(Path(finding.case), loaded.spec, bot)}{limit}\n")
-        say(f"{len(hunt.verdicts)} situations tried, {len(findings) or 'none'} found to break it.")
+        say(f"Situations tried: {len(hunt.verdicts)}. Rules broken: {len(findings) or 'none'}.")
     raise Exit(bool(findings))

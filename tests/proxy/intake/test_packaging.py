@@ -14,8 +14,9 @@ from hypothesis import strategies as st
 
 from engine.errors import InputError
 from proxy.bot import MIB
-from proxy.intake import list_submissions, tree
+from proxy.intake import Workshop, list_submissions, tree
 from proxy.intake.archives import read_archive
+from proxy.intake.entry_point import Sources
 from proxy.intake.errors import Refusal
 
 CLEAN = {
@@ -251,3 +252,20 @@ def test_a_folder_of_submissions_keeps_every_name_apart(write):
     }
     with pytest.raises(InputError, match="cannot list"):
         list_submissions(folder / "missing")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"bot.py.txt": "print('hi')\r\n", "notes.txt": ""},
+        {"a.py": "print('hi')", "bot.py.txt": "print('old')"},
+        {"a.py": "print('hi')", "b.py": "1", "bot.yml": "run: py -3.12 a.py"},
+    ],
+)
+def test_windows_habits_are_read_as_meant(files, workshop, write, says):
+    assert says(workshop.prepare_folder(write(files))) == "hi"
+
+
+def test_package_json_settles_the_entry_point():
+    files = {"a.js": b"1", "index.js": b"2", "package.json": b'{"main": "./a.js"}'}
+    assert Sources(files, Workshop("none").languages).entry_point() == "a.js"
