@@ -17,10 +17,11 @@ from engine.hexwar.rule_codes import rule_name, rule_of
 from engine.hexwar.vectors import Vector, parse_vector
 from engine.source import DEFAULT_LIMIT, Source
 
+VERSION = "1"
 MAX_VECTORS = 100
 
 _REQUIRED = ("Directions", "Symbols", "Pieces")
-_SECTIONS = (*_REQUIRED, "Default Formats", "rule-descriptions", "using-rules")
+_SECTIONS = (*_REQUIRED, "Default Formats", "rule-descriptions", "using-rules", "version")
 
 
 class Action(NamedTuple):
@@ -65,6 +66,8 @@ class _Reader:
     def __init__(self, source: Source, root: Node, slips: list[Slip]) -> None:
         self._source, self._slips = source, slips
         self._sections = root.table("the rule file", _SECTIONS)
+        if (version := self._sections.get("version")) and version.text("version") != VERSION:
+            raise version.error(f"this release reads rule files of version {VERSION} only")
         for name in _REQUIRED:
             if name not in self._sections:
                 raise source.error(f"the section '{name}' is missing")

@@ -171,7 +171,7 @@ def test_a_bad_vector_is_quoted(vector, words):
     )
 
 
-@pytest.mark.parametrize(("new", "cause"), [("\tO: ", "a tab"), ("  O:\xa0", "non-breaking")])
+@pytest.mark.parametrize(("new", "cause"), [("\tO: ", "a tab"), ("  O:\u202f", "non-breaking")])
 def test_an_error_points_to_white_space_that_cannot_be_seen(new, cause):
     text, line = edited("  O: ", new)
     with pytest.raises(InputError, match=f"broken YAML.*line {line} .*{cause}"):
@@ -240,3 +240,16 @@ def test_a_mutated_file_gives_a_located_error_or_a_game(chance):
     assert notes(game)
     state.play(state.greedy_move(0, chance))
     assert state.picture().legend and game.vocabulary().landmarks
+
+
+def test_a_file_may_state_its_version():
+    assert game_from(f"version: 1\n{TEXT}").warnings == []
+    with pytest.raises(InputError, match=r":1: error: .* version 1 only"):
+        game_from(f"version: 2\n{TEXT}")
+
+
+def test_a_miscased_file_is_still_taken_for_hexwar(tmp_path):
+    text = TEXT.replace("Directions:", "directions:").replace("Symbols:", "symbols:")
+    (tmp_path / "my.yml").write_text(text)
+    with pytest.raises(InputError, match="did you mean 'Directions'"):
+        find_game("my.yml", base=tmp_path)
