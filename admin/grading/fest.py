@@ -31,7 +31,7 @@ _ADMINS_AT_A_TIME = 8  # A whole class's jobs would not fit in memory.
 class Row(NamedTuple):
     name: str
     cases: int  # Valid ones.
-    exposed: int  # Other students' admins that fail one of them.
+    exposed: int  # Faulty admins that fail one of them.
     found: float | None  # Points. None is our own failure.
     survived: float | None
     total: float | None
@@ -192,7 +192,12 @@ def _tally(
 def _row(entries: Sequence[_Entry], place: int, for_found: float, for_survived: float) -> Row:
     entry = entries[place]
     others = {at: other for at, other in enumerate(entries) if at != place}
-    faulty = [other for other in others.values() if any(other.failed.values())]
+    # A fault that only its author's cases show does not count, or one could be planted.
+    faulty = [
+        each
+        for at, each in enumerate(entries)
+        if any(n for by, n in each.failed.items() if by != at)
+    ]
     exposed = sum(bool(other.failed.get(place)) for other in faulty)
     finding = exposed / len(faulty) if faulty else float(bool(entry.cases))
     # Each author weighs the same, however many cases they wrote.

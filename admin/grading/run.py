@@ -59,7 +59,7 @@ def grade_class(
             seed = master_seed(rubric, database)
             remembered = {key: str(path.resolve()) for key, path in given._asdict().items() if path}
             database.set_facts(seed=seed, **remembered)
-            for line in _opening(rubric, group, lists) if notify else ():
+            for line in _opening(rubric, group, lists, seed) if notify else ():
                 assert notify
                 notify(line)
             store = Jobs(database)
@@ -170,9 +170,9 @@ def sandbox_notice(tier: str) -> str:
     return f"Sandbox: {tier}."
 
 
-def seed_warning(rubric: Rubric) -> Iterator[str]:
-    if rubric.file.seed is not None and abs(rubric.file.seed) < GUESSABLE_SEED:
-        yield "a student could guess this short seed; leave the seed out for real grades"
+def seed_warning(seed: int | None) -> Iterator[str]:
+    if seed is not None and abs(seed) < GUESSABLE_SEED:
+        yield "a student could guess this short seed; for real grades, start afresh without one"
 
 
 def _as_mark(ended: Mark | Ungraded) -> Mark:
@@ -181,12 +181,12 @@ def _as_mark(ended: Mark | Ungraded) -> Mark:
     return ended
 
 
-def _opening(rubric: Rubric, group: Class, lists: Lists) -> Iterator[str]:
+def _opening(rubric: Rubric, group: Class, lists: Lists, seed: int) -> Iterator[str]:
     sizes = counted(len(group.handins), "submission"), counted(len(rubric.checks), "check")
     yield f"{rubric.title}: {', '.join(sizes)}"
     yield from (f"Using the {key} in {path}" for key, path in lists._asdict().items() if path)
     yield sandbox_notice(rubric.course.workshop.tier)
-    yield from (f"warning: {line}" for line in seed_warning(rubric))
+    yield from (f"warning: {line}" for line in seed_warning(seed))
 
 
 def _notices(rubric: Rubric, group: Class, works: Sequence[Work]) -> Iterator[str]:

@@ -79,7 +79,7 @@ def omissions(rubric: Rubric) -> Iterator[str]:
             yield f"'{check.name}' is left out, because it needs the whole class"
     if rubric.file.late or rubric.file.overrides:
         yield "the autograder applies neither 'late' nor 'overrides'; `referee grade` does"
-    yield from seed_warning(rubric)
+    yield from seed_warning(rubric.file.seed)
 
 
 def _named_by_checks(rubric: Rubric) -> Iterator[_Needed]:

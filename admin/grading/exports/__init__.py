@@ -90,7 +90,7 @@ def _write_feedback(book: Gradebook, out: Path, store: Jobs) -> None:
                         ZipFile(out / archive, "w", ZIP_DEFLATED)
                     )
                 content = zipped(files) if name.lower().endswith(".zip") else files[PAGE]
-                archives[archive].writestr(name, content)
+                archives[archive].writestr(name.encode(errors="replace").decode(), content)
 
 
 def _return_address(grade: Grade) -> tuple[str, str] | None:

@@ -55,7 +55,7 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     packed = io.BytesIO()
     with ZipFile(packed, "w") as archive:
         for name, data in files.items():
-            entry = ZipInfo(name)
+            entry = ZipInfo(name.encode(errors="replace").decode())  # It may not be UTF-8.
             entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
             archive.writestr(entry, data, ZIP_DEFLATED)
     return packed.getvalue()

@@ -72,6 +72,11 @@ def test_deals_are_played_from_both_seats_unless_a_bot_could_remember(tmp_path):
     assert not {fixture.seed for fixture in deals("auto", hidden=True)} & set(seeds)
 
 
+def test_a_partner_is_a_copy_of_the_students_bot(tmp_path):
+    (subject,) = loaded(tmp_path, check("clean-play", game="chess/doubles"))
+    assert [subject.fixture(1, number).seats for number in range(2)] == [(0, 2), (1, 3)]
+
+
 def test_a_mission_from_a_set_position(tmp_path):
     player = (
         "#!/bin/sh\necho '<REGISTER name=\"b\"/>'\nwhile read -r line; do case $line in\n"
@@ -93,6 +98,19 @@ def test_a_mission_from_a_set_position(tmp_path):
     assert totals(book) == {"takes": 10, "waits": 0}
     again = book.grades[1].marks[0].losses[0].exhibits[0].commands[0].line
     assert f'--position "{position}" --triggers scenario/rook.scm' in again
+
+
+def test_a_game_of_ones_own_is_handed_out_with_the_commands(tmp_path):
+    wrong = '#!/bin/sh\necho \'<REGISTER name="b"/><TRUE/><MOVE text="99"/>\'\ncat >/dev/null\n'
+    write(tmp_path, {"class/a/run.sh": wrong})
+    game = str(ROOT / "examples" / "connect_four.py")
+    write_rubric(tmp_path, check("clean-play", matches=1), game=game, options={})
+    (exhibit,) = grade(tmp_path).grades[0].marks[0].losses[0].exhibits
+    play, test, verify = (command.line.split()[1:] for command in exhibit.commands)
+    folder = tmp_path / "out/feedback/a"
+    assert "99" in referee(*play, cwd=folder).stdout
+    assert "99" in referee(*test, cwd=folder, status=1).stdout
+    referee(*verify, cwd=folder)
 
 
 def test_a_suite_scores_by_the_faulty_admins_that_it_exposes(tmp_path):

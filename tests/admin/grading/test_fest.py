@@ -25,7 +25,7 @@ def test_points_for_faults_found_and_cases_survived(tmp_path):
     found = referee_json(*words, cwd=tmp_path)["fest"]
     assert [(r["name"], r["cases"], r["found"], r["survived"]) for r in found] == [
         ("=sound", 2, 6, 4),
-        ("lazy", 1, 6, 1),  # No other admin has a fault to find.
+        ("lazy", 1, 0, 1),
         ("no admin", 1, 6, 0),
     ]
     assert rows(tmp_path / "out/fest-matrix.csv") == [

@@ -3,6 +3,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from contextlib import suppress
 from zipfile import ZipFile
@@ -104,6 +105,16 @@ def test_awkward_names_stay_text_and_stay_apart(tmp_path):
     assert all(page.find(".//b") is None for page in pages)
     suites = [etree.parse(folder / "junit.xml").find("testsuite") for folder in folders]
     assert sorted(suite.get("name") for suite in suites) == sorted(NAMES)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_file_names_that_are_not_utf_8_lose_nobody_their_feedback(tmp_path):
+    odd = os.fsdecode(b"Zo\xeb")
+    write(tmp_path / "class", {f"{odd}_1_assignsubmission_file/{odd}.sh": "exit 1"})
+    write_rubric(tmp_path, STARTS)
+    assert list(totals(grade(tmp_path)).values()) == [0]
+    with ZipFile(tmp_path / "out/feedback-moodle.zip") as returned:
+        assert returned.namelist() == ["Zo?_1_assignsubmission_file_/feedback.html"]
 
 
 def test_a_regrade_runs_only_what_changed_and_says_whose_marks_moved(tmp_path):
