@@ -15,6 +15,8 @@ from engine.chess.position import Move, Position
 from engine.errors import excerpt
 from engine.foul import BAD_MOVE_TEXT, Foul
 
+_MOST_COMPARED = 120
+
 
 def diagnose(position: Position, text: str) -> Foul:
     board, legal = position.variant.board, legal_texts(position)
@@ -28,8 +30,9 @@ def diagnose(position: Position, text: str) -> Foul:
             problem = f"the board has no square {name}"
             return BAD_MOVE_TEXT.broken(f"'{excerpt(text)}' is not a move: {problem}{example}")
     reason, why = _cause(position, text)
-    same_start = [move for move in legal if move.startswith(names[0] + names[1])]
-    return illegal_move(text, why, same_start or legal, reason)
+    for start in (names[0] + names[1], names[0]):  # Comparing with thousands would be slow.
+        legal = [move for move in legal if move.startswith(start)] or legal
+    return illegal_move(text, why, legal[:_MOST_COMPARED], reason)
 
 
 def _cause(position: Position, text: str) -> Cause:

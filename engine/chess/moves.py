@@ -10,7 +10,7 @@ from engine.chess.position import Move, Position
 from engine.chess.reach import Gait, follow, trace
 from engine.errors import RefereeError
 
-MAX_CHAINS = 20_000  # A crowded board can hold more capture chains than could ever be listed.
+MAX_CHAINS = 10_000  # A crowded board can hold more capture chains than could ever be listed.
 
 
 def moves_of(position: Position, origin: int, wanted: int = EVERYWHERE) -> list[Move]:

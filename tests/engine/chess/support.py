@@ -18,7 +18,9 @@ def game(variant, **options):
     if ":" not in variant:
         return find_game(f"chess/{variant}", options)
     given = tuple((key.replace("_", "-"), str(value)) for key, value in options.items())
-    return Chess(GameSpec("chess", given, Source("mine.yml", textwrap.dedent(variant).lstrip("\n"))))
+    return Chess(
+        GameSpec("chess", given, Source("mine.yml", textwrap.dedent(variant).lstrip("\n")))
+    )
 
 
 def state(variant, position=None, moves="", **options):

@@ -119,7 +119,10 @@ BETZA = """
 
 
 def test_betza_is_read_as_fairy_stockfish_reads_it():
-    sections = (f"[betza{n}:chess]\nking = -\ncommoner = k\ncustomPiece1 = x:{text}\n" for n, text in enumerate(BETZA))
+    sections = (
+        f"[betza{n}:chess]\nking = -\ncommoner = k\ncustomPiece1 = x:{text}\n"
+        for n, text in enumerate(BETZA)
+    )
     pyffish.load_variant_config("".join(sections))
     for number, text in enumerate(BETZA):
         rules = f"extends: chess\nwin: [take-a-royal]\npieces: {{X: {{betza: {text}}}}}"

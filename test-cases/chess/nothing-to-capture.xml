@@ -1,0 +1,5 @@
+<!-- A pawn moves diagonally only to capture. -->
+<CHEATING game="chess" rule="illegal-move">
+  <POSITION text="rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"/>
+  <MOVE text="e2d3"/>
+</CHEATING>
