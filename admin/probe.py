@@ -1,6 +1,7 @@
 """Hunts for the smallest legal situation in which a bot fouls."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -30,6 +31,7 @@ DEFAULT_SITUATIONS = 120
 
 # Hypothesis makes runs of near-twins, and a trial costs a process: try one situation in so many.
 _THINNING = 5
+_PERSISTENT = 10
 _SHRINK_TRIALS = 120
 _TIMEOUT_COST = 30  # A trial that runs out the clock counts as this many.
 _HOPELESS = (DID_NOT_START.name, STARTUP_TIMEOUT.name)
@@ -71,9 +73,11 @@ class Hunt:
         self._searches_left, self._shrinks_left = situations, _SHRINK_TRIALS
         self._findings: dict[str, Finding] = {}
         self._shrinking: str | None = None
+        self._drawn: Counter[int] = Counter()
         self.verdicts: dict[str, Verdict] = {}
 
     def run(self) -> list[Finding]:
+        self._dialect.awkward_setup(min, self._settings.position)  # It may refuse the position.
         cases = strategies.composite(self._draw_case)()
         limits = hypothesis.settings(
             max_examples=2 * _THINNING * self._situations,
@@ -102,7 +106,9 @@ class Hunt:
         return case_xml(CASE, self._dialect.game, [*setup, "<LEGAL/>"])
 
     def _breaks(self, known: set[str], case: str) -> bool:
-        if self.verdicts and not self._shrinking and crc32(case.encode()) % _THINNING:
+        if self.verdicts and self._out_of_time():
+            raise _BudgetSpent
+        if self.verdicts and not self._shrinking and self._thinned_out(case):
             return False
         verdict = self.verdicts.get(case) or self._trial(case)
         rule = verdict.rule
@@ -113,12 +119,19 @@ class Hunt:
             self._findings[rule] = Finding(str(verdict.actual), rule, verdict.message, case)
         return True
 
+    def _out_of_time(self) -> bool:
+        """Shrinking may overrun a little: a small case is worth more than a prompt one."""
+        share = 1.5 if self._shrinking else 1.0
+        return bool(self._seconds and time.monotonic() > self._started + self._seconds * share)
+
+    def _thinned_out(self, case: str) -> bool:
+        """A situation that keeps coming back is tried in the end, as a small game has few."""
+        mark = crc32(case.encode())
+        self._drawn[mark] += 1
+        return bool(mark % _THINNING) and self._drawn[mark] < _PERSISTENT
+
     def _trial(self, text: str) -> Verdict:
-        # Shrinking may overrun the time a little: a small case is worth more than a prompt one.
-        left, share = (self._shrinks_left, 1.5) if self._shrinking else (self._searches_left, 1.0)
-        if left <= 0 or (
-            self._seconds and time.monotonic() > self._started + self._seconds * share
-        ):
+        if (self._shrinks_left if self._shrinking else self._searches_left) <= 0:
             raise _BudgetSpent
         case = read_case(Source("probe", text), self._settings.game.plugin)
         verdict = self.verdicts[text] = judge_player(case, self._bot, self._settings)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from engine.board import BoardGame
+from engine.errors import InputError
 from engine.seeds import Choose
 
 _MOST_PLIES = 200
@@ -22,11 +23,13 @@ def awkward_position(game: BoardGame, choose: Choose, position: str | None) -> s
     plies, taste = choose(0, _MOST_PLIES), _TASTES[choose(0, len(_TASTES) - 1)]
     seed = choose(0, 2**16)
     state, chance = game.start(game.seats[0], seed, position), Random(seed)
-    best, best_worth = state.position(), None
-    for _ in range(plies + 1):
-        if state.outcome() or not (moves := state.moves()):
+    if state.outcome():
+        raise InputError("the game is over in this position, so there is nothing to probe")
+    seen: list[tuple[int, int, str]] = []
+    while len(seen) <= plies and not state.outcome():
+        moves = state.moves()
+        seen.append((taste(moves), len(seen), state.position()))
+        if not moves:
             break
-        if best_worth is None or taste(moves) >= best_worth:
-            best, best_worth = state.position(), taste(moves)
         state.play(chance.choice(moves))
-    return best
+    return max(seen[: plies % len(seen) + 1])[2]  # Wraps, or a short game would show only its end.

@@ -4,8 +4,9 @@ from random import Random
 
 import pytest
 
-from admin.probe import probe
+from admin.probe import Hunt, probe
 from admin.settings import match_settings
+from engine.errors import InputError
 from engine.registry import find_game
 from engine.squadron.awkward import awkward_situation
 from proxy.builtin import builtin_bot
@@ -52,3 +53,17 @@ def test_the_command_saves_its_cases_and_nothing_else(tmp_path):
     assert [(f["kind"], f["rule"]) for f in report["findings"]] == [("CONTRACT", "malformed-xml")]
     assert (tmp_path / report["findings"][0]["case"]).exists()
     assert [path.name for path in tmp_path.iterdir()] == ["found"]
+
+
+def test_a_game_with_few_positions_is_covered_and_the_budget_still_ends_it():
+    nearly_full = "xxooxx/ooxxoo/xxooxx/ooxxoo/xxooxx/ooxxoo/xxo"
+    settings = match_settings(find_game(CONNECT_FOUR), 2, position=nearly_full)
+    hunt = Hunt(builtin_bot("random"), settings, 0, 20, None)
+    assert (hunt.run(), len(hunt.verdicts)) == ([], 3)
+    assert Hunt(builtin_bot("random"), settings, 0, 10**9, 0.5).run() == []
+
+
+def test_a_finished_position_is_refused():
+    settings = match_settings(find_game("hexwar"), 2, position="j10=C w A 1")
+    with pytest.raises(InputError, match="game is over"):
+        probe(builtin_bot("random"), settings, 0)
