@@ -38,6 +38,18 @@ class YamlFile:
         return self.source.error(message, self.line(path))
 
 
+class _Loader(yaml.SafeLoader):
+    def compose_scalar_node(self, anchor: Any) -> yaml.ScalarNode:
+        """JSON writes an emoji as two escapes, which PyYAML leaves as two halves."""
+        node = super().compose_scalar_node(anchor)
+        try:
+            node.value = node.value.encode("utf-16", "surrogatepass").decode("utf-16")
+        except UnicodeError:
+            problem, mark = "an escape is half a character", node.start_mark
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=mark) from None
+        return node
+
+
 def load_yaml(source: Source, limit: int = DEFAULT_LIMIT) -> YamlFile:
     """`limit` caps the size once aliases are expanded."""
     file = YamlFile(source)
@@ -54,7 +66,7 @@ def compose(source: Source) -> yaml.Node | None:
         raise source.error(f"nested more than {MAX_DEPTH} deep", line)
     text = _PASTED_SPACES.sub(lambda found: found[0].replace("\xa0", " "), source.text)
     try:
-        node: yaml.Node | None = yaml.compose(text, yaml.SafeLoader)
+        node: yaml.Node | None = yaml.compose(text, _Loader)
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(source, error) from None
     except yaml.reader.ReaderError as error:

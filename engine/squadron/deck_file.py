@@ -73,6 +73,9 @@ def _yaml_rows(source: Source) -> tuple[list[_Row], Collection[str]]:
 def _aircraft(
     source: Source, line: int | None, row: Mapping[str, object], axis: Collection[str]
 ) -> Aircraft:
+    for key in _FIELDS:
+        if isinstance(row.get(key), bool | float | list | dict):  # Such as NO, for Norway.
+            raise source.error(f"the '{key}' must be text; put quotes round it", line)
     name, category, nation = values = [str(row.get(key) or "").strip() for key in _FIELDS]
     for key, value in zip(_FIELDS, values, strict=True):
         if not value or len(value) > MAX_NAME or not value.isprintable():

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from engine.errors import InputError
@@ -30,6 +32,11 @@ def test_yaml_pasted_from_a_web_page_reads_like_typed():
     assert load_yaml(Source("f", "a:\n\xa0\xa0-\xa0b:\xa0c\xa0d")).data == {"a": [{"b": "c\xa0d"}]}
 
 
+def test_yaml_written_as_json_keeps_its_emoji():
+    data = {"🐝": ["a🐝"]}
+    assert load_yaml(Source("f", json.dumps(data))).data == data
+
+
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(30))
 
 
@@ -40,6 +47,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ("a:\n\tb: 1", "f:2: error: broken YAML: indent with spaces"),
         ("a: 1\nb: [1,\n", "f:2: error: broken YAML"),
         ("a: \x07", "f:1: error: broken YAML"),
+        ('a: 1\nb: "\\ud83d"', "f:2: error: broken YAML: an escape is half a character"),
         ("a: &x [*x]", "nested more than"),
         ("[" * 5000, "nested more than"),
         (BOMB, "once its aliases are expanded"),

@@ -2,6 +2,8 @@ import pytest
 
 from engine.errors import InputError
 from engine.registry import find_game
+from engine.source import Source
+from engine.squadron.deck_file import read_deck
 from tests.support import referee_json, reference
 
 SMALL = "axis: [Mars]\naircraft:\n" + "".join(
@@ -66,3 +68,10 @@ def test_a_deck_too_small_for_the_table_is_refused(tmp_path):
     (tmp_path / "deck").write_text(SMALL)
     with pytest.raises(InputError, match="too small for 3 players"):
         find_game("squadron", {"deck": tmp_path / "deck"}).check_seats(3)
+
+
+@pytest.mark.parametrize("nation", ["NO", "Yes", "[UK, US]"])
+def test_a_nation_that_yaml_takes_for_something_else_is_not_misread(nation):
+    text = f"aircraft:\n- {{name: a, category: bomber, nation: {nation}}}"
+    with pytest.raises(InputError, match=r"d:2: error: the 'nation' must be text"):
+        read_deck(Source("d", text))
