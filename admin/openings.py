@@ -8,8 +8,11 @@ from engine.errors import InputError
 from engine.game import Game
 from engine.source import Source
 
+_LONGEST_READ = 8192  # No FEN is this long, though what follows one may be.
 _COMMENT = re.compile(r"^[;%].*|(?:^|\s)(?:#|//).*")
 _HEADING = re.compile(r"\W*|.*\b(fens?|epd|positions?|openings?)\b.*|sep=.", re.IGNORECASE)
+_DASH = re.compile("[–—−]")
+_ONE_RANK = re.compile(r"\S+\s+[wb]\b")
 _PGN = re.compile(r'\[\w+\s+"|1\.\s*[a-hN][a-h]?[1-8]\b')
 _SEPARATORS = "\"'“”‘’,;|"
 _TOKEN = re.compile(rf"[^\s{_SEPARATORS}]+|\S")
@@ -23,7 +26,7 @@ def read_openings(source: Source, game: Game, seats: int) -> list[str]:
     positions, rules = [], game.for_deal(0)
     for number, line in _lines(source):
         try:
-            position = _fen_in(line) if isinstance(game, Chess) else line
+            position = _fen_in(line[:_LONGEST_READ]) if isinstance(game, Chess) else line
             if position is None:
                 continue
             if outcome := rules.start(seats, 0, position).outcome():
@@ -46,9 +49,11 @@ def _fen_in(line: str) -> str | None:
     """The FEN without what books and spreadsheets put around it. None for a comment or heading."""
     if _PGN.match(line) and not line.startswith("[FEN"):
         raise InputError("this is PGN; give the positions as FEN or EPD, one on each line")
-    line = _COMMENT.sub("", line)
+    line = _DASH.sub("-", _COMMENT.sub("", line))
     if "/" not in line and _HEADING.fullmatch(line):
         return None
+    if "/" not in line and not _ONE_RANK.match(line):
+        raise InputError("there is no FEN or EPD on this line; a comment starts with #")
     tokens = _TOKEN.findall(line)
     slashes = [token.count("/") for token in tokens]
     tokens = tokens[slashes.index(max(slashes)) :]

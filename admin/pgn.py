@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 from datetime import date
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from admin.files import check_writable, write_file
@@ -110,7 +110,7 @@ def _setup(game: Chess, start: str) -> dict[str, str]:
     """A variant is always named, or a reader would take its moves for standard ones."""
     if game.pgn_variant or game.uci_variant != STANDARD:
         name = game.spec.rules.name if game.name == Chess.name and game.spec.rules else game.name
-        variant = game.pgn_variant or name.rpartition("/")[2].removesuffix(".yml")
+        variant = game.pgn_variant or PurePath(name).stem
         return {"Variant": variant, "SetUp": "1", "FEN": start}
     return {} if start == USUAL_START else {"SetUp": "1", "FEN": start}
 

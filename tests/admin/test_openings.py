@@ -33,6 +33,7 @@ def starts(text, name="chess"):
         f'Name,FEN,Score\n"Pawn, king\'s","{FEN}",0.3\n,,\n',
         f"sep=;\nfen;name\n{FEN};King's pawn",
         f"Open\t{FEN}\t12",
+        FEN.replace("-", "–"),
         FEN.replace(" ", ","),
         FEN.replace(" ", "\u00a0"),
         f"\ufeff{FEN}\r\n".encode(),
@@ -69,7 +70,7 @@ def test_a_variants_own_fields_are_kept():
         ("1. e4 e5 2. Nf3", "this is PGN"),
         (f"position fen {FEN} moves e7e5", "these moves lead to"),
         ("rnb1kbnr/pppp1ppp/8/4p3/6Pq/5P2/PPPPP2P/RNBQKBNR w KQkq -", "already over.*checkmate"),
-        ("e2e4 e7e5", "bad position"),
+        ("e2e4 e7e5", "no FEN or EPD on this line"),
     ],
 )
 def test_a_bad_line_is_named(line, problem):
