@@ -12,7 +12,7 @@ from proxy.bot import Bot
 from proxy.dialects.base import settings_xml
 from proxy.dialects.exchange import TURN
 from proxy.launch import launch
-from proxy.message import Misfit
+from proxy.message import Misfit, name_of
 from proxy.player import ProxyPlayer
 from proxy.rules import TOO_LARGE
 
@@ -30,14 +30,17 @@ def unfit_for_testers(case: Case) -> str | None:
 def judge_tester(case: Case, tester: Bot, settings: MatchSettings) -> Verdict:
     if why := unfit_for_testers(case):
         return skipped(case, why)
+    heard: list[Node] = []
     try:
-        answer = _ask(case, tester, settings)
+        answer = _ask(case, tester, settings, heard)
         first = answer[0]
         if first.tag not in Kind.__members__:
             found = case.dialect.read_results(case.scene, answer)
             return after_clean_turn(case, case.root, ESAC, case.expected, found)
     except Foul as foul:
-        return _no_verdict(case, f"{foul.rule}: {foul.message}")
+        printed = excerpt(" ".join(map(name_of, heard)), 200) or "no message"
+        message = foul.message.replace(" before the match ended", "")
+        return _no_verdict(case, f"it printed {printed}, then {foul.rule}: {message}")
     except Misfit as misfit:
         return _no_verdict(case, misfit.problem)
     said = f"the tester called {first.tag}: {excerpt(first.attributes.get('msg', ''))}"
@@ -47,8 +50,8 @@ def judge_tester(case: Case, tester: Bot, settings: MatchSettings) -> Verdict:
     return Verdict(case.file, "fail", case.root, first.tag, said, None, [row])
 
 
-def _ask(case: Case, tester: Bot, settings: MatchSettings) -> list[Node]:
-    """The tester's foul or results, without its echoes of the wire."""
+def _ask(case: Case, tester: Bot, settings: MatchSettings, heard: list[Node]) -> list[Node]:
+    """The tester's foul or results. All that it prints, echoes included, is added to `heard`."""
     channel = launch(tester, settings.limits, settings.sandbox)
     with closing(ProxyPlayer(tester.name, channel)) as player:
         player.start_clock(settings.startup + settings.time.seconds)
@@ -59,16 +62,18 @@ def _ask(case: Case, tester: Bot, settings: MatchSettings) -> list[Node]:
             channel.send(step if step.endswith(b"\n") else step + b"\n")
         channel.end_input()
         for _ in range(_MOST_ECHOES):
-            first = player.receive().node
+            heard.append(first := player.receive().node)
             if first.tag in Kind.__members__:
                 return [first]
             if first.tag in case.dialect.result_tags:
-                return [
-                    first,
-                    *(player.receive().node for _ in range(case.dialect.result_count - 1)),
-                ]
+                for _ in range(case.dialect.result_count - 1):
+                    heard.append(player.receive().node)
+                return heard[-case.dialect.result_count :]
     raise TOO_LARGE.broken(f"{_MOST_ECHOES} messages came, and none was a verdict.")
 
 
 def _no_verdict(case: Case, why: str) -> Verdict:
-    return Verdict(case.file, "fail", case.root, None, f"the tester gave no verdict ({why})")
+    count = case.dialect.result_count
+    wanted = f"a foul or {count} results" if count > 1 else "a foul or the result"
+    message = f"the tester gave no verdict ({wanted}): {why}"
+    return Verdict(case.file, "fail", case.root, None, message)

@@ -186,6 +186,13 @@ def test_a_tester_gets_the_turn_first_and_its_echoes_are_ignored(tmp_path):
     assert [case["actual"] for case in report["cases"]] == ["CONTRACT", "ESAC", "ESAC", None, None]
 
 
+def test_a_tester_that_stops_short_is_shown_what_it_printed(tmp_path):
+    (tmp_path / "tester.sh").write_text("echo '<OKAY/><FALSE/><VICTORY/>'")
+    case = OURS / "squadron/stack-range/legal-one-card.xml"
+    shown = referee("test", case, "--tester", tmp_path / "tester.sh", status=1).stdout
+    assert "(a foul or 5 results): it printed <OKAY> <FALSE> <VICTORY>, then" in shown
+
+
 def test_the_courses_cases():
     data = reference("squadron")
     assert set(statuses(referee_json("test", data / "fouls", data / "turns"))) == {"pass"}
