@@ -114,7 +114,7 @@ class Match:
             player.start_clock(self.settings.startup)
         for seat in range(len(self.players)):
             exchange = Registering(seat, self._dialect.grammar)
-            yield self._ask(exchange, None)
+            yield Step(seat, exchange.moment, self.turns, self._ask(exchange, None))
             self._registrations[seat] = exchange.registration
             if exchange.registration.events:
                 self._listeners.append(seat)
@@ -131,7 +131,8 @@ class Match:
     def _notify(self, notices: Sequence[Exchange]) -> Iterator[Step]:
         for notice in notices:
             if notice.seat in self._placing.playing and notice.seat not in self._fouls:
-                yield self._ask(notice, self.settings.time.seconds)
+                talk = self._ask(notice, self.settings.time.seconds)
+                yield Step(notice.seat, notice.moment, self.turns, talk)
 
     def _play_turn(self) -> Step:
         seat = self.state.to_move()
@@ -142,23 +143,23 @@ class Match:
         side, increment = self._placing.sides[seat], self.settings.time.increment
         seconds = self.time_left[side]
         exchange = self.table.turn(seconds, self._registrations[seat])
-        step = self._ask(exchange, seconds)
-        if step.conversation.foul:
+        talk = self._ask(exchange, seconds)
+        if talk.foul:
             self._remove_offenders()
-            return step
+            return Step(seat, TURN, self.turns + 1, talk)
         if increment is not None:
-            charged = round(step.conversation.timing.charged, 6)  # As the log keeps it.
+            charged = round(talk.timing.charged, 6)  # As the log keeps it.
             self.time_left[side] = max(seconds - charged, 0.0) + increment
         if not self.table.commit(exchange):
             self._remove([seat], "resigned")
-            return step
+            return Step(seat, TURN, self.turns + 1, talk)
         self.turns += 1
         if self._listeners:
             self._announce(*self.table.events())
         self._after_ply()
-        return Step(seat, TURN, step.turn, step.conversation, True)
+        return Step(seat, TURN, self.turns, talk, True)
 
-    def _ask(self, exchange: Exchange, seconds: float | None) -> Step:
+    def _ask(self, exchange: Exchange, seconds: float | None) -> Conversation:
         seat, moment = exchange.seat, exchange.moment
         turn = self.turns + (moment == TURN)
         talk = converse(self.players[seat], exchange, seconds)
@@ -169,7 +170,7 @@ class Match:
             self._fouls[seat] = CalledFoul(foul.kind.value, foul.rule, turn, foul.message, evidence)
             self._cases[seat] = foul_case(self.game, len(self.players), exchange, talk)
             self.players[seat].send(element(foul.kind.value, msg=foul.message, rule=foul.rule))
-        return Step(seat, moment, turn, talk)
+        return talk
 
     def _after_ply(self) -> None:
         if self._outcome is None:

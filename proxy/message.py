@@ -30,14 +30,19 @@ class Misfit(Exception):
 
 def escape(text: str) -> str:
     """Text made safe in XML and on one line. What XML cannot hold becomes U+FFFD."""
-    return _NOT_PLAIN.sub(lambda found: _ENTITIES.get(found[0], "\ufffd"), text)
+    return _NOT_PLAIN.sub(_entity, text)
+
+
+def _entity(found: re.Match[str]) -> str:
+    return _ENTITIES.get(found[0], "\ufffd")
 
 
 def element(tag: str, content: str = "", /, **attributes: object) -> str:
     """`content` is XML already. Attributes that are None are left out."""
-    head = tag + "".join(
-        f' {key}="{escape(str(value))}"' for key, value in attributes.items() if value is not None
-    )
+    head = tag
+    for key, value in attributes.items():
+        if value is not None:
+            head += f' {key}="{escape(str(value))}"'
     return f"<{head}>{content}</{tag}>" if content else f"<{head}/>"
 
 

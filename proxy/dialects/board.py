@@ -5,7 +5,7 @@ from typing import Any
 
 from engine.awkward import awkward_position
 from engine.board import BoardGame, BoardState, play_faultily
-from engine.errors import InputError, excerpt
+from engine.errors import InputError, RefereeError, excerpt
 from engine.foul import Kind, Rule
 from engine.seeds import Choose
 from engine.xml_file import Node
@@ -40,7 +40,7 @@ class BoardTurn(Exchange):
     ) -> None:
         super().__init__(state.to_move(), _GRAMMAR)
         self.state, self._fault = state, fault
-        moves = f' moves="{escape(" ".join(state.moves()))}"' if legal else ""
+        moves = f' moves="{_listed(state.moves())}"' if legal else ""
         self.prompt = (
             f'<TURN position="{escape(state.view(self.seat))}" last="{escape(" ".join(last))}"'
             f' time="{round(seconds, 3):g}"{moves}/>'
@@ -59,6 +59,14 @@ class BoardTurn(Exchange):
 
     def setup(self) -> Sequence[str]:
         return [element("POSITION", text=self.state.position())]
+
+
+def _listed(moves: Sequence[str]) -> str:
+    text = " ".join(moves)
+    if moves and text.count(" ") >= len(moves):  # A bot would split it, and be called a cheat.
+        spaced = next(move for move in moves if " " in move)
+        raise RefereeError(f"the game lists a move with a space in it, '{excerpt(spaced)}'")
+    return escape(text)
 
 
 def _start(game: BoardGame, state: BoardState, seat: int, seats: int) -> Notice:

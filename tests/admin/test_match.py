@@ -131,3 +131,10 @@ def test_any_bytes_give_a_foul_whose_case_and_log_repeat_it(game, when, rubbish)
     if foul := log.result.players[0].foul:
         verdict = judge_script(read_case(Source("case", stored.cases[0]), CONNECT_FOUR))
         assert (verdict.status, verdict.actual, verdict.rule) == ("pass", foul.kind, foul.rule)
+
+
+def test_a_listed_move_with_a_space_is_the_games_failure_and_no_foul():
+    match, _ = local_match(CONNECT_FOUR)
+    match.state.moves = lambda: ["1", "drop 2"]
+    with pytest.raises(RefereeError, match="a space in it, 'drop 2'"):
+        match.run()
