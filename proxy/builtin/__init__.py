@@ -10,6 +10,7 @@ from pathlib import Path
 from engine.errors import InputError, excerpt, suggest
 from engine.game import GameSpec
 from engine.source import Source
+from engine.squadron.cards import Aircraft, Deck
 from proxy.bot import Bot, Command
 
 GAME_VARIABLE = "REFEREE_BUILTIN_GAME"
@@ -45,11 +46,19 @@ def builtin_bot(kind: str, name: str | None = None) -> Bot:
 
 def game_environment(spec: GameSpec) -> dict[str, str]:
     """Tells a built-in bot its game early, so that loading the rules costs it no playing time."""
-    return {GAME_VARIABLE: base64.b64encode(zlib.compress(json.dumps(spec).encode())).decode()}
+    told: dict[str, object] = {"spec": spec}
+    if spec.name == "squadron" and not spec.plugin:  # Spares each bot the YAML parser.
+        from engine.squadron.deck_file import default_source, read_deck
+
+        told = {"aircraft": read_deck(spec.rules or default_source()).aircraft}
+    return {GAME_VARIABLE: base64.b64encode(zlib.compress(json.dumps(told).encode())).decode()}
 
 
-def game_from_environment() -> GameSpec:
-    packed = os.environ[GAME_VARIABLE]
-    name, options, rules, plugin = json.loads(zlib.decompress(base64.b64decode(packed)))
+def game_from_environment() -> GameSpec | Deck:
+    """Of Squadron Scramble, a bot needs only the deck."""
+    told = json.loads(zlib.decompress(base64.b64decode(os.environ[GAME_VARIABLE])))
+    if "aircraft" in told:
+        return Deck(map(Aircraft._make, told["aircraft"]))
+    name, options, rules, plugin = told["spec"]
     pairs = tuple((key, value) for key, value in options)
     return GameSpec(name, pairs, Source(*rules) if rules else None, plugin)

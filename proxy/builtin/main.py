@@ -6,7 +6,7 @@ from contextlib import suppress
 from random import Random
 from typing import Protocol
 
-from engine.registry import make_game
+from engine.squadron.cards import Deck
 from engine.xml_file import Node
 from proxy.builtin import game_from_environment
 from proxy.builtin.line import Line
@@ -36,16 +36,16 @@ def main(kind: str) -> None:
 
 
 def _brain(kind: str) -> Brain:
-    spec, chance = game_from_environment(), Random(os.environ.get("REFEREE_BOT_SEED"))
-    if spec.name == "squadron" and not spec.plugin:
-        from engine.squadron.game import Squadron
+    told, chance = game_from_environment(), Random(os.environ.get("REFEREE_BOT_SEED"))
+    if isinstance(told, Deck):
         from proxy.builtin.squadron import SquadronBot
 
-        return SquadronBot(Squadron(spec), kind == "greedy", chance)
+        return SquadronBot(told, kind == "greedy", chance)
     from engine.board import BoardGame
+    from engine.registry import make_game
     from proxy.builtin.board import BoardBot
 
-    game = make_game(spec) if kind in ("greedy", "cheater") else None
+    game = make_game(told) if kind in ("greedy", "cheater") else None
     return BoardBot(game if isinstance(game, BoardGame) else None, chance)
 
 

@@ -2,8 +2,7 @@
 
 from random import Random
 
-from engine.squadron.cards import Card, without
-from engine.squadron.game import Squadron
+from engine.squadron.cards import Card, Deck, without
 from engine.squadron.plays import Finish
 from engine.squadron.strategy import GreedyPlay, RandomPlay
 from engine.xml_file import Node
@@ -13,8 +12,8 @@ from proxy.message import TRUE, element
 
 
 class SquadronBot:
-    def __init__(self, game: Squadron, greedy: bool, chance: Random) -> None:
-        self._deck, self._codec = game.deck, codec_for(game.deck)
+    def __init__(self, deck: Deck, greedy: bool, chance: Random) -> None:
+        self._deck, self._codec = deck, codec_for(deck)
         self._strategy = (GreedyPlay if greedy else RandomPlay)(chance)
         self._hand: list[Card] = []
 
