@@ -3,8 +3,9 @@
 A few real one-battle Squadron matches are played between built-in bots, some with a foul. Their
 logs are stored again and again under 200 names, as a round-robin's would be. The report is then
 written by the installed command, on one core, beside the floor: reading the standings from the
-same store. Chromium opens the pages from disk, each timed until it has been painted, beside an
-empty page. The default has a fifth of the matches; `--full` has all.
+same store. Chromium opens the pages from disk, each timed until it has been painted (the median
+of three, with a cold cache), beside an empty page.
+The default has a fifth of the matches; `--full` has all.
 """
 
 import shutil
@@ -12,20 +13,22 @@ import subprocess
 import sys
 import tempfile
 import time
+import zlib
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 from pathlib import Path
 from random import Random
+from statistics import median
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
-from admin.contest.fixture import finished
 from admin.contest.setup import read_contest
 from admin.formats import Deal
+from admin.log import Log
 from admin.play import play_match
 from admin.store.database import Database
 from admin.store.ledger import Ledger
-from admin.store.records import Entrant
+from admin.store.records import Entrant, Finished, TurnTimes
 from bench.measure import pinned, report
 from proxy.builtin import builtin_bot
 
@@ -72,8 +75,13 @@ def store_contest(folder: Path, matches: int) -> None:
                 log = chance.choice(logs)
                 seats = zip(log.result.players, deal.deal.table, strict=True)
                 result = log.result._replace(players=[p._replace(name=name) for p, name in seats])
-                match = finished(log._replace(result=result), "none", time.monotonic())
-                ledger.add_match(deal.id, rotation, match)
+                ledger.add_match(deal.id, rotation, as_stored(log._replace(result=result)))
+
+
+def as_stored(log: Log) -> Finished:
+    seats = range(len(log.result.players))
+    times = [TurnTimes.of([turn.charged for turn in log.turn_times(seat)]) for seat in seats]
+    return Finished(log.result.to_json(), times, zlib.compress(log.to_xml()), "none", 0.0)
 
 
 def _run(command: str, folder: Path) -> float:
@@ -89,12 +97,17 @@ def _open(pages: Iterable[Path]) -> Iterator[float]:
             executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
         )
         for path in pages:
-            page = browser.new_page()
-            started = time.perf_counter()
-            page.goto(path.as_uri())
-            page.evaluate(_PAINTED)
-            yield time.perf_counter() - started
-            page.close()
+            yield median(_load(browser, path) for _ in range(3))
+
+
+def _load(browser: Browser, path: Path) -> float:
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.evaluate(_PAINTED)  # Its process is up.
+        started = time.perf_counter()
+        page.goto(path.as_uri())
+        page.evaluate(_PAINTED)
+        return time.perf_counter() - started
 
 
 if __name__ == "__main__":
