@@ -25,7 +25,7 @@ class Adaptive(Format):
             return []
         ledger = Ledger(self.plan.sides, earlier)
         seed = derive(self.plan.seed, "adaptive")
-        if first_deals := top_up(ledger, self.entrants, self.seats, 1, seed):
+        if first_deals := list(top_up(ledger, self.entrants, self.seats, 1, seed)):
             return first_deals[:left]
         count = max(len(self.entrants) // self.seats, math.ceil(_GROWTH * len(earlier)))
         played = [match for batch in history for match in batch.played]
@@ -38,7 +38,7 @@ class Adaptive(Format):
         places = (self.plan.rounds or DEFAULT_ROUNDS) * len(self.entrants)
         return math.ceil(places / self.seats) * self.seats
 
-    def note(self) -> str | None:
+    def note(self, history: Sequence[Batch] = ()) -> str | None:
         needed = math.ceil(len(self.entrants) / self.seats) * self.seats
         if self.matches() >= needed:
             return None

@@ -56,6 +56,8 @@ class Format(ABC):
         self.plan = plan
         self.entrants = tuple(sorted(plan.entrants))
         self.seats = len(plan.sides)
+        if len(set(plan.sides)) < 2:
+            raise InputError(f"a contest needs two sides, and {self.seats} at this game make one")
         if len(self.entrants) < self.seats:
             raise InputError(
                 f"a contest with {self.seats} seats needs at least {self.seats} players, "
@@ -77,7 +79,7 @@ class Format(ABC):
     def matches(self) -> int:
         """How many matches the whole contest takes, tie-breaks aside."""
 
-    def note(self) -> str | None:
+    def note(self, history: Sequence[Batch] = ()) -> str | None:
         """A sentence for the organiser where the schedule is not what the name promises."""
         return None
 

@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
-from itertools import combinations, zip_longest
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice, zip_longest
 
 from admin.formats.base import Batch, Deal, Format, Plan, Table
 from admin.formats.ledger import Ledger, dealt
@@ -12,6 +12,7 @@ from engine.errors import InputError
 from engine.seeds import derive
 
 MOST_TABLES = 500  # In a round. Beyond it they are sampled, unless it takes more for all to meet.
+MOST_DEALS = 20_000  # In a batch: `rounds` may be far more than a budget will let be played.
 
 
 class _Schedule:
@@ -32,7 +33,7 @@ class _Schedule:
             return math.ceil(self._rounds * self.quota * len(self._pool) / self._size)
         return self._rounds * self.possible
 
-    def missing(self, earlier: Sequence[Deal]) -> list[Deal]:
+    def missing(self, earlier: Sequence[Deal]) -> Iterator[Deal]:
         if self.sampled:
             from admin.formats.sample import top_up
 
@@ -46,7 +47,7 @@ class _Schedule:
             for group in groups
             for number, table in enumerate(lineups(self._host + group, self._plan.sides), 1)
         )
-        return [deal for deal in every if deal.key not in done]
+        return (deal for deal in every if deal.key not in done)
 
     def _groups(self) -> list[Table]:
         """In an order that keeps the players level all the way through."""
@@ -78,12 +79,12 @@ class RoundRobin(Format):
     def next_batch(self, history: Sequence[Batch]) -> list[Deal]:
         earlier = dealt(history)
         in_turn = zip_longest(*(schedule.missing(earlier) for schedule in self._schedules))
-        return [deal for deals in in_turn for deal in deals if deal]
+        return list(islice((deal for deals in in_turn for deal in deals if deal), MOST_DEALS))
 
     def matches(self) -> int:
         return self.seats * sum(schedule.deals() for schedule in self._schedules)
 
-    def note(self) -> str | None:
+    def note(self, history: Sequence[Batch] = ()) -> str | None:
         if not self._schedules[0].sampled:
             return None
         possible = sum(schedule.possible for schedule in self._schedules)

@@ -8,6 +8,7 @@ from itertools import combinations
 from admin.formats.base import Batch, Deal, Format, Plan
 from admin.formats.ledger import Ledger, dealt
 from admin.formats.seating import circle
+from admin.formats.strangers import fresh_round
 
 
 class Swiss(Format):
@@ -24,6 +25,8 @@ class Swiss(Format):
             return []
         ledger, order = Ledger(self.plan.sides, dealt(history)), self._standing(history)
         tables = self._from_timetable(order, ledger)
+        if history and not tables:
+            tables = self._of_strangers(order, ledger, len(history))
         if not tables:
             # A bye goes to the lowest of those who have had the fewest.
             by_turn = sorted(order, key=lambda name: ledger.deals[name])
@@ -31,7 +34,7 @@ class Swiss(Format):
             order = [name for name in order if name not in byes]
             count = len(order) // self.seats
             if history:
-                tables = _pair(order, self.seats, ledger)
+                tables = _fewest_repeats(order, self.seats, ledger)
             else:  # The top seeds are kept apart.
                 tables = [order[first::count] for first in range(count)]
         return [ledger.deal(ledger.with_new_partners(table)) for table in tables]
@@ -39,12 +42,33 @@ class Swiss(Format):
     def matches(self) -> int:
         return self._rounds * (len(self.entrants) // self.seats) * self.seats
 
-    def note(self) -> str | None:
+    def note(self, history: Sequence[Batch] = ()) -> str | None:
+        if self._rounds > self._most_rounds():
+            count = len(self.entrants)
+            return f"{count} players cannot play {self._rounds} rounds without some meeting again."
+        met: set[frozenset[str]] = set()
+        for number, batch in enumerate(history, 1):
+            pairs = {
+                frozenset(pair) for deal in batch.deals for pair in combinations(deal.table, 2)
+            }
+            if not met.isdisjoint(pairs):
+                return f"Some players meet again in round {number}: no other pairing was found."
+            met |= pairs
+        return None
+
+    def _most_rounds(self) -> int:
+        """Beyond this many, there are more meetings than pairs of players."""
         count = len(self.entrants)
-        meetings = self.matches() // self.seats * math.comb(self.seats, 2)
-        if meetings <= math.comb(count, 2):
-            return None
-        return f"{count} players cannot play {self._rounds} rounds without some meeting again."
+        return math.comb(count, 2) // (count // self.seats * math.comb(self.seats, 2))
+
+    def _of_strangers(self, order: Sequence[str], ledger: Ledger, played: int) -> list[list[str]]:
+        strangers = [
+            sum(1 << place for place, b in enumerate(order) if a != b and not ledger.met[a, b])
+            for a in order
+        ]
+        after = max(0, min(self._rounds, self._most_rounds()) - played - 1)
+        found = fresh_round(strangers, [ledger.deals[name] for name in order], self.seats, after)
+        return [[order[place] for place in table] for table in found or ()]
 
     def _standing(self, history: Sequence[Batch]) -> list[str]:
         """By mean result, so that a bye or an error of ours neither helps nor harms."""
@@ -81,7 +105,7 @@ class Swiss(Format):
         return [list(pair) for pair in best]
 
 
-def _pair(order: Sequence[str], seats: int, ledger: Ledger) -> list[list[str]]:
+def _fewest_repeats(order: Sequence[str], seats: int, ledger: Ledger) -> list[list[str]]:
     """From the top down, each with the nearest strangers; then swaps to undo any repeats."""
     left, tables = list(order), []
     while left:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from admin.formats import FORMATS, Batch, Plan, make_format, rotations
+from admin.formats import FORMATS, Batch, Plan, make_format, rotations, round_robin
 from admin.formats.seating import partners
 from admin.ratings import Played
 from engine.errors import InputError
@@ -200,6 +200,40 @@ def test_swiss_at_four_seats_avoids_repeats_and_says_when_it_cannot():
     assert max(meetings(deals).values()) == 1
     assert spread(loads(deals), names(42)) == 1
     assert "meeting again" in make_format("swiss", Plan(names(8), FOUR, 1, rounds=3)).note()
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("count", "seats", "at_first", "rounds"),
+    [(16, 4, 5, 5), (20, 4, 5, 5), (21, 4, 4, 4), (15, 3, 5, 5), (16, 2, 4, 15), (11, 2, 4, 11)],
+)
+def test_swiss_finds_a_way_without_repeats_in_a_tight_field(count, seats, at_first, rounds, seed):
+    plan = Plan(names(count), tuple(range(seats)), seed, at_first)
+    _, history = run("swiss", plan, by_chance)
+    pairing, history = run("swiss", plan._replace(rounds=rounds), by_chance, history)
+    assert len(history) == rounds and max(meetings(deals_of(history)).values()) == 1
+    assert spread(loads(deals_of(history)), plan.entrants) <= 1
+    assert pairing.note(history) is None
+
+
+def test_swiss_names_the_round_in_which_a_repeat_could_not_be_avoided():
+    pairing, history = run("swiss", Plan(names(12), FOUR, 1, rounds=2))  # 3 tables cannot part 4.
+    assert pairing.note(history[:1]) is None
+    assert "meet again in round 2" in pairing.note(history)
+
+
+@pytest.mark.parametrize(("kind", "sides"), [("round-robin", TWO), ("gauntlet", FOUR)])
+def test_a_long_schedule_comes_in_batches_that_add_up_to_it(kind, sides, monkeypatch):
+    plan = Plan(names(18), sides, 1, challengers=names(1) if kind == "gauntlet" else ())
+    whole = deals_of(run(kind, plan)[1])
+    monkeypatch.setattr(round_robin, "MOST_DEALS", 100)
+    assert deals_of(run(kind, plan)[1]) == whole
+    assert make_format(kind, plan._replace(rounds=10**9)).next_batch([]) == whole[:100]
+
+
+def test_a_game_with_one_side_makes_no_contest():
+    with pytest.raises(InputError, match="two sides"):
+        make_format("swiss", Plan(names(4), (0, 0), 1))
 
 
 def test_knockout_follows_the_seeded_bracket():
