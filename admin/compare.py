@@ -121,6 +121,8 @@ def compare(
     from admin.ratings.sprt import SequentialTest  # Not at the top: workers need no SciPy.
 
     sides = list(game.sides(fewest_seats(game)))
+    if len(set(sides)) < 2:
+        raise InputError(f"{game.name} has only one side, so nobody can beat anybody")
     table = [sorted(set(sides)).index(side) % 2 for side in sides]
     seatings = list(dict.fromkeys(rotations(table, sides)))
     if max_matches < len(seatings):

@@ -1,16 +1,26 @@
 """Plays one match between bots that connect by themselves."""
 
+import re
 import threading
 from collections.abc import Callable
 from contextlib import closing
+from pathlib import Path
 
 from admin.log import Log
 from admin.play import play_match
 from admin.settings import MatchSettings
+from engine.source import read_source
 from engine.xml_file import Node
 from proxy.lobby import Lobby
 
 _POLL_SECONDS = 0.1
+
+
+def is_contest_file(path: Path) -> bool:
+    """A game's rules may be in YAML too, but have no key `game`."""
+    if path.suffix.lower() not in (".yml", ".yaml"):
+        return False
+    return bool(re.search(r"^game\s*:", read_source(path).text, re.MULTILINE | re.IGNORECASE))
 
 
 def serve_match(

@@ -33,9 +33,9 @@ def play_match(
     settings = match_settings(
         find_game(game, options),
         len(bots),
-        time=time,
-        startup=startup,
-        memory=memory,
+        time=None if time is None else str(time),
+        startup=str(startup),
+        memory=str(memory),
         position=position,
         triggers=read_triggers(Path(triggers) if triggers else None),
     )

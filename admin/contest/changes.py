@@ -7,6 +7,7 @@ from typing import Any
 from admin.contest.setup import Contest
 from admin.formats import Format
 from admin.store.database import Database
+from admin.store.ledger import Ledger
 from admin.store.records import Entrant
 from engine.errors import InputError, RefereeError, excerpt
 from engine.seeds import fresh_seed
@@ -16,10 +17,22 @@ _MAY_CHANGE = ("rounds", "budget")
 
 
 def settle_seed(contest: Contest, database: Database) -> int:
-    """The master seed. Refuses a config that differs from the stored one."""
+    """The master seed. Refuses a config that differs from the stored one, if that has results.
+
+    Without any, the contest starts again: a game or a trigger file that failed may be mended.
+    """
+    given, ledger = contest.config.value.seed, Ledger(database, contest.sides)
+    if database.fact("settings"):
+        differences = _changed_settings(contest, database)
+        if not differences or ledger.has_results():
+            refuse(differences, database)
+            return int(database.fact("seed"))
+        ledger.clear()
+    return fresh_seed() if given is None else given
+
+
+def _changed_settings(contest: Contest, database: Database) -> list[str]:
     given, stored = contest.config.value.seed, database.fact("settings")
-    if stored is None:
-        return fresh_seed() if given is None else given
     seed: int = database.fact("seed")
     now = json.loads(json.dumps(contest.description()))
     if database.fact("about")["left-out"]:  # Naming the compiler that they lack must be possible.
@@ -27,8 +40,7 @@ def settle_seed(contest: Contest, database: Database) -> int:
     differences = list(_differences(stored, now))
     if given != seed and (given is not None or database.fact("seed_given")):
         differences.append("seed: differs from the one that the contest started with")
-    refuse(differences, database)
-    return seed
+    return differences
 
 
 def _differences(old: Mapping[str, Any], new: Mapping[str, Any], within: str = "") -> Iterator[str]:

@@ -2,16 +2,16 @@
 
 import time
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from admin.log import Log
 from admin.play import play_match
 from admin.runner.pool import Done
 from admin.settings import MatchSettings
 from admin.store.records import Finished, TurnTimes
 from engine.errors import InputError, RefereeError
 from proxy.bot import Bot
+from proxy.player import Player
 
 
 class Fixture(NamedTuple):
@@ -26,17 +26,15 @@ class Fixture(NamedTuple):
 Venue = Callable[[Iterable[Fixture]], Iterator[Done[Fixture, Finished]]]
 
 
-def play_fixture(fixture: Fixture) -> Finished:
+def play_fixture(fixture: Fixture, remote: Sequence[Player | Bot] = ()) -> Finished:
+    """`remote` players, already connected, take the place of the fixture's bots."""
     started = time.monotonic()
     try:
-        log = play_match(fixture.settings, fixture.bots, fixture.seed)
+        log = play_match(fixture.settings, remote or fixture.bots, fixture.seed)
     except InputError as error:  # The settings were checked, so this is one deal's bad luck.
         raise RefereeError(str(error)) from error
-    confined = not all(bot.trusted for bot in fixture.bots)
-    return finished(log, fixture.settings.sandbox if confined else "none", started)
-
-
-def finished(log: Log, sandbox: str, started: float) -> Finished:
+    confined = not remote and not all(bot.trusted for bot in fixture.bots)
+    sandbox = fixture.settings.sandbox if confined else "none"
     result = log.result.to_json()
     seats = range(len(log.result.players))
     times = [TurnTimes.of([turn.charged for turn in log.turn_times(seat)]) for seat in seats]

@@ -3,12 +3,11 @@
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from queue import SimpleQueue
 
-from admin.contest.fixture import Fixture, finished
-from admin.play import play_match
+from admin.contest.fixture import Fixture, play_fixture
 from admin.runner.pool import Done, Pool, Reply, Task, attempt
 from admin.store.records import Finished
 from engine.seeds import derive
@@ -39,7 +38,7 @@ class Hall(Pool):
         self._considered: object = None
 
     def play(self, fixtures: Iterable[Fixture]) -> Iterator[Done[Fixture, Finished]]:
-        return (done for done in self.run(_play, fixtures) if done.value or done.error)
+        return (done for done in self.run(play_fixture, fixtures) if done.value or done.error)
 
     def _start(self, task: Task) -> None:
         self._pending.append(task)
@@ -102,14 +101,9 @@ class Hall(Pool):
         self._full_tables += len(present) == len(players)
 
         def referee() -> None:
-            self._ended.put((task, attempt(partial(_play, players=players), fixture)))
+            self._ended.put((task, attempt(partial(play_fixture, remote=players), fixture)))
 
         threading.Thread(target=referee, daemon=True).start()
 
     def close(self) -> None:
         self._pending.clear()
-
-
-def _play(fixture: Fixture, players: Sequence[Player | Bot] = ()) -> Finished:
-    started = time.monotonic()
-    return finished(play_match(fixture.settings, players, fixture.seed), "none", started)

@@ -59,7 +59,7 @@ def host_contest(contest: Contest, out: Path, hosting: Hosting, notify: Notify) 
             bots = {name: Bot(name, "remote", "remote", Command(())) for name in names}
             tournament = Tournament(contest, database, Roster(bots, {}), seed, remote=True)
             notify("\n".join([*opening_notices(contest, tournament), *seed_warning(contest)]))
-            tournament.play(Hall(lobby, patience, tournament.out_of_time).play, quiet=False)
+            tournament.play(Hall(lobby, patience, tournament.out_of_time).play, notify)
 
 
 def _listed(contest: Contest, hosting: Hosting) -> list[str]:

@@ -35,7 +35,7 @@ def run_contest(
                 tournament = Tournament(contest, database, roster, seed)
                 if notify:
                     notify("\n".join(_notices(contest, tournament, roster)))
-                tournament.play(venue, quiet=not notify)
+                tournament.play(venue, notify)
 
 
 @contextmanager

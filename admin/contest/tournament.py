@@ -49,12 +49,14 @@ class Tournament:
         known = {(entrant.name, entrant.edition) for entrant in self._stored.values()}
         return [e for e in self._entrants.values() if known and (e.name, e.edition) not in known]
 
-    def play(self, venue: Venue, quiet: bool) -> None:
-        status = self._ledger.results.status()
+    def play(self, venue: Venue, notify: Notify | None) -> None:
+        status, quiet = self._ledger.results.status(), not notify
         self._started = time.monotonic()
         with Progress(status.planned, "matches", status.matches, status.fouls, quiet) as progress:
             while True:
                 for done in venue(self._fixtures()):
+                    if notify and done.error and not progress.errors:
+                        notify(f"warning: a match failed, and counts against nobody: {done.error}")
                     self._store(done, progress)
                 if self._ledger.unplayed() or not self._pair():
                     break
@@ -109,14 +111,20 @@ class Tournament:
         deals = [] if self._exhausted(self._ledger.begun()) else self.format.next_batch(history)
         with self._database.transaction():
             self._ledger.add_batch(deals, self._opening_turns(deals))
+            note = self.format.note([*history, Batch(deals, ())])
+            self._database.set_facts(about=self._database.fact("about") | {"note": note})
             self._database.set_facts(
                 places=self.format.places(history), bracket=self.format.bracket(history)
             )
         return bool(deals)
 
     def _all_failed(self) -> bool:
-        """With nothing learnt from a batch, pairing on would knock bots out for our failure."""
-        return bool(self._history and self._history[-1].deals and not self._history[-1].played)
+        """With nothing learnt from a batch, pairing on would knock bots out for our failure.
+
+        A format that admits entrants loses nothing by going on, so one bad deal does not stop it.
+        """
+        batches = self._history if self.format.admits_entrants else self._history[-1:]
+        return any(batch.deals for batch in batches) and not any(batch.played for batch in batches)
 
     def _opening_turns(self, deals: Sequence[Deal]) -> Iterator[int]:
         """Each new table starts one opening further on, and takes the next for each deal."""

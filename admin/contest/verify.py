@@ -9,6 +9,7 @@ from admin.store.records import StoredMatch
 from admin.store.results import Results
 from admin.verify import verify_log
 from engine.errors import InputError
+from proxy.message import escape
 
 
 def verify_contest(folder: Path, plugin: str | None = None) -> Iterator[tuple[str, str | None]]:
@@ -30,20 +31,19 @@ def _problem(results: Results, match: StoredMatch, name: str, plugin: str | None
     if problem := verify_log(log):
         return problem
     logged = [
-        (p.name, p.side, p.rank, p.score, p.outcome, *(p.foul[:2] if p.foul else (None, None)))
-        for p in log.result.players
+        (escape(name), side, rank, score, outcome, *(foul[:2] if foul else (None, None)))
+        for name, rank, score, outcome, foul, side in log.result.players
     ]
-    if logged != results.seats(match.id) or _verdict(log.result.to_json()) != _verdict(
-        match.result
-    ):
+    counted = [(escape(name), *rest) for name, *rest in results.seats(match.id)]
+    if logged != counted or _verdict(log.result.to_json()) != _verdict(match.result):
         return "the stored result is not the one in its log"
     return None
 
 
 def _verdict(result: dict[str, Any]) -> object:
-    """Without free text, in which a log may have had to escape characters."""
+    """A log cannot hold every character, so names are compared as XML, and free text not at all."""
     players = [
-        (p["name"], p["rank"], p["score"], p["outcome"], p["foul"] and p["foul"]["rule"])
+        (escape(p["name"]), p["rank"], p["score"], p["outcome"], p["foul"] and p["foul"]["rule"])
         for p in result["players"]
     ]
     return result["game"], result["seed"], result["turns"], players

@@ -27,13 +27,24 @@ class Ledger:
 
     def enter(self, entrant: Entrant, supersede: bool) -> None:
         """Superseded deals, those of an earlier edition, stay stored but no longer count."""
-        row = entrant._replace(notes=json.dumps(entrant.notes))
+        row = list(map(_storable, entrant._replace(notes=json.dumps(entrant.notes))))
         with self.database.transaction() as sql:
             sql.execute("INSERT OR REPLACE INTO entrants VALUES (?, ?, ?, ?, ?, ?, ?)", row)
             if supersede:
                 deals = sql.execute("SELECT id, players FROM deals WHERE NOT superseded").fetchall()
                 old = [(deal,) for deal, players in deals if entrant.name in json.loads(players)]
                 sql.executemany("UPDATE deals SET superseded = 1 WHERE id = ?", old)
+
+    def has_results(self) -> bool:
+        with self.database.transaction() as sql:
+            return sql.execute("SELECT 1 FROM seats").fetchone() is not None
+
+    def clear(self) -> None:
+        """For a contest without results. Runs stay counted, because remote bots' deals use that."""
+        with self.database.transaction() as sql:
+            for table in ("matches", "deals", "entrants"):
+                sql.execute(f"DELETE FROM {table}")
+            sql.execute("DELETE FROM facts WHERE name NOT IN ('kind', 'runs')")
 
     def batches(self) -> int:
         with self.database.transaction() as sql:
@@ -109,11 +120,17 @@ class Ledger:
                 sql.execute("UPDATE deals SET unplayed = unplayed + 1 WHERE id = ?", (deal,))
 
     def _add(self, deal: int, rotation: int, match: Finished) -> None:
-        texts = json.dumps(match.result), json.dumps(match.times), match.result.get("error")
+        error = _storable(match.result.get("error"))
+        texts = json.dumps(match.result), json.dumps(match.times), error
         row = deal + rotation, deal, time.time(), match.seconds, match.sandbox or None, *texts
         with self.database.transaction() as sql:
             sql.execute("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
             sql.execute("UPDATE deals SET unplayed = unplayed - 1 WHERE id = ?", (deal,))
+
+
+def _storable(value: object) -> object:
+    """SQLite takes only UTF-8, and a message may quote a file's name that is not."""
+    return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
 
 
 def _foul(player: dict[str, Any]) -> tuple[str | None, str | None]:

@@ -99,6 +99,7 @@ class Results:
             "game": settings.get("game"),
             "format": settings.get("format"),
             "sandbox": settings.get("tier"),
+            "note": settings.get("note"),
             **{key: value for key, value in status._asdict().items() if key != "running"},
             "standings": [row._asdict() for row in standings],
         }

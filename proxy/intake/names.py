@@ -69,7 +69,8 @@ def list_submissions(folder: Path) -> dict[str, Path]:
     uses = Counter(stems.values())
     whole = set(map(_spelt, stems))
     return {
-        _spelt(path) if uses[stem] > 1 or stem in whole else stem: path for path, stem in stems.items()
+        _spelt(path) if uses[stem] > 1 or stem in whole else stem: path
+        for path, stem in stems.items()
     }
 
 

@@ -1,9 +1,12 @@
 import csv
 import json
+import os
 import re
 import socket
+import subprocess
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
 import pytest
@@ -12,7 +15,12 @@ from admin.contest.tokens import load_tokens
 from admin.contest.verify import verify_contest
 from admin.store.results import Results
 from engine.errors import InputError
+from engine.registry import find_game
 from proxy import lobby
+from proxy.intake import MissingToolchain, Workshop
+from proxy.kits import LANGUAGES, write_kit
+from tests.players import CONNECT_FOUR
+from tests.support import referee
 
 
 def serve(site, *flags):
@@ -69,6 +77,37 @@ def test_tokens_say_who_plays_and_an_absent_player_forfeits(site):
         logs = b"".join(results.log(match.id) for match in results.matches()).decode()
     assert "did not connect within 3s" in logs
     assert not any(token in logs for token in tokens.values())
+
+
+@pytest.mark.parametrize("keys", [{"game": "squadron"}, {"game": CONNECT_FOUR, "options": {}}])
+def test_the_starter_kits_play_under_their_tokens(site, keys):
+    workshop, kits, game = Workshop("none"), {}, keys["game"]
+    for language in LANGUAGES:
+        write_kit(language, site.folder / language, find_game(game), game)
+        with suppress(MissingToolchain):
+            kits[language] = workshop.prepare_folder(site.folder / language)
+    if len(kits) < 2:
+        pytest.skip("only one language is installed")
+    site.write(players=list(kits), format="swiss", rounds=1, **keys)
+    server, port = serve(site, "--tokens", site.folder / "tokens.csv")
+    tokens = load_tokens(site.folder / "tokens.csv", list(kits))
+
+    def play_both_seats(token):
+        env = {"REFEREE_HOST": "127.0.0.1", "REFEREE_PORT": str(port), "REFEREE_TOKEN": token}
+        command = kits[tokens[token]].command
+        argv = [word.format(heap=64, scratch=site.folder, port=port) for word in command.argv]
+        for _ in range(2):
+            subprocess.run(argv, cwd=command.folder, env=os.environ | env, timeout=120)
+
+    with ThreadPoolExecutor(len(kits)) as students:
+        list(students.map(play_both_seats, tokens))
+    summary = json.loads(server.communicate()[0])
+    assert (summary["matches"], summary["fouls"]) == (len(kits) // 2 * 2, 0)
+
+
+def test_a_contest_file_without_a_folder_is_not_taken_for_rules(site):
+    site.write()
+    assert "--out DIR" in referee("serve", site.file, status=2).stderr
 
 
 def test_plain_register_enters_the_first_comers_and_no_deal_is_shown_twice(site):

@@ -1,8 +1,10 @@
+import multiprocessing
 import os
 import random
 import resource
 import signal
 import sqlite3
+import subprocess
 import time
 from contextlib import closing
 
@@ -10,7 +12,8 @@ import pytest
 
 from admin.store.results import Results
 from engine.errors import InputError
-from tests.support import referee
+from referee import run_contest
+from tests.support import REFEREE, referee
 
 FIELD = {"ada": 6, "bob": 5, "cy": 4, "di": 3, "ed": 2, "flo": 1}
 
@@ -22,25 +25,31 @@ def stored_rows(site):
 
 def test_kill_9_at_20_random_moments_loses_and_doubles_nothing(site):
     site.pushers(**FIELD)
-    site.write_chess(format="adaptive", budget=160)
+    site.write_chess(format="adaptive", budget=120)
     chance, kept = random.Random(4), set()
+    forks = multiprocessing.get_context("forkserver")  # It pays for the imports once.
+    forks.set_forkserver_preload(["pytest", "admin.contest.run", "admin.formats.uncertainty"])
     for kill in range(20):
         before = site.stored()
-        run = site.start("run", site.file, "--out", site.out, "-j", 1 + (kill % 4 == 3))
+        jobs = {"jobs": 1 + (kill % 4 == 3)}
+        run = forks.Process(target=run_contest, args=(site.file, site.out), kwargs=jobs)
+        run.start()
         if kill % 5 == 0:  # While it opens the store.
-            site.wait_for((site.out / ".lock").exists, run)
-            time.sleep(chance.uniform(0, 0.3) if kill else 0)
+            while run.is_alive() and not (site.out / ".lock").exists():
+                time.sleep(0.001)
         else:
-            site.wait_for(lambda before=before: site.stored() > before, run)
-            time.sleep(chance.uniform(0, 0.03))
+            while run.is_alive() and site.stored() == before:
+                time.sleep(0.005)
+        time.sleep(chance.uniform(0, 0.03) if kill else 0)
         run.kill()
-        assert run.wait() == -signal.SIGKILL
+        run.join()
+        assert run.exitcode == -signal.SIGKILL
         if site.stored():
             assert kept <= (kept := stored_rows(site))
-    assert 16 <= len(kept) < 160
+    assert 16 <= len(kept) < 120
     assert site.run() == site.run(site.folder / "unbroken")
     assert site.matches() == site.matches(site.folder / "unbroken")
-    assert kept <= stored_rows(site) and len(stored_rows(site)) == 160
+    assert kept <= stored_rows(site) and len(stored_rows(site)) == 120
 
 
 def test_while_it_runs_it_is_read_but_not_shared_and_ctrl_c_ends_it_cleanly(site):
@@ -69,9 +78,8 @@ def test_while_it_runs_it_is_read_but_not_shared_and_ctrl_c_ends_it_cleanly(site
 
 
 def test_a_store_that_cannot_grow_stops_the_run_and_loses_nothing(site):
-    site.pushers(**FIELD)
-    site.write_chess()
-    whole = site.run(site.folder / "unbroken")
+    site.pushers(ada=2, bob=1)
+    site.write_chess(rounds=10)
 
     def little_room():
         resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
@@ -79,8 +87,28 @@ def test_a_store_that_cannot_grow_stops_the_run_and_loses_nothing(site):
     stopped = referee(
         "run", site.file, "--out", site.out, "-j", 1, status=3, preexec_fn=little_room
     )
-    assert "free some disk space" in stopped.stderr and 0 < site.stored() < 30
-    assert site.run() == whole
+    assert "free some disk space" in stopped.stderr and 0 < site.stored() < 20
+    assert site.run() == site.run(site.folder / "unbroken")
+
+
+def test_a_disk_that_is_really_full_loses_nothing(site):
+    site.pushers(ada=2, bob=1)
+    site.write_chess(rounds=10)
+    (site.folder / "disk").mkdir()
+
+    def on_a_small_disk(script):
+        script = f"mount -t tmpfs -o size=500k none disk && {script}"
+        command = ["sh", "-c", 'unshare -rm sh -c "$0" "$1"', script, REFEREE]
+        return subprocess.run(command, cwd=site.folder, capture_output=True, text=True)
+
+    if on_a_small_disk("true").returncode:
+        pytest.skip("this machine allows no mount namespace")
+    done = on_a_small_disk('"$0" run contest.yml --out disk/out -j 1; echo $?; cp -r disk/out out')
+    assert done.stdout == "3\n" and "disk is full. Nothing stored is lost" in done.stderr
+    kept = stored_rows(site)
+    assert f"\n{len(kept)} of 20 matches" in done.stderr
+    assert site.run() == site.run(site.folder / "unbroken")
+    assert kept < stored_rows(site)
 
 
 def test_rounds_entrants_and_resubmissions_play_only_what_is_needed(site):

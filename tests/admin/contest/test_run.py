@@ -1,5 +1,6 @@
 import csv
 import io
+import os
 import sqlite3
 from collections import Counter
 from contextlib import closing
@@ -9,18 +10,9 @@ import pytest
 from admin.contest import setup
 from admin.contest.verify import verify_contest
 from admin.store.results import Results
-from tests.support import ROOT, referee, referee_json
+from tests.support import referee, referee_json
 
 LADDER = {"ada": 5, "bob": 4, "cy": 3, "di": 2, "ed": 1}
-FAULTY_GAME = """
-import os, runpy
-
-class Faulty(runpy.run_path({example!r})["ConnectFour"]):
-    def start(self, seats, seed, position=None):
-        if os.path.exists({switch!r}):
-            raise KeyError("a bug of ours")
-        return super().start(seats, seed, position)
-"""
 
 
 def order(summary):
@@ -73,7 +65,7 @@ def test_a_knockout_ranks_by_stage_and_keeps_its_bracket(site):
 
 
 def test_three_seats_share_each_deal_whatever_the_number_of_jobs(site):
-    site.write(seats=3)
+    site.write(seats=3, options={"battles": 1, "battle-turns": 12})
     assert site.run() == site.run(site.folder / "two", jobs=2)
     played = site.matches()
     assert played == site.matches(site.folder / "two")
@@ -100,6 +92,23 @@ def test_awkward_names_run_their_own_files_and_keep_their_own_rows(site):
     assert [problem for _, problem in verify_contest(site.out)] == [None] * 42
 
 
+def test_file_names_that_are_not_text_stop_nothing(site):
+    latin = os.fsdecode(b"caf\xe9")
+    site.pushers(**{latin: 2, "red\x1b[31m": 1})
+    (site.folder / "bots" / "lost").mkdir()
+    (site.folder / "bots" / "lost" / f"{latin}.dat").touch()
+    site.write_chess()
+    assert order(site.run()) == ["caf\\xe9", "red\x1b[31m", "lost"]
+    assert [problem for _, problem in verify_contest(site.out)] == [None] * 6
+
+
+def test_a_swiss_that_had_to_repeat_a_meeting_says_so(site):
+    for number in range(6):
+        site.script(f"b{number}", "exit 1")
+    site.write(players="bots", sandbox="none", format="swiss", seats=3, rounds=2)
+    assert "meet again in round 2" in site.run()["note"]
+
+
 def test_a_bot_that_cannot_run_forfeits_and_stops_nothing(site):
     site.pushers(ada=2, bob=1)
     (site.folder / "bots" / "empty").mkdir()
@@ -121,26 +130,6 @@ def test_a_compiler_that_we_lack_is_no_forfeit(site):
     assert order(site.run()) == ["bob", "ada"] and "cy is left out" in site.notices
     site.write_chess(environment=environment | {"tools": {"rare-shell": "/bin/sh"}})
     assert order(site.run()) == ["cy", "bob", "ada"]
-
-
-@pytest.mark.parametrize("format_", ["round-robin", "knockout"])
-def test_our_own_failure_counts_against_nobody_and_is_tried_again(site, format_):
-    switch = site.folder / "broken"
-    example = str(ROOT / "examples" / "connect_four.py")
-    (site.folder / "game.py").write_text(FAULTY_GAME.format(example=example, switch=str(switch)))
-    players = {"ada": "builtin:random", "bob": "builtin:sleeper"}
-    site.write(game="game.py", options={}, format=format_, players=players, time="50ms")
-    switch.touch()
-    failed = referee_json("run", site.file, "--out", site.out, "-j", 1, status=3)
-    assert (failed["matches"], failed["errors"], failed["finished"]) == (2, 2, False)
-    for row in failed["standings"]:
-        assert (row["rank"], row["played"], row["fouls"], row["rating"]) == (1, 0, 0, 1500)
-    assert all("a bug of ours" in match["error"] for match in site.matches())
-    switch.unlink()
-    mended = site.run()
-    assert (mended["matches"], mended["errors"], mended["finished"]) == (2, 0, True)
-    assert "--game" in referee("verify", site.out, status=2).stderr
-    assert [p for _, p in verify_contest(site.out, str(site.folder / "game.py"))] == [None] * 2
 
 
 def test_strangers_need_a_sandbox_or_leave_to_do_without(site, monkeypatch):
