@@ -55,6 +55,12 @@ def cpu_time(pid: int) -> float:
     return time.clock_gettime((~pid << 3) | 2)  # The id that clock_getcpuclockid(3) gives.
 
 
+def kills_for_memory() -> int:
+    """How many processes the kernel has killed because the host or a container ran out."""
+    count = read("/proc/vmstat").partition(b"\noom_kill ")[2].split(None, 1)
+    return int(count[0]) if count else 0
+
+
 def total(text: bytes, *names: bytes) -> int:
     """The sum of the numbers on lines such as `RssAnon: 12 kB`. 0 if the first is missing."""
     found = [text.partition(b"\n" + name + b":")[2].split(None, 1) for name in names]

@@ -58,23 +58,27 @@ class Clock:
 
     def _reset(self, seconds: float, now: float) -> None:
         self._limit = seconds + self._margin
-        self._began = self._start = self._mark = self._silent = now
+        self._began = self._start = self._heard = now
+        self._silent = now  # Until then the bot is known to have had more to say.
         self._cpu = self._delay = self._held_up = 0.0
         self._gaps = self._ended = 0
         self._over = False
 
-    def excuse(self) -> None:
-        """The bot has been waiting for the referee since they last spoke."""
-        now = self._now()
-        self._hold_up(now - self._mark)
-        self._mark = self._silent = now
+    def excuse(self, until: float | None = None) -> None:
+        """The bot was waiting for the referee, perhaps ever since it was last found silent."""
+        until = self._now() if until is None else until
+        if until > self._silent:
+            self._hold_up(until - self._silent)
+            self._heard = self._silent = until
+        self._over = False
 
     def listen(self, receive: Callable[[float], bytes | None]) -> bytes | None:
         """The first bytes from `receive(seconds to wait)`, or None when the time is up."""
         if self._over:
             return None
         now = self._now()
-        if now - self._mark > _GAP and self._gaps < _MOST_GAPS and (data := receive(0)):
+        self._silent = max(self._silent, self._heard)
+        if now - self._heard > _GAP and self._gaps < _MOST_GAPS and (data := receive(0)):
             self._gaps += 1
             self.excuse()  # Nobody knows how long it has been waiting to be read.
             return data
@@ -92,10 +96,11 @@ class Clock:
             overslept = now - before - patience
             if overslept > _ABSENCE:
                 self._hold_up(overslept)
+                self._silent += overslept
             if data:
-                self._mark = now
+                self._heard = now
                 return data
-            self._silent = before + patience if overslept > 0 else now
+            self._silent = before + patience if 0 < overslept <= _ABSENCE else now
 
     def stop(self) -> Timing:
         now = self._now()

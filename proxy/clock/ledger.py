@@ -21,6 +21,7 @@ class Reading(NamedTuple):
 
 
 _NEW = Thread(0.0, 0.0, runnable=False)
+_UNSEEN = 0.1  # More CPU time than fits between two readings, while the referee is listening.
 
 
 class Ledger:
@@ -51,11 +52,12 @@ class Ledger:
         return live + reaped - counted
 
     def _delay(self, reading: Reading, cpu: float) -> float:
-        last, delay, queued = self._last, 0.0, {}
+        last, delay, unseen, queued = self._last, 0.0, cpu, {}
         for tid, thread in reading.threads.items():
             before = last.threads.get(tid, _NEW)
             since, siblings = self._queued.pop(tid, (last.time, 0.0))
             siblings += max(0.0, cpu - (thread.cpu - before.cpu))
+            unseen -= thread.cpu - before.cpu
             waited = max(0.0, thread.waited - before.waited)
             delay += max(0.0, waited - siblings)
             if thread.runnable:
@@ -65,4 +67,6 @@ class Ledger:
             # A thread that ends takes its last wait with it, and gets the benefit of the doubt.
             delay += max(0.0, reading.time - since - siblings - cpu)
         self._queued = queued
+        if unseen > _UNSEEN:  # Work came and went while nobody looked, and its waits with it.
+            return max(delay, reading.time - last.time - cpu)
         return delay

@@ -88,6 +88,7 @@ class Custody:
     def __init__(self, order: Order, pipes: Sequence[int] = ()) -> None:
         self.meter = Meter()
         self.started = False
+        self.start_time = 0.0
         self.ended: Ended | None = None
         self._listener: socket.socket | None = None
         self._group = 0
@@ -127,7 +128,7 @@ class Custody:
 
         def receive(patience: float) -> bytes | None:
             if self._poll.poll(patience * 1000):
-                self.hear()
+                self.catch_up()
             return b"ended" if self.ended else None
 
         clock = Clock(self.meter.measure)
@@ -135,11 +136,18 @@ class Custody:
         if not self.ended:
             clock.listen(receive)
 
-    def hear(self) -> bool:
-        """Takes the keeper's next word. True if it had paused a bot that should be running."""
+    def catch_up(self) -> bool:
+        """Takes all the keeper's waiting words. True if it had paused a bot that should run."""
+        paused = False
+        while not self.ended and self._poll.poll(0):
+            paused |= self._hear()
+        return paused
+
+    def _hear(self) -> bool:
         message, descriptors = messages.receive(self._keeper.line)
         match message:
-            case Started(pid, group):
+            case Started(pid, group, start_time):
+                self.start_time = start_time
                 self.started, self._group, self.meter.pids = True, group, (pid,)
                 self._listener = socket.socket(fileno=descriptors[0]) if descriptors else None
             case Family(pids):
@@ -179,7 +187,7 @@ class Custody:
         # In steps, so that a referee that was itself stopped for a while does not blame the keeper.
         if not any(self._poll.poll(1000) for _ in range(_PATIENCE)):
             raise self._failure("the process that keeps it does not answer")
-        self.hear()
+        self._hear()
 
     def _signal(self, number: int) -> None:
         if self._group:

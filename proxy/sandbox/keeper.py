@@ -99,7 +99,7 @@ class _Keeping:
     def _keep(self) -> Breach | None:
         program, poll = self._program, select.poll()
         listeners = [program.listener.fileno()] if program.listener else []
-        messages.send(self._line, Started(program.pid, program.group), listeners)
+        messages.send(self._line, Started(program.pid, program.group, time.monotonic()), listeners)
         if program.listener:
             program.listener.close()
         self._reported = (program.pid,)

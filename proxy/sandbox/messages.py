@@ -59,6 +59,7 @@ class Started(NamedTuple):
 
     pid: int
     group: int
+    time: float  # By the monotonic clock, which all processes share.
 
 
 class Family(NamedTuple):

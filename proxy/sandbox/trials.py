@@ -24,7 +24,7 @@ except (OSError, AssertionError):
 else:
     print("allowed")
 """
-_OVERSTEP = "import os, subprocess, sys, time\n{}\ntime.sleep(1); print('allowed')"
+_OVERSTEP = "import os, subprocess, sys, time\n{}\ntime.sleep(3); print('allowed')"
 _SLEEP = "import time; time.sleep(30)"
 _ONE_CORE = """
 import os
@@ -70,7 +70,7 @@ def try_protections(tier: Tier) -> dict[str, bool]:
             "caps processes": _caps(
                 tier,
                 rules.TOO_MANY_PROCESSES,
-                "[subprocess.Popen([sys.executable, '-ISc', 'import time; time.sleep(1)'])"
+                "[subprocess.Popen([sys.executable, '-ISc', 'import time; time.sleep(3)'])"
                 " for _ in range(5)]",
             ),
             "caps the scratch folder": _caps(

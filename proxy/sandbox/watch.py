@@ -32,6 +32,7 @@ class Watch:
         self._there_before = sum(folders.size_of(folder, math.inf) for folder in self._writable)
         self._looks_over_memory = 0
         self._disk_due = 0.0
+        self._kills_before = procfs.kills_for_memory()
 
     def look(self, pids: Collection[int]) -> Breach | None:
         most, threads = self._limits.processes, THREADS_A_PROCESS * self._limits.processes
@@ -50,7 +51,13 @@ class Watch:
         return breach
 
     def explain(self, status: int, output: str) -> Breach | None:
-        """The limit that made a program fail, when the kernel stopped it before we looked."""
+        """The limit that made a program fail, when the kernel stopped it before we looked.
+
+        Raises OSError if it failed because the host ran short.
+        """
+        killed = status in (-signal.SIGKILL, 128 + signal.SIGKILL)
+        if killed and procfs.kills_for_memory() > self._kills_before:
+            raise OSError("the host ran out of memory; use fewer --jobs or a lower --memory")
         # Files that it had deleted went with it, and its last words are the only trace of them.
         filled = self.tmpfs is not None and "no space left on device" in output[-2000:].lower()
         if filled or status in (-signal.SIGXFSZ, 128 + signal.SIGXFSZ):

@@ -36,6 +36,8 @@ class KeptChannel(ClockedChannel):
         self._clock.excuse()
 
     def start_clock(self, seconds: float) -> None:
+        if self._custody.started and not self._custody.ended:
+            self._hear_keeper()  # Or a new process would bring its whole past into this turn.
         self._clock.start(seconds)
         self._custody.ask()
 
@@ -80,7 +82,7 @@ class KeptChannel(ClockedChannel):
             self._listener = self._open.enter_context(listener)
             self._listening = listener.fileno()
             self._poll.register(listener, select.POLLIN)
-        self._clock.excuse()
+        self._clock.excuse(until=self._custody.start_time)
 
     def _receive(self, patience: float) -> bytes | None:
         custody = self._custody
@@ -115,7 +117,7 @@ class KeptChannel(ClockedChannel):
         return b""
 
     def _hear_keeper(self) -> None:
-        if self._custody.hear():
+        if self._custody.catch_up():
             self._clock.excuse()
         if self._custody.ended:
             self._poll.unregister(self._custody.descriptor)

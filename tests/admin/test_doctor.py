@@ -1,7 +1,8 @@
 from admin import doctor
 from proxy import launch
+from referee.commands.doctor import command
 from tests.launching import usable
-from tests.support import referee, referee_json
+from tests.support import referee_json
 
 
 def test_doctor_tries_each_protection_and_toolchain():
@@ -17,10 +18,16 @@ def test_doctor_tries_each_protection_and_toolchain():
     assert "broken" not in statuses.values(), found["toolchains"]
 
 
-def test_doctor_says_how_to_fix_what_is_missing(tmp_path):
-    output = referee("doctor", env={"PATH": str(tmp_path), "HOME": str(tmp_path)}).stdout
-    assert "bubblewrap is not installed" in output
-    assert "apt install bubblewrap" in output
+def test_doctor_says_how_to_fix_what_is_missing(tmp_path, monkeypatch, capsys):
+    usable("landlock")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    # The real trials are slow, and run in the test above.
+    monkeypatch.setattr(doctor, "try_protections", lambda tier: {"caps memory": False})
+    monkeypatch.setattr(doctor, "try_toolchain", lambda *_: doctor.Toolchain("c", "broken", "Why"))
+    command()
+    output = capsys.readouterr().out
+    for words in ("bubblewrap is not installed", "apt install bubblewrap", "Do not rely", "Why"):
+        assert words in output
 
 
 def test_doctor_off_linux_points_to_a_container(monkeypatch):

@@ -112,6 +112,40 @@ def test_the_referees_time_before_it_speaks_is_not_charged():
     assert host.clock.listen(host.receive) == b"answer"
 
 
+@pytest.mark.parametrize("measured", [True, False])
+@pytest.mark.parametrize("woken", [0.05, 0.095, 0.103, 0.5])
+def test_a_referee_that_is_slow_to_read_half_a_turn_charges_nothing(measured, woken):
+    host = Host("s" * 5, measured=measured, stopped=(0.004, woken))
+    host.clock.start(LIMIT)
+    assert host.clock.listen(host.receive)
+    host.clock.excuse()
+    host.threads = ("s" * (round(woken * 1000) + 90),)
+    assert host.clock.listen(host.receive)
+    assert 0.08 < host.clock.stop().charged < LIMIT
+
+
+def test_one_clock_covers_both_halves_of_a_turn():
+    host = Host("s" * 60)
+    host.clock.start(LIMIT)
+    assert host.clock.listen(host.receive)
+    host.clock.excuse()
+    host.threads = ("s" * 120,)
+    assert host.clock.listen(host.receive) is None
+
+
+def test_a_bot_that_is_never_quite_silent_is_charged_all_the_same():
+    host = Host("s" * 4000)
+    host.clock.start(LIMIT)
+
+    def trickle(patience):
+        host.time += 0.0005
+        return b" "
+
+    while host.time < 0.08:
+        host.clock.listen(trickle)
+    assert host.clock.stop().charged == pytest.approx(0.08, abs=0.002)
+
+
 @pytest.mark.parametrize("reading_takes", [0.0001, 0.005, 0.2])
 def test_a_flood_does_not_stop_the_clock(reading_takes):
     host = Host("s" * 4000)
@@ -126,6 +160,12 @@ def test_a_remote_bot_gets_wall_time_and_its_margin():
     host = Host("w" * 160, measured=False, margin=0.05)
     assert host.turn() is None
     assert "within 100ms and a margin of 50ms" in host.clock.timeout().message
+
+
+def test_work_that_ended_while_nobody_looked_gets_the_benefit_of_the_doubt():
+    shell = {1: Thread(0.0, 0.0, runnable=False)}
+    assert Ledger(0.0).enter(Reading(9, shell, {1: 0.0}, reaped=2))[:2] == (2, 7)
+    assert Ledger(0.0).enter(Reading(9, shell, {1: 0.0}, reaped=0.01)).delay == 0
 
 
 def test_a_childs_cpu_time_counts_once():

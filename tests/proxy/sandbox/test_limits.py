@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import re
 import threading
 import time
 import uuid
@@ -9,8 +10,10 @@ import uuid
 import pytest
 
 from engine.errors import RefereeError
+from engine.foul import Foul
+from proxy import procfs
 from proxy.bot import MIB, Limits
-from proxy.sandbox import cores
+from proxy.sandbox import cores, custody
 from tests.launching import (
     ask,
     eventually,
@@ -70,6 +73,17 @@ else: time.sleep(9)
     assert says(python(code), tier, SMALL) == "fine"
 
 
+def test_a_bot_killed_because_the_host_ran_out_of_memory_has_not_fouled(monkeypatch):
+    victim = shell("kill -KILL $$")
+    assert foul_of(victim, "none").rule == "crashed"
+    short = "import proxy.procfs as p; p.kills_for_memory = iter(range(9)).__next__; from proxy"
+    monkeypatch.setattr(custody, "_KEEPER", custody._KEEPER.replace("from proxy", short))
+    monkeypatch.setattr(custody, "_idle", {})
+    assert foul_of(shell("exit 1"), "none").rule == "crashed"
+    with pytest.raises(RefereeError, match="the host ran out of memory"):
+        says(victim, "none")
+
+
 def test_a_runtime_that_gives_up_for_lack_of_memory_is_named_so():
     bot = shell("echo 'java.lang.OutOfMemoryError: Java heap space' >&2; exit 1")
     assert foul_of(bot, "none").rule == "out-of-memory"
@@ -84,11 +98,28 @@ _thread.start_new_thread(ponder, ())
 for line in sys.stdin: print(time.process_time())
 """
     with running(python(code), tier) as channel:
-        used = [float(ask(channel, b"\n"))]
-        for _ in range(2):
-            time.sleep(0.6)
-            used.append(float(ask(channel, b"\n")))
-    assert used[2] - used[0] < 0.3
+        for _ in range(3):
+            ask(channel, b"\n")
+            (pid,) = channel._custody.meter.pids
+            assert eventually(lambda pid=pid: procfs.stat(pid).state == b"T")
+        assert float(ask(channel, b"\n")) < 0.5
+
+
+def test_what_a_child_did_before_a_turn_is_not_charged_to_it(tier):
+    code = """
+print("up")
+if os.fork(): os.wait()
+while time.process_time() < 0.025: pass
+time.sleep(0.1)
+os.execv("/bin/sh", ["sh", "-c", "read go; sleep 20", sys.argv[1][::-1]])
+"""
+    mark = uuid.uuid4().hex
+    with running(python(code, mark[::-1]), tier) as channel:
+        assert ask(channel) == "up"
+        assert eventually(lambda: marked(mark))
+        with pytest.raises(Foul, match="timeout") as raised:
+            ask(channel, b"go\n", seconds=0.05)
+    assert re.search(r"had used (0s|1?\dms) of CPU time", raised.value.message)
 
 
 def test_a_quiet_bot_is_never_paused(tier):
