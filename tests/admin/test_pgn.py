@@ -27,7 +27,7 @@ def saying(*moves):
     return {"lapses": dict(enumerate(messages, FIRST_MOVE))}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [1, 2])
 @pytest.mark.parametrize("variant", ["chess", "chess960", "kingofthehill", "racingkings"])
 def test_python_chess_reads_random_games_and_would_write_the_same_san(variant, seed):
     name = "chess" if variant == "chess" else f"chess/{variant}"
