@@ -6,7 +6,7 @@ from typing import Literal
 from engine.chess.attacks import gives_check, in_check
 from engine.chess.bits import squares_of
 from engine.chess.legend import legend_words
-from engine.chess.men import Man
+from engine.chess.men import Man, with_article
 from engine.chess.position import Move, Position
 from engine.chess.variant import Variant
 from engine.game import Outcome
@@ -50,7 +50,7 @@ def explain(position: Position, move: Move) -> MoveNote:
     clicks = [names[at] for at in (move.origin, *move.stops, move.target)]
     words = _deed(position, move)
     if move.becomes:
-        words += f" and becomes a {variant.men[move.becomes].kind.name}"
+        words += f" and becomes {with_article(variant.men[move.becomes].kind.name)}"
     if move.shared is not None:
         words += f"; the {variant.men[variant.turn.shared].kind.name} goes to {names[move.shared]}"
         marks[names[move.shared]] = "to"

@@ -1,6 +1,6 @@
 """How each piece moves, in words."""
 
-from engine.chess.men import Kind
+from engine.chess.men import Kind, with_article
 from engine.chess.patterns import DIAGONAL, ORTHOGONAL, OVERTAKE, RANGE, UNLIMITED, Pattern, Term
 from engine.chess.variant import Variant
 
@@ -32,15 +32,15 @@ def _traits(kind: Kind, variant: Variant) -> list[str]:
     for mutation in kind.mutations:
         when = f"on reaching {mutation.region.words}" if mutation.region else "on capturing"
         verb = "may become" if mutation.optional else "becomes"
-        traits.append(f"{verb} a {_names(mutation.to, variant)} {when}")
+        traits.append(f"{verb} {_names(mutation.to, variant)} {when}")
     if kind.custodial == 2:
         traits.append("takes each line of enemies that it encloses against a friend")
     elif kind.custodial:
         traits.append(f"takes an enemy beside it that is enclosed on {kind.custodial} sides")
     if kind.cannot_take:
-        traits.append(f"cannot take a {_names(kind.cannot_take, variant)}")
+        traits.append(f"cannot take {_names(kind.cannot_take, variant)}")
     if variant.castling and variant.castling.king == kind.letter and variant.start_castling:
-        traits.append(f"may castle with a {variant.kinds[variant.castling.rook].name}")
+        traits.append(f"may castle with {_names((variant.castling.rook,), variant)}")
     flags = {
         "cannot be taken": kind.iron,
         f"is paralysed while an enemy {kind.name} attacks it": kind.paralysis,
@@ -51,15 +51,11 @@ def _traits(kind: Kind, variant: Variant) -> list[str]:
 
 def _names(letters: tuple[str, ...], variant: Variant) -> str:
     *most, last = (variant.kinds[word].name if len(word) == 1 else word for word in letters)
-    return f"{', '.join(most)} or {last}" if most else last
+    return with_article(f"{', '.join(most)} or {last}" if most else last)
 
 
 def _pattern(pattern: Pattern, kind: Kind, variant: Variant) -> list[str]:
-    screen = (
-        f"a {_names(pattern.over, variant)}".replace("a enemy", "an enemy")
-        if pattern.over
-        else "a piece"
-    )
+    screen = _names(pattern.over, variant) if pattern.over else "a piece"
     if pattern.capture == OVERTAKE and not pattern.over:
         screen = "an enemy"
     legs = [
@@ -101,6 +97,7 @@ def _motion(term: Term, screen: str) -> str:
     lines = {ORTHOGONAL: "straight", DIAGONAL: "diagonally", _ANY_LINE: "straight or diagonally"}
     leap = f"({term.leap[0]},{term.leap[1]})"
     line = f"{lines.get(term.leap, f'by leaps of {leap}')} {heading}".rstrip()
+    line = line.replace("straight sideways", "sideways")
     if term.beyond:
         where = "next to it" if term.most == 1 else "that is first in line"
         far = "any distance" if term.beyond == UNLIMITED else f"up to {term.beyond} squares"
@@ -127,7 +124,7 @@ def _heading(pair: str) -> str:
         return f"with a {_WAYS.get(second, 'mirrored')} twist"
     if second == "h":
         return f"anywhere {_WAYS[first]}"
-    return _WAYS[first] if first == second else f"{_WAYS[first]}/{_WAYS[second]}"
+    return _WAYS[first] if first == second else f"{_WAYS[first]}-{_WAYS[second]}"
 
 
 def _use(term: Term, pattern: Pattern, kind: Kind) -> str:

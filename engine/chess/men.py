@@ -16,6 +16,10 @@ EMPTY, HOLE, ROW_END, NO_CELL, FIRST_MAN = range(5)
 Codes = Mapping[tuple[str, int], int]  # By letter and side. Neutral is the side after the last.
 
 
+def with_article(name: str) -> str:
+    return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
+
+
 class Mutation(NamedTuple):
     to: tuple[str, ...]
     region: Region | None  # None: on capturing.

@@ -2,6 +2,7 @@
 
 from engine.chess.bits import EVERYWHERE, squares_of
 from engine.chess.legend import movement_words
+from engine.chess.men import with_article
 from engine.chess.moves import is_lent, traced
 from engine.chess.patterns import OVERTAKE
 from engine.chess.position import Position
@@ -55,7 +56,7 @@ def _arrival(position: Position, gait: Gait, origin: int, target: int) -> Cause 
     if other.kind.neutral or overtakes:
         return "square-taken", f"{there} is in the way, and cannot be taken"
     if not man.can_take(other):
-        return "cannot-capture", f"{piece} cannot take a {other.kind.name}"
+        return "cannot-capture", f"{piece} cannot take {with_article(other.kind.name)}"
     return "cannot-capture", f"{piece} cannot capture that way, and {name} is occupied"
 
 

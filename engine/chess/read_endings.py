@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from engine.chess.document import Node
-from engine.chess.men import Kind
+from engine.chess.men import Kind, with_article
 from engine.chess.read_patterns import read_letter, read_letters
 from engine.chess.regions import RegionReader
 from engine.chess.variant import Endings, Lettering, Need, Race
@@ -103,7 +103,7 @@ class EndingReader:
             if not left:
                 reason = f"has no {name} left"
             elif leaving is None:
-                reason = f"has lost a {name}"
+                reason = f"has lost {with_article(name)}"
             else:
                 reason = f"has no more than {left} {name} left"
             self._needs[side].append(Need(codes, left, reason))

@@ -67,7 +67,7 @@ class ChessState(BoardState):
         position = turns.without(self._position, seat % len(self._position.variant.sides))
         if position is not self._position:
             if self._tally:
-                self._tally.position = position
+                self._tally.follow(position)
             self._enter(position)
 
     def is_out(self, seat: int) -> bool:

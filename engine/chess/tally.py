@@ -6,27 +6,34 @@ from collections.abc import Mapping
 from engine.census import Census, Place, Unit
 from engine.chess.attacks import gives_check
 from engine.chess.bits import squares_of
+from engine.chess.men import Man
 from engine.chess.position import Move, Position
 
 
 class Tally(Census):
     def __init__(self, position: Position) -> None:
-        self.position = position
+        self._position = position
         sides = position.variant.sides
         self._kills: list[Counter[str]] = [Counter() for _ in sides]
         self._deaths: list[Counter[str]] = [Counter() for _ in sides]
         self._captured = [0.0 for _ in sides]
         self._checks = [0 for _ in sides]
+        self._unjudged: list[tuple[Position, Move, int]] = []  # Few scenarios ask for checks.
         self._promoted = 0  # The squares of the men that promoted during the match.
+        # Kept up to date move by move: triggers read them after every ply.
+        self._board: dict[Place, Unit] = {}
+        self._units: list[dict[str, int]] = [{} for _ in sides]
+        self._material = [0.0 for _ in sides]
+        self._update(position.occupied, None)
 
     def record(self, move: Move, result: Position) -> None:
-        before, man = self.position, self.position.man(move.origin)
+        before, man = self._position, self._position.man(move.origin)
         for square in squares_of(move.victims):
             victim = before.man(square)
             self._kills[man.side][victim.kind.name] += 1
             self._deaths[victim.side][victim.kind.name] += 1
             self._captured[man.side] += victim.kind.value
-        self._checks[man.side] += gives_check(before.moved(move), man.side)
+        self._unjudged.append((before, move, man.side))
         self._promoted &= before.occupied & ~move.victims
         promoted = self._promoted >> move.origin & 1
         self._promoted &= ~(1 << move.origin)
@@ -38,32 +45,45 @@ class Tally(Census):
             )
             promoted |= arrived or before.variant.men[move.becomes].kind.value > man.kind.value
         self._promoted |= promoted << move.landing
-        self.position = result
+        self.follow(result, 1 << move.landing)
+
+    def follow(self, result: Position, changed: int = 0) -> None:
+        """Brings the board and the counts up to this position."""
+        before, self._position = self._position, result
+        for code in result.variant.men:
+            changed |= before.pieces[code] ^ result.pieces[code]
+        self._update(changed, before)
+
+    def _update(self, squares: int, before: Position | None) -> None:
+        now = self._position
+        for square in squares_of(squares):
+            place = now.variant.board.place(square)
+            if self._board.pop(place, None) and before:
+                self._count(before.man(square), -1)
+            if now.occupied >> square & 1:
+                man = now.man(square)
+                side = None if man.kind.neutral else man.side
+                self._board[place] = Unit(man.kind.name, side, bool(self._promoted >> square & 1))
+                self._count(man, 1)
+
+    def _count(self, man: Man, change: int) -> None:
+        if not man.kind.neutral:
+            units = self._units[man.side]
+            units[man.kind.name] = units.get(man.kind.name, 0) + change
+            self._material[man.side] += change * man.kind.value
 
     def board(self) -> Mapping[Place, Unit]:
-        position = self.position
-        return {
-            position.variant.board.place(square): Unit(
-                man.kind.name,
-                None if man.kind.neutral else man.side,
-                bool(self._promoted >> square & 1),
-            )
-            for man in position.variant.men.values()
-            for square in squares_of(position.pieces[man.code])
-        }
+        return self._board
 
     def units(self, side: int) -> Mapping[str, int]:
-        pieces = self.position.pieces
-        men = self.position.variant.men.values()
-        return {
-            m.kind.name: pieces[m.code].bit_count()
-            for m in men
-            if m.side == side and pieces[m.code]
-        }
+        return self._units[side]
 
     def resource(self, side: int, name: str) -> int:
         if name == "material":
-            return round(self.position.material(side))
+            return round(self._material[side])
+        while self._unjudged:
+            before, move, mover = self._unjudged.pop()
+            self._checks[mover] += gives_check(before.moved(move), mover)
         return self._checks[side] if name == "checks" else 0
 
     def score(self, side: int) -> int:

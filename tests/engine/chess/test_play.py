@@ -81,7 +81,7 @@ def test_the_census_counts_captures_checks_and_promotions():
     for move in ["b7a8q", "h8h7", "d1d5r", "h7g7", "a8a7"]:
         played.play(move)
     assert census.kills(0) == census.deaths(1) == {"rook": 1, "knight": 1}
-    assert census.units(0) == {"king": 1, "queen": 1, "rook": 1}
+    assert census.units(0) == {"king": 1, "queen": 1, "rook": 1, "pawn": 0}
     assert (census.score(0), census.resource(0, "material"), census.resource(0, "checks")) == (
         8,
         14,
@@ -89,6 +89,13 @@ def test_the_census_counts_captures_checks_and_promotions():
     )
     assert census.board()[0, 6] == Unit("queen", 0, rescued=True)
     assert census.board()[3, 4] == Unit("rook", 0, rescued=False)
+
+
+def test_the_census_follows_a_removed_seat():
+    played = state("fourplayer")
+    census = played.census()
+    played.remove(1)
+    assert (len(census.board()), census.resource(1, "material"), census.deaths(1)) == (48, 0, {})
 
 
 def test_the_vocabulary():
