@@ -49,11 +49,11 @@ class Handout:
         files = self._placed(self._plugin | {name: case})
         return Command("Put your bot in that situation", _line(words), files)
 
-    def verify(self, name: str, key: str) -> Command:
+    def report(self, name: str, log: StoredLog) -> Command:
         path = f"{self.folder}/{name}"
-        files = {**self._placed(self._plugin), path: StoredLog(key)}
-        line = _line(["verify", path, *self._game_flag()])
-        return Command("Confirm the result from the match's log", line, files)
+        line = _line(["report", path, "--stderr", *self._game_flag()])
+        files = {**self._placed(self._plugin), path: log}
+        return Command("Confirm its log, and make a page to watch it on", line, files)
 
     def recheck(
         self, name: str, keys: Mapping[str, object], files: Mapping[str, str], work: str

@@ -14,6 +14,13 @@ class StoredLog(NamedTuple):
     key: str
 
 
+class Replay(NamedTuple):
+    """A match that the feedback may show as a page."""
+
+    name: str  # Of the page's file.
+    log: StoredLog
+
+
 class Command(NamedTuple):
     purpose: str
     line: str
@@ -24,6 +31,7 @@ class Exhibit(NamedTuple):
     title: str
     detail: str = ""  # Shown as it is: much of it was written by a bot.
     commands: Sequence[Command] = ()
+    replay: Replay | None = None
 
 
 class Loss(NamedTuple):

@@ -31,13 +31,18 @@ class _Cases(Check[Options]):
         with config.at(*self.at, "cases"):
             for path in find_cases(map(config.path, self.options.cases)):
                 source = read_source(path, MAX_BYTES)
-                if why := self.unfit(read_case(source, self.game.spec.plugin), source):
+                case = read_case(source, self.game.spec.plugin)
+                if why := self._other_game(case) or self.unfit(case, source):
                     self.warnings.append(f"'{self.name}' leaves out {path}: {why}")
                 else:
                     self.cases.append(Source(path.name, source.text))
         if not self.cases:
             why = f" ({self.warnings[-1]})" if self.warnings else ""
             raise config.error((*self.at, "cases"), f"there is no usable *.xml case here{why}")
+
+    def _other_game(self, case: Case) -> str | None:
+        found, wanted = case.game.name, self.game.name
+        return None if found == wanted else f"it is for {found}, and the check is for {wanted}"
 
     @abstractmethod
     def unfit(self, case: Case, source: Source) -> str | None:

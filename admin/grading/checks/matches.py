@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from admin.grading.checks.base import Check, try_start
-from admin.grading.marks import Exhibit, Loss, Mark
+from admin.grading.marks import Exhibit, Loss, Mark, Replay, StoredLog
 from admin.grading.rubric_file import MatchesOptions, ScenarioOptions, WinRateOptions
 from admin.grading.scheduler import Job, Product, Steps, make_job
 from admin.grading.work import Work
@@ -17,6 +17,7 @@ from admin.settings import MatchSettings
 from engine.errors import InputError, RefereeError
 from engine.seeds import derive
 from proxy.bot import Bot
+from proxy.builtin import SOUND_SPECS
 from proxy.rules import DID_NOT_START, STARTUP_TIMEOUT
 
 Options = TypeVar("Options", bound=MatchesOptions)
@@ -110,9 +111,12 @@ class _Matches(Check[Options]):
             title += result["outcome"]
             scores = ", ".join(f"{score:g}" for score in result["scores"])
             detail = f"After {result['turns']} turns: {result['reason']}. Scores by seat: {scores}."
-        if with_log or not commands:
-            commands.append(handout.verify(f"match-{number}-log.xml", match.key))
-        return Exhibit(title, detail, commands)
+        # An opponent's foul quotes its stderr and its stray output, which may be its source.
+        if (commands and not with_log) or (result["opponent_foul"] and not opponent.trusted):
+            return Exhibit(title, detail, commands)
+        log = StoredLog(match.key)
+        commands.append(handout.report(f"match-{number}-log.xml", log))
+        return Exhibit(title, detail, commands, Replay(f"{handout.folder}-{number}.html", log))
 
     def _job(self, work: Work, fixture: Fixture) -> Job:
         table = self.seats, fixture.seats, fixture.seed
@@ -157,13 +161,15 @@ class WinRate(_Matches[WinRateOptions]):
             f"Won {share.share:.1%} of {_matches(len(played))} against {names} "
             f"(95% interval {share.low:.0%} to {share.high:.0%})."
         )
+        if draws := sum(match.result["outcome"] == DRAW for match in played):
+            summary += f" That counts {counted(draws, 'draw')} as half a win each."
         if len(played) > options.matches:
             summary += " It played extra matches, because it was close to the line."
         if earned >= 1:
             return Mark(score, summary)
         reason = (
             f"Full marks need {options.at_least:.0%}, and {options.zero_at:.0%} earns nothing. "
-            "A draw counts half. Some of the matches that it did not win:"
+            "Some of the matches that it did not win:"
         )
         lost = sorted((m for m in played if m.worth < 1), key=lambda m: not m.result["foul"])
         exhibits = self.exhibits(work, lost[:_LOGS_HANDED_OUT])
@@ -218,6 +224,8 @@ def _play(
     theirs = [p.foul.rule for other, p in enumerate(players) if p.foul and other not in seats]
     if DID_NOT_START.name in theirs or STARTUP_TIMEOUT.name in theirs:
         raise RefereeError(f"the opponent {opponent.name} did not start")
+    if theirs and opponent.trusted and opponent.spec in SOUND_SPECS:  # Luck would set the mark.
+        raise RefereeError(f"{opponent.spec} could not keep to 'time: {settings.time}'; allow more")
     result = {
         "seat": seat,
         "outcome": players[seat].outcome,

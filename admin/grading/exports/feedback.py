@@ -3,21 +3,29 @@
 import base64
 import io
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from admin.grading.checks.base import Check
 from admin.grading.checks.matches import LOG
 from admin.grading.exports.pages import render
 from admin.grading.exports.results import student_junit
 from admin.grading.gradebook import Grade
-from admin.grading.marks import Mark, StoredLog
+from admin.grading.marks import Mark, Replay, StoredLog
 from admin.grading.rubric import Rubric
 from admin.grading.work import Work
+from admin.report.pages import Wishes
+from admin.report.single import write_replay
 from admin.store.jobs import Jobs
 
 PAGE = "index.html"
 
 _LARGEST_COPY = 1024 * 1024  # A larger submission is not handed back.
 _MOST_FILES = 1000
+_LARGEST_REPLAYED = 512 * 1024  # Of a log. A longer match is left to `referee report`.
 
 
 def feedback_files(
@@ -45,6 +53,7 @@ def feedback_files(
         possible=sum(check.points for check, _ in rows),
         has_commands=bool(commands),
         has_copy=bool(copy),
+        replays=_replays(rows, store),
         archive=base64.b64encode(zipped(files)).decode() if files else "",
     )
     return files | {PAGE: page, "junit.xml": student_junit(rubric, grade).encode()}
@@ -59,6 +68,29 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
             entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
             archive.writestr(entry, data, ZIP_DEFLATED)
     return packed.getvalue()
+
+
+def _replays(rows: Iterable[tuple[Check[Any], Mark]], store: Jobs) -> dict[Replay, str]:
+    """The first match shown for each check, as a page in base 64."""
+    pages = {}
+    for check, mark in rows:
+        offered = (exhibit.replay for loss in mark.losses for exhibit in loss.exhibits)
+        if replay := next(filter(None, offered), None):
+            log = _content(replay.log, store)
+            if len(log) <= _LARGEST_REPLAYED and (page := _filmed(log, check.game.spec.plugin)):
+                pages[replay] = base64.b64encode(page).decode()
+    return pages
+
+
+@lru_cache(maxsize=16)  # The staff's page shows the same matches.
+def _filmed(log: bytes, plugin: str | None) -> bytes | None:
+    with TemporaryDirectory(prefix="referee-replay-") as folder:
+        path = Path(folder, "log.xml")
+        path.write_bytes(log)
+        try:
+            return write_replay(path, Wishes(stderr=True, plugin=plugin)).read_bytes()
+        except Exception:  # A game that cannot draw itself must not hold up the grades.
+            return None
 
 
 def _earned(marks: Iterable[Mark]) -> float | None:

@@ -6,7 +6,9 @@ import pytest
 from admin.grading.checks.standing import credit
 from admin.grading.classlist.handin import Handin
 from admin.grading.rubric import load_rubric, read_course
+from admin.grading.scheduler import perform
 from admin.grading.work import BOT, Work
+from engine.errors import RefereeError
 from proxy.builtin import builtin_bot
 from proxy.intake import Submission
 from tests.admin.grading.classroom import ADDER, COURSE, bot, grade, totals, write, write_rubric
@@ -23,10 +25,14 @@ def loaded(folder, *checks, **top):
     return load_rubric(read_course(write_rubric(folder, *checks, **top))).checks
 
 
+def sound_work():
+    submission = Submission("a", "a", "digest", None)
+    return Work(Handin("a", {}), submission, {BOT: builtin_bot("random")})
+
+
 def mark_for(subject, outcome_of):
     """The check's mark when match number n, from 0, ends as `outcome_of(n)`."""
-    submission = Submission("a", "a", "digest", None)
-    steps = subject.judge(Work(Handin("a", {}), submission, {BOT: builtin_bot("random")}), 1)
+    steps = subject.judge(sound_work(), 1)
     jobs, played = next(steps), 0
     rest = {"foul": None, "opponent_foul": None, "scores": [], "turns": 1, "reason": ""}
     try:
@@ -55,6 +61,7 @@ def test_a_draw_is_half_a_win_but_no_mission(tmp_path):
         tmp_path, check("win-rate", at_least=1), check("scenario", triggers=triggers)
     )
     assert [mark_for(each, lambda n: "draw")[0].score for each in (rate, mission)] == [5, 0]
+    assert "draws as half a win" in mark_for(rate, lambda n: "draw")[0].summary
 
 
 def test_deals_are_played_from_both_seats_unless_a_bot_could_remember(tmp_path):
@@ -165,3 +172,18 @@ def test_standing_comes_from_a_finished_contest(tmp_path):
 def test_credit_rises_smoothly_from_its_floor():
     curve = [credit(rating, 1400, 1600, 0.5) for rating in (1000, 1400, 1450, 1500, 1600, 2000)]
     assert curve == [0.5, 0.5, 0.578125, 0.75, 1, 1]
+
+
+def test_a_case_of_another_game_is_left_out(tmp_path):
+    ours, chess = COURSE / "cases/player/last-card.xml", ROOT / "test-cases/chess/castling.xml"
+    (subject,) = loaded(tmp_path, check("player-cases", cases=[str(ours), str(chess)]))
+    assert [case.name for case in subject.cases] == ["last-card.xml"]
+    assert "it is for chess, and the check is for squadron" in subject.warnings[0]
+
+
+def test_a_built_in_opponent_that_is_too_slow_gives_no_free_marks(tmp_path, monkeypatch):
+    monkeypatch.setattr("admin.grading.checks.matches.SOUND_SPECS", ["builtin:sleeper"])
+    (subject,) = loaded(tmp_path, check("win-rate", against="builtin:sleeper"), time="300ms")
+    job = subject.jobs(sound_work(), 1)[1]  # The opponent moves first.
+    with pytest.raises(RefereeError, match="builtin:sleeper could not keep to 'time: 300ms'"):
+        perform(job)

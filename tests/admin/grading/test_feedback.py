@@ -1,4 +1,5 @@
 import base64
+import gzip
 import io
 import json
 import shlex
@@ -56,19 +57,43 @@ def commands(section):
 def test_every_lost_point_has_a_command_that_repeats_it(course, tmp_path):
     page = unpacked(course, "student", tmp_path)
     fair, wins, plays, admin, tests = map(commands, page.xpath("//section[@id]"))
-    play, test, verify = fair
-    assert [words[0] for words in wins] == ["test", "verify"]  # The opponent is not handed out.
+    play, test, report = fair
+    assert [words[0] for words in wins] == ["test", "report"]  # The opponent is not handed out.
     foul = referee_json(*play, cwd=tmp_path)["players"][0]["foul"]
     assert f"({foul['rule']}) in turn {foul['turn']}" in page.findtext(".//summary")
     for words in (test, plays[0]):
         assert foul["rule"] in referee(*words, cwd=tmp_path, status=1).stdout
-    for words in (verify, wins[1]):
-        assert referee_json(*words, cwd=tmp_path)["verified"] == 1
+    for words in (report, wins[1]):
+        referee(*words, cwd=tmp_path)
+        assert (tmp_path / words[1]).with_suffix(".html").exists()
     assert "Expected no foul" in referee(*admin[0], cwd=tmp_path).stdout
     assert "tests/bad.xml" in referee(*tests[0], cwd=tmp_path).stdout
 
 
-def test_so_has_a_submission_that_cannot_be_opened(course, tmp_path):
+def test_a_lost_match_can_be_watched_without_the_opponents_stderr(course):
+    links = html.parse(course / "out/feedback/student/index.html").xpath("//a[@class='watch']")
+    assert [link.get("download") for link in links] == ["fair-1.html", "wins-1.html"]
+    page = html.fromstring(base64.b64decode(links[1].get("href").partition(",")[2]))
+    film = gzip.decompress(base64.b64decode(page.get_element_by_id("film").text)).decode()
+    assert [player["name"] for player in json.loads(film)["players"]] == ["student", "reference"]
+    assert "alert(1)" in film
+    assert "SECRET-" not in film
+
+
+def test_an_opponents_foul_gives_none_of_it_away(tmp_path):
+    """Both fail together, so the student loses points in a match with the opponent's traceback."""
+    rival = "print('<REGISTER name=\"r\"/>'); input(); raise ValueError('SECRET-SOURCE')"
+    write(tmp_path, {"class/a/bot.py": bot("refuses"), "reference.py": rival})
+    check = {"name": "Fair", "kind": "clean-play", "against": "reference.py", "matches": 1}
+    write_rubric(tmp_path, check | {"points": 1})
+    book = grade(tmp_path)
+    assert book.grades[0].total == 0 and "reference fouled (crashed)" in book.notices[-1]
+    unpacked(tmp_path, "a", tmp_path / "files")
+    files = [path for path in (tmp_path / "files").rglob("*") if path.is_file()]
+    assert files and not [path for path in files if "SECRET-" in path.read_text()]
+
+
+def test_a_submission_that_cannot_be_opened_has_a_command_too(course, tmp_path):
     play = commands(unpacked(course, "corrupt", tmp_path))[0]
     assert "damaged" in referee_json(*play, cwd=tmp_path)["players"][0]["foul"]["message"]
 
