@@ -12,6 +12,7 @@ from admin.settings import MatchSettings
 from engine.errors import RefereeError, excerpt
 from engine.game import Outcome
 from engine.registry import make_game
+from proxy.clock import TimeControl
 from proxy.dialects import dialect_for
 from proxy.dialects.exchange import TURN, Exchange, Registering, Registration
 from proxy.message import element, escape
@@ -142,7 +143,7 @@ class Match:
             )
         side, increment = self._placing.sides[seat], self.settings.time.increment
         seconds = self.time_left[side]
-        exchange = self.table.turn(seconds, self._registrations[seat])
+        exchange = self.table.turn(TimeControl(seconds, increment), self._registrations[seat])
         talk = self._ask(exchange, seconds)
         if talk.foul:
             self._remove_offenders()

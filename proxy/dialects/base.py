@@ -9,6 +9,7 @@ from engine.game import Game, State
 from engine.options import option_text
 from engine.seeds import Choose
 from engine.xml_file import Node
+from proxy.clock import TimeControl
 from proxy.dialects.exchange import Exchange, Grammar, Registration
 from proxy.message import element, escape
 
@@ -23,7 +24,7 @@ class Table(ABC):
         """Exchanges that are due before the next turn. Each is handed out once."""
 
     @abstractmethod
-    def turn(self, seconds: float, registration: Registration) -> Exchange:
+    def turn(self, time: TimeControl, registration: Registration) -> Exchange:
         """The turn of the seat to move."""
 
     @abstractmethod

@@ -9,6 +9,7 @@ from engine.errors import InputError, RefereeError, excerpt
 from engine.foul import Kind, Rule
 from engine.seeds import Choose
 from engine.xml_file import Node
+from proxy.clock import TimeControl
 from proxy.dialects.base import CaseBody, Dialect, Field, Scene, Table, settings_xml
 from proxy.dialects.exchange import (
     COMMON_GRAMMAR,
@@ -36,14 +37,20 @@ class BoardTurn(Exchange):
     move: str | None = None  # None until it is made, and after a resignation.
 
     def __init__(
-        self, state: BoardState, seconds: float, last: Sequence[str], legal: bool, fault: str | None
+        self,
+        state: BoardState,
+        time: TimeControl,
+        last: Sequence[str],
+        legal: bool,
+        fault: str | None,
     ) -> None:
         super().__init__(state.to_move(), _GRAMMAR)
         self.state, self._fault = state, fault
         moves = f' moves="{_listed(state.moves())}"' if legal else ""
+        increment = "" if time.increment is None else f' increment="{time.increment:g}"'
         self.prompt = (
             f'<TURN position="{escape(state.view(self.seat))}" last="{escape(" ".join(last))}"'
-            f' time="{round(seconds, 3):g}"{moves}/>'
+            f' time="{round(time.seconds, 3):g}"{increment}{moves}/>'
         )
 
     def accept(self, node: Node, content: Any) -> None:
@@ -90,12 +97,12 @@ class BoardTable(Table):
         due, self._due = self._due, []
         return due
 
-    def turn(self, seconds: float, registration: Registration) -> BoardTurn:
+    def turn(self, time: TimeControl, registration: Registration) -> BoardTurn:
         seat = self.state.to_move()
         news = self._moves[self._told[seat] :]
         self._told[seat] = len(self._moves)
         last = [move for mover, move in news if self._public or mover == seat]
-        return BoardTurn(self.state, seconds, last, registration.legal, None)
+        return BoardTurn(self.state, time, last, registration.legal, None)
 
     def commit(self, turn: Exchange) -> bool:
         assert isinstance(turn, BoardTurn)
@@ -127,7 +134,7 @@ class BoardScene(Scene):
     def exchanges(self, seconds: float, fault: str | None = None) -> Iterator[Exchange]:
         state = self._state.copy()
         while True:
-            turn = BoardTurn(state, seconds, (), True, fault)
+            turn = BoardTurn(state, TimeControl(seconds, None), (), True, fault)
             yield turn
             if turn.move is None or state.outcome():
                 return

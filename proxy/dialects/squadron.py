@@ -10,6 +10,7 @@ from engine.squadron.game import Squadron
 from engine.squadron.plays import Played
 from engine.squadron.war import Report, War
 from engine.xml_file import Node
+from proxy.clock import TimeControl
 from proxy.dialects import squadron_cases
 from proxy.dialects.base import CaseBody, Dialect, Field, Scene, Table
 from proxy.dialects.exchange import Exchange, Registration
@@ -30,7 +31,7 @@ class SquadronTable(Table):
         due, self._due = self._due, []
         return due
 
-    def turn(self, seconds: float, registration: Registration) -> SquadronTurn:
+    def turn(self, time: TimeControl, registration: Registration) -> SquadronTurn:
         return SquadronTurn(self._wire, self.state.to_move(), self.state.battle.situation(), None)
 
     def commit(self, turn: Exchange) -> bool:

@@ -66,6 +66,7 @@ def test_a_game_clock_runs_down_and_gains_its_increment():
     log = match.run()
     times = [line.split('time="')[1].split('"')[0] for line in bots[0].heard if "time=" in line]
     assert times[:3] == ["60", "58", "56"]
+    assert 'time="60" increment="1"' in bots[0].heard[2]
     assert verify_log(read_log(log.to_xml(), "log", CONNECT_FOUR)) is None
 
 
