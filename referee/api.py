@@ -1,16 +1,18 @@
 """Matches and contests from Python. Results are the documents that `--json` prints."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
+
+from engine.errors import InputError
 
 _Path = str | PathLike[str]
 
 
 def play_match(
-    game: str,
-    bots: Sequence[str],
+    game: _Path,
+    bots: Sequence[_Path],
     *,
     seed: int | None = None,
     options: Mapping[str, object] | None = None,
@@ -30,8 +32,10 @@ def play_match(
     from engine.seeds import fresh_seed
     from referee.matches import prepare_bots, read_triggers
 
+    if isinstance(bots, str):
+        raise InputError("bots must be a list, such as ['builtin:greedy', 'bots/ada']")
     settings = match_settings(
-        find_game(game, options),
+        find_game(fspath(game), options),
         len(bots),
         time=None if time is None else str(time),
         startup=str(startup),
@@ -41,7 +45,7 @@ def play_match(
     )
     if log:
         check_writable(Path(log))
-    players, tier = prepare_bots(bots, sandbox, None)
+    players, tier = prepare_bots([fspath(bot) for bot in bots], sandbox, None)
     deal = fresh_seed() if seed is None else seed
     played = play.play_match(settings._replace(sandbox=tier), players, deal)
     if log:
@@ -55,7 +59,6 @@ def run_contest(
     """Runs or resumes a contest as `referee run` does, and returns its standings."""
     from admin.contest import run
     from admin.contest.setup import read_contest
-    from engine.errors import InputError
     from referee.output import warn
 
     if jobs is not None and jobs < 1:

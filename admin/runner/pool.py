@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
-from engine.errors import InputError, RefereeError
+from engine.errors import InputError, RefereeError, place_in_plugin
 
 J = TypeVar("J")
 R = TypeVar("R")
@@ -115,14 +115,14 @@ def attempt(function: Callable[[J], object], job: J) -> Reply:
         return Reply(function(job))
     except InputError as error:
         return Reply(refusal=error)
-    except RefereeError as error:
-        return Reply(error=str(error))
     except (Exception, SystemExit) as error:
         if os.environ.get("REFEREE_DEBUG"):
             import traceback
 
             traceback.print_exc()
-        return Reply(error=f"{type(error).__name__}: {error}")
+        kind = "" if isinstance(error, RefereeError) else f"{type(error).__name__}: "
+        place = place_in_plugin(error)
+        return Reply(error=f"{kind}{error}, at {place}" if place else f"{kind}{error}")
 
 
 def local_pool(jobs: int | None = None) -> Pool:

@@ -38,7 +38,7 @@ def command(
 ) -> None:
     """Wait for bots to connect, then play one match, or a whole contest."""
     from admin.files import check_writable
-    from admin.serve import serve_match
+    from admin.serve import is_contest_file, serve_match
     from admin.settings import DEFAULT_STARTUP, match_settings
     from engine.seeds import fresh_seed
     from referee.matches import conclude, open_game, read_triggers
@@ -58,6 +58,8 @@ def command(
             host_contest(contest, out, Hosting(host, port, players, tokens, wait or "5min"), warn)
         finish(contest, out, as_json)
         return
+    if is_contest_file(Path(game)):
+        raise InputError("to host this contest, name a folder for its results with --out DIR", game)
     if tokens or wait:
         raise InputError("--tokens and --wait are for a contest: serve CONTEST.yml --out DIR")
     players = 2 if players is None else players

@@ -21,6 +21,15 @@ def test_a_match_from_python_is_the_command_lines(tmp_path):
 def test_unusable_input_raises(tmp_path):
     with pytest.raises(referee.InputError, match="no results here"):
         referee.read_standings(tmp_path)
+    with pytest.raises(referee.InputError, match="must be a list"):
+        referee.play_match("squadron", "builtin:random")
+
+
+def test_paths_and_numbers_are_taken_as_well_as_text(tmp_path):
+    (tmp_path / "mute.sh").write_text("exit 1")
+    game, bots = ROOT / "examples" / "connect_four.py", [tmp_path / "mute.sh"] * 2
+    result = referee.play_match(game, bots, time=0.5, startup=30, sandbox="none")
+    assert [player["name"] for player in result["players"]] == ["mute", "mute-2"]
 
 
 def test_the_manuals_script_runs_beside_a_students_own_engine(tmp_path):

@@ -8,14 +8,21 @@ from tests.support import ROOT, referee, referee_json
 SHORT = ("-o", "battles=1", "-o", "battle-turns=80", "--seed", 1)
 CONNECT_FOUR = ROOT / "examples" / "connect_four.py"
 WON_BY_FIRST_SEAT = "xxx/ooo/////"
+QUITTER = """echo '<REGISTER name="bot"/><TRUE/>'
+[ $((REFEREE_BOT_SEED % {one_in})) = 0 ] && echo '<RESIGN/>' || echo '<MOVE text="1"/>'
+cat >/dev/null
+"""
 
 
-def test_the_better_bot_is_found_and_the_answer_ignores_the_number_of_jobs():
-    bots = ("builtin:greedy", "builtin:random")
+def test_the_better_bot_is_found_and_the_answer_ignores_the_number_of_jobs(tmp_path):
+    (tmp_path / "new.sh").write_text(QUITTER.format(one_in=5))
+    (tmp_path / "old.sh").write_text(QUITTER.format(one_in=1))
+    flags = "--seed", 1, "--margin", 200, "--sandbox", "none"
     one, two = (
-        referee_json("compare", "squadron", *bots, *SHORT, "--margin", 800, "--jobs", jobs)
+        referee_json("compare", CONNECT_FOUR, "new.sh", "old.sh", *flags, "-j", jobs, cwd=tmp_path)
         for jobs in (1, 2)
     )
+    assert one["losses"] and not one["fouls"]
     assert one == two
     assert one["verdict"] == "better"
     assert one["matches"] == 2 * one["deals"] == one["wins"] + one["draws"] + one["losses"]
@@ -53,7 +60,8 @@ def test_a_game_that_keeps_failing_gives_no_verdict(tmp_path):
     start = "        return Grid(position or"
     broken = CONNECT_FOUR.read_text().replace(start, f"        assert not seed, 'broken'\n{start}")
     (tmp_path / "broken.py").write_text(broken)
-    bots = ("builtin:random", "builtin:random")
+    (tmp_path / "bot.sh").write_text(QUITTER.format(one_in=1))
+    bots = (tmp_path / "bot.sh", tmp_path / "bot.sh")
     done = referee("compare", tmp_path / "broken.py", *bots, "-j", 1, status=3)
     assert "no bot's fault" in done.stderr
     assert "broken" in done.stderr

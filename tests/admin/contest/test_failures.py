@@ -62,7 +62,7 @@ def test_our_own_failure_counts_against_nobody_and_is_tried_again(site, format_)
     assert (failed["matches"], failed["errors"], failed["finished"]) == (2, 2, False)
     for row in failed["standings"]:
         assert (row["rank"], row["played"], row["fouls"], row["rating"]) == (1, 0, 0, 1500)
-    assert all("a bug" in match["error"] for match in site.matches())
+    assert all("a bug, at " in m["error"] and "race.py:14" in m["error"] for m in site.matches())
     assert site.notices.count("warning: a match failed") == 1
     switch.unlink()
     mended = site.run()
