@@ -1,6 +1,5 @@
 """A contest's results on the terminal."""
 
-import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from admin.runner.progress import counted, duration_text
 from admin.store.records import Standing
 from admin.store.results import Results
 from engine.errors import InputError, RefereeError, excerpt
+from proxy.shell import shell_line
 from referee.output import print_json, print_table, say, warn
 
 if TYPE_CHECKING:
@@ -105,7 +105,7 @@ def _show_fouls(results: Results, folder: Path, forfeits: set[str]) -> None:
             if foul.evidence:
                 say(f"  it sent: {excerpt(foul.evidence, 300)}")
     if fouls:
-        export = f"referee export {shlex.quote(str(folder))}"
+        export = shell_line("referee", "export", str(folder))
         say(f"\nEvery foul: {export} --fouls\nA match's log: {export} MATCH")
 
 

@@ -1,6 +1,5 @@
 """What the commands that play matches share: reading their flags, and showing a result."""
 
-import shlex
 from collections.abc import Container, Sequence
 from itertools import chain, count
 from pathlib import Path
@@ -16,6 +15,7 @@ from engine.registry import find_game
 from engine.source import Source, read_source
 from proxy.bot import Bot, Tier
 from proxy.clock import TimeControl
+from proxy.shell import shell_line
 from referee.flags import parse_options
 from referee.output import print_json, print_table, say, warn
 
@@ -97,6 +97,8 @@ def _unused(name: str, taken: Container[str]) -> str:
 def conclude(log: Log, log_path: Path | None, as_json: bool) -> None:
     """Shows the result, and saves the log and a test case for each foul."""
     cases = _save_cases(log, log_path)
+    if log_path:  # First, since printing to a closed pipe ends the command.
+        write_file(log_path, log.to_xml())
     if as_json:
         document = log.result.to_json()
         document["sandbox"] = log.settings.sandbox
@@ -107,8 +109,6 @@ def conclude(log: Log, log_path: Path | None, as_json: bool) -> None:
         _show(log.result)
         for seat in log.cases:
             _show_foul(log.result, seat, cases.get(seat), log.settings.game)
-    if log_path:
-        write_file(log_path, log.to_xml())
 
 
 def _save_cases(log: Log, log_path: Path | None) -> dict[int, Path]:
@@ -154,4 +154,4 @@ def _show_foul(result: Result, seat: int, case: Path | None, game: GameSpec) -> 
 
 def replay_command(case: Path, game: GameSpec, bot: str) -> str:
     plugin = ["--game", game.plugin] if game.plugin else []
-    return shlex.join(["referee", "test", str(case), *plugin, "--player", bot])
+    return shell_line("referee", "test", str(case), *plugin, "--player", bot)

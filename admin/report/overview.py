@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, permutations
+from itertools import groupby, pairwise, permutations
 from pathlib import Path
 from typing import Any, NamedTuple
 from zlib import crc32
 
 from admin.files import file_stem
+from admin.formats import Tie
 from admin.report.privacy import Censor, Privacy, make_pseudonyms
 from admin.store.database import Database
 from admin.store.records import Standing, StoredMatch, TurnTimes
@@ -88,10 +89,7 @@ class Overview:
             self._offences: dict[tuple[str, str, str], tuple[str, list[Row]]] = {}
             self.rows = {m.id: self._row(m) for m in results.matches() if not m.error}
             self.latest = [self.rows[m.id] for m in results.latest(_LATEST) if not m.error]
-            self.stages = [
-                [self._tie(*tie[1:]) for tie in ties]
-                for _, ties in groupby(results.bracket(), key=lambda tie: tie.stage)
-            ]
+            self.stages = [list(map(self._tie, ties)) for ties in _stages(results.bracket())]
         self.offences = [
             Offence(self._by_name[name], kind, rule, rows, message)
             for (name, kind, rule), (message, rows) in self._offences.items()
@@ -155,11 +153,10 @@ class Overview:
             return ""
         return Censor(self.privacy, name).message(foul["rule"], foul["message"].partition("\n")[0])
 
-    def _tie(
-        self, players: Sequence[str], points: Sequence[float], through: Sequence[str], why: str
-    ) -> tuple[list[tuple[Entry, float, bool]], str]:
-        lines = zip(players, points, strict=True)
-        return [(self._by_name[name], won, name in through) for name, won in lines], why
+    def _tie(self, tie: Tie) -> tuple[list[tuple[Entry, float, bool]], str]:
+        points = zip(tie.players, tie.points, strict=True)
+        lines = [(self._by_name[name], won, name in tie.through) for name, won in points]
+        return lines, tie.decided_by
 
     def _count_records(self) -> None:
         for row in self.rows.values():
@@ -167,3 +164,12 @@ class Overview:
                 if one.side != other.side:
                     column = (one.rank >= other.rank) + (one.rank > other.rank)
                     one.bot.records[other.bot][column] += 1
+
+
+def _stages(bracket: Sequence[Tie]) -> list[list[Tie]]:
+    """Each stage in the order of the next, so that a table lies beside the one that it feeds."""
+    stages = [list(ties) for _, ties in groupby(bracket, key=lambda tie: tie.stage)]
+    for later, earlier in pairwise(reversed(stages)):
+        order = {name: at for at, name in enumerate(n for tie in later for n in tie.players)}
+        earlier.sort(key=lambda tie: min(order.get(name, len(order)) for name in tie.players))
+    return stages

@@ -36,11 +36,14 @@ class Pages:
         self.lacks_game = bool(self.overview.settings.get("code")) and not wishes.plugin
         # The matches that have a replay to link to.
         self.replays: Container[int] = () if self.lacks_game else self.overview.rows
+        self._rendered: dict[str, str] = {}
         self._time = TimeControl.parse(self.overview.settings.get("time", "5s"))
         self._axis = RatingAxis([entry.standing for entry in self.overview.entries])
 
     def top(self, name: str) -> str:
-        return self._render(name, "", axis=self._axis, most=_CROSS_TABLE_SIZE)
+        if name not in self._rendered:  # A live page asks every second.
+            self._rendered[name] = self._render(name, "", axis=self._axis, most=_CROSS_TABLE_SIZE)
+        return self._rendered[name]
 
     def bot(self, entry: Entry) -> str:
         listed = entry.matches

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from admin.report.overview import Overview, Row
+from admin.report.overview import Entry, Overview, Row
 
 DEFAULT_REPLAYS = 200
 DEFAULT_TURNS = 20_000  # In all, which keeps the end of a run short when the matches are long.
@@ -26,7 +26,10 @@ def choose_replays(overview: Overview, most: int | None) -> list[int]:
 def _best_first(overview: Overview) -> Iterator[Row]:
     """One of each bot's fouls under each rule; then its other fouls and the leaders' play."""
     offences = sorted(overview.offences, key=lambda offence: bool(offence.bot.standing.forfeit))
-    yield from (offence.matches[0] for offence in offences)
+    examples: dict[Entry, list[Row]] = {}
+    for offence in offences:
+        examples.setdefault(offence.bot, []).append(offence.matches[0])
+    yield from _in_turn(list(examples.values()))
     repeats = list(_in_turn([offence.matches[1:] for offence in offences]))
     clean = [row for row in overview.rows.values() if not row.has_foul]
     clean.sort(key=lambda row: sum(seat.bot.standing.rank for seat in row.seats))

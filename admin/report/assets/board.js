@@ -139,7 +139,9 @@ function drawBoard(picture, sides, move, flipped, picking) {
     cells.map(({ name }) => !held.has(name) && at(name, svg("text", { class: "cell-name", y: 30 }, name)));
   const route = (move.clicks ?? []).map((name) => named.get(name)).filter(Boolean);
   const end = route.findIndex((cell, step) => step && move.marks?.[cell.name] === "to");
-  const arrows = route.slice(1, end > 0 ? end + 1 : undefined).map((to, step) => to !== route[step] && drawArrow(route[step], to));
+  // A piece that lands flies over what it hits on the way.
+  const stops = end > 0 ? route.slice(0, end + 1).filter((cell, step) => !step || move.marks[cell.name] !== "hit") : route;
+  const arrows = stops.slice(1).map((to, step) => to !== stops[step] && drawArrow(stops[step], to));
   const burst = () => svg("g", { transform: "translate(-28 -28)", "pointer-events": "none" },
     svg("circle", { class: "burst", r: 15 }), svg("path", { d: "M-6-6L6 6M6-6L-6 6" }));
   const hint = (name) => at(name, svg("circle", held.has(name) ? { class: "hint ring", r: 45 } : { class: "hint", r: 13 }));

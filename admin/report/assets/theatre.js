@@ -1,6 +1,8 @@
 "use strict";
 // Shows a film one frame at a time, with its controls. The film may grow meanwhile.
 
+const SMALLEST_CARDS = 75; // Per cent.
+
 class Theatre {
   at = 0;
   view = 0; // An index into film.viewers.
@@ -10,6 +12,7 @@ class Theatre {
   onShow = () => {};
   #timer = null;
   #audible = true;
+  #zoom = 100;
 
   constructor(film) {
     this.film = film;
@@ -29,6 +32,10 @@ class Theatre {
       Home: actions.first, ArrowLeft: actions.back, " ": actions.play, ArrowRight: actions.forward,
       End: actions.last, r: actions.flip, f: actions["to-foul"],
       PageUp: () => this.jump(this.at - 10), PageDown: () => this.jump(this.at + 10),
+    });
+    addEventListener("resize", () => {
+      byId("stage").style.zoom = `${(this.#zoom = 100)}%`;
+      this.drawStage();
     });
     byId("scrub").oninput = (event) => this.jump(Number(event.target.value));
     byId("sound").hidden = !Object.keys(film.sounds ?? {}).length;
@@ -123,6 +130,14 @@ class Theatre {
       picture.text !== undefined && html("pre", {}, picture.text),
       picture.cells.length > 0 && drawBoard(picture, this.sides, move, this.flipped, this.picking),
       picture.rows.length > 0 && drawCards(picture, earlier(), frame.seat, heading, film.person));
+    if (picture.rows.length && film.person === undefined) this.#fitCards();
+  }
+
+  // Shrinks the cards until every seat is on a wide screen. They do not grow back, which would jitter.
+  #fitCards() {
+    const stage = byId("stage");
+    const overflows = () => stage.getBoundingClientRect().bottom + scrollY > innerHeight - 20;
+    while (innerWidth > 900 && this.#zoom > SMALLEST_CARDS && overflows()) stage.style.zoom = `${(this.#zoom -= 5)}%`;
   }
 
   sound(frame) {

@@ -94,8 +94,8 @@ def test_a_knockout_has_a_bracket_and_every_page_fits_a_phone(page, tmp_path):
     bots = {"a-very-long-name-" * 4: {}, "bob": BOTS["bob"], "cy": BOTS["cy"]}
     first = next(iter(bots))
     ties = [
-        (1, [first], [0], [first], "bye"),
         (1, ["bob", "cy"], [2, 0], ["bob"], "points"),
+        (1, [first], [0], [first], "bye"),
         (2, [first, "bob"], [2, 0], [first], "points"),
     ]
     write_site(stored_contest(tmp_path / "out", bots, bracket=ties), Wishes(), pytest.fail, 1)
