@@ -33,9 +33,12 @@ class OwnCase(NamedTuple):
 
 
 def case_files(submission: Submission, folder: str) -> dict[str, Path]:
-    top, found = submission.folder, submission.find(folder)
-    paths = xml_files(found) if top and found and found.is_dir() else []
-    return {path.relative_to(top or "").as_posix(): path for path in paths}
+    """Without that folder, all are read: Canvas keeps no folders, and a lone one is unwrapped."""
+    if not (top := submission.folder):
+        return {}
+    found = submission.find(folder)
+    paths = xml_files(found if found and found.is_dir() else top)
+    return {path.relative_to(top).as_posix(): path for path in paths}
 
 
 def read_own_cases(files: dict[str, Path], game: Game) -> Iterator[OwnCase]:

@@ -57,10 +57,12 @@ class TestSuite(Check[SuiteOptions]):
             exhibits = [Exhibit(name, problem, again) for name, problem in wrong]
             losses.append(Loss(0, f"{counted(len(wrong), 'case')} did not count.", exhibits))
         summary = (
-            f"{counted(result['right'], 'valid case')} in {options.folder}/ "
+            f"{counted(result['right'], 'valid case')} "
             f"exposed {exposed} of {len(self.faults)} faulty admins."
         )
-        if result["found"] > options.max_cases:
+        if not result["found"]:
+            summary = f"There is no *.xml case in {options.folder}/."
+        elif result["found"] > options.max_cases:
             summary += f" Only the first {options.max_cases} of {result['found']} files were read."
         return Mark(score, summary, losses)
 

@@ -124,10 +124,13 @@ def test_a_suite_scores_by_the_faulty_admins_that_it_exposes(tmp_path):
     shutil.copytree(ROOT / "test-cases" / "squadron", tmp_path / "class/thorough/Tests")
     one = (COURSE / "cases/admin/draws-twice.xml").read_text()
     write(tmp_path / "class", {"one/tests/a.xml": one, "one/tests/b.xml": "<", "none/bot.py": ""})
+    write(tmp_path / "class", {"only cases/tests/a.xml": one, "plain/a.xml": one, "plain/x.py": ""})
+    write(tmp_path / "class", {"one/bot.py": "", "one/elsewhere.xml": "<"})
     write_rubric(tmp_path, check("test-suite"))
     book = grade(tmp_path)
     faults = len(book.rubric.checks[0].faults)
-    assert totals(book) == {"thorough": 10, "one": round(10 / faults, 2), "none": 0}
+    with_one = dict.fromkeys(("one", "only cases", "plain"), round(10 / faults, 2))
+    assert totals(book) == {"thorough": 10, "none": 0} | with_one
     untested, wrong = book.grades[1].marks[0].losses
     assert "false-end" in untested.reason and "second-draw" not in untested.reason
     assert [exhibit.title for exhibit in wrong.exhibits] == ["tests/b.xml"]
