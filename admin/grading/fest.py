@@ -1,7 +1,8 @@
 """A test fest: every student's valid cases against every student's admin."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,6 +26,7 @@ from proxy.bot import Bot
 from proxy.intake import Submission
 
 _FILES_READ = 200
+_FIRST_CASES = 5
 _ADMINS_AT_A_TIME = 8  # A whole class's jobs would not fit in memory.
 
 
@@ -104,10 +106,12 @@ def run_fest(
             scheduler = Scheduler(pool, store, progress)
             given = game.spec, folder, file.fest.max_cases
             _collect_cases(entries, scheduler, store, fingerprint, given)
+            trial = partial(tester_job, settings=settings, fingerprint=fingerprint)
+            _drop_endless(entries, scheduler, store, trial)
             failures: list[Failure] = []
             for first in range(0, len(entries), _ADMINS_AT_A_TIME):
                 trials = [
-                    (entry, place, case, tester_job(entry.admin, settings, fingerprint, case))
+                    (entry, place, case, trial(entry.admin, case=case))
                     for entry in entries[first : first + _ADMINS_AT_A_TIME]
                     if entry.admin
                     for place, author in enumerate(entries)
@@ -169,6 +173,22 @@ def _valid_cases(submission: Submission, spec: GameSpec, folder: str, most: int)
     if len(names) > most:
         notes.append(f"only the first {most} of its {len(names)} valid cases were used")
     return Product({"cases": [(name, text) for text, name in names.items()][:most], "notes": notes})
+
+
+def _drop_endless(
+    entries: Sequence[_Entry], scheduler: Scheduler, store: Jobs, trial: Callable[..., Job]
+) -> None:
+    """An admin that hangs would cost its whole time limit for every case in the class."""
+    by_turns = (case for row in zip_longest(*(e.cases for e in entries)) for case in row if case)
+    first = list({case.text: case for case in by_turns}.values())[:_FIRST_CASES]
+    if len(first) < _FIRST_CASES:
+        return
+    tried = {e: [trial(e.admin, case=case) for case in first] for e in entries if e.admin}
+    scheduler.run(job for jobs in tried.values() for job in jobs)
+    for entry, jobs in tried.items():
+        if all((store.get(job.key) or {}).get("hung") for job in jobs):
+            entry.admin = None
+            entry.notes.insert(0, f"its admin ran out of time on the first {len(first)} cases")
 
 
 def _tally(

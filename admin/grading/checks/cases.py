@@ -1,5 +1,6 @@
 """The instructor's XML cases, against a student's bot or a student's own admin."""
 
+import time
 from abc import abstractmethod
 from collections.abc import Sequence
 from pathlib import PurePath
@@ -107,15 +108,17 @@ def tester_job(tester: Bot, settings: MatchSettings, fingerprint: str, case: Sou
 
 
 def _ask_player(bot: Bot, settings: MatchSettings, case: Source) -> Product:
-    return _product(judge_player(read_case(case, settings.game.plugin), bot, settings))
+    return Product(_result(judge_player(read_case(case, settings.game.plugin), bot, settings)))
 
 
 def _ask_tester(tester: Bot, settings: MatchSettings, case: Source) -> Product:
-    return _product(judge_tester(read_case(case, settings.game.plugin), tester, settings))
+    limit = time.monotonic() + settings.startup + settings.time.seconds
+    verdict = judge_tester(read_case(case, settings.game.plugin), tester, settings)
+    return Product(_result(verdict) | {"hung": not verdict.actual and time.monotonic() > limit})
 
 
-def _product(verdict: Verdict) -> Product:
+def _result(verdict: Verdict) -> dict[str, object]:
     message = verdict.message
     if verdict.differences and verdict.actual in Kind.__members__:
         message = f"Expected {verdict.differences[0].expected}. Instead: {message}"
-    return Product({"passed": verdict.status == "pass", "message": message})
+    return {"passed": verdict.status == "pass", "message": message}

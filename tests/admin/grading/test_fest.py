@@ -1,6 +1,8 @@
 from lxml import html
 
-from tests.admin.grading.classroom import ADDER, COURSE, rows, write
+from admin.grading.fest import run_fest
+from admin.grading.rubric import read_course
+from tests.admin.grading.classroom import ADDER, COURSE, rows, write, write_rubric
 from tests.support import referee, referee_json
 
 
@@ -39,3 +41,14 @@ def test_points_for_faults_found_and_cases_survived(tmp_path):
     write(tmp_path, {"class/no admin/tests/b.xml": timing})
     assert "wrong.xml" in referee(*words, cwd=tmp_path).stdout
     assert rows(tmp_path / "out/fest.csv")[3][:4] == ["no admin", "1", "0", "0.0"]
+
+
+def test_an_admin_that_hangs_is_not_given_every_case(tmp_path):
+    case = (COURSE / "cases/admin/draws-twice.xml").read_text()
+    files = {f"a/tests/{n}.xml": f"{case}<!-- {n} -->" for n in range(7)}
+    files |= {"a/tester.sh": "echo '<TIMING msg=\"\"/>'", "b/tester.sh": "exec sleep 20"}
+    write(tmp_path / "class", files)
+    course = read_course(write_rubric(tmp_path, time="50ms", startup="200ms"))
+    fest = run_fest(course, tmp_path / "class", tmp_path / "out", jobs=2)
+    assert [(row.survived, row.failed) for row in fest.rows] == [(10, [0, None]), (0, [None] * 2)]
+    assert "ran out of time on the first 5 cases" in fest.rows[1].notes[0]
