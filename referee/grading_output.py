@@ -90,6 +90,7 @@ def _flags(grade: "Grade") -> str:
     flags = {
         grade.status: grade.status != "graded",
         "late": grade.penalty,
+        "extension": grade.extended_for,
         "override": overridden,
         "identical": grade.identical_to,
         "unmatched": not grade.student.matched,

@@ -13,13 +13,14 @@ from admin.grading.overrides import read_overrides
 from admin.grading.rubric import Rubric
 from admin.grading.run import KIND, Lists, master_seed, open_class, settle_lists
 from admin.grading.scheduler import Job, perform
-from admin.grading.work import Work, prepare_all
+from admin.grading.work import BOT, Work, prepare_all
 from admin.runner.pool import Pool, local_pool
 from admin.store.database import FILE_NAME, Database
 from admin.store.jobs import Jobs
 from engine.seeds import shuffled
 
-_SAMPLES = 6
+_SAMPLES = 12
+_JOBS_PER_SAMPLE = 10  # So that the estimate costs far less than the run.
 _ENOUGH_SECONDS = 10
 
 
@@ -55,16 +56,31 @@ def estimate(
             database = stack.enter_context(Database(out, KIND))
         seed, pool = master_seed(rubric, database), stack.enter_context(local_pool(jobs))
         works = prepare_all(group.handins, rubric.course.workshop, rubric.programs(), pool, False)
-        rows = []
+        rows, silent = [], _not_registering(rubric, works, pool)
         for check in rubric.checks:
-            due = {job.key: job for work in works for job in _first_jobs(check, work, seed)}
+            tried = [w for w in works if check.program != BOT or w.handin.name not in silent]
+            due = {job.key: job for work in tried for job in _first_jobs(check, work, seed)}
             left = [job for key, job in due.items() if not (database and Jobs(database).get(key))]
             most = round(len(left) * check.most_batches())
             rows.append(CheckEstimate(check.name, len(left), most, _seconds_each(left, pool)))
     hours = sum(row.trials * row.seconds_each for row in rows) / pool.size / 3600
     most_hours = sum(row.most_trials * row.seconds_each for row in rows) / pool.size / 3600
-    notices = [*group.notices, *rubric.warnings()]
+    unheard = [f"Did not register: {'; '.join(silent)}"] if silent else []
+    notices = [*group.notices, *unheard, *rubric.warnings()]
     return Estimate(len(works), pool.size, round(hours, 6), round(most_hours, 6), rows, notices)
+
+
+def _not_registering(rubric: Rubric, works: Sequence[Work], pool: Pool) -> list[str]:
+    """They will play nothing, and one sample of their waiting would swamp the rest."""
+    check = next((check for check in rubric.checks if check.program == BOT), None)
+    starts = []
+    for work in works:
+        with suppress(Ungraded):
+            if check and not check.unbuilt(work):
+                starts.append((work.handin.name, check.start_job(work)))
+    ended = pool.run(perform, (job for _, job in starts))
+    failed = {done.job.key for done in ended if done.value and done.value.result["foul"]}
+    return [name for name, job in starts if job.key in failed]
 
 
 def _first_jobs(check: Check[Any], work: Work, seed: int) -> Iterator[Job]:
@@ -75,7 +91,8 @@ def _first_jobs(check: Check[Any], work: Work, seed: int) -> Iterator[Job]:
 
 def _seconds_each(jobs: Sequence[Job], pool: Pool) -> float:
     deadline = time.monotonic() + _ENOUGH_SECONDS
-    samples = (job for job in islice(shuffled(jobs, 0), _SAMPLES) if time.monotonic() < deadline)
+    chosen = islice(shuffled(jobs, 0), min(_SAMPLES, 1 + len(jobs) // _JOBS_PER_SAMPLE))
+    samples = (job for job in chosen if time.monotonic() < deadline)
     seconds = [done.value for done in pool.run(_timed, samples) if done.value is not None]
     return round(sum(seconds) / len(seconds), 4) if seconds else 0.0
 

@@ -21,6 +21,7 @@ class Grade(NamedTuple):
     penalty: Penalty | None = None
     settled: Setting | None = None  # A total that the instructor set.
     identical_to: Sequence[str] = ()
+    extended_for: str = ""
 
     @property
     def name(self) -> str:
@@ -48,6 +49,7 @@ class Grade(NamedTuple):
             *(mark.summary for mark in self.marks[:1] if mark.score == 0 and self.work),
             *failures,
             *([self.penalty.reason] if self.penalty else []),
+            *([f"Extension: {self.extended_for}"] if self.extended_for else []),
             *(f"Override: {mark.override}" for mark in self.marks if mark.override),
             *([f"Override: {self.settled.reason}"] if self.settled else []),
             *([f"Identical to {'; '.join(self.identical_to)}."] if self.identical_to else []),
@@ -131,7 +133,9 @@ def assemble(
             else mark
             for check, mark in zip(rubric.checks, grade.marks, strict=True)
         ]
-        grades.append(grade._replace(marks=settled, settled=own.total))
+        grades.append(
+            grade._replace(marks=settled, settled=own.total, extended_for=own.extended_for)
+        )
     return grades
 
 

@@ -39,6 +39,7 @@ class Overrides:
     checks: dict[str, Setting] = field(default_factory=dict)
     total: Setting | None = None
     extension: Extension | None = None
+    extended_for: str = field(default="", compare=False)  # The extension's reason.
 
 
 def read_overrides(path: Path, rubric: Rubric, students: Class) -> dict[str, Overrides]:
@@ -70,7 +71,7 @@ def _apply(row: Row, rubric: Rubric, overrides: Overrides) -> None:
     if not (points or extension):
         raise InputError("give either 'points' or an 'extension'")
     if extension:
-        overrides.extension = _extension(extension, rubric)
+        overrides.extension, overrides.extended_for = _extension(extension, rubric), reason
     if not points:
         return
     checks = {tidy(check.name).casefold(): check for check in rubric.checks}

@@ -9,7 +9,7 @@ from admin.config import Config, read_config
 from admin.grading.checks import KINDS
 from admin.grading.checks.base import Check, Course
 from admin.grading.late import LatePolicy, read_late_policy
-from admin.grading.names import FileNames
+from admin.grading.names import FileNames, tidy
 from admin.grading.rubric_file import CheckOptions, RubricFile
 from admin.grading.work import FOLDER
 from admin.store.jobs import job_key
@@ -86,7 +86,7 @@ def _load(course: Course, wanted: Callable[[CheckOptions], bool]) -> Rubric:
         for index, options in _distinct(config)
         if wanted(options)
     ]
-    title = file.title or f"{config.game(file).name.capitalize()} bot"
+    title = tidy(file.title or "") or f"{config.game(file).name.capitalize()} bot"
     return Rubric(course, title, checks)
 
 

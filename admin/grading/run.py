@@ -13,7 +13,7 @@ from admin.grading.classlist.handin import Handin
 from admin.grading.classlist.join import Class, join
 from admin.grading.classlist.roster import read_roster
 from admin.grading.exports import claim_folder, write_exports
-from admin.grading.gradebook import Gradebook, assemble, changes, identical_groups
+from admin.grading.gradebook import Grade, Gradebook, assemble, changes, identical_groups
 from admin.grading.marks import Mark, Ungraded
 from admin.grading.overrides import read_overrides
 from admin.grading.rubric import Rubric
@@ -59,13 +59,13 @@ def grade_class(
             seed = master_seed(rubric, database)
             remembered = {key: str(path.resolve()) for key, path in given._asdict().items() if path}
             database.set_facts(seed=seed, **remembered)
-            for line in _opening(rubric, group, lists, seed) if notify else ():
-                assert notify
-                notify(line)
+            if notify:
+                notify("\n".join(_opening(rubric, group, lists, seed)))
             store = Jobs(database)
             works, marks, ran = mark_all(rubric, group, seed, store, jobs, quiet=not notify)
             grades = assemble(rubric, group, works, marks, overrides)
-            book = Gradebook(rubric, grades, list(_notices(rubric, group, works)), jobs_run=ran)
+            notices = [*_notices(rubric, group, works), *_above_full_marks(rubric, grades)]
+            book = Gradebook(rubric, grades, notices, jobs_run=ran)
             if (before := database.fact("grades")) is not None:
                 book = book._replace(changes=list(changes(before, book.record())))
             write_exports(book, out, store)
@@ -187,6 +187,12 @@ def _opening(rubric: Rubric, group: Class, lists: Lists, seed: int) -> Iterator[
     yield from (f"Using the {key} in {path}" for key, path in lists._asdict().items() if path)
     yield sandbox_notice(rubric.course.workshop.tier)
     yield from (f"warning: {line}" for line in seed_warning(seed))
+
+
+def _above_full_marks(rubric: Rubric, grades: Sequence[Grade]) -> Iterator[str]:
+    """It may be a bonus, or a slip that makes a gradebook refuse the upload."""
+    if names := [grade.name for grade in grades if (grade.total or 0) > rubric.points]:
+        yield f"An override puts the total above {rubric.points:g}: {'; '.join(names)}"
 
 
 def _notices(rubric: Rubric, group: Class, works: Sequence[Work]) -> Iterator[str]:

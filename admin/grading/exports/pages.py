@@ -1,27 +1,13 @@
 """Fills in the HTML templates."""
 
-from functools import cache
-from pathlib import Path
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from admin.grading.marks import points_text
+from admin.templating import templates_beside
 from engine.errors import printable
+
+_TEMPLATES = templates_beside(__file__)
+_TEMPLATES.filters["points"] = points_text
+_TEMPLATES.finalize = lambda value: printable(value, keep="\n\t") if type(value) is str else value
 
 
 def render(template: str, **values: object) -> bytes:
-    return _templates().get_template(template).render(values).encode()
-
-
-@cache
-def _templates() -> Environment:
-    templates = Environment(
-        loader=FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: printable(value, keep="\n\t") if type(value) is str else value,
-    )
-    templates.filters["points"] = points_text
-    return templates
+    return _TEMPLATES.get_template(template).render(values).encode()

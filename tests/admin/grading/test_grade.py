@@ -158,20 +158,9 @@ def test_from_a_canvas_download_to_its_uploads(tmp_path):
     extension = "student,extension,reason\nad,1d,Agreed\n"
     write(tmp_path, {"all.zip": zip_of(download), "roster.csv": roster, "late.csv": extension})
     write_rubric(tmp_path, STARTS, title="HW 1", late={"per-day": "20%"}, overrides="late.csv")
-    done = referee(
-        *[
-            "grade",
-            "rubric.yml",
-            "all.zip",
-            "--out",
-            "out",
-            "--roster",
-            "roster.csv",
-            "--seed",
-            "7",
-        ],
-        cwd=tmp_path,
-    )
+    flags = "--out", "out", "--roster", "roster.csv", "--seed", "7"
+    done = referee("grade", "rubric.yml", "all.zip", *flags, cwd=tmp_path)
+    assert rows(tmp_path / "out/grades.csv")[3][-1] == "Extension: Agreed"
     assert "short seed" in done.stderr
     assert "Handed in nothing: Absent" in done.stdout and "more than one: stranger" in done.stdout
     assert rows(tmp_path / "out/canvas.csv") == [
@@ -223,10 +212,11 @@ def test_a_killed_run_resumes_to_the_same_grades(tmp_path):
 
 
 def test_a_dry_run_estimates_and_stores_nothing(tmp_path):
-    write(tmp_path / "class", {"a/bot.py": bot(), "b/bot.py": "def ("})
+    write(tmp_path / "class", {"a/bot.py": bot(), "b/bot.py": "def (", "c/run.sh": "exit"})
     write_rubric(tmp_path, FAIR)
     found = referee_json("grade", "rubric.yml", "class", "--out", "out", "--dry-run", cwd=tmp_path)
-    assert (found["submissions"], found["checks"][0]["trials"]) == (2, 2)
+    assert (found["submissions"], found["checks"][0]["trials"]) == (3, 2)
+    assert found["notices"] == ["Did not register: c"]
     assert found["hours"] > 0 and not (tmp_path / "out").exists()
 
 
@@ -243,3 +233,13 @@ def test_grades_stored_by_version_1_are_reused(tmp_path):
     book = grade(tmp_path)
     assert (book.jobs_run, book.changes, totals(book)) == (0, [], {"sample": 5})
     assert "malformed-xml" in (tmp_path / "out/feedback/sample/fair/match-1-log.xml").read_text()
+
+
+def test_slips_that_would_spoil_an_upload_are_caught(tmp_path):
+    appeal = "student,points,reason\na,50,Meant 5.0\n"
+    write(tmp_path, {"class/a/run.sh": shell_bot(), "appeals.csv": appeal})
+    write_rubric(tmp_path, STARTS, title="Homework\u00a03")
+    assert grade(tmp_path, overrides="appeals.csv").notices == [
+        "An override puts the total above 5: a"
+    ]
+    assert rows(tmp_path / "out/canvas.csv")[0][-1] == "Homework 3"
