@@ -38,6 +38,8 @@ class Usage(NamedTuple):
 class Clock:
     """Without `measure` it goes by wall time, less the time that the referee was held up."""
 
+    _absences = 0.0  # Seconds for which any clock of this process has found the referee stopped.
+
     def __init__(
         self,
         measure: Callable[[], Usage] | None = None,
@@ -63,10 +65,18 @@ class Clock:
         self._cpu = self._delay = self._held_up = 0.0
         self._gaps = self._ended = 0
         self._over = False
+        self._absences_before = Clock._absences
 
-    def excuse(self, until: float | None = None) -> None:
+    def excuse(self) -> None:
         """The bot was waiting for the referee, perhaps ever since it was last found silent."""
-        until = self._now() if until is None else until
+        self._excuse_until(self._now())
+
+    def excuse_set_up(self, ready: float) -> None:
+        """The bot has been running since `ready`, while the referee listened to other seats."""
+        frozen = Clock._absences - self._absences_before  # The whole host may have stood still.
+        self._excuse_until(min(ready + frozen, self._now()))
+
+    def _excuse_until(self, until: float) -> None:
         if until > self._silent:
             self._hold_up(until - self._silent)
             self._heard = self._silent = until
@@ -97,6 +107,7 @@ class Clock:
             if overslept > _ABSENCE:
                 self._hold_up(overslept)
                 self._silent += overslept
+                Clock._absences += overslept
             if data:
                 self._heard = now
                 return data

@@ -82,7 +82,7 @@ class KeptChannel(ClockedChannel):
             self._listener = self._open.enter_context(listener)
             self._listening = listener.fileno()
             self._poll.register(listener, select.POLLIN)
-        self._clock.excuse(until=self._custody.start_time)
+        self._clock.excuse_set_up(self._custody.start_time)
 
     def _receive(self, patience: float) -> bytes | None:
         custody = self._custody

@@ -96,6 +96,16 @@ def test_a_host_that_froze_with_the_bot_charges_nothing():
     assert Host("s" * 30_050, stopped=(0.01, 30)).turn().charged <= 0.06
 
 
+@pytest.mark.parametrize(("frozen", "in_time"), [(True, True), (False, False)])
+def test_a_later_seat_is_excused_a_frozen_host_but_not_a_slow_neighbour(frozen, in_time):
+    first, second = Host("s" * 30_000, stopped=(0.01, 30 * frozen)), Host("s" * 30_050)
+    second.clock.start(LIMIT)
+    assert first.turn(60)
+    second.time = first.time
+    second.clock.excuse_set_up(0.001)
+    assert bool(second.clock.listen(second.receive)) == in_time
+
+
 def test_waiting_input_is_read_before_the_deadline_is_judged():
     host = Host("s" * 10)
     host.clock.start(LIMIT)

@@ -108,18 +108,19 @@ for line in sys.stdin: print(time.process_time())
 def test_what_a_child_did_before_a_turn_is_not_charged_to_it(tier):
     code = """
 print("up")
+input()
 if os.fork(): os.wait()
-while time.process_time() < 0.025: pass
-time.sleep(0.1)
+while time.process_time() < 0.015: pass  # Too little to be paused for.
 os.execv("/bin/sh", ["sh", "-c", "read go; sleep 20", sys.argv[1][::-1]])
 """
     mark = uuid.uuid4().hex
     with running(python(code, mark[::-1]), tier) as channel:
         assert ask(channel) == "up"
-        assert eventually(lambda: marked(mark))
+        channel.send(b"fork\n")
+        assert eventually(lambda: marked(mark) and channel._custody._poll.poll(0))
         with pytest.raises(Foul, match="timeout") as raised:
             ask(channel, b"go\n", seconds=0.05)
-    assert re.search(r"had used (0s|1?\dms) of CPU time", raised.value.message)
+    assert re.search(r"had used (0s|\dms) of CPU time", raised.value.message)
 
 
 def test_a_quiet_bot_is_never_paused(tier):
