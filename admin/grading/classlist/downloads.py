@@ -1,12 +1,9 @@
 """From a folder or a zip of submissions to `Handin`s, whichever system it came from."""
 
 import re
-import shutil
-import zipfile
-import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -15,12 +12,11 @@ from admin.grading.classlist.canvas import is_canvas_file, read_canvas
 from admin.grading.classlist.gradescope import METADATA, is_gradescope_folder, read_gradescope
 from admin.grading.classlist.handin import Handin, Person
 from admin.grading.classlist.moodle import is_moodle_entry, read_moodle
+from admin.grading.classlist.unzip import unzip
 from admin.grading.names import tidy
-from engine.errors import InputError, excerpt
+from engine.errors import InputError
 from proxy.intake import list_submissions
-from proxy.intake.errors import Refusal
 from proxy.intake.names import is_junk
-from proxy.intake.tree import MAX_BYTES, plain_path
 
 _SYSTEMS = (
     (is_moodle_entry, read_moodle),
@@ -29,7 +25,6 @@ _SYSTEMS = (
 )
 _WRAPPER = re.compile(r"assignment_\d+_export|.*submissions", re.IGNORECASE)
 _ATTEMPT = re.compile(r"(.+?)(?: ?\((\d{1,3})\)|[-_ ]attempt[-_ ]?(\d{1,3}))", re.IGNORECASE)
-_CHUNK = 1024 * 1024
 
 
 class Download(NamedTuple):
@@ -45,11 +40,18 @@ def open_download(
     if not path.exists():
         raise InputError("no such file or folder", str(path))
     with TemporaryDirectory(prefix="referee-download-") as unpacked:
-        folder = path if path.is_dir() else _unzip(path, Path(unpacked))
+        folder = path if path.is_dir() else Path(unpacked)
+        refused = {} if path.is_dir() else unzip(path, folder)
         download = _read(folder, not path.is_dir(), roster, {each.resolve() for each in skip})
         if not download.handins:
             raise InputError("there are no submissions here", str(path))
-        yield download
+        yield download._replace(handins=[_blamed(each, refused) for each in download.handins])
+
+
+def _blamed(handin: Handin, refused: dict[Path, str]) -> Handin:
+    own = [handin.source] if isinstance(handin.source, Path) else handin.source.values()
+    reasons = (why for place, why in refused.items() if any(map(place.is_relative_to, own)))
+    return handin._replace(problem=handin.problem or next(reasons, None))
 
 
 def _read(folder: Path, zipped: bool, roster: Sequence[Person], skip: set[Path]) -> Download:
@@ -121,37 +123,3 @@ def _latest_attempts(found: dict[str, Path]) -> list[Handin]:
         notes = tuple(f"left out {path.name}, an earlier attempt" for _, path in earlier)
         handins.append(Handin(name, latest, notes=notes))
     return handins
-
-
-def _unzip(path: Path, folder: Path) -> Path:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            members = [member for member in archive.infolist() if not member.is_dir()]
-            if 2 * sum(min(m.file_size, MAX_BYTES) for m in members) > shutil.disk_usage(folder)[2]:
-                raise InputError(f"there is no room to unpack this in {folder.parent}", str(path))
-            for member in archive.infolist():
-                _extract(archive, member, folder)
-    except Refusal as refusal:
-        raise InputError(f"{refusal.reason}; unzip it yourself", str(path)) from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError) as error:
-        problem = f"cannot unpack this as a zip ({excerpt(str(error))})"
-        raise InputError(f"{problem}; download it again, or name a folder", str(path)) from None
-    return folder
-
-
-def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, folder: Path) -> None:
-    """Makes no links. Of a huge file it keeps enough for that one submission to be refused."""
-    name = member.filename
-    if not member.flag_bits & 0x800:  # Names in UTF-8 that do not say so.
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
-    target = folder / plain_path(name)
-    if name.endswith(("/", "\\")):
-        target.mkdir(parents=True, exist_ok=True)
-        return
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with archive.open(member) as packed, target.open("wb") as file:
-        if member.file_size > MAX_BYTES:
-            file.truncate(MAX_BYTES + 1)
-        else:
-            shutil.copyfileobj(packed, file, _CHUNK)

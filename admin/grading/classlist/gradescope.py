@@ -60,7 +60,8 @@ def _handin(path: Path, entry: object) -> Handin:
     submitters = facts.get("submitters")
     people = tuple(map(_person, submitters if isinstance(submitters, list) else []))
     handin = handin._replace(people=tuple(person for person in people if person.name))
-    if not (created := facts.get("created_at")):
+    created = facts.get("created_at")
+    if not (created := _fields(created).get("utc", created)):  # Rails may write a time in parts.
         return handin
     try:
         submitted = parse_moment(str(created), UTC)

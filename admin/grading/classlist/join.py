@@ -37,6 +37,8 @@ class Directory:
             handles = {person.name, person.login, person.github, person.identifier, *ids}
             handles |= {*(extra[place] if extra else ())}
             loose = {folded(text) for text in (*handles, person.email.partition("@")[0])}
+            # Moodle may write the group before the name.
+            loose |= {folded(person.team) + text for text in spellings(person.name)}
             keys = [(field, _plain(getattr(person, field))) for field in _IDS]
             keys += [("exact", text) for text in handles]
             keys += [("any case", _plain(text)) for text in handles]

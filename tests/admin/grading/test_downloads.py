@@ -120,3 +120,26 @@ def test_an_unusable_zip_is_refused(tmp_path, content, message):
     path = write(tmp_path, {"d.zip": content}) / "d.zip"
     with pytest.raises(InputError, match=message), open_download(path):
         pass
+
+
+def test_a_bad_entry_in_a_zip_costs_only_its_own_submission(tmp_path):
+    names = [
+        "Ann_1_assignsubmission_file_/bot.py",
+        f"Bo_2_assignsubmission_file_{'é' * 120}.py",
+        "Cy_3_assignsubmission_file_/..\\..\\bot.py",
+        "Di_4_assignsubmission_file_/a",
+        "Di_4_assignsubmission_file_/a/b",
+    ]
+    path = write(tmp_path, {"d.zip": zip_of(dict.fromkeys(names, "x"))}) / "d.zip"
+    with open_download(path) as download:
+        ann, bo, cy, di = download.handins
+    assert (ann.problem, bo.problem, next(iter(bo.source))[-4:]) == (None, None, "é.py")
+    assert "reaches outside" in cy.problem and "a file and a folder" in di.problem
+
+
+def test_gradescope_may_write_a_time_in_parts(tmp_path):
+    time = "!ruby/object:ActiveSupport::TimeWithZone {utc: 2027-03-04 06:00:00.0 Z, zone: UTC}"
+    metadata = f"submission_1:\n  :created_at: {time}\n"
+    write(tmp_path, {"submission_1/bot.py": "", "submission_metadata.yml": metadata})
+    with open_download(tmp_path) as download:
+        assert download.handins[0].submitted.isoformat() == "2027-03-04T06:00:00+00:00"

@@ -102,3 +102,9 @@ def test_namesakes_are_told_apart_by_id_or_not_at_all():
 def test_moodles_number_is_never_taken_for_a_student_id():
     people = [Person("Ada", student_id="5"), Person("Bob", student_id="6")]
     assert owners(join([handin("Bob", participant="5")], people)) == {"Ada": None, "Bob": "Bob"}
+
+
+def test_a_group_before_the_name_still_matches():
+    roster = [Person("Lee, Ann", team="Reds"), Person("Bo", team="Blues")]
+    ann, bo = join([Handin("Reds-Ann Lee", {})], roster).students
+    assert (ann.handin, bo.handin) == (0, None)
