@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from admin.config import (
     Count,
@@ -34,7 +34,8 @@ def _share(value: object) -> object:
     return _number(value)
 
 
-Points = Annotated[float, Field(ge=0, le=1_000_000), BeforeValidator(_number)]
+_AS_SCORES_ARE = AfterValidator(lambda points: round(points, 2))  # Or full marks would fall short.
+Points = Annotated[float, Field(ge=0, le=1_000_000), BeforeValidator(_number), _AS_SCORES_ARE]
 Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_share)]
 Threshold = Annotated[float, Field(gt=0, le=1), BeforeValidator(_share)]
 Matches = Annotated[Count, Field(le=100_000)]

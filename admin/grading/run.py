@@ -155,8 +155,10 @@ def open_class(
     course: Course, submissions: Path, out: Path | None, lists: Lists
 ) -> Iterator[Class]:
     roster = read_roster(lists.roster) if lists.roster else []
-    if out and out.resolve() == submissions.resolve():
-        raise InputError("--out must not be the folder of submissions itself", str(out))
+    top = submissions.resolve()
+    if out and out.resolve().is_relative_to(top) and out.resolve().parent != top:
+        # The next run would take the seed and the grades for a part of somebody's work.
+        raise InputError("--out must lie apart from the submissions", str(out))
     ours = [path for path in (course.path, out, *lists) if path]
     with open_download(submissions, roster, ours) as download:
         group = join(download.handins, roster)

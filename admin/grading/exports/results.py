@@ -101,4 +101,4 @@ def _is_full(mark: Mark, points: float) -> bool:
     """A check worth no points still fails if it found something."""
     if mark.score is None:
         return False
-    return mark.score >= round(points, 2) if points else not mark.losses
+    return mark.score >= points if points else not mark.losses

@@ -11,6 +11,8 @@ from zipfile import ZipFile
 import pytest
 from lxml import etree, html
 
+from admin.grading.rubric import load_rubric, read_course
+from admin.grading.run import Lists, grade_class
 from admin.store.database import Database
 from engine.errors import InputError
 from tests.admin.grading.classroom import (
@@ -218,6 +220,21 @@ def test_a_dry_run_estimates_and_stores_nothing(tmp_path):
     assert (found["submissions"], found["checks"][0]["trials"]) == (3, 2)
     assert found["notices"] == ["Did not register: c"]
     assert found["hours"] > 0 and not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("out", ["class", "class/a/out"])
+def test_the_grades_cannot_become_part_of_a_submission(tmp_path, out):
+    write(tmp_path, {"class/a/run.sh": shell_bot()})
+    rubric = load_rubric(read_course(write_rubric(tmp_path, STARTS)))
+    with pytest.raises(InputError, match="apart from the submissions"):
+        grade_class(rubric, tmp_path / "class", tmp_path / out, Lists())
+
+
+def test_full_marks_add_up_to_the_rubrics_points(tmp_path):
+    write(tmp_path, {"class/a/run.sh": shell_bot()})
+    write_rubric(tmp_path, *(STARTS | {"name": name, "points": 33.333} for name in "abc"))
+    book = grade(tmp_path)
+    assert book.grades[0].total == book.rubric.points == 99.99
 
 
 def test_somebody_elses_files_are_not_replaced(tmp_path):
