@@ -7,9 +7,10 @@ import json
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment
 
 from admin.report.film import Json
+from admin.templating import templates_beside
 from engine.errors import printable
 
 ASSETS = Path(__file__).with_name("assets")
@@ -41,14 +42,7 @@ def _script_hash(name: str) -> str:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+    environment = templates_beside(__file__)
     environment.filters |= {
         "asset": _asset,
         "script_hash": _script_hash,
