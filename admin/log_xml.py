@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from engine.xml_file import Element
 
 VERSION = 1
-MAX_BYTES = 256 * 1024 * 1024
+MAX_BYTES = 128 * 1024 * 1024
 
 _PLAIN_BYTES = re.compile(rb"[\t\n\x20-\x7e]*")
 _NOT_PLAIN_TEXT = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|]]>")

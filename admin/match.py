@@ -16,6 +16,7 @@ from proxy.clock import TimeControl
 from proxy.dialects import dialect_for
 from proxy.dialects.exchange import TURN, Exchange, Registering, Registration
 from proxy.message import element, escape
+from proxy.padding import unpadded
 from proxy.player import Player, UnfitPlayer
 
 if TYPE_CHECKING:
@@ -165,7 +166,8 @@ class Match:
         turn = self.turns + (moment == TURN)
         talk = converse(self.players[seat], exchange, seconds)
         fault = talk.foul if talk.cut_off else None
-        self._entries.append(Entry(seat, moment, turn, talk.said(), fault, talk.timing))
+        said = talk.said() if talk.foul else list(map(unpadded, talk.said()))
+        self._entries.append(Entry(seat, moment, turn, said, fault, talk.timing))
         if foul := talk.foul:
             evidence = excerpt(foul.evidence, _EVIDENCE_SHOWN)
             self._fouls[seat] = CalledFoul(foul.kind.value, foul.rule, turn, foul.message, evidence)

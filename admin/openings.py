@@ -8,6 +8,8 @@ from engine.errors import InputError
 from engine.game import Game
 from engine.source import Source
 
+MAX_OPENINGS_BYTES = 1024 * 1024  # Some 15,000 positions, which take a few seconds to check.
+
 _LONGEST_READ = 8192  # No FEN is this long, though what follows one may be.
 _COMMENT = re.compile(r"^[;%].*|(?:^|\s)(?:#|//).*")
 _HEADING = re.compile(r"\W*|.*\b(fens?|epd|positions?|openings?)\b.*|sep=.", re.IGNORECASE)

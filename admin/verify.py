@@ -84,9 +84,13 @@ def verify_log(log: Log) -> str | None:
     ):
         if logged != replayed:
             return f"{label}: the log says {excerpt(str(logged))}, the replay gives {replayed}"
-    if [entry[:4] for entry in log.entries] != [entry[:4] for entry in again.entries]:
+    if _exchanges(log) != _exchanges(again):
         return "the log holds answers that the match did not ask for"
     return None if log.intact else "the log was edited: it does not match its digest"
+
+
+def _exchanges(log: Log) -> list[tuple[int, str, int, int]]:
+    return [(entry.seat, entry.moment, entry.turn, len(entry.said)) for entry in log.entries]
 
 
 def _facts(result: Result) -> list[tuple[str, object]]:

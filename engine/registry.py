@@ -13,6 +13,7 @@ from engine.options import option_key, option_text
 from engine.source import read_source
 
 ENTRY_POINT_GROUP = "referee.games"
+MAX_PLUGIN_BYTES = 4 * 1024 * 1024
 
 _BUILT_IN = {
     "squadron": "engine.squadron.game:Squadron",
@@ -116,7 +117,7 @@ def _game_class(name: str, plugin: str | None) -> type[Game]:
 
 @lru_cache(maxsize=64)
 def _plugin_class(path: str) -> type[Game]:
-    source = read_source(Path(path), limit=4 * 1024 * 1024)
+    source = read_source(Path(path), MAX_PLUGIN_BYTES)
     name = f"{PLUGIN_MODULE}{len(sys.modules)}"
     module = sys.modules[name] = type(sys)(name)
     module.__file__ = path

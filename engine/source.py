@@ -35,12 +35,13 @@ def read_bytes(path: Path, limit: int) -> bytes:
         if path.is_dir():
             raise InputError("this is a folder; name a file", str(path))
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            data = None if path.stat().st_size > limit else file.read(limit + 1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read this file: {cause}", str(path)) from None
-    if len(data) > limit:
-        raise InputError(f"the file is larger than the limit of {limit // 1024} KiB", str(path))
+    if data is None or len(data) > limit:
+        size = f"{limit >> 20} MiB" if limit >> 20 else f"{limit >> 10} KiB"
+        raise InputError(f"the file is larger than the limit of {size}", str(path))
     return data
 
 

@@ -37,6 +37,8 @@ def main() -> None:
 
 
 def _explained(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "the referee ran out of memory"
     expected = isinstance(error, RefereeError)
     text = str(error) if expected else f"{type(error).__name__}: {error}"
     if place := place_in_plugin(error):

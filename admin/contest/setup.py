@@ -9,16 +9,16 @@ from typing import Any
 from admin.config import Config, read_config
 from admin.contest.file import Budget, ContestFile
 from admin.formats import Format, Plan, make_format
-from admin.openings import read_openings
+from admin.openings import MAX_OPENINGS_BYTES, read_openings
 from admin.settings import MatchSettings
 from engine.errors import InputError, excerpt, suggest
 from engine.game import Game
+from engine.registry import MAX_PLUGIN_BYTES
 from engine.seeds import derive
 from engine.source import read_source
 from proxy.clock.units import format_duration, format_size
 from proxy.sandbox import choose_tier
 
-_OPENINGS_LIMIT = 16 * 1024 * 1024
 _UNTIL_TIME_IS_UP = 10**9
 
 
@@ -61,7 +61,7 @@ class Contest:
             "game": spec.name,
             "options": dict(self.game.settings),
             "rules": _digest(spec.rules and spec.rules.text),
-            "code": _digest(spec.plugin and read_source(Path(spec.plugin), _OPENINGS_LIMIT).text),
+            "code": _digest(spec.plugin and read_source(Path(spec.plugin), MAX_PLUGIN_BYTES).text),
             "format": file.format,
             "seats": len(self.sides),
             "rounds": file.rounds,
@@ -100,7 +100,7 @@ def read_contest(path: Path, flags: Mapping[str, Any] | None = None) -> Contest:
     openings: Sequence[str] = ()
     if file.openings:
         with config.at("openings"):
-            source = read_source(config.path(file.openings), _OPENINGS_LIMIT)
+            source = read_source(config.path(file.openings), MAX_OPENINGS_BYTES)
             openings = read_openings(source, game, seats)
     return Contest(config, game, settings, tuple(game.sides(seats)), openings, budget)
 

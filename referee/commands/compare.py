@@ -49,7 +49,7 @@ def command(
 ) -> None:
     """Is the first bot better than the second? Play until a sequential test decides."""
     from admin.compare import compare, fewest_seats
-    from admin.openings import read_openings
+    from admin.openings import MAX_OPENINGS_BYTES, read_openings
     from admin.runner.pool import local_pool
     from admin.settings import match_settings
     from engine.errors import InputError
@@ -71,7 +71,9 @@ def command(
         position=position,
         triggers=read_triggers(triggers),
     )
-    starts = read_openings(read_source(openings, 16 * 2**20), rules, seats) if openings else ()
+    starts = (
+        read_openings(read_source(openings, MAX_OPENINGS_BYTES), rules, seats) if openings else ()
+    )
     bots, tier = prepare_bots([first, second], sandbox, environment)
     with local_pool(jobs) as pool:
         comparison = compare(

@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -6,6 +7,7 @@ from lxml import etree
 from admin.log import read_log
 from admin.verify import verify_log
 from engine.errors import InputError
+from engine.registry import find_game
 from tests.players import CONNECT_FOUR, local_log
 from tests.support import ROOT, referee, referee_json
 
@@ -59,6 +61,33 @@ def test_a_log_saved_again_still_verifies(data):
     tree = etree.fromstring(data)
     etree.indent(tree)
     assert problem(etree.tostring(tree)) is None
+
+
+@pytest.mark.parametrize(
+    "padded",
+    [
+        '<TURN-GET-CARDS-FROM-STACK no="1" note="{x}"/>',
+        '<TURN-GET-CARDS-FROM-STACK no="1" name="{x}" text="{x}"/>',
+        '<TURN-GET-CARDS-FROM-STACK no=" +{zeros}1{blanks}"/>',
+        '<turn-get-cards-from-stack NO="1">{blanks}<!--{x}--></turn-get-cards-from-stack>',
+    ],
+)
+def test_a_bot_cannot_swell_its_log(padded):
+    draw = padded.format(x="x" * 20_000, zeros="0" * 20_000, blanks=" " * 20_000).encode()
+    plain = local_log("squadron", seed=1, options={"battles": 1, "battle-turns": 1})
+    seat, said = plain.entries[-1].seat, plain.entries[-1].said
+    assert said[0] == b'<TURN-GET-CARDS-FROM-STACK no="1"/>'
+    bots = [{"lapses": {2: draw}} if each == seat else {} for each in range(2)]
+    log = local_log("squadron", bots, 1, {"battles": 1, "battle-turns": 1})
+    assert log.to_xml() == plain.to_xml()
+
+
+def test_long_honest_messages_are_stored_so_that_they_replay():
+    hand = list(map(repr, find_game("squadron").deck.cards[:18]))
+    position = json.dumps({"hands": [hand, ["VICTORY"]], "stack": ["KEEPEM #1"]})
+    log = local_log("squadron", options=SHORT, position=position)
+    assert any(len(said) > 512 for entry in log.entries for said in entry.said)
+    assert problem(log.to_xml()) is None
 
 
 def test_a_newer_log_is_refused(data):
