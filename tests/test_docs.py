@@ -1,0 +1,54 @@
+"""The commands in the docs really run, and their links lead somewhere."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.support import REFEREE, ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# These set up the very environment that the tests run in.
+SET_UP = re.compile(r"(?m)^(make |source |git clone |pip install ).*\n")
+
+
+def script_of(page):
+    return SET_UP.sub("", "".join(re.findall(r"(?ms)^```sh\n(.*?)^```", page.read_text())))
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", list(filter(script_of, PAGES)), ids=lambda page: page.name)
+def test_the_commands_run(page, tmp_path):
+    for folder in ("examples", "test-cases"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    env = os.environ | {"PATH": f"{Path(REFEREE).parent}{os.pathsep}{os.environ['PATH']}"}
+    command = ["bash", "-exc", script_of(page)]
+    done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links_lead_somewhere(page):
+    prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text())
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text()
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+
+
+def test_every_command_is_documented():
+    text = (ROOT / "docs/commands.md").read_text()
+    names = [module.stem for module in (ROOT / "referee/commands").glob("[!_]*.py")]
+    assert [name for name in names if f"`{name}" not in text] == []
