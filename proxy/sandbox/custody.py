@@ -8,9 +8,11 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import weakref
 from collections.abc import Sequence
 from pathlib import Path
+from typing import IO
 
 from engine.errors import RefereeError, printable
 from proxy.clock.fair import Clock
@@ -27,12 +29,19 @@ _KEEPER = (
 _PATIENCE = 120  # Seconds that a keeper may take to answer before it counts as broken.
 
 
+def _nameless_file() -> IO[bytes]:
+    if hasattr(os, "memfd_create"):  # Conda's builds of Python lack it.
+        return open(os.memfd_create("referee-attention"), "wb")
+    return tempfile.TemporaryFile()
+
+
 class _Keeper:
     def __init__(self) -> None:
         self.line, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self.line.setblocking(True)
-        with theirs, open(os.memfd_create("referee-attention"), "wb") as shared:
-            shared.truncate(attention.SIZE)
+        with theirs, _nameless_file() as shared:
+            shared.write(bytes(attention.SIZE))
+            shared.flush()
             self.attention = attention.Attention(shared.fileno())
             descriptors = (theirs.fileno(), shared.fileno())
             root = str(Path(__file__).parents[2])

@@ -109,6 +109,13 @@ def test_a_game_is_found_through_an_entry_point(tmp_path):
     assert referee_json("verify", "m.xml", **options)["verified"] == 1
 
 
+def test_a_python_without_memfd_create_plays():
+    script = "import os; vars(os).pop('memfd_create', None); from referee.cli import main; main()"
+    command = [sys.executable, "-c", script, "play", CONNECT_FOUR, GREEDY, RANDOM]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
 def test_every_public_name_exists():
     import referee as package
 
