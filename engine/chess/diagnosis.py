@@ -7,6 +7,7 @@ from engine.chess.attacks import attacker, checked, is_safe
 from engine.chess.bits import squares_of
 from engine.chess.castling import attacked_square, castles
 from engine.chess.legal import legal_captures
+from engine.chess.men import any_of
 from engine.chess.moves import moves_of, paralyser
 from engine.chess.notation import MOVE_TEXT, SQUARE, legal_texts, move_text
 from engine.chess.obstacles import Cause, obstacle, piece_on
@@ -88,9 +89,9 @@ def _forbidden(position: Position, move: Move) -> Cause | None:
 def _mutation(position: Position, forms: Sequence[Move], text: str) -> Cause:
     piece = piece_on(position, forms[0].origin)
     kinds = [position.variant.men[move.becomes].kind for move in forms if move.becomes]
-    choices = " or ".join(f"{kind.letter.lower()} ({kind.name})" for kind in kinds)
     if not kinds:
         return "bad-mutation", f"{piece} does not become another piece by this move"
+    choices = any_of(f"{kind.letter.lower()} ({kind.name})" for kind in kinds)
     if text[-1].isdigit():
         return "mutation-missing", f"{piece} becomes another piece, so end the move with {choices}"
     return "bad-mutation", f"{piece} can become only {choices}"
@@ -112,15 +113,21 @@ def _placement(position: Position, move: Move, text: str) -> Cause:
 
 
 def _chain(position: Position, moves: Sequence[Move], path: list[str]) -> Cause | None:
-    for move in moves:
-        text = move_text(position.variant, move)
-        if move.stops and SQUARE.findall(text)[: len(path)] == path:
+    chains = [move_text(position.variant, move) for move in moves if move.stops]
+    for text in chains:
+        if SQUARE.findall(text)[: len(path)] == path:
             return "chain-unfinished", f"the capture must go on while it can, as in {text}"
     if len(path) == 2:
+        for text in chains:
+            if path[1] in SQUARE.findall(text)[3:]:
+                return "no-such-move", f"a chain of captures is written jump by jump, as in {text}"
         return None
     man = position.man(position.variant.board.squares[path[0]])
-    if any(gait.pattern.repeat and gait.pattern.capture == OVERTAKE for gait in man.gaits):
+    series = [pattern.capture for pattern in man.kind.patterns if pattern.repeat]
+    if OVERTAKE in series:
         return "bad-chain", f"no chain of captures from {path[0]} goes that way"
+    if series:
+        return "no-such-move", f"a series is written as its start and end, {path[0]}{path[-1]}"
     return "no-such-move", "only a chain of captures is written in several parts"
 
 

@@ -12,14 +12,19 @@ def strides_of(term: Term, board: Board, facing: int) -> list[Stride]:
     if not term.directions:
         return strides
     views = [board.seen(stride.vector, facing) for stride in strides]
-    pairs = term.directions
+    pairs = headings(term, board)
     if board.shape != "square":
         picked = [any(_on_hexagons(pair, view, views) for pair in pairs) for view in views]
     else:
-        if not term.leap[1] and not term.compound:  # `fsW` is forward, and also sideways.
-            pairs = tuple(letter * 2 for pair in pairs for letter in pair)
         picked = [any(_on_squares(pair, *view) for pair in pairs) for view in views]
     return [stride for stride, wanted in zip(strides, picked, strict=True) if wanted]
+
+
+def headings(term: Term, board: Board) -> tuple[str, ...]:
+    """The term's pairs of letters. On squares, `fsW` is two: forward, and also sideways."""
+    if board.shape != "square" or term.leap[1] or term.compound:
+        return term.directions
+    return tuple(letter * 2 for pair in term.directions for letter in pair)
 
 
 def _along(letter: str, right: float, forward: float) -> float:

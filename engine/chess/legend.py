@@ -1,6 +1,8 @@
 """How each piece moves, in words."""
 
-from engine.chess.men import Kind, with_article
+from engine.chess.directions import headings
+from engine.chess.geometry import Board
+from engine.chess.men import Kind, any_of, with_article
 from engine.chess.patterns import DIAGONAL, ORTHOGONAL, OVERTAKE, RANGE, UNLIMITED, Pattern, Term
 from engine.chess.variant import Variant
 
@@ -50,8 +52,8 @@ def _traits(kind: Kind, variant: Variant) -> list[str]:
 
 
 def _names(letters: tuple[str, ...], variant: Variant) -> str:
-    *most, last = (variant.kinds[word].name if len(word) == 1 else word for word in letters)
-    return with_article(f"{', '.join(most)} or {last}" if most else last)
+    names = (variant.kinds[word].name if len(word) == 1 else word for word in letters)
+    return with_article(any_of(names))
 
 
 def _pattern(pattern: Pattern, kind: Kind, variant: Variant) -> list[str]:
@@ -59,7 +61,7 @@ def _pattern(pattern: Pattern, kind: Kind, variant: Variant) -> list[str]:
     if pattern.capture == OVERTAKE and not pattern.over:
         screen = "an enemy"
     legs = [
-        [(_motion(term, screen), _use(term, pattern, kind)) for term in _merged(leg)]
+        [(_motion(term, screen, variant.board), _use(term, pattern, kind)) for term in _merged(leg)]
         for leg in pattern.legs
     ]
     if len(legs) == 1:
@@ -92,21 +94,22 @@ def _merged(leg: tuple[Term, ...]) -> list[Term]:
     ]
 
 
-def _motion(term: Term, screen: str) -> str:
-    heading = " or ".join(map(_heading, term.directions))
+def _motion(term: Term, screen: str, board: Board) -> str:
+    heading = " or ".join(map(_heading, headings(term, board)))
+    cell = "square" if board.shape == "square" else "cell"
     lines = {ORTHOGONAL: "straight", DIAGONAL: "diagonally", _ANY_LINE: "straight or diagonally"}
     leap = f"({term.leap[0]},{term.leap[1]})"
     line = f"{lines.get(term.leap, f'by leaps of {leap}')} {heading}".rstrip()
     line = line.replace("straight sideways", "sideways")
     if term.beyond:
         where = "next to it" if term.most == 1 else "that is first in line"
-        far = "any distance" if term.beyond == UNLIMITED else f"up to {term.beyond} squares"
+        far = "any distance" if term.beyond == UNLIMITED else f"up to {term.beyond} {cell}s"
         far = "just" if term.beyond == 1 else far
         return f"hops {line} over {screen} {where}, landing {far} behind"
     if term.leap not in lines and term.most == 1:
         return f"leaps {leap} {heading}".rstrip() + (" unless blocked" if term.blockable else "")
     if term.most == 1:
-        return f"steps one square {line}"
+        return f"steps one {cell} {line}"
     if term.most == UNLIMITED:
         far = "any distance" if term.least == 1 else f"{term.least} steps or more"
     else:

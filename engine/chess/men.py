@@ -1,6 +1,6 @@
 """A kind of piece as the file describes it, and a *man*: that kind in one side's hands."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -18,6 +18,11 @@ Codes = Mapping[tuple[str, int], int]  # By letter and side. Neutral is the side
 
 def with_article(name: str) -> str:
     return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
+
+
+def any_of(words: Iterable[str]) -> str:
+    *most, last = words
+    return f"{', '.join(most)} or {last}" if most else last
 
 
 class Mutation(NamedTuple):

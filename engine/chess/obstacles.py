@@ -24,12 +24,34 @@ def obstacle(position: Position, origin: int, target: int) -> Cause:
         return "no-such-move", "a move must end on another square than it starts on"
     if board.holes >> target & 1:
         return "square-taken", f"{board.names[target]} is a hole"
+    gaits = list(map(_single_jump, man.gaits))
     for question in (_arrival, _blocker, _region, _screen):  # The nearest miss comes first.
-        for gait in man.gaits:
+        for gait in gaits:
             if cause := question(position, gait, origin, target):
                 return cause
     why = f"{piece_on(position, origin)} cannot go to {board.names[target]}"
     return "no-such-move", f"{why} (it {movement_words(man.kind, position.variant)})"
+
+
+def _single_jump(gait: Gait) -> Gait:
+    """Two squares name one overtake, never a chain of them."""
+    pattern = gait.pattern
+    return (
+        gait._replace(pattern=pattern._replace(repeat=False))
+        if pattern.capture == OVERTAKE
+        else gait
+    )
+
+
+def _passer(position: Position, square: int) -> int | None:
+    """Where an enemy stands that could have crossed this square and been taken in passing."""
+    for man in position.variant.men.values():
+        if man.passable and man.side != position.side:
+            for origin in squares_of(man.sources[square]):
+                for landing, trail in man.trails[origin].items():
+                    if trail >> square & 1 and position.cells[landing] == man.code:
+                        return landing
+    return None
 
 
 def _holds(position: Position, reach: int, target: int) -> bool:
@@ -49,12 +71,18 @@ def _arrival(position: Position, gait: Gait, origin: int, target: int) -> Cause 
     if not position.occupied >> target & 1:
         if overtakes:
             return "cannot-capture", f"{piece} cannot capture the piece that it would jump"
-        return "nothing-to-capture", f"{piece} goes to {name} only to capture, and nothing is there"
+        why = f"{piece} goes to {name} only to capture, and nothing is there"
+        if gait in man.passers and (passer := _passer(position, target)) is not None:
+            late = f"can be taken in passing only right after it crosses {name}"
+            why += f" ({piece_on(position, passer)} {late})"
+        return "nothing-to-capture", why
     other, there = position.man(target), piece_on(position, target)
     if other.side == man.side:
         return "square-taken", f"{there} is {variant.sides[man.side].name}'s own"
     if other.kind.neutral or overtakes:
         return "square-taken", f"{there} is in the way, and cannot be taken"
+    if not man.armed:
+        return "cannot-capture", f"{piece} never captures, and {name} is occupied"
     if not man.can_take(other):
         return "cannot-capture", f"{piece} cannot take {with_article(other.kind.name)}"
     return "cannot-capture", f"{piece} cannot capture that way, and {name} is occupied"

@@ -34,6 +34,8 @@ PATTERN_KEYS = (
 
 
 def read_letter(node: Node, letters: Collection[str]) -> str:
+    if not node.given:
+        raise node.error(f"this is missing; give one of the pieces {' '.join(letters)}")
     letter = node.text().upper()
     if letter not in letters:
         raise node.error(
@@ -165,7 +167,7 @@ class PatternReader:
         barred = self._region(outside)
         allowed = region.masks if region else [self._board.open] * len(barred.masks)
         masks = tuple(a & ~b for a, b in zip(allowed, barred.masks, strict=True))
-        return Region(f"{region.words if region else 'anywhere'} but {barred.words}", masks)
+        return Region(f"{region.words if region else 'a square'} outside {barred.words}", masks)
 
 
 def _as_mapping(node: Node) -> Node:

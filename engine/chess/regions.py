@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from engine.chess.bits import Lazy, mask_of
 from engine.chess.document import Node
 from engine.chess.geometry import Board
+from engine.chess.men import any_of
 from engine.chess.patterns import Region
 from engine.chess.variant import Lettering
 from engine.errors import excerpt, suggest
@@ -42,9 +43,9 @@ class RegionReader:
             words = "its own squares"
         else:
             nodes = [node] * len(sides)
-            words = " or ".join(_spoken(term) for _, term in _terms(node))
-            if not words:
+            if not (terms := _terms(node)):
                 raise node.error("name at least one square")
+            words = any_of(_spoken(term) for _, term in terms)
         masks = [0] * (len(sides) + 1)
         for side, own in [*enumerate(nodes), (len(sides), nodes[0])]:  # Neutrals face as the first.
             for item, term in _terms(own):

@@ -155,13 +155,20 @@ def _races(position: Position, order: Sequence[int]) -> Outcome | None:
         if not home:
             continue
         if race.reply and len(home) == 2:
-            return Outcome.drawn(f"both sides reached {race.region.words}")
+            return Outcome.drawn("both sides reached the goal")
         if race.reply and home == [0] and position.side == 1 and _can_reply(position, race):
             continue
-        name = position.variant.sides[home[0]].name
-        feat = "brought every piece to" if race.every else "reached"
-        return ranked(position, f"{name} {feat} {race.region.words}", home[:1])
+        return ranked(position, _arrival(position, race, home[0]), home[:1])
     return None
+
+
+def _arrival(position: Position, race: Race, side: int) -> str:
+    name = position.variant.sides[side].name
+    if race.every:
+        return f"{name} brought every piece to {race.region.words}"
+    square = next(squares_of(position.where(race.codes[side]) & race.region.masks[side]))
+    piece = position.man(square).kind.name
+    return f"{name}'s {piece} reached the goal at {position.variant.board.names[square]}"
 
 
 def _has_arrived(position: Position, race: Race, side: int) -> bool:

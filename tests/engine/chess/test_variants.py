@@ -369,3 +369,8 @@ class TestDraws:
     )
     def test_dead_material(self, variant, pieces, result):
         assert winner(placed(variant, f"Ke1 ke8 {pieces}")) == result
+
+
+def test_a_race_ends_with_who_reached_which_square():
+    played = placed("kingofthehill", "Ke3 ke8", "w", "e3d4")
+    assert played.outcome().reason == "White's king reached the goal at d4"
