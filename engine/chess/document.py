@@ -1,5 +1,6 @@
 """A variant file as a tree whose every value knows its file and line, with `extends` applied."""
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,7 @@ _SHIPPED = Path(__file__).with_name("variants")
 # What is true of one variant only, and so is not handed down by `extends`.
 _OWN = ("summary", "uci-variant", "pgn-variant", "dead-material")
 MOVEMENT = ("betza", "parlett", "moves")
+_QUOTED_NUMBER = re.compile(r"\s*-?[0-9]{1,99}(\.[0-9]{1,99})?\s*")
 
 
 class Node(NamedTuple):
@@ -64,6 +66,8 @@ class Node(NamedTuple):
         return str(self.value).strip()
 
     def word(self, choices: Collection[str], default: str | None = None) -> str:
+        if self.given and type(self.value) not in (str, int):
+            raise self._wrong(f"one of {', '.join(choices)}")
         word = self.text(default).lower().replace("_", "-")
         if word not in choices:
             raise self.error(f"unknown word '{excerpt(word)}'; {suggest(word, choices)}")
@@ -105,8 +109,8 @@ class Node(NamedTuple):
 
     def _number(self) -> float | None:
         value = self.value
-        if isinstance(value, str) and value.strip().isdecimal() and len(value) < 100:
-            return int(value)
+        if isinstance(value, str) and _QUOTED_NUMBER.fullmatch(value):
+            return float(value) if "." in value else int(value)
         return value if type(value) in (int, float) else None
 
     def _mapping(self) -> Mapping[str, "Node"]:

@@ -67,7 +67,7 @@ def read_rows(board: Board, sides: int, text: str) -> dict[int, str]:
     """The symbol on each square that is not empty."""
     rows = text.split("/")
     if len(rows) != board.ranks:
-        raise InputError(f"it has {len(rows)} ranks, but the board has {board.ranks}")
+        raise InputError(f"the board has {board.ranks} ranks with '/' between, not {len(rows)}")
     found = {}
     for rank, (row, squares) in enumerate(zip(rows, board.rows, strict=True)):
         at = 0

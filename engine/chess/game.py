@@ -37,8 +37,8 @@ class Chess(BoardGame):
         self.options = declared_options(root)
         super().__init__(spec)
         root = with_settings(root, self.settings)
-        self._draws_army = False
-        if root.get("army").given:
+        self._has_army, self._draws_army = root.get("army").given, False
+        if self._has_army:
             root = self._with_army(root)
         self._start = read_variant(root)
         self._variant = variant = self._start.variant
@@ -86,7 +86,7 @@ class Chess(BoardGame):
         return ChessState(start, self.settings["max-plies"])
 
     def for_deal(self, seed: int) -> "Chess":
-        if not self._file.get("army").given:
+        if not self._has_army:
             return self
         options = dict(self.spec.options)
         if self._draws_army:
@@ -136,7 +136,9 @@ class Chess(BoardGame):
         from engine.chess.army import MAX_SEED, check_pools
 
         if self.spec.rules:  # While a mistake can still be traced to its line.
-            check_pools(root.get("army"), read_variant(root).variant)
+            start = read_variant(root)
+            _read_shuffle(root.get("shuffle"), start)
+            check_pools(root.get("army"), start.variant)
         seed = root.get("army").get("seed")
         drawn = self._army(seed.whole(0, MAX_SEED, 0), dict(self.spec.options))
         self._draws_army = not seed.given
@@ -148,8 +150,10 @@ class Chess(BoardGame):
         from engine.chess.army import draw_army
 
         settings = read_options(self.options, options)
-        given = {
-            name: settings[name] for name in options if name in self._file.get("options").entries()
+        given = {  # Each becomes an option with one choice, and a choice is a number or text.
+            name: typed if isinstance(settings[name], bool) else settings[name]
+            for name, typed in options.items()
+            if name in self._file.get("options").entries()
         }
         return draw_army(with_settings(self._file, settings), seed, given, self._source.name)
 

@@ -143,7 +143,9 @@ def _turn(node: Node, lettering: Lettering, kinds: Mapping[str, Kind]) -> Turn:
 
 
 def _castling(node: Node, lettering: Lettering, kinds: Mapping[str, Kind]) -> Castling | None:
-    if node.value in (None, False):
+    if not isinstance(node.value, dict):
+        if node.flag():
+            raise node.error("name the two pieces that castle, as in {king: K, rook: R}")
         return None
     board = lettering.board
     facings = sorted(side.facing for side in lettering.sides)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.chess.document import Node, overlay
+from engine.chess.read_variant import KEYS
 from engine.errors import InputError, excerpt, suggest
 from engine.options import Option, option_text
 
@@ -16,6 +17,9 @@ _HUGE = 10**60
 def declared_options(root: Node) -> list[Option]:
     clocks = ("none", *CLOCKS)
     presets = ", ".join(f"{name} {time}" for name, time in CLOCKS.items())
+    for node in _built_in(root):
+        if str(node.value).startswith("$"):
+            raise node.error(f"give a plain value; this is the default of -o {node.key} already")
     plies = root.get("draws").get("max-plies").whole(1, _MOST_PLIES, 1000)
     options = [
         Option(
@@ -80,7 +84,12 @@ def _option(name: str, node: Node) -> Option:
         except InputError as error:
             raise place.error(error.message) from None
     for case in cases.values():
-        for key in ("options", "extends", "clock"):
-            if case.get(key).given:
-                raise case.get(key).error("an option cannot change this key")
+        for fixed in (*map(case.only(*KEYS).get, ("options", "extends")), *_built_in(case)):
+            if fixed.given:
+                raise fixed.error("an option cannot change this key")
     return option
+
+
+def _built_in(root: Node) -> tuple[Node, Node]:
+    """The defaults of the options that every variant has, which are read before the others."""
+    return root.get("clock"), root.get("draws").get("max-plies")

@@ -37,7 +37,7 @@ BAD = [
     ("pieces: {" + ", ".join(f"'{c}': {{}}" for c in "ACDEFGHIJLMOSTUVWXYZ*") + "}", "26 kinds"),
     ("win: [{reach: [d4, j9], piece: K}]", "j9 is off the board"),
     ("pieces: {P: {initial: rank 9}}", "off the board"),
-    ("start: 8/8/8 w", "3 ranks"),
+    ("start: 8/8/8 w", "8 ranks with '/' between, not 3"),
     ("start: k7/8/8/8/8/8/8/K8 w", "has 9 squares"),
     ("start: k7/8/8/8/8/8/8/KZ6 w", "unknown piece 'Z' on b1"),
     ("start: 8/8/8/8/8/8/8/K7 w", "Black has no king"),
@@ -51,6 +51,13 @@ BAD = [
     ("clock: bulet", "did you mean 'bullet'?"),
     ("version: 2", "newer"),
     ("army: {pools: {K: [K, Y]}}", "at 'Y'"),
+    ("shuffle: true\narmy: {pools: {K: [K]}}", "only with 'free: true'"),
+    ("board: {wrap: true}", "expected one of none, files, ranks, both"),
+    ("castling: true", "as in {king: K, rook: R}"),
+    ("castling: {king: null}", "castling.king: this is missing; give one of the pieces P N B"),
+    ("options: {n: {default: 1, cases: {2: {peices: {}}}}}", "did you mean 'pieces'?"),
+    ("options: {n: {default: 1, cases: {1: {draws: {max-plies: 9}}}}}", "cannot change this key"),
+    ("draws: {max-plies: $n}\noptions: {n: {default: 9}}", "the default of -o max-plies"),
 ]
 
 
@@ -89,7 +96,7 @@ def test_other_refusals(text, message):
     ("variant", "position", "message"),
     [
         ("chess", "", "fields"),
-        ("chess", "startpos", "1 ranks"),
+        ("chess", "startpos", "8 ranks with '/' between, not 1"),
         ("chess", "k7/8/8/8/8/8/8/K7 x", "side to move"),
         ("chess", "k7/8/8/8/8/8/8/K7 w K", "castling right 'K'"),
         ("chess", "k7/8/8/8/8/8/8/K7 w - e9", "in-passing"),
@@ -198,6 +205,24 @@ def test_the_examples_play(path):
 def test_version_1_of_the_format_opens():
     rules = find_game(str(ROOT / "tests" / "fixtures" / "chess-variant-v1.yml"))
     assert targets(rules.start(2, 0), "b1") == words("a3 c3")
+
+
+def test_a_quoted_value_reads_like_a_plain_one():
+    played = state(
+        "extends: chess\ncastling: 'false'\npieces: {P: {value: '1.5'}}\n"
+        "start: 4k3/8/8/8/8/8/PP6/R3K3"
+    )
+    assert played.census().resource(0, "material") == 8
+    assert "e1c1" not in played.moves()
+
+
+def test_an_option_can_bring_in_a_random_army():
+    text = """
+        extends: chess
+        options: {odd: {default: false, cases: {true: {army: {pools: {N: [D]}}}}}}
+    """
+    assert targets(state(text), "b1") == words("a3 c3")
+    assert targets(state(text, odd="true"), "b1") == words("b3")
 
 
 def army(**options):
