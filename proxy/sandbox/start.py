@@ -218,6 +218,7 @@ def _spawn(argv: list[str], descriptors: list[int]) -> int:
     for target in range(len(descriptors)):
         moves.append((os.POSIX_SPAWN_DUP2, spare + target, target))
         moves.append((os.POSIX_SPAWN_CLOSE, spare + target))
+    # A group is enough, as bubblewrap starts a session itself. Conda's Python cannot ask for one.
     return os.posix_spawn(
-        argv[0], argv, {}, file_actions=moves, setsid=True, setsigdef=_IGNORED_BY_PYTHON
+        argv[0], argv, {}, file_actions=moves, setpgroup=0, setsigdef=_IGNORED_BY_PYTHON
     )
