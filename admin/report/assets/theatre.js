@@ -1,7 +1,7 @@
 "use strict";
 // Shows a film one frame at a time, with its controls. The film may grow meanwhile.
 
-const SMALLEST_CARDS = 75; // Per cent.
+const SMALLEST_CARDS = 70; // Per cent.
 
 class Theatre {
   at = 0;
@@ -110,6 +110,7 @@ class Theatre {
     byId("to-foul").hidden = !film.frames.some((each) => each.foul);
     byId("flip").hidden = !this.picture.cells.length;
     document.querySelector(".screen").classList.toggle("fixed", !this.picture.rows.length);
+    byId("stage").classList.toggle("crowded", this.picture.rows.length > 0 && !this.picture.cells.length && film.players.length > 3);
     fill(byId("caption"), this.picture.caption);
     fill(byId("said"),
       frame.seat !== undefined && [html("bdi", { class: "strong" }, film.players[frame.seat].name), " "],
