@@ -69,7 +69,7 @@ class Pages:
             "replay.html",
             "../",
             number=number,
-            names=[seat.bot.name for seat in row.seats],
+            players=data["players"],
             game=log.result.game,
             # A deal's seed is a hash of the names at its table.
             seed=log.result.seed if self.overview.named else None,

@@ -11,7 +11,6 @@ from jinja2 import Environment
 
 from admin.report.film import Json
 from admin.templating import templates_beside
-from engine.errors import printable
 
 ASSETS = Path(__file__).with_name("assets")
 
@@ -47,7 +46,6 @@ def _environment() -> Environment:
         "asset": _asset,
         "script_hash": _script_hash,
         "seconds": seconds_text,
-        "printable": printable,
         "number": "{:,}".format,
         "points": "{:g}".format,
     }

@@ -13,6 +13,7 @@ from admin.report.sounds import Sound, find_sounds
 from admin.verify import Diverged, replay
 from engine.errors import InputError, RefereeError, printable
 from proxy.dialects.exchange import REGISTER
+from proxy.shell import shell_line
 
 _LINE_SHOWN = 4000
 _LINES_SHOWN = 40
@@ -74,10 +75,13 @@ def _evidence(log: Log, step: Step, censor: Censor, privacy: Privacy) -> Json:
     if step.conversation.cut_off and foul.evidence:
         lines.append(foul.evidence)
     name = privacy.name(log.result.players[step.seat].name)
+    file, plugin = f"{file_stem(name)}-{foul.rule}.xml", log.settings.game.plugin
+    game = ["--game", Path(plugin).name] if plugin else []  # Its folder is not for publishing.
     return {
         "message": censor.message(foul.rule, foul.message),
         "evidence": shown(foul.evidence),
         "exchange": [(isinstance(line, bytes), shown(line)) for line in lines[-_LINES_SHOWN:]],
         "case": censor.case(log.cases[step.seat]),
-        "file": f"{file_stem(name)}-{foul.rule}.xml",
+        "file": file,
+        "command": shell_line("referee", "test", file, *game, "--player", "BOT"),
     }

@@ -26,14 +26,15 @@ def write_replay(path: Path, wishes: Wishes) -> Path:
         make_pseudonyms(names, fresh_seed()) if wishes.pseudonyms else {}, wishes.stderr
     )
     sounds_in = scenario_folder(log.settings.triggers, wishes.triggers, path.parent)
+    data = replay_data(log, privacy, sounds_in)
     html = render(
         "replay.html",
         None,
-        names=[privacy.name(name) for name in names],
+        players=data["players"],
         game=log.result.game,
         time=log.settings.time,
         seed=None if wishes.pseudonyms else log.result.seed,
-        data=packed(replay_data(log, privacy, sounds_in)),
+        data=packed(data),
     )
     write_file(page, html)
     return page

@@ -73,6 +73,15 @@ def watch_app(lookout: Lookout) -> Flask:
     @app.errorhandler(RefereeError)
     def failed(error: Exception) -> Response:
         app.logger.warning("%s", error)  # It may name files and bots, so the page does not say.
-        return Response(render("failure.html", "/"), 503)
+        return _failure("The terminal that runs “referee watch” says why.", 503)
+
+    @app.errorhandler(404)
+    def missing(_: Exception) -> Response:
+        return _failure("The contest has no such page, or not yet.", 404)
 
     return app
+
+
+def _failure(advice: str, status: int) -> Response:
+    page = render("failure.html", "/", advice=advice, home="Back to the standings")
+    return Response(page, status)

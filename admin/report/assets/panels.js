@@ -87,7 +87,7 @@ function showFoul({ film, frame }) {
     foul.case && [
       html("a", { id: "case", class: "button primary", download: foul.file, href: `data:application/xml,${encodeURIComponent(foul.case)}` },
         "Download the test case"),
-      html("p", { class: "note name" }, "Try a mended bot on it: ", html("code", {}, `referee test ${foul.file} --player BOT`)),
+      html("p", { class: "note name" }, "Try a mended bot on it: ", html("code", {}, foul.command)),
     ],
   ]);
 }

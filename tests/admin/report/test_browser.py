@@ -73,6 +73,12 @@ def test_from_the_standings_to_a_foul_and_its_case(page, tmp_path):
     expect(page.locator("#cross tbody tr").nth(1).locator("td")).to_have_text(
         ["0–0–2", "", "2–0–0"]
     )
+    heads, cells = (
+        page.locator(f"#cross {part} tr").first.locator("> *") for part in ("thead", "tbody")
+    )
+    assert [c.bounding_box()["x"] for c in cells.all()] == [
+        head.bounding_box()["x"] for head in heads.all()
+    ]
     page.click("#cross a:has-text('cy')")
     expect(page.locator("#times .late")).to_have_count(4)
     expect(page.locator("#times text.limit")).to_have_text("Limit 5 s")
@@ -105,6 +111,7 @@ def test_a_knockout_has_a_bracket_and_every_page_fits_a_phone(page, tmp_path):
         if path.parent.name == "matches":
             page.click("#last")
         assert fits(page), path
+        assert "Above next" not in page.content()  # A knockout does not rank by rating.
     expect(page.locator(".bracket h2")).to_have_text(["Stage 1", "Final"])
     expect(page.locator(".through a")).to_have_text([first, "bob", first])
 
@@ -164,6 +171,25 @@ def test_squadron_by_link_scrub_play_and_seat(page, tmp_path):
     light = page.evaluate("getComputedStyle(document.body).backgroundColor")
     page.click("#theme")
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
+
+
+def test_six_hands_fit_a_projector(page, tmp_path):
+    page.set_viewport_size({"width": 1920, "height": 1080})
+    log = local_log("squadron", [{}] * 6, options={"battles": 1, "battle-turns": 30})
+    open_replay(page, tmp_path, log, "#turn=30")
+    for seat in range(6):
+        expect(page.locator(f".zone[data-seat='{seat}']")).to_be_in_viewport(ratio=1)
+
+
+def test_partners_are_not_shown_as_opponents(page, tmp_path):
+    open_replay(page, tmp_path, local_log("chess/doubles", [{}] * 4, options=SHORT))
+    expect(page.locator("h1")).to_have_text("p0 & p2 v p1 & p3")
+
+
+def test_a_fouls_command_names_the_users_own_game(page, tmp_path):
+    log = local_log(CONNECT_FOUR, [{"lapses": {2: b"<PASS/>\n"}}, {}])
+    open_replay(page, tmp_path, log, "#foul", plugin=CONNECT_FOUR)
+    expect(page.locator("#foul code")).to_contain_text(".xml --game connect_four.py --player BOT")
 
 
 def test_a_scenarios_messages_timers_and_sounds_and_the_clocks(page, tmp_path):

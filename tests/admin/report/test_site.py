@@ -7,7 +7,7 @@ from admin.cases.judging import judge_script
 from admin.cases.reading import load_case
 from admin.report import selection
 from admin.report.overview import Overview
-from admin.report.pages import Wishes
+from admin.report.pages import Pages, Wishes
 from admin.report.privacy import make_pseudonyms
 from admin.report.server import serving
 from admin.report.site import has_pseudonyms, write_site
@@ -159,6 +159,8 @@ def test_watch_gives_out_the_reports_own_pages_and_nothing_else(tmp_path):
             "../out.yml",
         ):
             assert fetch(f"{address}/{path}")[0] == 404, path
+        lost = watch_app(Lookout(folder, Wishes())).test_client().get("/matches/3.html")
+        assert "Back to the standings" in lost.text
         assert fetch(f"{address}/", Host="elsewhere.example")[0] == 403
         with pytest.raises(InputError, match="choose another"):
             serving(None, int(address.rpartition(":")[2])).__enter__()
@@ -175,3 +177,11 @@ def test_a_run_ends_with_its_report_and_keeps_to_pseudonyms(tmp_path):
     assert "yorick" not in everything_in(out / "report")
     assert "no match 9" in referee("report", out, "--match", 9, status=2).stderr
     assert "no results here" in referee("report", tmp_path, status=2).stderr
+
+
+def test_the_latest_matches_pair_partners(tmp_path):
+    pages = Pages(stored_contest(tmp_path / "out", {"ada": {}, "bob": {}}), Wishes())
+    row = pages.overview.latest[0]
+    partners = [seat._replace(side=0, rank=1) for seat in row.seats]
+    pages.overview.latest = [row._replace(seats=partners)]
+    assert "&amp;" in pages.top("index.html") and "level with" not in pages.top("index.html")
