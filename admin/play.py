@@ -1,6 +1,6 @@
 """Launches bots and plays a match between them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing, suppress
 from functools import partial
 
@@ -22,7 +22,12 @@ _BOT_SEEDS = 2**31  # Fits an int in any language.
 _SCORES = 2**63
 
 
-def play_match(settings: MatchSettings, bots: Sequence[Bot | Player], seed: int) -> Log:
+def play_match(
+    settings: MatchSettings,
+    bots: Sequence[Bot | Player],
+    seed: int,
+    make_match: Callable[[MatchSettings, Sequence[Player], int], Match] = Match,
+) -> Log:
     """`seed` is the deal's. A `Player` among the bots is one that is already connected."""
     with ExitStack() as cleanup, watched(make_game(settings.game)):
         game, players = make_game(settings.game).for_deal(seed), []
@@ -31,7 +36,7 @@ def play_match(settings: MatchSettings, bots: Sequence[Bot | Player], seed: int)
                 bot = start_player(bot, game, settings, derive(seed, "bot", seat))
             cleanup.callback(bot.close)
             players.append(bot)
-        log = Match(settings, players, seed).run()
+        log = make_match(settings, players, seed).run()
     for bot, player in zip(bots, log.result.players, strict=True):
         if not (isinstance(player.score, int | float) and abs(player.score) < _SCORES):
             raise RefereeError(f"{game.name} gave a score that cannot be stored: {player.score!r}")

@@ -24,6 +24,7 @@ from proxy.rules import TIMEOUT
 _WAKE = 0.25  # Windows delivers Ctrl-C only between waits.
 _LONG_POLL = 20.0
 _FAREWELL = 5.0
+_ARRIVAL = 600.0  # For opening the link, before which the person's clock does not run.
 
 
 class Person(Player):
@@ -90,7 +91,8 @@ class Person(Player):
     def news(self, version: int, things: int, frames: int) -> Json:
         """Waits for something later than `version`, and gives what the browser lacks."""
         with self._changed:
-            self._seen = True
+            if not self._seen:
+                self._seen, self._started = True, time.monotonic()
             self._changed.wait_for(lambda: self._version > max(version, 0), _LONG_POLL)
             if self._film is None or not self._film.frames:
                 return {"version": 0}
@@ -125,7 +127,7 @@ class Person(Player):
             self._prompt += 1
             self._tell()
             while not self._changed.wait_for(lambda: self._chosen, _WAKE):
-                if self._seconds_left() <= 0:
+                if self._seconds_left() <= (0 if self._seen else -_ARRIVAL):
                     self._sections = ()
                     raise TIMEOUT.broken(f"Your time, {self._clock}, ran out.")
             assert self._chosen

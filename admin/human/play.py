@@ -2,13 +2,13 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 
 from flask import Flask, Response, abort, jsonify, request
 
 from admin.human.person import Person
 from admin.log import Log
-from admin.play import start_player
+from admin.match import Match
+from admin.play import play_match
 from admin.report.film import FilmedMatch
 from admin.report.rendering import render
 from admin.report.server import local_app, serving
@@ -16,7 +16,6 @@ from admin.settings import MatchSettings
 from engine.board import BoardState
 from engine.errors import InputError
 from engine.registry import make_game
-from engine.seeds import derive
 from proxy.bot import Bot
 from proxy.player import Player
 
@@ -24,28 +23,27 @@ from proxy.player import Player
 def play_with_people(
     settings: MatchSettings, seats: Sequence[Bot | Person], seed: int, notify: Callable[[str], None]
 ) -> Log:
-    game = make_game(settings.game).for_deal(seed)
-    start = game.start(len(seats), seed, settings.position)
-    if isinstance(start, BoardState) and not start.moves() and not start.outcome():
-        raise InputError(f"a person picks among the legal moves, and {game.name} lists none")
     people = {seat: who for seat, who in enumerate(seats) if isinstance(who, Person)}
-    with ExitStack() as cleanup:
-        players: list[Player] = []
-        for seat, who in enumerate(seats):
-            if isinstance(who, Bot):
-                players.append(start_player(who, game, settings, derive(seed, "bot", seat)))
-                cleanup.callback(players[-1].close)
-            else:
-                players.append(who)
-        match = FilmedMatch(settings, players, seed)
-        address = cleanup.enter_context(serving(seat_app(list(people.values()), game.name)))
-        for seat, person in people.items():
-            person.sit(match, seat)
-            notify(f"{person.name}, take seat {seat} at {address}/seat/{person.secret}/")
-        log = match.run()
+    with serving(seat_app(list(people.values()), make_game(settings.game).name)) as address:
+
+        def seat_people(settings: MatchSettings, players: Sequence[Player], seed: int) -> Match:
+            match = FilmedMatch(settings, players, seed)
+            _check_moves_are_listed(match)
+            for seat, person in people.items():
+                person.sit(match, seat)
+                notify(f"{person.name}, take seat {seat} at {address}/seat/{person.secret}/")
+            return match
+
+        log = play_match(settings, seats, seed, seat_people)
         for person in people.values():
             person.finish(log)
     return log
+
+
+def _check_moves_are_listed(match: Match) -> None:
+    start = match.state
+    if isinstance(start, BoardState) and not start.moves() and not start.outcome():
+        raise InputError(f"a person picks among the legal moves, and {match.game.name} lists none")
 
 
 def seat_app(people: Sequence[Person], game: str) -> Flask:
@@ -73,5 +71,10 @@ def seat_app(people: Sequence[Person], game: str) -> Flask:
     def choose(secret: str) -> Response:
         picked = (request.form.get(key, -1, int) for key in ("prompt", "section", "choice"))
         return jsonify(taken=holder(secret).answer(*picked))
+
+    @app.errorhandler(404)
+    def missing(_: Exception) -> Response:
+        advice = "Open the whole link that “referee play” printed for your seat."
+        return Response(render("failure.html", "/", advice=advice), 404)
 
     return app

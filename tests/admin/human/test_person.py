@@ -1,16 +1,17 @@
 import json
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from random import Random
 
 import pytest
 
 from admin.human.person import Person
-from admin.human.play import seat_app
+from admin.human.play import play_with_people, seat_app
 from admin.report.film import FilmedMatch
 from admin.report.server import serving
 from admin.settings import match_settings
 from admin.verify import verify_log
+from engine.errors import RefereeError
 from engine.registry import find_game
 from engine.source import Source
 from proxy.clock import TimeControl
@@ -159,7 +160,37 @@ def test_only_the_link_moves_and_only_among_the_choices():
     assert log.result().result.reason == "seat 0 resigned"
 
 
-def test_a_person_who_walks_away_runs_out_of_their_own_time():
-    with seated("chess", clock="50ms") as (_, _, log):
+def test_a_wrong_link_says_what_to_do():
+    answer = seat_app([], "chess").test_client().get("/seat/cut-short/")
+    assert answer.status_code == 404 and "Open the whole link" in answer.text
+
+
+def test_a_persons_own_clock_runs_from_when_they_open_the_link():
+    with seated("chess", clock="50ms") as (person, _, log):
+        assert not wait([log], timeout=0.6).done
+        assert all(prompt["seconds"] <= 0.05 for prompt in prompts(person))
         assert log.result().result.players[0].foul.rule == "timeout"
     assert verify_log(log.result()) is None
+
+
+def test_a_person_who_never_comes_is_not_waited_for_for_ever(monkeypatch):
+    monkeypatch.setattr("admin.human.person._ARRIVAL", 0.05)
+    with seated("chess", clock="50ms") as (_, _, log):
+        assert log.result().result.players[0].foul.rule == "timeout"
+
+
+@pytest.mark.parametrize(
+    ("method", "error"),
+    [
+        ("def score(self, seat): return float('nan')", "cannot be stored: nan"),
+        ("def picture(self, seat=None): __import__('time').sleep(10)", "secret is stuck: picture"),
+    ],
+)
+def test_a_faulty_game_is_caught_with_people_at_the_table(tmp_path, monkeypatch, method, error):
+    monkeypatch.setattr("admin.watchdog.PATIENCE", 0.3)
+    monkeypatch.setattr("admin.human.person._ARRIVAL", 0)
+    (tmp_path / "g.py").write_text(SECRET_GAME.replace("def play", f"{method}\n    def play"))
+    settings = match_settings(find_game(str(tmp_path / "g.py")), 2)
+    people = [Person(name, TimeControl.parse("1ms")) for name in ("ada", "bob")]
+    with pytest.raises(RefereeError, match=error):
+        play_with_people(settings, people, 1, print)
