@@ -1,6 +1,7 @@
 """Attacks on royal pieces: check, and the pins that follow from it."""
 
 from engine.chess.bits import EVERYWHERE, squares_of
+from engine.chess.geometry import Stride
 from engine.chess.men import Man
 from engine.chess.moves import moves_of
 from engine.chess.position import Position
@@ -13,11 +14,23 @@ def attacker(position: Position, square: int) -> int | None:
         return origin.bit_length() - 1
     bit = 1 << square
     for code, origins in man.threats[square].suspects:
-        wanted = EVERYWHERE if origins == EVERYWHERE else bit
+        wanted = bit
+        if position.variant.men[code].kind.custodial and _is_flanked(position, square):
+            origins = wanted = EVERYWHERE
         for origin in squares_of(position.pieces[code] & origins):
             if any(move.victims & bit for move in moves_of(position, origin, wanted)):
                 return origin
     return None
+
+
+def _is_flanked(position: Position, square: int) -> bool:
+    """Whether an unbroken line leads from this man to a stranger, as enclosing it needs."""
+    board, own = position.variant.board, position.armies[position.man(square).side]
+    return any(
+        next((bit for bit, _ in board.rays[square, Stride(axis)] if not bit & own), 0)
+        & position.occupied
+        for axis in board.axes
+    )
 
 
 def lane_attacker(position: Position, man: Man, square: int, occupied: int) -> int:

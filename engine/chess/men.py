@@ -55,6 +55,7 @@ class Threats(NamedTuple):
     # An enemy's code, where it would have to stand, and from there the paths that must be clear.
     lanes: tuple[tuple[int, int, dict[int, list[int]]], ...]
     # An enemy's code and where it would have to stand, when only trying its moves will tell.
+    # One that captures by enclosing may also come from anywhere else.
     suspects: tuple[tuple[int, int], ...]
 
 
@@ -188,9 +189,7 @@ class Man:
         lanes, suspects = [], []
         for man in self.hunters:
             if man.devious:
-                suspects.append(
-                    (man.code, EVERYWHERE if man.kind.custodial else man.sources[square])
-                )
+                suspects.append((man.code, man.sources[square]))
             elif routes := man._routes(square):
                 lanes.append((man.code, sum(routes), routes))
         return Threats(tuple(lanes), tuple(suspects))

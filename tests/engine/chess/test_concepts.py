@@ -52,6 +52,9 @@ def test_a_custodial_threat_is_check():
     rules = with_piece("{betza: mR, custodial: true}")
     assert "a2a3" not in placed(rules, "Ke4 Pa2 pd4 xf8 ka8").moves()
     assert "a2a3" in placed(rules, "Ke4 Pa2 xf8 ka8").moves()
+    # The line may run on through the king's own men, but not across a gap.
+    assert "a2a3" not in placed(rules, "Ke4 Nd4 Nf4 Pa2 pc4 xg8 ka8").moves()
+    assert "a2a3" in placed(rules, "Ke4 Nd4 Nf4 Pa2 pb4 xg8 ka8").moves()
 
 
 def test_a_shared_piece_may_not_uncover_a_check():
