@@ -12,6 +12,9 @@ from typing import NamedTuple
 from admin.cases.judging import judge_script
 from admin.cases.reading import read_case
 from engine.board import BoardState
+from engine.chess.betza import read_betza
+from engine.chess.parlett import read_parlett
+from engine.chess.patterns import NotationError
 from engine.errors import InputError, RefereeError
 from engine.foul import Foul
 from engine.game import Game, GameSpec
@@ -99,10 +102,11 @@ def vectors(data: bytes) -> None:
         _exercise(make_game(GameSpec("hexwar", options, rules)))
 
 
-def _notation(key: str) -> Callable[[bytes], None]:
+def _notation(key: str, read: Callable[[str], object]) -> Callable[[bytes], None]:
     def run(data: bytes) -> None:
         text = f"extends: gardner\npieces: {{N: {{{key}: {json.dumps(_text(data))}}}}}"
-        with suppress(InputError):
+        with suppress(InputError, NotationError):
+            read(_text(data))  # Most inputs end here, long before a variant would be loaded.
             _exercise(make_game(GameSpec("chess", (), Source("variant", text))))
 
     return run
@@ -156,8 +160,12 @@ TARGETS = {
     "vectors": Target(
         vectors, lambda: [b"A(0)*(%N-)(0.)", b"O(.)>A($*)>DF(!Tx)", b'"a&no-b,c":FF[x=-1]([FC].F)']
     ),
-    "betza": Target(_notation("betza"), lambda: [b"fmWfceFifmnD", b"gQpR4NN", b"frNvhCR2"]),
-    "parlett": Target(_notation("parlett"), lambda: [b"o1>, c1X>, oi2>", b"n(~1/2),1+.1-4X,^2*"]),
+    "betza": Target(
+        _notation("betza", read_betza), lambda: [b"fmWfceFifmnD", b"gQpR4NN", b"frNvhCR2"]
+    ),
+    "parlett": Target(
+        _notation("parlett", read_parlett), lambda: [b"o1>, c1X>, oi2>", b"n(~1/2),1+.1-4X,^2*"]
+    ),
     "fen": Target(fen, _fen_seeds),
     "triggers": Target(triggers, lambda: _files("examples/scenarios/*.scm")),
     "archives": Target(archives, _archive_seeds),

@@ -3,7 +3,6 @@
 import contextlib
 import errno
 import os
-import shutil
 import signal
 import socket
 import subprocess
@@ -33,8 +32,11 @@ class PlainProcess:
         with contextlib.ExitStack() as cleanup:
             scratch = port = None
             if order.limits:
-                scratch = tempfile.mkdtemp(prefix="referee-scratch-")
-                cleanup.callback(shutil.rmtree, scratch, ignore_errors=True)
+                # Unlike rmtree, this also removes folders that the bot has locked.
+                folder = tempfile.TemporaryDirectory(
+                    prefix="referee-scratch-", ignore_cleanup_errors=True
+                )
+                scratch = cleanup.enter_context(folder)
             if order.connect == "tcp":
                 self.listener = cleanup.enter_context(socket.create_server((HOST, 0)))
                 port = self.listener.getsockname()[1]

@@ -199,7 +199,7 @@ def test_the_fallback_imports_nothing_that_only_linux_has():
 import sys, subprocess, select, os
 sys.modules.update(dict.fromkeys(["fcntl", "resource", "pwd", "ctypes"]))
 for module, name in (select, "poll"), (os, "sched_getaffinity"), (os, "memfd_create"):
-    delattr(module, name)
+    vars(module).pop(name, None)
 sys.platform = "darwin"
 from proxy.bot import *
 from proxy.launch import launch

@@ -96,7 +96,7 @@ def test_a_bot_reads_its_own_files_and_changes_none(tier, tmp_path):
         "os.fchmod(os.open('code', os.O_RDONLY), 0)",
         "os.symlink(os.path.abspath('code'), p := os.environ['HOME'] + '/s'); os.chmod(p, 0)",
         "os.link('code', os.environ['HOME'] + '/h')",
-        "os.memfd_create('uncounted')",
+        "import ctypes; os.fstat(ctypes.CDLL(None).memfd_create(b'uncounted', 0))",
         f"open({str(ROOT / 'pyproject.toml')!r})",
     ]
     assert allowed(tier, *fine, *refused, folder=own.parent) == fine
