@@ -8,11 +8,21 @@ from pathlib import Path
 
 import pytest
 
+from proxy.sandbox import choose_tier
+from tests.engines import on_path
 from tests.support import REFEREE, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # These set up the very environment that the tests run in.
 SET_UP = re.compile(r"(?m)^(make |source |git clone |pip install ).*\n")
+
+
+# The programs that a page needs when its commands hold these words.
+NEEDS = {
+    "stockfish": ("stockfish", "fairy-stockfish"),
+    "examples/engines": ("stockfish",),
+    "examples/course": ("cc", "javac", "node"),
+}
 
 
 def script_of(page):
@@ -26,6 +36,11 @@ def anchors(page):
 
 @pytest.mark.parametrize("page", list(filter(script_of, PAGES)), ids=lambda page: page.name)
 def test_the_commands_run(page, tmp_path):
+    for program in (each for word in NEEDS if word in script_of(page) for each in NEEDS[word]):
+        if not on_path(program):
+            pytest.skip(f"{program} is not installed")
+    if re.search("referee (run|grade) ", script_of(page)) and choose_tier("auto") == "none":
+        pytest.skip("no sandbox works here")
     for folder in ("examples", "test-cases"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     env = os.environ | {"PATH": f"{Path(REFEREE).parent}{os.pathsep}{os.environ['PATH']}"}

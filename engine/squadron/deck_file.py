@@ -67,6 +67,11 @@ def _yaml_rows(source: Source) -> tuple[list[_Row], Collection[str]]:
         if not isinstance(item, dict):
             raise source.error("an aircraft is {name: …, category: …, nation: …}", line)
         rows.append((line, {key.lower(): value for key, value in item.items()}))
+    nations = {str(row.get("nation")).strip().lower(): str(row.get("nation")) for _, row in rows}
+    for nation in map(str, top.get("axis", ())):
+        if nation.strip().lower() not in nations:
+            hint = suggest(nation, nations.values())
+            raise file.error((keys["axis"],), f"no aircraft is from '{excerpt(nation)}'; {hint}")
     return rows, [str(nation).strip() for nation in top.get("axis", _DEFAULT_AXIS)]
 
 

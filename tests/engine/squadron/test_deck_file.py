@@ -54,6 +54,7 @@ def test_a_deck_of_ones_own_is_played_and_travels_in_the_log(tmp_path):
         (SMALL + "version: 2\n", ":7: error: this release reads decks of version 1"),
         ('<deck>\n<aircraft name="a"/></deck>', ":2: error: an aircraft needs a 'category'"),
         ("<deck>\n<aircraft>\n</deck>", ":3: error: broken XML"),
+        (SMALL.replace("[Mars]", "[Marz]"), ":1: error: no aircraft is from 'Marz'; did you mean"),
         ("aircraft: []", "3 to 200 aircraft"),
     ],
 )
