@@ -3,16 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from admin.cases.reading import all_rules
 from admin.log import Log
 from admin.match import Match, Step
 from admin.report.pictures import Pool
 from admin.settings import MatchSettings
 from engine.board import BoardState
 from engine.picture import MoveNote
-from proxy.dialects import dialect_for
 from proxy.dialects.exchange import TURN
 from proxy.player import Player
-from proxy.rules import PROTOCOL_RULES
 
 Json = dict[str, Any]
 
@@ -124,8 +123,7 @@ class FilmedMatch(Match):
     def __init__(self, settings: MatchSettings, players: Sequence[Player], seed: int) -> None:
         super().__init__(settings, players, seed)
         self.films: list[Film] = []
-        rules = (*PROTOCOL_RULES, *dialect_for(self.game).rules, *self.game.rules)
-        self.rule_summaries = {rule.name: rule.summary for rule in rules}
+        self.rule_summaries = {rule.name: rule.summary for rule in all_rules(self.game)}
         # The start waits for the first check of the triggers, and so the opening fouls wait too.
         self._waiting: list[Shot] | None = [Shot()]
         self._after_foul = False
