@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     Element = etree._Element
 
 _DECLARATION = re.compile(r"\A(\s*)<\?xml\s[^<>]*\?>", re.IGNORECASE)
-_DOCTYPE = re.compile(r"(?:\s+|<!--.*?-->|<\?.*?\?>)*+<!DOCTYPE", re.DOTALL)
+_DOCTYPE = re.compile(r"(?>(?:\s+|<!--.*?-->|<\?.*?\?>)*)<!DOCTYPE", re.DOTALL)
 _PLACE_IN_ERROR = re.compile(r", line \d+, column \d+.*", re.DOTALL)
 _IN_PLAIN_WORDS = (
     ("EntityRef", "write & as &amp;"),

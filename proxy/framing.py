@@ -22,11 +22,11 @@ _SHORT = 128
 _QUOTED_STRAY = 200
 _DEBUG_HINT = "Print debug text on stderr."
 _BOM = b"\xef\xbb\xbf"
-_FILLER = re.compile(rb"(?:[ \t\r\n]+|\xef\xbb\xbf|<!--.*?-->|<\?.*?\?>)*+", re.DOTALL)
-_TAG_SO_FAR = re.compile(rb"""<(?:[^<>"']++|"[^<"]*+"|'[^<']*+')*+(>|"[^<]*+|'[^<]*+)?""")
+_FILLER = re.compile(rb"(?>(?:[ \t\r\n]+|\xef\xbb\xbf|<!--.*?-->|<\?.*?\?>)*)", re.DOTALL)
+_TAG_SO_FAR = re.compile(rb"""<(?>(?:[^<>"']++|"[^<"]*+"|'[^<']*+')*)(>|"[^<]*+|'[^<]*+)?""")
 _NAME = rb"[A-Za-z_:\x80-\xff][-.\w:\x80-\xff]*+"
 _START_TAG = re.compile(
-    rb"""<(%b)(?:\s++%b\s*+=\s*+(?:"[^"]*+"|'[^']*+'))*+\s*+(/?)>""" % (_NAME, _NAME)
+    rb"""<(%b)(?>(?:\s++%b\s*+=\s*+(?:"[^"]*+"|'[^']*+'))*)\s*+(/?)>""" % (_NAME, _NAME)
 )
 _END_TAG = re.compile(rb"</(%b)\s*>" % _NAME)
 _SECTIONS = ((b"<!--", b"-->"), (b"<?", b"?>"), (b"<![CDATA[", b"]]>"))

@@ -20,7 +20,7 @@ MAX_CHARACTERS = 16 * 1024  # Beside a copy of the rubric's own rule file.
 MAX_MOVES = 20
 
 _UP_TO_CONTENT = re.compile(
-    r"""(?:\s+|<!--.*?-->|<\?.*?\?>)*+<(?:"[^"]*"|'[^']*'|[^>"'])*+>""", re.DOTALL
+    r"""(?>(?:\s+|<!--.*?-->|<\?.*?\?>)*)<(?>(?:"[^"]*"|'[^']*'|[^>"'])*)>""", re.DOTALL
 )
 _MOVE = re.compile(rb"[<:]move\b", re.IGNORECASE)
 

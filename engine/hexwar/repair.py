@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.errors import excerpt
 
-_QUOTED = r"""(?<![^\s\[{,])(?:'(?:[^']|'')*+'|"(?:[^"\\]|\\.)*+")"""
+_QUOTED = r"""(?<![^\s\[{,])(?:'(?>(?:[^']|'')*)'|"(?>(?:[^"\\]|\\.)*)")"""
 _QUOTED_OR_COMMENT = re.compile(_QUOTED + r"|(?<!\S)#.*")
 _ODD_KEY = r"([%!*@][^\s:,{}]*+)(?= *:(?: |$))"
 _BLOCK_KEY = re.compile(r"^ *+(?:- ++)?" + _ODD_KEY)

@@ -6,7 +6,7 @@ from engine.errors import excerpt
 from engine.triggers import limits
 from engine.triggers.syntax import Datum, Form, Mistake, Node, Symbol
 
-_TOKEN = re.compile(r"""\s+|;[^\n]*|[()']|"(?:[^"\\]|\\.)*+"|"|[^\s()'";]+""", re.DOTALL)
+_TOKEN = re.compile(r"""\s+|;[^\n]*|[()']|"(?>(?:[^"\\]|\\.)*)"|"|[^\s()'";]+""", re.DOTALL)
 _INTEGER = re.compile(r"([-+]?)0*([0-9]+)")
 _FRACTION = re.compile(r"[-+]?[0-9]*+[.,/][0-9]+")
 _STRAY = re.compile(r"[‘’´`“”„\[\]{},|\\]")

@@ -14,7 +14,7 @@ from proxy.framing import MAX_BYTES
 from proxy.message import element
 from proxy.rules import STARTUP_TIMEOUT, TIMEOUT, TOO_LARGE, UNKNOWN_MESSAGE
 
-_WORTH_READING = re.compile(r"^(?:[^\S\n]|\ufeff)*+(?!info\b)(.+)", re.MULTILINE)
+_WORTH_READING = re.compile(r"^(?>(?:[^\S\n]|\ufeff)*)(?!info\b)(.+)", re.MULTILINE)
 
 
 class EngineOutput:
