@@ -3,14 +3,14 @@
 import platform
 from typing import NamedTuple
 
-from engine.errors import InputError, RefereeError, excerpt
-from engine.foul import Foul
-from proxy import launch
-from proxy.bot import Limits, Tier
-from proxy.clock.meter import sees_delays
-from proxy.intake import MissingToolchain, Workshop
-from proxy.sandbox import tiers
-from proxy.sandbox.trials import first_line, try_protections
+from referee.engine.files.errors import InputError, RefereeError, excerpt
+from referee.engine.foul import Foul
+from referee.proxy.bot import Limits, Tier
+from referee.proxy.clock.meter import sees_delays
+from referee.proxy.intake import BotBuilder, MissingToolchain
+from referee.proxy.players import launch
+from referee.proxy.sandbox import tiers
+from referee.proxy.sandbox.trials import first_line, try_protections
 
 _FIXES = {
     "it needs Linux": "Run untrusted bots in a Linux container or virtual machine.",
@@ -62,13 +62,13 @@ class Checkup(NamedTuple):
 
 def examine() -> Checkup:
     tier = tiers.choose("auto")
-    workshop = Workshop(tier)
+    builder = BotBuilder(tier)
     return Checkup(
         f"{platform.system()} {platform.release()} on {platform.machine()}",
         tier,
-        launch.HAS_KEEPERS and sees_delays(),
+        launch.HAS_SUPERVISORS and sees_delays(),
         [try_sandbox(name) for name in tiers.STRONGEST_FIRST],
-        [try_toolchain(workshop, name, tier) for name in workshop.languages],
+        [try_toolchain(builder, name, tier) for name in builder.languages],
     )
 
 
@@ -79,10 +79,10 @@ def try_sandbox(tier: Tier) -> Sandbox:
     return Sandbox(tier, True, None, None, try_protections(tier))
 
 
-def try_toolchain(workshop: Workshop, name: str, tier: Tier) -> Toolchain:
+def try_toolchain(builder: BotBuilder, name: str, tier: Tier) -> Toolchain:
     """Builds the language's smallest program, and runs it as a bot under the default limits."""
     try:
-        bot = workshop.try_language(name)
+        bot = builder.try_language(name)
         words = first_line(bot, Limits(), tier)
         if words == "hello":
             return Toolchain(name, "works")

@@ -21,14 +21,14 @@ from typing import NamedTuple
 import chess
 import chess.engine
 
-from admin.match import Match
-from admin.play import start_player
-from admin.settings import MatchSettings, match_settings
 from bench.measure import pinned, report
-from engine.registry import find_game, make_game
-from proxy.bot import Bot
-from proxy.intake import Workshop
-from proxy.sandbox import choose_tier
+from referee.admin.match.match import Match
+from referee.admin.match.play import start_player
+from referee.admin.match.settings import MatchSettings, match_settings
+from referee.engine.registry import find_game, make_game
+from referee.proxy.bot import Bot
+from referee.proxy.intake import BotBuilder
+from referee.proxy.sandbox import choose_tier
 
 PLIES = 200
 SECONDS, INCREMENT = 60.0, 1.0
@@ -114,7 +114,7 @@ def main() -> None:
         (script := Path(folder, "scripted.py")).write_text(ENGINE, encoding="utf-8")
         for seed in range(100 if "--full" in sys.argv else 25):
             command = ["python3", "-S", str(script), ",".join(recorded_game(seed))]
-            bot = Workshop(tier).prepare(f"uci:{shlex.join(command)}")
+            bot = BotBuilder(tier).prepare(f"uci:{shlex.join(command)}")
             pairs.append((ours(settings, bot), asyncio.run(peer(bot))))
     (wall, cpu), (peer_wall, peer_cpu) = (
         [statistics.median(column) / PLIES for column in zip(*side, strict=True)]

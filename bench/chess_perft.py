@@ -20,7 +20,7 @@ import chess
 
 from bench.hexwar_perft import KIWIPETE, chess_perft
 from bench.measure import report
-from engine.chess.game import Chess
+from referee.engine.games.chess.game import Chess
 
 LOAD = """
 import time, engine.board, engine.registry

@@ -18,7 +18,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from admin.store.results import Results
+from referee.admin.contest.store.results import Results
 
 BOTS = 200
 IDLER = Path(__file__).parent.parent / "examples" / "contest" / "submissions" / "idler.sh"

@@ -14,11 +14,11 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from engine.foul import Foul
-from proxy.bot import Bot, Command, Limits, Tier
-from proxy.channel import Channel, Timing
-from proxy.launch import launch
-from proxy.sandbox import choose_tier
+from referee.engine.foul import Foul
+from referee.proxy.bot import Bot, Command, Limits, Tier
+from referee.proxy.players.channel import Channel, Timing
+from referee.proxy.players.launch import launch
+from referee.proxy.sandbox import choose_tier
 
 LIMIT = 0.1
 BUSY_A_CORE = 4

@@ -16,7 +16,7 @@ from functools import partial
 
 import chess
 
-from engine.hexwar.game import Hexwar
+from referee.engine.games.hexwar.game import Hexwar
 
 TARGET = 0.5
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"

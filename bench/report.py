@@ -22,15 +22,15 @@ from statistics import median
 
 from playwright.sync_api import Browser, sync_playwright
 
-from admin.contest.setup import read_contest
-from admin.formats import Deal
-from admin.log import Log
-from admin.play import play_match
-from admin.store.database import Database
-from admin.store.ledger import Ledger
-from admin.store.records import Entrant, Finished, TurnTimes
 from bench.measure import pinned, report
-from proxy.builtin import builtin_bot
+from referee.admin.contest.formats import Deal
+from referee.admin.contest.setup import read_contest
+from referee.admin.contest.store.records import Entrant, Finished, TurnTimes
+from referee.admin.contest.store.writer import Ledger
+from referee.admin.match.log import Log
+from referee.admin.match.play import play_match
+from referee.admin.series.store.database import Database
+from referee.proxy.players.builtin import builtin_bot
 
 BOTS = 200
 _OPPONENTS = ("greedy",) * 5 + ("random",) * 3 + ("cheater", "garbler")

@@ -16,10 +16,10 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from proxy.bot import Bot, Command, Limits, Tier
-from proxy.channel import Channel
-from proxy.launch import launch
-from proxy.sandbox import tiers
+from referee.proxy.bot import Bot, Command, Limits, Tier
+from referee.proxy.players.channel import Channel
+from referee.proxy.players.launch import launch
+from referee.proxy.sandbox import tiers
 
 CAT = Bot("cat", "cat", "", Command(("/bin/cat",)))
 BASH = {

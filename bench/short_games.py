@@ -14,15 +14,15 @@ import time
 from pathlib import Path
 from typing import get_args
 
-from admin.play import play_match
-from admin.settings import match_settings
 from bench.measure import pinned, report
-from engine.errors import InputError
-from engine.registry import find_game
-from proxy.bot import Bot, Tier
-from proxy.intake import Workshop
-from proxy.kits import write_kit
-from proxy.sandbox import choose_tier
+from referee.admin.match.play import play_match
+from referee.admin.match.settings import match_settings
+from referee.engine.files.errors import InputError
+from referee.engine.registry import find_game
+from referee.proxy.bot import Bot, Tier
+from referee.proxy.intake import BotBuilder
+from referee.proxy.kits import write_kit
+from referee.proxy.sandbox import choose_tier
 
 PLIES = 100
 TARGET = 15
@@ -50,7 +50,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, pinned():
         times: dict[Tier, list[float]] = {tier: [] for tier in get_args(Tier) if works(tier)}
         write_kit("c", Path(folder), GAME, "chess")
-        bot = Workshop(choose_tier("auto")).prepare_folder(Path(folder))
+        bot = BotBuilder(choose_tier("auto")).prepare_folder(Path(folder))
         for seed in range(300 if "--full" in sys.argv else 40):
             for tier, seconds in times.items():
                 seconds += filter(None, [seconds_for(bot, tier, seed)])

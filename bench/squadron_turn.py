@@ -14,11 +14,11 @@ import time
 
 from lxml import etree
 
-from admin.play import play_match
-from admin.settings import match_settings
 from bench.measure import pinned, report
-from engine.registry import find_game
-from proxy.builtin import builtin_bot
+from referee.admin.match.play import play_match
+from referee.admin.match.settings import match_settings
+from referee.engine.registry import find_game
+from referee.proxy.players.builtin import builtin_bot
 
 TURNS = 4000
 PROMPT = b'<TURN><TRUE/><STACK><KEEPEM TAG="6"/></STACK><LIST></LIST><LIST></LIST></TURN>\n'

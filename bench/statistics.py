@@ -23,10 +23,10 @@ from itertools import combinations
 from statistics import fmean
 from typing import NamedTuple
 
-from admin.formats import Batch, Deal, Plan, make_format, rotations
-from admin.ratings import Played, rate
-from admin.ratings.scale import ELO
-from admin.ratings.share import win_share
+from referee.admin.contest.formats import Batch, Deal, Plan, make_format, rotations
+from referee.admin.contest.ratings import Played, rate
+from referee.admin.series.elo import ELO
+from referee.admin.series.share import win_share
 
 Truth = Mapping[str, float]
 
@@ -135,7 +135,7 @@ def share_coverage(world: World, deals: int, trials: int) -> float:
 
 def sprt_errors(world: World, lead: float, margin: float, trials: int) -> tuple[float, float]:
     """The share of wrong verdicts when the lead is 0 or the margin, and the mean matches."""
-    from admin.ratings.sprt import SequentialTest
+    from referee.admin.series.sprt import SequentialTest
 
     rng, deals = random.Random(1), 0
     verdicts: Counter[str] = Counter()

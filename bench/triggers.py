@@ -14,13 +14,13 @@ import time
 from statistics import median
 from typing import NamedTuple
 
-from admin.match import Match
-from admin.play import start_player
-from admin.settings import MatchSettings, match_settings
-from engine.game import Game
-from engine.registry import find_game
-from engine.source import Source
-from proxy.builtin import builtin_bot
+from referee.admin.match.match import Match
+from referee.admin.match.play import start_player
+from referee.admin.match.settings import MatchSettings, match_settings
+from referee.engine.files.text import Source
+from referee.engine.game import Game
+from referee.engine.registry import find_game
+from referee.proxy.players.builtin import builtin_bot
 
 TARGET = 1.25
 

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Self
 
-from engine.errors import excerpt
-from engine.foul import BAD_MOVE_TEXT, ILLEGAL_MOVE, Fault, Foul, Rule
-from engine.game import Game, State
-from engine.picture import MoveNote
+from referee.engine.files.errors import excerpt
+from referee.engine.foul import BAD_MOVE_TEXT, ILLEGAL_MOVE, Fault, Foul, Rule
+from referee.engine.game import Game, State
+from referee.engine.picture import MoveNote
 
 _WON = 1e9
 _REFUSES_MOVES = Fault("refuses-legal-moves", ILLEGAL_MOVE.name, "calls legal moves illegal")

@@ -40,7 +40,7 @@ class Rule(NamedTuple):
 
 
 class Fault(NamedTuple):
-    """One rule switched off or bent. `summary` completes "An admin that …"."""
+    """One rule switched off or mutants. `summary` completes "An admin that …"."""
 
     name: str
     rule: str

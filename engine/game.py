@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
-from engine.census import Census, Vocabulary
-from engine.errors import InputError
-from engine.foul import Fault, Rule
-from engine.options import Option, read_options
-from engine.picture import Picture
-from engine.source import Source
+from referee.engine.census import Census, Vocabulary
+from referee.engine.files.errors import InputError
+from referee.engine.files.text import Source
+from referee.engine.foul import Fault, Rule
+from referee.engine.options import Option, read_options
+from referee.engine.picture import Picture
 
 
 class GameSpec(NamedTuple):

@@ -7,18 +7,18 @@ from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
-from engine.errors import PLUGIN_MODULE, InputError, RefereeError, excerpt, suggest
-from engine.game import Game, GameSpec
-from engine.options import option_key, option_text
-from engine.source import read_source
+from referee.engine.files.errors import PLUGIN_MODULE, InputError, RefereeError, excerpt, suggest
+from referee.engine.files.text import read_source
+from referee.engine.game import Game, GameSpec
+from referee.engine.options import option_key, option_text
 
 ENTRY_POINT_GROUP = "referee.games"
 MAX_PLUGIN_BYTES = 4 * 1024 * 1024
 
 _BUILT_IN = {
-    "squadron": "engine.squadron.game:Squadron",
-    "hexwar": "engine.hexwar.game:Hexwar",
-    "chess": "engine.chess.game:Chess",
+    "squadron": "referee.engine.games.squadron.game:Squadron",
+    "hexwar": "referee.engine.games.hexwar.game:Hexwar",
+    "chess": "referee.engine.games.chess.game:Chess",
 }
 _HEXWAR_SECTION = re.compile(
     r"""^(?: *['"]?(?:Directions|Symbols)|(?i:directions|symbols))['"]? *:""", re.MULTILINE

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import atheris  # type: ignore[import-not-found, import-untyped, unused-ignore]
 
-with atheris.instrument_imports(include=["admin", "proxy", "engine", "zipfile", "tarfile"]):
+with atheris.instrument_imports(include=["referee", "zipfile", "tarfile"]):
     from fuzz.targets import TARGETS
 
 if len(sys.argv) < 2 or sys.argv[1] not in TARGETS:

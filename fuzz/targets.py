@@ -9,22 +9,22 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from admin.cases.judging import judge_script
-from admin.cases.reading import read_case
-from engine.board import BoardState
-from engine.chess.betza import read_betza
-from engine.chess.parlett import read_parlett
-from engine.chess.patterns import NotationError
-from engine.errors import InputError, RefereeError
-from engine.foul import Foul
-from engine.game import Game, GameSpec
-from engine.registry import find_game, list_games, make_game
-from engine.source import Source, decode_source
-from engine.triggers import read_scenario
-from proxy.framing import Framer
-from proxy.intake.archives import read_archive
-from proxy.intake.errors import Refusal
-from proxy.intake.tidy import tidy
+from referee.admin.cases.judging import judge_script
+from referee.admin.cases.reading import read_case
+from referee.engine.board import BoardState
+from referee.engine.files.errors import InputError, RefereeError
+from referee.engine.files.text import Source, decode_source
+from referee.engine.foul import Foul
+from referee.engine.game import Game, GameSpec
+from referee.engine.games.chess.betza import read_betza
+from referee.engine.games.chess.parlett import read_parlett
+from referee.engine.games.chess.patterns import NotationError
+from referee.engine.registry import find_game, list_games, make_game
+from referee.engine.triggers import read_scenario
+from referee.proxy.intake.archives import read_archive
+from referee.proxy.intake.errors import Refusal
+from referee.proxy.intake.tidy import tidy
+from referee.proxy.protocol.framing import Framer
 
 ROOT = Path(__file__).resolve().parent.parent
 CHESS_GAMES = [name for name in list_games() if name.startswith("chess")]

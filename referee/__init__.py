@@ -1,24 +1,28 @@
 """Referee runs contests between programs.
 
-The names in `__all__` are the public interface. `admin`, `proxy` and `engine` are internal.
+The names in `__all__` are the public interface. Every submodule is internal.
 """
 
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from referee import pinning
-
-pinning.pin_internal_packages()
-
 if TYPE_CHECKING:
-    from engine.board import BoardGame, BoardState, illegal_move
-    from engine.census import Census, Unit, Vocabulary
-    from engine.errors import InputError, RefereeError
-    from engine.foul import BAD_MOVE_TEXT, Foul, Kind, Rule
-    from engine.game import Outcome
-    from engine.options import Option
-    from engine.picture import CardFace, CardRow, Cell, LegendEntry, MoveNote, Picture, Piece
     from referee.api import play_match, read_matches, read_standings, run_contest
+    from referee.engine.board import BoardGame, BoardState, illegal_move
+    from referee.engine.census import Census, Unit, Vocabulary
+    from referee.engine.files.errors import InputError, RefereeError
+    from referee.engine.foul import BAD_MOVE_TEXT, Foul, Kind, Rule
+    from referee.engine.game import Outcome
+    from referee.engine.options import Option
+    from referee.engine.picture import (
+        CardFace,
+        CardRow,
+        Cell,
+        LegendEntry,
+        MoveNote,
+        Picture,
+        Piece,
+    )
 
 __all__ = [
     "BAD_MOVE_TEXT",
@@ -50,13 +54,13 @@ __all__ = [
 
 # Searched in order, on first use: the command line should not pay for what it does not need.
 _HOMES = (
-    "engine.errors",
-    "engine.foul",
-    "engine.options",
-    "engine.picture",
-    "engine.census",
-    "engine.game",
-    "engine.board",
+    "referee.engine.files.errors",
+    "referee.engine.foul",
+    "referee.engine.options",
+    "referee.engine.picture",
+    "referee.engine.census",
+    "referee.engine.game",
+    "referee.engine.board",
     "referee.api",
 )
 

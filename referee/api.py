@@ -5,7 +5,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-from engine.errors import InputError
+from referee.engine.files.errors import InputError
 
 _Path = str | PathLike[str]
 
@@ -25,12 +25,12 @@ def play_match(
     log: _Path | None = None,
 ) -> dict[str, Any]:
     """Plays one match as `referee play` does, and returns its result."""
-    from admin import play
-    from admin.files import check_writable, write_file
-    from admin.settings import match_settings
-    from engine.registry import find_game
-    from engine.seeds import fresh_seed
-    from referee.matches import prepare_bots, read_triggers
+    from referee.admin.match import play
+    from referee.admin.match.settings import match_settings
+    from referee.cli.matches import prepare_bots, read_triggers
+    from referee.engine.files.writing import check_writable, write_file
+    from referee.engine.registry import find_game
+    from referee.engine.seeds import fresh_seed
 
     if isinstance(bots, str):
         raise InputError("bots must be a list, such as ['builtin:greedy', 'bots/ada']")
@@ -57,9 +57,9 @@ def run_contest(
     file: _Path, out: _Path, *, jobs: int | None = None, cluster: str | None = None
 ) -> dict[str, Any]:
     """Runs or resumes a contest as `referee run` does, and returns its standings."""
-    from admin.contest import run
-    from admin.contest.setup import read_contest
-    from referee.output import warn
+    from referee.admin.contest import run
+    from referee.admin.contest.setup import read_contest
+    from referee.cli.output import warn
 
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs must be at least 1, not {jobs}")
@@ -69,7 +69,7 @@ def run_contest(
 
 def read_standings(folder: _Path) -> dict[str, Any]:
     """A contest's table so far."""
-    from admin.store.results import Results
+    from referee.admin.contest.store.results import Results
 
     with Results(folder) as results:
         return results.summary()
@@ -79,8 +79,8 @@ def read_matches(
     folder: _Path, *, player: str | None = None, logs: bool = False
 ) -> Iterator[dict[str, Any]]:
     """Each match's result, in the order paired. With `logs`, its XML too, as `log`."""
-    from admin.contest.export import match_json, select
-    from admin.store.results import Results
+    from referee.admin.contest.export import match_json, select
+    from referee.admin.contest.store.results import Results
 
     with Results(folder) as results:
         for match in select(results, (), player, fouls=False, superseded=False):

@@ -4,12 +4,12 @@ import shlex
 
 import pytest
 
-from admin.play import play_match
-from admin.settings import match_settings
-from engine.registry import find_game
-from proxy.intake import Workshop
-from proxy.intake.executables import on_path
-from proxy.sandbox import choose_tier
+from referee.admin.match.play import play_match
+from referee.admin.match.settings import match_settings
+from referee.engine.registry import find_game
+from referee.proxy.intake import BotBuilder
+from referee.proxy.intake.executables import on_path
+from referee.proxy.sandbox import choose_tier
 from tests.support import ROOT
 
 FOOLS_MATE = "f2f3 e7e5 g2g4 d8h4"
@@ -25,8 +25,8 @@ def installed(name):
 
 def play(game, *specs, options=None, seed=1, **settings):
     """The log of a match in the best sandbox that works here."""
-    workshop = Workshop(tier := choose_tier("auto"))
-    bots = [workshop.prepare(spec, f"p{seat}") for seat, spec in enumerate(specs)]
+    builder = BotBuilder(tier := choose_tier("auto"))
+    bots = [builder.prepare(spec, f"p{seat}") for seat, spec in enumerate(specs)]
     rules = find_game(game, options)
     return play_match(match_settings(rules, len(bots), sandbox=tier, **settings), bots, seed)
 

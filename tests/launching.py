@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from engine.foul import Foul
-from proxy import procfs
-from proxy.bot import Bot, Command, Limits
-from proxy.launch import launch
-from proxy.sandbox.tiers import obstacle
+from referee.engine.foul import Foul
+from referee.proxy import procfs
+from referee.proxy.bot import Bot, Command, Limits
+from referee.proxy.players.launch import launch
+from referee.proxy.sandbox.tiers import obstacle
 
 PYTHON = os.path.realpath(sys.executable)
 PRELUDE = "import os, signal, sys, time\n"

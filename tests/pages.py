@@ -13,12 +13,12 @@ from itertools import combinations
 
 import pytest
 
-from admin.contest.setup import read_contest
-from admin.formats import Deal
-from admin.store.database import Database
-from admin.store.ledger import Ledger
-from admin.store.records import Entrant
 from bench.report import as_stored
+from referee.admin.contest.formats import Deal
+from referee.admin.contest.setup import read_contest
+from referee.admin.contest.store.records import Entrant
+from referee.admin.contest.store.writer import Ledger
+from referee.admin.series.store.database import Database
 from tests.players import local_match
 from tests.support import REFEREE
 

@@ -5,17 +5,17 @@ from random import Random
 
 from lxml import etree
 
-from admin.match import Match
-from admin.settings import match_settings
-from engine.registry import find_game, make_game
-from engine.squadron.cards import without
-from engine.squadron.strategy import GreedyPlay, RandomPlay
-from engine.xml_file import to_node
-from proxy.channel import Channel, Timing
-from proxy.dialects.squadron_codec import FROM_DECK, FROM_STACK, codec_for
-from proxy.message import element
-from proxy.player import ProxyPlayer
-from proxy.rules import TIMEOUT
+from referee.admin.match.match import Match
+from referee.admin.match.settings import match_settings
+from referee.engine.files.xml_file import to_node
+from referee.engine.games.squadron.cards import without
+from referee.engine.games.squadron.strategy import GreedyPlay, RandomPlay
+from referee.engine.registry import find_game, make_game
+from referee.proxy.players.channel import Channel, Timing
+from referee.proxy.players.player import ProxyPlayer
+from referee.proxy.protocol.dialects.squadron.codec import FROM_DECK, FROM_STACK, codec_for
+from referee.proxy.protocol.message import element
+from referee.proxy.protocol.rules import TIMEOUT
 from tests.support import ROOT
 
 CONNECT_FOUR = str(ROOT / "examples" / "connect_four.py")

@@ -4,11 +4,11 @@ from random import Random
 
 import pytest
 
-from admin.log import read_log
-from admin.verify import verify_log
-from engine.board import BoardState
-from engine.foul import Foul
-from engine.registry import find_game, list_games, make_game
+from referee.admin.match.log import read_log
+from referee.admin.match.replay import verify_log
+from referee.engine.board import BoardState
+from referee.engine.foul import Foul
+from referee.engine.registry import find_game, list_games, make_game
 from tests.players import CONNECT_FOUR, local_match
 
 PLIES = 30

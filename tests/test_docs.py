@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from proxy.sandbox import choose_tier
+from referee.proxy.sandbox import choose_tier
 from tests.engines import on_path
 from tests.support import REFEREE, ROOT
 

@@ -13,7 +13,7 @@ import uuid
 
 import pytest
 
-from proxy.clock.meter import sees_delays
+from referee.proxy.clock.meter import sees_delays
 from tests.launching import ask, eventually, marked, program, python, running, usable
 from tests.players import CONNECT_FOUR
 from tests.support import REFEREE, ROOT, referee_json

@@ -5,7 +5,7 @@ import re
 import pytest
 from lxml import etree
 
-from engine.source import Source
+from referee.engine.files.text import Source
 from tests.players import CONNECT_FOUR, local_match
 from tests.support import ROOT, reference
 

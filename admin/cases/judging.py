@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from contextlib import closing
 
-from admin.cases.reading import CASE, ESAC, Case
-from admin.cases.verdict import Verdict, after_clean_turn, after_foul, invalid, skipped
-from admin.conversation import converse
-from admin.settings import MatchSettings
-from engine.errors import InputError
-from proxy.bot import Bot
-from proxy.dialects.exchange import REGISTER, TURN, Exchange, Registering
-from proxy.framing import Framer
-from proxy.message import element
-from proxy.player import Player, ProxyPlayer
-from proxy.script import SCRIPT_ENDED, ScriptedChannel
+from referee.admin.cases.reading import CASE, ESAC, Case
+from referee.admin.cases.verdict import Verdict, after_clean_turn, after_foul, invalid, skipped
+from referee.admin.match.conversation import converse
+from referee.admin.match.settings import MatchSettings
+from referee.engine.files.errors import InputError
+from referee.proxy.bot import Bot
+from referee.proxy.players.player import Player, ProxyPlayer
+from referee.proxy.players.script import SCRIPT_ENDED, ScriptedChannel
+from referee.proxy.protocol.exchange import REGISTER, TURN, Exchange, Registering
+from referee.proxy.protocol.framing import Framer
+from referee.proxy.protocol.message import element
 
 _SCRIPTED_SECONDS = 5.0  # Shown in TURN only: a script is never really timed.
 _LEFT_OVER = "the last messages come after play has ended, and are never judged"
@@ -44,7 +44,7 @@ def judge_script(case: Case, fault: str | None = None) -> Verdict:
 
 def judge_player(case: Case, bot: Bot, settings: MatchSettings, seed: int = 0) -> Verdict:
     """Puts the bot into the case's situation. Only a CASE can ask for more than a legal turn."""
-    from admin.play import start_player
+    from referee.admin.match.play import start_player
 
     if case.moment == TURN and (why := case.scene.unplayable()):
         return skipped(case, why)

@@ -6,19 +6,19 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from admin.cases.writing import DEFAULT_GAME
-from engine.errors import InputError, excerpt, suggest
-from engine.foul import Foul, Kind, Rule
-from engine.game import Game, GameSpec
-from engine.options import option_key
-from engine.registry import UnknownGame, game_key, make_game, plugin_for
-from engine.source import Source, read_source
-from engine.xml_file import Node, load_xml
-from proxy.dialects import dialect_for
-from proxy.dialects.base import Dialect, Field, Scene
-from proxy.dialects.exchange import REGISTER, TURN
-from proxy.message import Misfit, attribute, children, leaf
-from proxy.rules import ENDINGS, PROTOCOL_RULES, TIMEOUT
+from referee.admin.match.foul_case import DEFAULT_GAME
+from referee.engine.files.errors import InputError, excerpt, suggest
+from referee.engine.files.text import Source, read_source
+from referee.engine.files.xml_file import Node, load_xml
+from referee.engine.foul import Foul, Kind, Rule
+from referee.engine.game import Game, GameSpec
+from referee.engine.options import option_key
+from referee.engine.registry import UnknownGame, game_key, make_game, plugin_for
+from referee.proxy.protocol.dialects import dialect_for
+from referee.proxy.protocol.dialects.base import Dialect, Field, Scene
+from referee.proxy.protocol.exchange import REGISTER, TURN
+from referee.proxy.protocol.message import Misfit, attribute, children, leaf
+from referee.proxy.protocol.rules import ENDINGS, PROTOCOL_RULES, TIMEOUT
 
 ESAC, CASE = "ESAC", "CASE"
 MAX_BYTES = 1024 * 1024

@@ -3,16 +3,16 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from admin.cases.judging import judge_player, judge_script
-from admin.cases.reading import CASE, load_case
-from admin.cases.verdict import Verdict, invalid, skipped
-from admin.cases.writing import DEFAULT_GAME
-from admin.settings import MatchSettings, match_settings
-from engine.errors import InputError
-from engine.game import GameSpec
-from engine.registry import make_game
-from proxy.bot import Bot, Tier
-from proxy.player import GameNotOffered
+from referee.admin.cases.judging import judge_player, judge_script
+from referee.admin.cases.reading import CASE, load_case
+from referee.admin.cases.verdict import Verdict, invalid, skipped
+from referee.admin.match.foul_case import DEFAULT_GAME
+from referee.admin.match.settings import MatchSettings, match_settings
+from referee.engine.files.errors import InputError
+from referee.engine.game import GameSpec
+from referee.engine.registry import make_game
+from referee.proxy.bot import Bot, Tier
+from referee.proxy.players.player import GameNotOffered
 
 
 class Subjects(NamedTuple):
@@ -41,7 +41,7 @@ def run_case(path: Path, subjects: Subjects | None = None, plugin: str | None = 
         except GameNotOffered as refusal:  # A folder may hold the cases of many games.
             verdict = skipped(case, refusal.message)
     elif subjects and subjects.tester:
-        from admin.cases.tester import judge_tester
+        from referee.admin.cases.tester import judge_tester
 
         verdict = judge_tester(case, subjects.tester, subjects.settings)
     else:

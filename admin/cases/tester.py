@@ -2,19 +2,19 @@
 
 from contextlib import closing
 
-from admin.cases.reading import CASE, ESAC, Case
-from admin.cases.verdict import Difference, Verdict, after_clean_turn, skipped
-from admin.settings import MatchSettings
-from engine.errors import excerpt
-from engine.foul import Foul, Kind
-from engine.xml_file import Node
-from proxy.bot import Bot
-from proxy.dialects.base import settings_xml
-from proxy.dialects.exchange import TURN
-from proxy.launch import launch
-from proxy.message import Misfit, name_of
-from proxy.player import ProxyPlayer
-from proxy.rules import TOO_LARGE
+from referee.admin.cases.reading import CASE, ESAC, Case
+from referee.admin.cases.verdict import Difference, Verdict, after_clean_turn, skipped
+from referee.admin.match.settings import MatchSettings
+from referee.engine.files.errors import excerpt
+from referee.engine.files.xml_file import Node
+from referee.engine.foul import Foul, Kind
+from referee.proxy.bot import Bot
+from referee.proxy.players.launch import launch
+from referee.proxy.players.player import ProxyPlayer
+from referee.proxy.protocol.dialects.base import settings_xml
+from referee.proxy.protocol.exchange import TURN
+from referee.proxy.protocol.message import Misfit, name_of
+from referee.proxy.protocol.rules import TOO_LARGE
 
 _MOST_ECHOES = 100
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from admin.cases.reading import CASE, ESAC, Case
-from engine.errors import InputError, excerpt
-from engine.foul import Foul
-from proxy.dialects.base import Field
+from referee.admin.cases.reading import CASE, ESAC, Case
+from referee.engine.files.errors import InputError, excerpt
+from referee.engine.foul import Foul
+from referee.proxy.protocol.dialects.base import Field
 
 Status = Literal["pass", "fail", "invalid", "skip"]
 

@@ -4,14 +4,14 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from admin.contest.setup import Contest
-from admin.formats import Format
-from admin.store.database import Database
-from admin.store.ledger import Ledger
-from admin.store.records import Entrant
-from engine.errors import InputError, RefereeError, excerpt
-from engine.seeds import fresh_seed
-from proxy.bot import Bot
+from referee.admin.contest.formats import Format
+from referee.admin.contest.setup import Contest
+from referee.admin.contest.store.records import Entrant
+from referee.admin.contest.store.writer import Ledger
+from referee.admin.series.store.database import Database
+from referee.engine.files.errors import InputError, RefereeError, excerpt
+from referee.engine.seeds import fresh_seed
+from referee.proxy.bot import Bot
 
 _MAY_CHANGE = ("rounds", "budget")
 

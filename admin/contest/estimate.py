@@ -4,14 +4,14 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from admin.contest.fixture import Fixture, play_fixture
-from admin.contest.roster import build, list_entries
-from admin.contest.setup import Contest
-from admin.runner.pool import local_pool
-from admin.store.database import FILE_NAME
-from admin.store.results import Results
-from engine.errors import RefereeError
-from engine.seeds import fresh_seed, shuffled
+from referee.admin.contest.fixture import Fixture, play_fixture
+from referee.admin.contest.roster import build, list_entries
+from referee.admin.contest.setup import Contest
+from referee.admin.contest.store.results import Results
+from referee.admin.series.pools.pool import local_pool
+from referee.admin.series.store.database import FILE_NAME
+from referee.engine.files.errors import RefereeError
+from referee.engine.seeds import fresh_seed, shuffled
 
 _SAMPLES = 8
 _ENOUGH_SECONDS = 20

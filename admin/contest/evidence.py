@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from admin.store.results import Results
+from referee.admin.contest.store.results import Results
 
 
 class Example(NamedTuple):

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from admin.spreadsheet import csv_text
-from admin.store.records import Standing, StoredMatch
-from admin.store.results import Results
-from engine.errors import InputError, excerpt, suggest
+from referee.admin.contest.store.records import Standing, StoredMatch
+from referee.admin.contest.store.results import Results
+from referee.engine.files.csv_file import csv_text
+from referee.engine.files.errors import InputError, excerpt, suggest
 
 _PLAYER_COLUMNS = ("name", "rank", "score", "outcome")
 _FOUL_COLUMNS = ("kind", "rule", "turn", "message")

@@ -5,9 +5,10 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, field_validator, model_validator
 
-from admin.config import Count, FileOptions, Text, Word, checked_by, key_error
-from engine.errors import InputError, excerpt
-from proxy.clock import parse_duration
+from referee.admin.match.config import FileOptions
+from referee.engine.files.config_file import Count, Text, Word, checked_by, key_error
+from referee.engine.files.errors import InputError, excerpt
+from referee.engine.files.units import parse_duration
 
 
 class Budget(NamedTuple):

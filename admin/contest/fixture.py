@@ -5,13 +5,13 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from admin.play import play_match
-from admin.runner.pool import Done
-from admin.settings import MatchSettings
-from admin.store.records import Finished, TurnTimes
-from engine.errors import InputError, RefereeError
-from proxy.bot import Bot
-from proxy.player import Player
+from referee.admin.contest.store.records import Finished, TurnTimes
+from referee.admin.match.play import play_match
+from referee.admin.match.settings import MatchSettings
+from referee.admin.series.pools.pool import Done
+from referee.engine.files.errors import InputError, RefereeError
+from referee.proxy.bot import Bot
+from referee.proxy.players.player import Player
 
 
 class Fixture(NamedTuple):

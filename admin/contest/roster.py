@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from admin.contest.setup import Contest
-from admin.play import check_engine
-from admin.runner.pool import Pool
-from admin.runner.progress import Progress
-from engine.errors import InputError, RefereeError, excerpt
-from engine.yaml_file import KeyPath
-from proxy.bot import Bot
-from proxy.intake import MissingToolchain, Workshop, list_submissions
-from proxy.intake.names import split_name
-from proxy.player import GameNotOffered
+from referee.admin.contest.setup import Contest
+from referee.admin.match.config import provided_environment
+from referee.admin.match.play import check_engine
+from referee.admin.progress import Progress
+from referee.admin.series.pools.pool import Pool
+from referee.engine.files.errors import InputError, RefereeError, excerpt
+from referee.engine.files.yaml_file import KeyPath
+from referee.proxy.bot import Bot
+from referee.proxy.intake import BotBuilder, MissingToolchain, list_submissions
+from referee.proxy.intake.names import split_name
+from referee.proxy.players.player import GameNotOffered
 
 _SLOW_ENOUGH_TO_SHOW = 20
 
@@ -73,17 +74,19 @@ def _submissions(contest: Contest, text: str, at: KeyPath, out: Path | None) -> 
     yield from (Entry(name, path, at) for name, path in found.items() if path.resolve() not in ours)
 
 
-def workshop_for(contest: Contest) -> Workshop:
+def builder_for(contest: Contest) -> BotBuilder:
     config = contest.config
-    return Workshop(contest.settings.sandbox, config.environment(config.value), config.base)
+    return BotBuilder(
+        contest.settings.sandbox, provided_environment(config, config.value), config.base
+    )
 
 
 def build(contest: Contest, entries: list[Entry], pool: Pool, quiet: bool) -> Roster:
-    workshop, config, built = workshop_for(contest), contest.config, {}
+    builder, config, built = builder_for(contest), contest.config, {}
     with Progress(
         len(entries), "bots ready", quiet=quiet or len(entries) < _SLOW_ENOUGH_TO_SHOW
     ) as progress:
-        for done in pool.run(_prepare, ((workshop, entry) for entry in entries)):
+        for done in pool.run(_prepare, ((builder, entry) for entry in entries)):
             if done.value is None:
                 raise RefereeError(f"could not prepare {done.job[1].source}: {done.error}")
             built[done.job[1]] = done.value
@@ -119,11 +122,11 @@ def _refusal(contest: Contest, entry: Entry, bot: Bot) -> InputError | None:
     return None
 
 
-def _prepare(job: tuple[Workshop, Entry]) -> Bot | InputError:
-    workshop, entry = job
+def _prepare(job: tuple[BotBuilder, Entry]) -> Bot | InputError:
+    builder, entry = job
     try:
         if isinstance(entry.source, Path):
-            return workshop.prepare_folder(entry.source, entry.name)
-        return workshop.prepare(entry.source, entry.name)
+            return builder.prepare_folder(entry.source, entry.name)
+        return builder.prepare(entry.source, entry.name)
     except InputError as error:
         return error

@@ -5,15 +5,15 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from admin.contest.changes import settle_seed
-from admin.contest.fixture import Venue, play_fixture
-from admin.contest.roster import Roster, build, list_entries
-from admin.contest.setup import Contest
-from admin.contest.tournament import Notify, Tournament
-from admin.runner.pool import Pool, local_pool
-from admin.runner.progress import counted
-from admin.store.database import Database
-from engine.errors import excerpt
+from referee.admin.contest.changes import settle_seed
+from referee.admin.contest.fixture import Venue, play_fixture
+from referee.admin.contest.roster import Roster, build, list_entries
+from referee.admin.contest.setup import Contest
+from referee.admin.contest.tournament import Notify, Tournament
+from referee.admin.progress import counted
+from referee.admin.series.pools.pool import Pool, local_pool
+from referee.admin.series.store.database import Database
+from referee.engine.files.errors import excerpt
 
 GUESSABLE_SEED = 2**64
 
@@ -50,8 +50,8 @@ def _venue(
     if not cluster:
         yield partial(pool.run, play_fixture)
         return
-    from admin.contest.shipping import cluster_venue
-    from admin.runner.cluster import ClusterPool
+    from referee.admin.contest.shipping import cluster_venue
+    from referee.admin.series.pools.cluster import ClusterPool
 
     pool.close()
     with ClusterPool(cluster, jobs, notify) as workers:

@@ -6,18 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from admin.config import Config, read_config
-from admin.contest.file import Budget, ContestFile
-from admin.formats import Format, Plan, make_format
-from admin.openings import MAX_OPENINGS_BYTES, read_openings
-from admin.settings import MatchSettings
-from engine.errors import InputError, excerpt, suggest
-from engine.game import Game
-from engine.registry import MAX_PLUGIN_BYTES
-from engine.seeds import derive
-from engine.source import read_source
-from proxy.clock.units import format_duration, format_size
-from proxy.sandbox import choose_tier
+from referee.admin.contest.file import Budget, ContestFile
+from referee.admin.contest.formats import Format, Plan, make_format
+from referee.admin.match.config import read_game, read_settings
+from referee.admin.match.openings import MAX_OPENINGS_BYTES, read_openings
+from referee.admin.match.settings import MatchSettings
+from referee.engine.files.config_file import Config, read_config
+from referee.engine.files.errors import InputError, excerpt, suggest
+from referee.engine.files.text import read_source
+from referee.engine.files.units import format_duration, format_size
+from referee.engine.game import Game
+from referee.engine.registry import MAX_PLUGIN_BYTES
+from referee.engine.seeds import derive
+from referee.proxy.sandbox import choose_tier
 
 _UNTIL_TIME_IS_UP = 10**9
 
@@ -89,11 +90,11 @@ def read_contest(path: Path, flags: Mapping[str, Any] | None = None) -> Contest:
     """`flags` are keys given on the command line."""
     config = read_config(path, ContestFile, flags)
     file = config.value
-    game = config.game(file)
+    game = read_game(config, file)
     seats = file.seats or next((seats for seats in game.seats if seats > 1), 2)
     with config.at("sandbox"):
         tier = choose_tier(file.sandbox)
-    settings = config.settings(file, seats, tier)
+    settings = read_settings(config, file, seats, tier)
     budget = Budget.parse(file.budget)
     if budget.matches is not None and budget.matches < seats:
         raise config.error(("budget",), f"one deal takes {seats} matches; give at least that")

@@ -6,16 +6,16 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
-from admin.contest.fixture import Fixture, Venue, play_fixture
-from admin.contest.roster import Roster, workshop_for
-from admin.contest.setup import Contest
-from admin.runner.cluster import ClusterPool, Parcel, fetch, in_own_process
-from admin.runner.pool import Done
-from admin.store.records import Finished
-from engine.errors import RefereeError
-from proxy.bot import Bot, Tier
-from proxy.intake import Environment, Workshop, pack
-from proxy.sandbox import choose_tier
+from referee.admin.contest.fixture import Fixture, Venue, play_fixture
+from referee.admin.contest.roster import Roster, builder_for
+from referee.admin.contest.setup import Contest
+from referee.admin.contest.store.records import Finished
+from referee.admin.series.pools.cluster import ClusterPool, Parcel, fetch, in_own_process
+from referee.admin.series.pools.pool import Done
+from referee.engine.files.errors import RefereeError
+from referee.proxy.bot import Bot, Tier
+from referee.proxy.intake import BotBuilder, Environment, pack
+from referee.proxy.sandbox import choose_tier
 
 
 class _Terms(NamedTuple):
@@ -40,14 +40,12 @@ def cluster_venue(contest: Contest, roster: Roster, pool: ClusterPool) -> Venue:
     terms = _Terms(version("referee"), contest.config.value.sandbox, strangers)
     pool.check_workers(partial(_tier, terms))
     parcels = {name: pool.share(pack(bot)) for name, bot in roster.bots.items() if not bot.failure}
-    code, workshop = contest.game.spec.plugin, workshop_for(contest)
+    code, builder = contest.game.spec.plugin, builder_for(contest)
     plugin = pool.share(Path(code).read_bytes()) if code else None
 
     def ship(fixture: Fixture) -> _Shipment:
         bots = tuple(parcels.get(bot.name) for bot in fixture.bots)
-        return _Shipment(
-            fixture, bots, plugin, terms, workshop.environment, workshop.base.resolve()
-        )
+        return _Shipment(fixture, bots, plugin, terms, builder.environment, builder.base.resolve())
 
     def venue(fixtures: Iterable[Fixture]) -> Iterator[Done[Fixture, Finished]]:
         for done in pool.run(_receive, map(ship, fixtures)):
@@ -82,8 +80,8 @@ def _play(job: tuple[_Shipment, dict[Parcel, Path]]) -> Finished:
         if parcel is None:
             return bot
         if (key := (parcel, tier)) not in _built:
-            workshop = Workshop(tier, shipment.environment, shipment.base)
-            _built[key] = workshop.unpack(files[parcel].read_bytes())
+            builder = BotBuilder(tier, shipment.environment, shipment.base)
+            _built[key] = builder.unpack(files[parcel].read_bytes())
         return _built[key]
 
     game = fixture.settings.game

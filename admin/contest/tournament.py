@@ -4,18 +4,18 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import repeat
 
-from admin.contest import changes
-from admin.contest.fixture import Fixture, Venue
-from admin.contest.roster import Roster
-from admin.contest.setup import Contest
-from admin.formats import Batch, Deal, rotations
-from admin.runner.pool import Done
-from admin.runner.progress import Progress
-from admin.store.database import Database
-from admin.store.ledger import Ledger, OpenDeal
-from admin.store.records import Entrant, Finished
-from engine.errors import InputError
-from engine.seeds import derive
+from referee.admin.contest import changes
+from referee.admin.contest.fixture import Fixture, Venue
+from referee.admin.contest.formats import Batch, Deal, rotations
+from referee.admin.contest.roster import Roster
+from referee.admin.contest.setup import Contest
+from referee.admin.contest.store.records import Entrant, Finished
+from referee.admin.contest.store.writer import Ledger, OpenDeal
+from referee.admin.progress import Progress
+from referee.admin.series.pools.pool import Done
+from referee.admin.series.store.database import Database
+from referee.engine.files.errors import InputError
+from referee.engine.seeds import derive
 
 Notify = Callable[[str], None]
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from admin.log import read_log
-from admin.store.records import StoredMatch
-from admin.store.results import Results
-from admin.verify import verify_log
-from engine.errors import InputError
-from proxy.message import escape
+from referee.admin.contest.store.records import StoredMatch
+from referee.admin.contest.store.results import Results
+from referee.admin.match.log import read_log
+from referee.admin.match.replay import verify_log
+from referee.engine.files.errors import InputError
+from referee.proxy.protocol.message import escape
 
 
 def verify_contest(folder: Path, plugin: str | None = None) -> Iterator[tuple[str, str | None]]:

@@ -7,17 +7,17 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from admin.grading.checks.base import Check
-from admin.grading.marks import Ungraded
-from admin.grading.overrides import read_overrides
-from admin.grading.rubric import Rubric
-from admin.grading.run import KIND, Lists, master_seed, open_class, settle_lists
-from admin.grading.scheduler import Job, perform
-from admin.grading.work import BOT, Work, prepare_all
-from admin.runner.pool import Pool, local_pool
-from admin.store.database import FILE_NAME, Database
-from admin.store.jobs import Jobs
-from engine.seeds import shuffled
+from referee.admin.grading.checks.base import Check
+from referee.admin.grading.marks import Ungraded
+from referee.admin.grading.overrides import read_overrides
+from referee.admin.grading.rubric import Rubric
+from referee.admin.grading.run import KIND, Lists, master_seed, open_class, settle_lists
+from referee.admin.grading.scheduler import Job, perform
+from referee.admin.grading.work import BOT, Work, prepare_all
+from referee.admin.series.pools.pool import Pool, local_pool
+from referee.admin.series.store.database import FILE_NAME, Database
+from referee.admin.series.store.jobs import Jobs
+from referee.engine.seeds import shuffled
 
 _SAMPLES = 12
 _JOBS_PER_SAMPLE = 10  # So that the estimate costs far less than the run.
@@ -55,7 +55,7 @@ def estimate(
         if out and (out / FILE_NAME).exists():
             database = stack.enter_context(Database(out, KIND))
         seed, pool = master_seed(rubric, database), stack.enter_context(local_pool(jobs))
-        works = prepare_all(group.handins, rubric.course.workshop, rubric.programs(), pool, False)
+        works = prepare_all(group.handins, rubric.course.builder, rubric.programs(), pool, False)
         rows, silent = [], _not_registering(rubric, works, pool)
         for check in rubric.checks:
             tried = [w for w in works if check.program != BOT or w.handin.name not in silent]

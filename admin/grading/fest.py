@@ -6,24 +6,25 @@ from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from admin.cases.tester import unfit_for_testers
-from admin.grading.checks.base import Course
-from admin.grading.checks.cases import tester_job
-from admin.grading.classlist.join import Class
-from admin.grading.own_cases import case_files, read_own_cases
-from admin.grading.rubric_file import SuiteOptions, TesterOptions
-from admin.grading.run import KIND, Lists, Notify, open_class, sandbox_notice
-from admin.grading.scheduler import Job, Product, Scheduler, make_job
-from admin.grading.work import Work, prepare_all
-from admin.runner.pool import local_pool
-from admin.runner.progress import Progress, counted
-from admin.store.database import Database
-from admin.store.jobs import Jobs
-from engine.game import GameSpec
-from engine.registry import make_game
-from engine.source import Source
-from proxy.bot import Bot
-from proxy.intake import Submission
+from referee.admin.cases.tester import unfit_for_testers
+from referee.admin.classlist.join import Class
+from referee.admin.grading.checks.base import Course
+from referee.admin.grading.checks.cases import tester_job
+from referee.admin.grading.own_cases import case_files, read_own_cases
+from referee.admin.grading.rubric_file import SuiteOptions, TesterOptions
+from referee.admin.grading.run import KIND, Lists, Notify, open_class, sandbox_notice
+from referee.admin.grading.scheduler import Job, Product, Scheduler, make_job
+from referee.admin.grading.work import Work, prepare_all
+from referee.admin.match.config import read_game, read_settings
+from referee.admin.progress import Progress, counted
+from referee.admin.series.pools.pool import local_pool
+from referee.admin.series.store.database import Database
+from referee.admin.series.store.jobs import Jobs
+from referee.engine.files.text import Source
+from referee.engine.game import GameSpec
+from referee.engine.registry import make_game
+from referee.proxy.bot import Bot
+from referee.proxy.intake import Submission
 
 _FILES_READ = 200
 _FIRST_CASES = 5
@@ -87,8 +88,8 @@ def run_fest(
     config, file = course.config, course.config.value
     folder = file.fest.folder or _from_check(course, SuiteOptions, "folder")
     run = file.fest.run or _from_check(course, TesterOptions, "run")
-    game = config.game(file)
-    settings = config.settings(file, file.seats or game.seats[0], course.workshop.tier)
+    game = read_game(config, file)
+    settings = read_settings(config, file, file.seats or game.seats[0], course.builder.tier)
     fingerprint = course.fingerprint(settings)
     lists = Lists(roster or (config.path(file.roster) if file.roster else None))
     with (
@@ -98,8 +99,8 @@ def run_fest(
     ):
         if notify:
             notify(f"Test fest: {counted(len(group.handins), 'submission')}")
-            notify(sandbox_notice(course.workshop.tier))
-        works = prepare_all(group.handins, course.workshop, [run], pool, quiet=not notify)
+            notify(sandbox_notice(course.builder.tier))
+        works = prepare_all(group.handins, course.builder, [run], pool, quiet=not notify)
         entries = [_Entry(*each, run) for each in zip(_names(group), works, strict=True)]
         with Progress(0, "trials", quiet=not notify) as progress:
             store = Jobs(database)

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from admin.grading.classlist.join import Class, Student
-from admin.grading.late import Penalty
-from admin.grading.marks import Mark, points_text
-from admin.grading.overrides import Overrides, Setting
-from admin.grading.rubric import Rubric
-from admin.grading.work import Work
+from referee.admin.classlist.join import Class, Student
+from referee.admin.grading.late import Penalty
+from referee.admin.grading.marks import Mark, points_text
+from referee.admin.grading.overrides import Overrides, Setting
+from referee.admin.grading.rubric import Rubric
+from referee.admin.grading.work import Work
 
 GRADED, UNGRADED, MISSING, EXCUSED = "graded", "ungraded", "missing", "excused"
 
@@ -69,7 +69,7 @@ class Gradebook(NamedTuple):
         return {
             "title": self.rubric.title,
             "points": self.rubric.points,
-            "sandbox": self.rubric.course.workshop.tier,
+            "sandbox": self.rubric.course.builder.tier,
             "jobs_run": self.jobs_run,
             "grades": [self._grade_json(grade) for grade in self.grades],
             "notices": list(self.notices),

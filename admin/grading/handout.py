@@ -5,12 +5,12 @@ import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path, PurePath
 
-from admin.files import file_stem
-from admin.grading.marks import Command, StoredLog
-from admin.grading.rubric_file import CheckOptions
-from admin.settings import DEFAULT_MEMORY, DEFAULT_STARTUP, MatchSettings
-from engine.game import Game
-from engine.source import read_source
+from referee.admin.grading.marks import Command, StoredLog
+from referee.admin.grading.rubric_file import CheckOptions
+from referee.admin.match.settings import DEFAULT_MEMORY, DEFAULT_STARTUP, MatchSettings
+from referee.engine.files.text import read_source
+from referee.engine.files.writing import file_stem
+from referee.engine.game import Game
 
 _PLUGIN_LIMIT = 4 * 1024 * 1024
 

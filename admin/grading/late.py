@@ -6,12 +6,12 @@ from datetime import datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from admin.config import Config
-from admin.grading.classlist.handin import Handin
-from admin.grading.rubric_file import RubricFile
-from admin.runner.progress import counted
-from engine.errors import InputError, excerpt
-from proxy.clock import parse_duration
+from referee.admin.classlist.handin import Handin
+from referee.admin.grading.rubric_file import RubricFile
+from referee.admin.progress import counted
+from referee.engine.files.config_file import Config
+from referee.engine.files.errors import InputError, excerpt
+from referee.engine.files.units import parse_duration
 
 Extension = timedelta | datetime  # More time, or a new deadline.
 

@@ -7,13 +7,13 @@ from datetime import timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from admin.grading.classlist.join import Class, Directory
-from admin.grading.classlist.table import Row, read_table
-from admin.grading.late import Extension, parse_moment
-from admin.grading.marks import points_text
-from admin.grading.names import tidy
-from admin.grading.rubric import Rubric
-from engine.errors import InputError, excerpt, suggest
+from referee.admin.classlist.join import Class, Directory
+from referee.admin.classlist.names import tidy
+from referee.admin.classlist.table import Row, read_table
+from referee.admin.grading.late import Extension, parse_moment
+from referee.admin.grading.marks import points_text
+from referee.admin.grading.rubric import Rubric
+from referee.engine.files.errors import InputError, excerpt, suggest
 
 _TITLES = {
     "student": ("student", "name", "team"),

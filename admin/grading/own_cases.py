@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from admin.cases.judging import judge_script
-from admin.cases.reading import CASE, Case, read_case, xml_files
-from admin.cases.writing import DEFAULT_GAME
-from engine.errors import InputError, excerpt
-from engine.game import Game
-from engine.options import option_text
-from engine.source import Source, decode_source, read_bytes
-from engine.xml_file import Node, load_xml
-from proxy.dialects.base import settings_xml
-from proxy.intake import Submission
+from referee.admin.cases.judging import judge_script
+from referee.admin.cases.reading import CASE, Case, read_case, xml_files
+from referee.admin.match.foul_case import DEFAULT_GAME
+from referee.engine.files.errors import InputError, excerpt
+from referee.engine.files.text import Source, decode_source, read_bytes
+from referee.engine.files.xml_file import Node, load_xml
+from referee.engine.game import Game
+from referee.engine.options import option_text
+from referee.proxy.intake import Submission
+from referee.proxy.protocol.dialects.base import settings_xml
 
 MAX_CHARACTERS = 16 * 1024  # Beside a copy of the rubric's own rule file.
 MAX_MOVES = 20

@@ -5,17 +5,18 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from admin.config import Config, read_config
-from admin.grading.checks import KINDS
-from admin.grading.checks.base import Check, Course
-from admin.grading.late import LatePolicy, read_late_policy
-from admin.grading.names import FileNames, tidy
-from admin.grading.rubric_file import CheckOptions, RubricFile
-from admin.grading.work import FOLDER
-from admin.store.jobs import job_key
-from engine.errors import InputError, excerpt
-from proxy.intake import Environment, Workshop
-from proxy.sandbox import choose_tier
+from referee.admin.classlist.names import FileNames, tidy
+from referee.admin.grading.checks import KINDS
+from referee.admin.grading.checks.base import Check, Course
+from referee.admin.grading.late import LatePolicy, read_late_policy
+from referee.admin.grading.rubric_file import CheckOptions, RubricFile
+from referee.admin.grading.work import FOLDER
+from referee.admin.match.config import provided_environment, read_game
+from referee.admin.series.store.jobs import job_key
+from referee.engine.files.config_file import Config, read_config
+from referee.engine.files.errors import InputError, excerpt
+from referee.proxy.intake import BotBuilder, Environment
+from referee.proxy.sandbox import choose_tier
 
 
 class Rubric(NamedTuple):
@@ -42,15 +43,15 @@ class Rubric(NamedTuple):
 def read_course(path: Path, flags: Mapping[str, Any] | None = None) -> Course:
     """`flags` are keys given on the command line."""
     config = read_config(path, RubricFile, flags)
-    config.game(config.value)
+    read_game(config, config.value)
     with config.at("sandbox"):
         tier = choose_tier(config.value.sandbox)
-    environment = config.environment(config.value)
-    return Course(config, Workshop(tier, environment, config.base), _digest(environment))
+    environment = provided_environment(config, config.value)
+    return Course(config, BotBuilder(tier, environment, config.base), _digest(environment))
 
 
 def demand_sandbox(course: Course) -> None:
-    if course.workshop.tier == "none" != course.config.value.sandbox:
+    if course.builder.tier == "none" != course.config.value.sandbox:
         raise InputError(
             "no sandbox works on this machine, so a submission could read the hidden checks or "
             "change your files. `referee doctor` says how to get one; if you trust every "
@@ -86,7 +87,7 @@ def _load(course: Course, wanted: Callable[[CheckOptions], bool]) -> Rubric:
         for index, options in _distinct(config)
         if wanted(options)
     ]
-    title = tidy(file.title or "") or f"{config.game(file).name.capitalize()} bot"
+    title = tidy(file.title or "") or f"{read_game(config, file).name.capitalize()} bot"
     return Rubric(course, title, checks)
 
 

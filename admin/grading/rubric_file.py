@@ -5,10 +5,9 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from admin.config import (
+from referee.admin.match.config import FileOptions, MatchOptions
+from referee.engine.files.config_file import (
     Count,
-    FileOptions,
-    MatchOptions,
     Model,
     Text,
     Whole,
@@ -16,8 +15,8 @@ from admin.config import (
     key_error,
     keyword,
 )
-from engine.errors import excerpt, suggest
-from proxy.clock import parse_duration
+from referee.engine.files.errors import excerpt, suggest
+from referee.engine.files.units import parse_duration
 
 
 def _number(value: object) -> object:

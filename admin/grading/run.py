@@ -6,26 +6,26 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from admin.contest.run import GUESSABLE_SEED
-from admin.grading.checks.base import Course
-from admin.grading.classlist.downloads import open_download
-from admin.grading.classlist.handin import Handin
-from admin.grading.classlist.join import Class, join
-from admin.grading.classlist.roster import read_roster
-from admin.grading.exports import claim_folder, write_exports
-from admin.grading.gradebook import Grade, Gradebook, assemble, changes, identical_groups
-from admin.grading.marks import Mark, Ungraded
-from admin.grading.overrides import read_overrides
-from admin.grading.rubric import Rubric
-from admin.grading.scheduler import Scheduler
-from admin.grading.work import Work, prepare_all
-from admin.runner.pool import local_pool
-from admin.runner.progress import Progress, counted
-from admin.store.database import FILE_NAME, Database
-from admin.store.jobs import Jobs
-from engine.errors import InputError
-from engine.seeds import fresh_seed
-from proxy.intake.names import default_name
+from referee.admin.classlist.downloads import open_download
+from referee.admin.classlist.handin import Handin
+from referee.admin.classlist.join import Class, join
+from referee.admin.classlist.roster import read_roster
+from referee.admin.contest.run import GUESSABLE_SEED
+from referee.admin.grading.checks.base import Course
+from referee.admin.grading.exports import claim_folder, write_exports
+from referee.admin.grading.gradebook import Grade, Gradebook, assemble, changes, identical_groups
+from referee.admin.grading.marks import Mark, Ungraded
+from referee.admin.grading.overrides import read_overrides
+from referee.admin.grading.rubric import Rubric
+from referee.admin.grading.scheduler import Scheduler
+from referee.admin.grading.work import Work, prepare_all
+from referee.admin.progress import Progress, counted
+from referee.admin.series.pools.pool import local_pool
+from referee.admin.series.store.database import FILE_NAME, Database
+from referee.admin.series.store.jobs import Jobs
+from referee.engine.files.errors import InputError
+from referee.engine.seeds import fresh_seed
+from referee.proxy.intake.names import default_name
 
 KIND = "grading"
 Notify = Callable[[str], None]
@@ -106,7 +106,7 @@ def mark_all(
 ) -> Marked:
     marks: dict[tuple[int, int], Mark] = {}
     with local_pool(jobs) as pool:
-        works = prepare_all(group.handins, rubric.course.workshop, rubric.programs(), pool, quiet)
+        works = prepare_all(group.handins, rubric.course.builder, rubric.programs(), pool, quiet)
         for student in group.students:
             if student.handin is not None:
                 work, person = works[student.handin], student.person
@@ -187,7 +187,7 @@ def _opening(rubric: Rubric, group: Class, lists: Lists, seed: int) -> Iterator[
     sizes = counted(len(group.handins), "submission"), counted(len(rubric.checks), "check")
     yield f"{rubric.title}: {', '.join(sizes)}"
     yield from (f"Using the {key} in {path}" for key, path in lists._asdict().items() if path)
-    yield sandbox_notice(rubric.course.workshop.tier)
+    yield sandbox_notice(rubric.course.builder.tier)
     yield from (f"warning: {line}" for line in seed_warning(seed))
 
 

@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from admin.grading.marks import Ungraded
-from admin.runner.pool import Pool
-from admin.runner.progress import Progress
-from admin.store.jobs import Jobs, job_key
-from engine.errors import InputError, RefereeError
-from proxy.bot import Bot
+from referee.admin.grading.marks import Ungraded
+from referee.admin.progress import Progress
+from referee.admin.series.pools.pool import Pool
+from referee.admin.series.store.jobs import Jobs, job_key
+from referee.engine.files.errors import InputError, RefereeError
+from referee.proxy.bot import Bot
 
 T = TypeVar("T")
 

@@ -4,13 +4,13 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from admin.grading.classlist.handin import Handin
-from admin.grading.marks import Ungraded
-from admin.runner.pool import Pool
-from admin.runner.progress import Progress
-from engine.errors import InputError, RefereeError
-from proxy.bot import Bot
-from proxy.intake import Submission, Workshop
+from referee.admin.classlist.handin import Handin
+from referee.admin.grading.marks import Ungraded
+from referee.admin.progress import Progress
+from referee.admin.series.pools.pool import Pool
+from referee.engine.files.errors import InputError, RefereeError
+from referee.proxy.bot import Bot
+from referee.proxy.intake import BotBuilder, Submission
 
 BOT = ""  # The main program. Any other goes by its `run` line.
 FOLDER = "submission"  # What the work is called in the commands that a student is given.
@@ -58,10 +58,10 @@ class Work(NamedTuple):
 
 
 def prepare_all(
-    handins: Sequence[Handin], workshop: Workshop, runs: Collection[str], pool: Pool, quiet: bool
+    handins: Sequence[Handin], builder: BotBuilder, runs: Collection[str], pool: Pool, quiet: bool
 ) -> list[Work]:
     works = {}
-    jobs = ((index, handin, workshop, sorted(runs)) for index, handin in enumerate(handins))
+    jobs = ((index, handin, builder, sorted(runs)) for index, handin in enumerate(handins))
     quiet = quiet or len(handins) < _SLOW_ENOUGH_TO_SHOW
     with Progress(len(handins), "submissions built", quiet=quiet) as progress:
         for done in pool.run(_prepare, jobs):
@@ -71,21 +71,21 @@ def prepare_all(
     return [works[index] for index in range(len(handins))]
 
 
-def _prepare(job: tuple[int, Handin, Workshop, list[str]]) -> Work:
-    _, handin, workshop, runs = job
+def _prepare(job: tuple[int, Handin, BotBuilder, list[str]]) -> Work:
+    _, handin, builder, runs = job
     try:
         if handin.problem:
             submission = Submission(_ANONYMOUS, FOLDER, "", None, (), handin.problem)
         else:
-            submission = workshop.receive(handin.source, _ANONYMOUS)._replace(spec=FOLDER)
+            submission = builder.receive(handin.source, _ANONYMOUS)._replace(spec=FOLDER)
     except InputError as error:
         return Work(handin, None, {}, error.message)
-    return Work(handin, submission, {run: _build(workshop, submission, run) for run in runs})
+    return Work(handin, submission, {run: _build(builder, submission, run) for run in runs})
 
 
-def _build(workshop: Workshop, submission: Submission, run: str) -> Bot | str:
+def _build(builder: BotBuilder, submission: Submission, run: str) -> Bot | str:
     try:
-        return workshop.build(submission, run or None)
+        return builder.build(submission, run or None)
     except InputError as error:
         return error.message
     except RefereeError as error:

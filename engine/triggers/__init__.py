@@ -4,9 +4,9 @@ Text goes through `reader` and `checker` to a tree, which `compiler` turns into 
 `machine`. `run` checks each seat's triggers after every ply, and `verdicts` settles the result.
 """
 
-from engine.triggers.run import Cycle, Run
-from engine.triggers.scenario import Scenario, read_scenario
-from engine.triggers.seat import Event, Timer
-from engine.triggers.verdicts import Ruling
+from referee.engine.triggers.run import Cycle, Run
+from referee.engine.triggers.scenario import Scenario, read_scenario
+from referee.engine.triggers.seat import Event, Timer
+from referee.engine.triggers.verdicts import Ruling
 
 __all__ = ["Cycle", "Event", "Ruling", "Run", "Scenario", "Timer", "read_scenario"]

@@ -4,10 +4,10 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeGuard
 
-from engine.census import Place, Vocabulary
-from engine.errors import suggest
-from engine.triggers import limits
-from engine.triggers.syntax import Form, Mistake, Symbol, shown
+from referee.engine.census import Place, Vocabulary
+from referee.engine.files.errors import suggest
+from referee.engine.triggers import limits
+from referee.engine.triggers.syntax import Form, Mistake, Symbol, shown
 
 Compare = Callable[[int, int], bool]
 Player = int | str  # A seat, or "this", "any" or "all".

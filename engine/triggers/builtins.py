@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from engine.triggers import conditions
-from engine.triggers.arguments import Choice, Compare, Player, Words
-from engine.triggers.functions import FUNCTIONS, Function
-from engine.triggers.seat import Seat
-from engine.triggers.syntax import Mistake, Symbol
+from referee.engine.triggers import conditions
+from referee.engine.triggers.arguments import Choice, Compare, Player, Words
+from referee.engine.triggers.functions import FUNCTIONS, Function
+from referee.engine.triggers.seat import Seat
+from referee.engine.triggers.syntax import Mistake, Symbol
 
 Effect = Callable[[Seat], object]
 

@@ -6,12 +6,12 @@ reader accepts stays inside Python's own limit. Hence the loops in place of comp
 
 from collections.abc import Callable, Iterator, Sequence
 
-from engine.errors import excerpt, suggest
-from engine.triggers import tree
-from engine.triggers.arguments import Words
-from engine.triggers.builtins import BUILTINS, AddTrigger, Builtin, Command, check_count
-from engine.triggers.syntax import Form, Mistake, Node, Symbol, shown, written
-from engine.triggers.tree import Binding, Expression
+from referee.engine.files.errors import excerpt, suggest
+from referee.engine.triggers import tree
+from referee.engine.triggers.arguments import Words
+from referee.engine.triggers.builtins import BUILTINS, AddTrigger, Builtin, Command, check_count
+from referee.engine.triggers.syntax import Form, Mistake, Node, Symbol, shown, written
+from referee.engine.triggers.tree import Binding, Expression
 
 _USAGE = {
     "quote": "(quote DATUM)",

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from engine.triggers import steps, tree
-from engine.triggers.arguments import Words
-from engine.triggers.builtins import Builtin, Command, Effect
-from engine.triggers.checker import Checker
-from engine.triggers.functions import Function
-from engine.triggers.machine import Code, Step, leave
-from engine.triggers.shortcuts import shortcut
-from engine.triggers.syntax import Form, Node
-from engine.triggers.tree import Expression
+from referee.engine.triggers import steps, tree
+from referee.engine.triggers.arguments import Words
+from referee.engine.triggers.builtins import Builtin, Command, Effect
+from referee.engine.triggers.checker import Checker
+from referee.engine.triggers.functions import Function
+from referee.engine.triggers.machine import Code, Step, leave
+from referee.engine.triggers.shortcuts import shortcut
+from referee.engine.triggers.syntax import Form, Node
+from referee.engine.triggers.tree import Expression
 
 _EFFECTS_KEPT = 4096
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from engine.triggers.arguments import Cells, Choice, Compare, Player
-from engine.triggers.seat import Seat
-from engine.triggers.survey import Survey
+from referee.engine.triggers.arguments import Cells, Choice, Compare, Player
+from referee.engine.triggers.seat import Seat
+from referee.engine.triggers.survey import Survey
 
 Test = Callable[[Seat], bool]
 Lead = Compare | None  # How a side's count must stand to every rival's: `-most` and `-least`.

@@ -8,13 +8,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from engine.errors import excerpt
-from engine.triggers import phrases, tree
-from engine.triggers.builtins import AddTrigger, Command, takes
-from engine.triggers.checker import Checker
-from engine.triggers.scenario import Scenario
-from engine.triggers.syntax import Form, Mistake, Node, written
-from engine.triggers.tree import Binding, Expression
+from referee.engine.files.errors import excerpt
+from referee.engine.triggers import phrases, tree
+from referee.engine.triggers.builtins import AddTrigger, Command, takes
+from referee.engine.triggers.checker import Checker
+from referee.engine.triggers.scenario import Scenario
+from referee.engine.triggers.syntax import Form, Mistake, Node, written
+from referee.engine.triggers.tree import Binding, Expression
 
 _DEPTH = 24
 _EFFORT = 100_000  # Helpers that each use the one before twice would never be written out.

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from engine.triggers import limits
-from engine.triggers.syntax import Form, Mistake, Symbol, shown
+from referee.engine.triggers import limits
+from referee.engine.triggers.syntax import Form, Mistake, Symbol, shown
 
 
 class Function(NamedTuple):

@@ -7,12 +7,12 @@ the machine's own stack, so no program can reach Python's recursion limit.
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from engine.triggers import limits
-from engine.triggers.builtins import AddTrigger, Builtin, Command, Effect, check_count
-from engine.triggers.functions import Function
-from engine.triggers.seat import Seat
-from engine.triggers.syntax import Form, Mistake, Node, shown
-from engine.triggers.tree import Binding
+from referee.engine.triggers import limits
+from referee.engine.triggers.builtins import AddTrigger, Builtin, Command, Effect, check_count
+from referee.engine.triggers.functions import Function
+from referee.engine.triggers.seat import Seat
+from referee.engine.triggers.syntax import Form, Mistake, Node, shown
+from referee.engine.triggers.tree import Binding
 
 Step = Callable[["Machine"], "Step | None"]
 Frame = dict[Binding | None, Any]  # Under None is the enclosing frame.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.triggers.syntax import Datum, Form, Symbol, written
+from referee.engine.triggers.syntax import Datum, Form, Symbol, written
 
 
 class Computed(NamedTuple):

@@ -2,9 +2,9 @@
 
 import re
 
-from engine.errors import excerpt
-from engine.triggers import limits
-from engine.triggers.syntax import Datum, Form, Mistake, Node, Symbol
+from referee.engine.files.errors import excerpt
+from referee.engine.triggers import limits
+from referee.engine.triggers.syntax import Datum, Form, Mistake, Node, Symbol
 
 _TOKEN = re.compile(r"""\s+|;[^\n]*|[()']|"(?>(?:[^"\\]|\\.)*)"|"|[^\s()'";]+""", re.DOTALL)
 _INTEGER = re.compile(r"([-+]?)0*([0-9]+)")

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.errors import RefereeError
-from engine.triggers import limits
-from engine.triggers.compiler import Program
-from engine.triggers.machine import Machine
-from engine.triggers.seat import Event, Seat, Timer
-from engine.triggers.survey import Survey
-from engine.triggers.syntax import Mistake
-from engine.triggers.verdicts import Ruling, Verdict, settle
+from referee.engine.files.errors import RefereeError
+from referee.engine.triggers import limits
+from referee.engine.triggers.compiler import Program
+from referee.engine.triggers.machine import Machine
+from referee.engine.triggers.seat import Event, Seat, Timer
+from referee.engine.triggers.survey import Survey
+from referee.engine.triggers.syntax import Mistake
+from referee.engine.triggers.verdicts import Ruling, Verdict, settle
 
 
 class Cycle(NamedTuple):

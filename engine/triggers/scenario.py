@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from engine.census import Census, Vocabulary
-from engine.game import Game
-from engine.source import Source
-from engine.triggers import limits
-from engine.triggers.arguments import Words
-from engine.triggers.checker import Checker
-from engine.triggers.compiler import Program
-from engine.triggers.reader import read
-from engine.triggers.run import Run
-from engine.triggers.survey import Survey
-from engine.triggers.syntax import Mistake
+from referee.engine.census import Census, Vocabulary
+from referee.engine.files.text import Source
+from referee.engine.game import Game
+from referee.engine.triggers import limits
+from referee.engine.triggers.arguments import Words
+from referee.engine.triggers.checker import Checker
+from referee.engine.triggers.compiler import Program
+from referee.engine.triggers.reader import read
+from referee.engine.triggers.run import Run
+from referee.engine.triggers.survey import Survey
+from referee.engine.triggers.syntax import Mistake
 
 
 class Scenario:

@@ -2,10 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from engine.triggers import limits
-from engine.triggers.survey import Survey
-from engine.triggers.syntax import Mistake
-from engine.triggers.verdicts import Outcome, Verdict
+from referee.engine.triggers import limits
+from referee.engine.triggers.survey import Survey
+from referee.engine.triggers.syntax import Mistake
+from referee.engine.triggers.verdicts import Outcome, Verdict
 
 
 class Event(NamedTuple):

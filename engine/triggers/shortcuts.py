@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from engine.triggers import tree
-from engine.triggers.arguments import is_integer
-from engine.triggers.builtins import Command, Effect
-from engine.triggers.functions import Function
+from referee.engine.triggers import tree
+from referee.engine.triggers.arguments import is_integer
+from referee.engine.triggers.builtins import Command, Effect
+from referee.engine.triggers.functions import Function
 
 # A shortcut counts no steps, so it must stay small.
 _DEPTH = 2

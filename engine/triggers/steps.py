@@ -1,11 +1,11 @@
 """The kinds of step. Those that give a value leave it on the machine's stack."""
 
-from engine.errors import excerpt
-from engine.triggers.builtins import Effect
-from engine.triggers.functions import Function
-from engine.triggers.machine import Closure, Code, Machine, Step
-from engine.triggers.syntax import Mistake, Node
-from engine.triggers.tree import Assign, Variable
+from referee.engine.files.errors import excerpt
+from referee.engine.triggers.builtins import Effect
+from referee.engine.triggers.functions import Function
+from referee.engine.triggers.machine import Closure, Code, Machine, Step
+from referee.engine.triggers.syntax import Mistake, Node
+from referee.engine.triggers.tree import Assign, Variable
 
 
 def constant(value: object, then: Step) -> Step:

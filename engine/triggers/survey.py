@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from engine.census import Census, Place, Unit, Vocabulary
+from referee.engine.census import Census, Place, Unit, Vocabulary
 
 
 class Survey:

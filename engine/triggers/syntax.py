@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.errors import excerpt
+from referee.engine.files.errors import excerpt
 
 
 class Symbol(NamedTuple):

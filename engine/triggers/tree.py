@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.triggers.builtins import Builtin
-from engine.triggers.syntax import Datum, Node
+from referee.engine.triggers.builtins import Builtin
+from referee.engine.triggers.syntax import Datum, Node
 
 
 class Binding:

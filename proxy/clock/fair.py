@@ -10,10 +10,10 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from engine.foul import Foul
-from proxy import rules
-from proxy.channel import Timing
-from proxy.clock.units import format_duration
+from referee.engine.files.units import format_duration
+from referee.engine.foul import Foul
+from referee.proxy.players.channel import Timing
+from referee.proxy.protocol import rules
 
 CEILING = 10.0  # Seconds past the limit after which no delay is an excuse.
 

@@ -4,9 +4,9 @@ import contextlib
 import time
 from collections.abc import Sequence
 
-from proxy import procfs
-from proxy.clock.fair import Usage
-from proxy.clock.ledger import Ledger, Reading, Thread
+from referee.proxy import procfs
+from referee.proxy.clock.fair import Usage
+from referee.proxy.clock.usage import Ledger, Reading, Thread
 
 
 class Meter:

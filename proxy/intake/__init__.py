@@ -3,20 +3,20 @@
 tree, archives, tidy  →  submission  →  manifest, entry_point, recipe  →  builder  →  Bot
 """
 
-from proxy.intake.environment import Environment, load_environment, read_environment
-from proxy.intake.errors import MissingToolchain
-from proxy.intake.languages import Language
-from proxy.intake.names import list_submissions
-from proxy.intake.parcel import pack
-from proxy.intake.submission import Submission
-from proxy.intake.workshop import Workshop
+from referee.proxy.intake.bot_builder import BotBuilder
+from referee.proxy.intake.environment import Environment, load_environment, read_environment
+from referee.proxy.intake.errors import MissingToolchain
+from referee.proxy.intake.languages import Language
+from referee.proxy.intake.names import list_submissions
+from referee.proxy.intake.parcel import pack
+from referee.proxy.intake.submission import Submission
 
 __all__ = [
+    "BotBuilder",
     "Environment",
     "Language",
     "MissingToolchain",
     "Submission",
-    "Workshop",
     "list_submissions",
     "load_environment",
     "pack",

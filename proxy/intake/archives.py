@@ -14,11 +14,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from engine.errors import excerpt
-from proxy.bot import MIB
-from proxy.intake.errors import Refusal
-from proxy.intake.names import is_junk
-from proxy.intake.tree import (
+from referee.engine.files.errors import excerpt
+from referee.proxy.bot import MIB
+from referee.proxy.intake.errors import Refusal
+from referee.proxy.intake.names import is_junk
+from referee.proxy.intake.tree import (
     MAX_BYTES,
     MAX_FILES,
     TOOL_FOLDER_MARKS,

@@ -15,7 +15,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.errors import RefereeError
+from referee.engine.files.errors import RefereeError
 
 _LAYOUT = "v1"  # Another layout gets another folder, so versions never read each other's entries.
 _RECORD = "done.json"

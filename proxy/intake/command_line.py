@@ -5,11 +5,11 @@ import os
 import re
 from pathlib import Path
 
-from engine.errors import InputError, excerpt, suggest
-from proxy.bot import Bot
-from proxy.intake.cache import key_of
-from proxy.intake.environment import holds_secrets
-from proxy.intake.executables import (
+from referee.engine.files.errors import InputError, excerpt, suggest
+from referee.proxy.bot import Bot
+from referee.proxy.intake.cache import key_of
+from referee.proxy.intake.environment import holds_secrets
+from referee.proxy.intake.executables import (
     Executable,
     behind_shim,
     is_python,
@@ -18,9 +18,9 @@ from proxy.intake.executables import (
     program_name,
     toolchain_program,
 )
-from proxy.intake.fields import split_words
-from proxy.intake.names import is_junk
-from proxy.intake.toolbox import Toolbox
+from referee.proxy.intake.fields import split_words
+from referee.proxy.intake.names import is_junk
+from referee.proxy.intake.toolbox import Toolbox
 
 _TAKES_FOLDERS = ("-cp", "-classpath", "--class-path", "-I")
 _TAKES_TEXT = ("-m", "-c", "-e")

@@ -4,12 +4,12 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Mapping
 
-from proxy.intake.errors import Refusal
-from proxy.intake.java_source import COMMENT_OR_STRING, read_java
-from proxy.intake.languages import Language
-from proxy.intake.names import listing
-from proxy.intake.tidy import stem_of, suffix_of
-from proxy.intake.tree import Files, find_path
+from referee.proxy.intake.errors import Refusal
+from referee.proxy.intake.java_source import COMMENT_OR_STRING, read_java
+from referee.proxy.intake.languages import Language
+from referee.proxy.intake.names import listing
+from referee.proxy.intake.tidy import stem_of, suffix_of
+from referee.proxy.intake.tree import Files, find_path
 
 NATIVE_STARTS = (b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
@@ -57,7 +57,7 @@ class Sources:
     def module(self, path: str) -> str | None:
         """The name that the language knows the file by: for Java, its class."""
         if suffix_of(path) == ".jar":
-            from proxy.intake.archives import main_class
+            from referee.proxy.intake.archives import main_class
 
             return main_class(self.files[path])
         if suffix_of(path) != ".java":

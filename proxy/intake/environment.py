@@ -7,15 +7,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from engine.errors import InputError, excerpt
-from engine.source import read_source
-from proxy.clock import parse_duration
-from proxy.intake.cache import cache_root
-from proxy.intake.fields import Fields, read_fields
-from proxy.intake.languages import Language, built_in_languages, read_languages
+from referee.engine.files.errors import InputError, excerpt
+from referee.engine.files.text import read_source
+from referee.engine.files.units import parse_duration
+from referee.proxy.intake.cache import cache_root
+from referee.proxy.intake.fields import Fields, read_fields
+from referee.proxy.intake.languages import Language, built_in_languages, read_languages
 
 if TYPE_CHECKING:
-    from engine.yaml_file import KeyPath, YamlFile
+    from referee.engine.files.yaml_file import KeyPath, YamlFile
 
 _KEYS = ("version", "requirements", "jars", "folders", "tools", "languages", "build-time")
 

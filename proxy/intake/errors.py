@@ -1,6 +1,6 @@
 """Whose problem it is when a submission cannot become a bot."""
 
-from engine.errors import InputError
+from referee.engine.files.errors import InputError
 
 
 class Refusal(Exception):

@@ -8,11 +8,11 @@ import shlex
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
-from engine.errors import InputError, excerpt, suggest
-from engine.source import DEFAULT_LIMIT, Source
+from referee.engine.files.errors import InputError, excerpt, suggest
+from referee.engine.files.text import DEFAULT_LIMIT, Source
 
 if TYPE_CHECKING:
-    from engine.yaml_file import KeyPath, YamlFile
+    from referee.engine.files.yaml_file import KeyPath, YamlFile
 
 VERSION = 1
 
@@ -23,7 +23,7 @@ def split_words(line: str) -> list[str]:
 
 
 def read_fields(source: Source, limit: int = DEFAULT_LIMIT) -> Fields:
-    from engine.yaml_file import load_yaml
+    from referee.engine.files.yaml_file import load_yaml
 
     file = load_yaml(source, limit)
     return Fields(file.data, file)

@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.errors import excerpt, suggest
-from engine.source import read_source
-from proxy.intake.fields import Fields, read_fields
+from referee.engine.files.errors import excerpt, suggest
+from referee.engine.files.text import read_source
+from referee.proxy.intake.fields import Fields, read_fields
 
 Pairs = tuple[tuple[str, str], ...]
 

@@ -3,11 +3,11 @@
 import shlex
 from typing import Literal, NamedTuple
 
-from engine.errors import InputError, excerpt, suggest
-from engine.source import decode_source
-from proxy.intake.errors import Refusal
-from proxy.intake.fields import Fields, read_fields
-from proxy.intake.tree import Files, find_path
+from referee.engine.files.errors import InputError, excerpt, suggest
+from referee.engine.files.text import decode_source
+from referee.proxy.intake.errors import Refusal
+from referee.proxy.intake.fields import Fields, read_fields
+from referee.proxy.intake.tree import Files, find_path
 
 _FILE_NAMES = ("bot.yml", "bot.yaml", "bot.yml.txt")  # Notepad adds the last suffix unseen.
 _KEYS = ("version", "name", "build", "run", "connect")

@@ -4,10 +4,10 @@ import io
 import json
 from typing import NamedTuple
 
-from engine.errors import RefereeError
-from proxy.bot import Bot
-from proxy.intake.cache import cached, key_of, look_up
-from proxy.intake.tree import Files, plain_path, read_files
+from referee.engine.files.errors import RefereeError
+from referee.proxy.bot import Bot
+from referee.proxy.intake.cache import cached, key_of, look_up
+from referee.proxy.intake.tree import Files, plain_path, read_files
 
 _VERSION = 1
 _LABEL = "label.json"

@@ -5,9 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from engine.errors import InputError, RefereeError, printable
-from engine.source import read_source
-from proxy.intake.cache import cached, key_of
+from referee.engine.files.errors import InputError, RefereeError, printable
+from referee.engine.files.text import read_source
+from referee.proxy.intake.cache import cached, key_of
 
 _INSTALL_SECONDS = 1800
 

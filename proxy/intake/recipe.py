@@ -6,15 +6,15 @@ import re
 import shlex
 from typing import NamedTuple
 
-from engine.errors import excerpt
-from proxy.intake.entry_point import NATIVE_STARTS, Sources
-from proxy.intake.errors import Refusal
-from proxy.intake.java_source import read_java
-from proxy.intake.languages import Language
-from proxy.intake.manifest import Manifest
-from proxy.intake.tidy import stem_of, suffix_of
-from proxy.intake.toolbox import Toolbox
-from proxy.intake.tree import Files, find_path, folders_of
+from referee.engine.files.errors import excerpt
+from referee.proxy.intake.entry_point import NATIVE_STARTS, Sources
+from referee.proxy.intake.errors import Refusal
+from referee.proxy.intake.java_source import read_java
+from referee.proxy.intake.languages import Language
+from referee.proxy.intake.manifest import Manifest
+from referee.proxy.intake.tidy import stem_of, suffix_of
+from referee.proxy.intake.toolbox import Toolbox
+from referee.proxy.intake.tree import Files, find_path, folders_of
 
 Words = tuple[str, ...]
 

@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.errors import InputError
-from proxy.intake.cache import cache_root, cached, key_of
-from proxy.intake.errors import Refusal
-from proxy.intake.names import is_junk
-from proxy.intake.tidy import tidy
-from proxy.intake.tree import Files, Tree, add_file, add_folder, digest_files, write_files
+from referee.engine.files.errors import InputError
+from referee.proxy.intake.cache import cache_root, cached, key_of
+from referee.proxy.intake.errors import Refusal
+from referee.proxy.intake.names import is_junk
+from referee.proxy.intake.tidy import tidy
+from referee.proxy.intake.tree import Files, Tree, add_file, add_folder, digest_files, write_files
 
 Handed = Path | Mapping[str, Path]  # A folder, archive or file; or loose files by their own names.
 

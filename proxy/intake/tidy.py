@@ -4,11 +4,11 @@ import posixpath
 import re
 from collections.abc import Collection
 
-from engine.errors import InputError, excerpt
-from engine.source import decode_source
-from proxy.intake.errors import Refusal
-from proxy.intake.names import is_archive, is_document, listing
-from proxy.intake.tree import Files, folders_of
+from referee.engine.files.errors import InputError, excerpt
+from referee.engine.files.text import decode_source
+from referee.proxy.intake.errors import Refusal
+from referee.proxy.intake.names import is_archive, is_document, listing
+from referee.proxy.intake.tree import Files, folders_of
 
 _MAX_NESTED_ARCHIVES = 3
 _TEXT_NAMES = ("run", "build", "tester", "makefile", "gnumakefile", "bot.yml", "bot.yaml")
@@ -37,7 +37,7 @@ def tidy(files: Files, suffixes: Collection[str], notes: list[str]) -> Files:
             break
         if opened == _MAX_NESTED_ARCHIVES:
             raise Refusal(f"archives are nested more than {_MAX_NESTED_ARCHIVES} deep")
-        from proxy.intake.archives import read_archive
+        from referee.proxy.intake.archives import read_archive
 
         if opened or len(files) > 1:
             notes.append(f"unpacked {excerpt(name)}")
@@ -79,7 +79,7 @@ def _only_archive(files: Files) -> str | None:
         return None
     name, data = work[0], files[work[0]]
     if suffix_of(name) == ".jar":
-        from proxy.intake.archives import main_class
+        from referee.proxy.intake.archives import main_class
 
         return None if main_class(data) else name
     return name if is_archive(name) or data.startswith((b"PK\x03\x04", b"\x1f\x8b")) else None

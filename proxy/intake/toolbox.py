@@ -5,11 +5,11 @@ import shlex
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from engine.errors import excerpt
-from proxy.bot import Command
-from proxy.intake.environment import Environment
-from proxy.intake.errors import MissingToolchain
-from proxy.intake.executables import (
+from referee.engine.files.errors import excerpt
+from referee.proxy.bot import Command
+from referee.proxy.intake.environment import Environment
+from referee.proxy.intake.errors import MissingToolchain
+from referee.proxy.intake.executables import (
     SYSTEM_PATH,
     Executable,
     behind_shim,
@@ -18,8 +18,8 @@ from proxy.intake.executables import (
     program_name,
     toolchain_program,
 )
-from proxy.intake.languages import Language
-from proxy.intake.python_setup import bare_python, install_requirements
+from referee.proxy.intake.languages import Language
+from referee.proxy.intake.python_setup import bare_python, install_requirements
 
 _STAND_INS = {"cc": ("gcc", "clang"), "c++": ("g++", "clang++"), "node": ("nodejs",)}
 

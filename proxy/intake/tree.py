@@ -13,10 +13,10 @@ import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 
-from engine.errors import InputError, excerpt
-from proxy.bot import MIB
-from proxy.intake.errors import Refusal
-from proxy.intake.names import is_junk, listing
+from referee.engine.files.errors import InputError, excerpt
+from referee.proxy.bot import MIB
+from referee.proxy.intake.errors import Refusal
+from referee.proxy.intake.names import is_junk, listing
 
 Files = dict[str, bytes]  # By relative path, with `/` between its parts.
 

@@ -3,9 +3,9 @@
 from pathlib import Path
 from string import Template
 
-from engine.errors import InputError, excerpt, suggest
-from engine.game import Game
-from proxy.shell import shell_line
+from referee.engine.files.errors import InputError, excerpt, suggest
+from referee.engine.game import Game
+from referee.proxy.shell import shell_line
 
 LANGUAGES = ("python", "java", "javascript", "c")
 

@@ -1,10 +1,12 @@
 """Confines untrusted programs, watches their limits, and ends them. See docs/sandbox.md."""
 
-from proxy.bot import Tier
+from referee.proxy.bot import Tier
 
 
 def choose_tier(asked: str) -> Tier:
     """For `auto`, the strongest tier that works here. A named one works or raises InputError."""
-    from proxy.sandbox.tiers import choose  # A keeper imports this package, and has no need of it.
+    from referee.proxy.sandbox.tiers import (
+        choose,  # A supervisor imports this package, and has no need of it.
+    )
 
     return choose(asked)

@@ -1,4 +1,4 @@
-"""How long a bot has been asked for answers, in memory that the referee shares with its keeper.
+"""How long a bot has been asked for answers, in memory that the referee shares with its supervisor.
 
 The referee writes it on every turn, which would be too dear as a message.
 """

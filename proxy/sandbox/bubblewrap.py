@@ -6,7 +6,7 @@ import socket
 from collections.abc import Iterable, Mapping
 from functools import cache
 
-from proxy.sandbox import syscalls, view
+from referee.proxy.sandbox import syscalls, view
 
 SCRATCH = "/tmp"
 PORT = 8080  # Each bot has a loopback of its own, so the same port is always free.
@@ -71,7 +71,7 @@ def _mounts(paths: Iterable[str], visible: list[str]) -> list[str]:
 def protect_devices() -> None:
     """Root owns the devices, and so could change the host's /dev/null even without its powers.
 
-    This gives the keeper, for good, a view in which they work but cannot be changed.
+    This gives the supervisor, for good, a view in which they work but cannot be changed.
     """
     try:
         syscalls.call("unshare", syscalls.CLONE_NEWNS)

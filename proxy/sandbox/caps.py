@@ -4,9 +4,9 @@ import contextlib
 import os
 import resource
 
-from proxy import procfs
-from proxy.sandbox.messages import Order
-from proxy.sandbox.watch import THREADS_A_PROCESS
+from referee.proxy import procfs
+from referee.proxy.sandbox.messages import Order
+from referee.proxy.sandbox.watch import THREADS_A_PROCESS
 
 SLACK = 64 * 1024  # The kernel's caps on files lie just past the limit, so a breach can be seen.
 

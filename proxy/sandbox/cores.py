@@ -10,7 +10,7 @@ import socket
 import threading
 import weakref
 
-from proxy import procfs
+from referee.proxy import procfs
 
 _MOST_MATCHES_A_CORE = 64
 

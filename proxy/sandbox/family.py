@@ -1,10 +1,10 @@
-"""The keeper's descendants. As their subreaper it stays their ancestor however they detach."""
+"""The supervisor's descendants. As their subreaper it stays their ancestor however they detach."""
 
 import contextlib
 import os
 from collections.abc import Iterable
 
-from proxy import procfs
+from referee.proxy import procfs
 
 
 class Descendants:
@@ -21,11 +21,11 @@ class Descendants:
         self._strangers &= present
         new = sorted(present - self.pids - self._strangers)
         parents = {pid: status.parent for pid in new if (status := procfs.stat(pid))}
-        keeper, placed = os.getpid(), True
+        supervisor, placed = os.getpid(), True
         while placed:  # One whose parent has just ended is left for the next time.
             placed = False
             for pid, parent in list(parents.items()):
-                if parent == keeper or parent in self.pids:
+                if parent == supervisor or parent in self.pids:
                     self.pids.add(pid)
                 elif parent in self._strangers or not parent:
                     self._strangers.add(pid)

@@ -5,8 +5,8 @@ import os
 import stat
 from collections.abc import Iterable
 
-from proxy import procfs
-from proxy.sandbox.messages import User
+from referee.proxy import procfs
+from referee.proxy.sandbox.messages import User
 
 BLOCK = 4096  # The least that a file counts for, so that empty ones are capped too.
 

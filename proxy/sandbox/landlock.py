@@ -5,7 +5,7 @@ import stat
 import struct
 from collections.abc import Iterable
 
-from proxy.sandbox import seccomp, syscalls, view
+from referee.proxy.sandbox import seccomp, syscalls, view
 
 _EXECUTE, _WRITE, _READ, _LIST, _TRUNCATE = 1, 2, 4, 8, 1 << 14
 _OF_FILES = _EXECUTE | _WRITE | _READ | _TRUNCATE

@@ -1,11 +1,11 @@
-"""What the referee and a keeper tell each other, and how it travels."""
+"""What the referee and a supervisor tell each other, and how it travels."""
 
 import pickle
 import socket
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from proxy.bot import Limits, Tier
+from referee.proxy.bot import Limits, Tier
 
 HOST = "127.0.0.1"
 LONGEST_COMMAND = 100_000  # Bytes of arguments and environment together.
@@ -34,7 +34,7 @@ class Order(NamedTuple):
     cores: frozenset[int] = frozenset()
 
     def is_spawned(self) -> bool:
-        """Whether bubblewrap does all the confining. Such orders have keepers of their own."""
+        """Whether bubblewrap does all the confining. Such orders have supervisors of their own."""
         return self.tier == "bwrap" and not self.user
 
     def filled(self, scratch: str | None, port: int | None) -> tuple[list[str], dict[str, str]]:
@@ -84,7 +84,7 @@ class Ended(NamedTuple):
 
 
 class Failed(NamedTuple):
-    """The host or the sandbox failed, and the keeper is leaving."""
+    """The host or the sandbox failed, and the supervisor is leaving."""
 
     reason: str
 

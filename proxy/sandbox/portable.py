@@ -1,4 +1,4 @@
-"""Runs a program with no sandbox and no keeper, on any system: macOS and Windows, above all."""
+"""Runs a program with no sandbox and no supervisor, on any system: macOS and Windows, above all."""
 
 import contextlib
 import errno
@@ -11,8 +11,8 @@ import tempfile
 import threading
 from typing import IO
 
-from proxy.sandbox.capture import Capture
-from proxy.sandbox.messages import HOST, Ended, Order
+from referee.proxy.sandbox.capture import Capture
+from referee.proxy.sandbox.messages import HOST, Ended, Order
 
 # Waits for its stdin to close, which happens at the latest when the referee dies.
 _WATCHDOG = 'read -r _; kill -s KILL -- "-$1"; test -z "$2" || rm -rf -- "$2"'
@@ -93,11 +93,11 @@ def _start(
 def _tie_to_referee(pid: int, scratch: str | None, cleanup: contextlib.ExitStack) -> None:
     """Has the program's processes end with `cleanup`, or with the referee if that comes first."""
     if sys.platform == "win32":
-        from proxy.sandbox.windows import enclose
+        from referee.proxy.sandbox.windows import enclose
 
         cleanup.callback(enclose(pid))
     else:
-        from proxy.sandbox.family import signal_all
+        from referee.proxy.sandbox.family import signal_all
 
         cleanup.callback(signal_all, pid, (), signal.SIGKILL)
         watchdog = subprocess.Popen(

@@ -11,9 +11,9 @@ import struct
 from functools import cache
 from typing import NamedTuple
 
-from proxy.sandbox import syscalls
+from referee.proxy.sandbox import syscalls
 
-_ALLOW, _ASK_KEEPER, _PRETEND = 0x7FFF0000, 0x7FC00000, 0x50000
+_ALLOW, _ASK_SUPERVISOR, _PRETEND = 0x7FFF0000, 0x7FC00000, 0x50000
 _REFUSE, _ABSENT, _UNSUPPORTED = (
     _PRETEND | code for code in (errno.EPERM, errno.ENOSYS, errno.EOPNOTSUPP)
 )
@@ -58,7 +58,7 @@ _EVERY_TIER = (
 )
 # What namespaces give the first tier, and Landlock does not cover.
 _WITHOUT_NAMESPACES = (
-    _Rule("chmod fchmod fchmodat connect", _ASK_KEEPER),
+    _Rule("chmod fchmod fchmodat connect", _ASK_SUPERVISOR),
     _Rule("fchmodat2", _ABSENT),
     _Rule("chown fchown lchown fchownat utime utimes utimensat futimesat", _PRETEND),
     _Rule("removexattr lremovexattr fremovexattr", _UNSUPPORTED),
@@ -77,7 +77,7 @@ _BEFORE_LANDLOCK_3 = (
     _Rule("openat", _REFUSE, 2, _READ_AND_TRUNCATE[1:], _READ_AND_TRUNCATE[0]),
 )
 _BEFORE_LANDLOCK_6 = (
-    _Rule("kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo", _ASK_KEEPER),
+    _Rule("kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo", _ASK_SUPERVISOR),
     _Rule("pidfd_send_signal", _ABSENT),
     _Rule("fcntl", _REFUSE, 1, _SIGNAL_OWNER[0]),
     _Rule("ioctl", _REFUSE, 1, _SIGNAL_OWNER[1]),
@@ -107,7 +107,7 @@ def program(landlock: int | None = None) -> bytes:
 
 
 def install(code: bytes) -> int:
-    """Filters this process from now on. Returns the descriptor on which the keeper is asked."""
+    """Filters this process from now on. Returns the descriptor on which the supervisor is asked."""
     set_filter, new_listener = 1, 8
     instructions = ctypes.create_string_buffer(code)
     header = struct.pack("HP", len(code) // 8, ctypes.addressof(instructions))

@@ -1,6 +1,7 @@
-"""Starts a program inside its tier. This runs in the keeper.
+"""Starts a program inside its tier. This runs in the supervisor.
 
-The last step inside the sandbox is a line of shell that reports in, waits for the keeper's word,
+The last step inside the sandbox is a line of shell that reports in, waits for the supervisor's
+word,
 and only then becomes the program. So whatever goes wrong before that report is the host's fault,
 and nothing that a bot does can pass for it.
 """
@@ -14,11 +15,11 @@ import struct
 from collections.abc import Sequence
 from typing import NoReturn
 
-from proxy.sandbox import bubblewrap, folders, landlock, seccomp, syscalls, view
-from proxy.sandbox.caps import SLACK, impose
-from proxy.sandbox.gate import Gate
-from proxy.sandbox.messages import HOST, Order
-from proxy.sandbox.watch import Watch
+from referee.proxy.sandbox import bubblewrap, folders, landlock, seccomp, syscalls, view
+from referee.proxy.sandbox.caps import SLACK, impose
+from referee.proxy.sandbox.messages import HOST, Order
+from referee.proxy.sandbox.syscall_broker import Gate
+from referee.proxy.sandbox.watch import Watch
 
 SHELL_NAME = "referee-launch"  # What the shell calls itself when it cannot start the program.
 
@@ -57,13 +58,13 @@ class Program:
                     os.fchown(pipe, order.user.uid, order.user.gid)  # So /dev/stderr opens.
             descriptors = [nothing, stderr, stderr, stdin, stdout, theirs.fileno()]
             argv, env = self._command(descriptors, stack)
-            keeper = os.getpid()
+            supervisor = os.getpid()
             if order.is_spawned():
                 self.child = _spawn(argv, descriptors)
             elif child := os.fork():
                 self.child = child
             else:
-                self._become(argv, env, descriptors, keeper)
+                self._become(argv, env, descriptors, supervisor)
             theirs.close()
             if not self._await_report(ours):
                 return False
@@ -137,7 +138,7 @@ class Program:
         return [order.bwrap, *words, *argv], {}
 
     def _become(
-        self, argv: list[str], env: dict[str, str], descriptors: list[int], keeper: int
+        self, argv: list[str], env: dict[str, str], descriptors: list[int], supervisor: int
     ) -> NoReturn:
         """In the child: confines itself, then execs."""
         order = self._order
@@ -164,7 +165,7 @@ class Program:
             if order.tier != "bwrap":
                 os.chdir(order.folder or self._scratch or "/")
             syscalls.prctl(syscalls.PR_SET_PDEATHSIG, signal.SIGKILL)
-            if os.getppid() == keeper:
+            if os.getppid() == supervisor:
                 os.execve(argv[0], argv, env)
         except BaseException as error:
             os.write(2, str(error).encode(errors="replace"))

@@ -3,11 +3,11 @@
 import shutil
 from functools import cache
 
-from engine.errors import InputError, RefereeError, excerpt, suggest
-from proxy import launch
-from proxy.bot import Command, Limits, Tier
-from proxy.sandbox.messages import User
-from proxy.sandbox.orders import bot_user
+from referee.engine.files.errors import InputError, RefereeError, excerpt, suggest
+from referee.proxy.bot import Command, Limits, Tier
+from referee.proxy.players import launch
+from referee.proxy.sandbox.launch_spec import bot_user
+from referee.proxy.sandbox.messages import User
 
 STRONGEST_FIRST: tuple[Tier, ...] = ("bwrap", "landlock", "none")
 
@@ -31,7 +31,7 @@ def obstacle(tier: Tier) -> str | None:
     user = bot_user()
     if tier == "none":
         return None
-    if not launch.HAS_KEEPERS:
+    if not launch.HAS_SUPERVISORS:
         return "it needs Linux"
     if tier == "bwrap" and not shutil.which("bwrap"):
         return "bubblewrap is not installed"

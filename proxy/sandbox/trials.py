@@ -9,10 +9,11 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from engine.foul import Foul, Rule
-from proxy import procfs, rules
-from proxy.bot import MIB, Bot, Command, Limits, Tier
-from proxy.launch import launch
+from referee.engine.foul import Foul, Rule
+from referee.proxy import procfs
+from referee.proxy.bot import MIB, Bot, Command, Limits, Tier
+from referee.proxy.players.launch import launch
+from referee.proxy.protocol import rules
 
 _SMALL = Limits(memory=32 * MIB, processes=4, scratch=MIB)
 _ATTEMPT = """

@@ -7,12 +7,13 @@ import signal
 import time
 from collections.abc import Collection
 
-from proxy import procfs, rules
-from proxy.bot import MIB, Limits
-from proxy.clock.units import format_size
-from proxy.sandbox import folders
-from proxy.sandbox.attention import Attention
-from proxy.sandbox.messages import Breach
+from referee.engine.files.units import format_size
+from referee.proxy import procfs
+from referee.proxy.bot import MIB, Limits
+from referee.proxy.protocol import rules
+from referee.proxy.sandbox import folders
+from referee.proxy.sandbox.attention import Attention
+from referee.proxy.sandbox.messages import Breach
 
 THREADS_A_PROCESS = 4
 

@@ -1,6 +1,6 @@
-from admin import doctor
-from proxy import launch
-from referee.commands.doctor import command
+from referee.admin import doctor
+from referee.cli.commands.doctor import command
+from referee.proxy.players import launch
 from tests.launching import usable
 from tests.support import referee_json
 
@@ -31,5 +31,5 @@ def test_doctor_says_how_to_fix_what_is_missing(tmp_path, monkeypatch, capsys):
 
 
 def test_doctor_off_linux_points_to_a_container(monkeypatch):
-    monkeypatch.setattr(launch, "HAS_KEEPERS", False)
+    monkeypatch.setattr(launch, "HAS_SUPERVISORS", False)
     assert "Linux container" in doctor.try_sandbox("landlock").fix

@@ -1,7 +1,7 @@
 """Rule files as the first release reads them. Chess variants and configs are tested with theirs."""
 
-from engine.registry import find_game
-from engine.source import read_source
+from referee.engine.files.text import read_source
+from referee.engine.registry import find_game
 from tests.players import local_log
 from tests.support import ROOT
 

@@ -1,6 +1,6 @@
 import sys
 
-from proxy.shell import shell_line
+from referee.proxy.shell import shell_line
 
 
 def test_a_command_is_quoted_for_the_users_shell(monkeypatch):

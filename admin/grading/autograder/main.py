@@ -7,14 +7,14 @@ import time
 from pathlib import Path
 from typing import Any
 
-from admin.files import write_file
-from admin.grading.autograder.pack import PLAN, Plan
-from admin.grading.exports.results import gradescope_results, results_notice
-from admin.grading.rubric import Rubric, load_for_one_student, read_course
-from admin.grading.run import grade_one
-from engine.errors import InputError, RefereeError
-from proxy.bot import Command, Limits
-from proxy.launch import run_confined
+from referee.admin.grading.autograder.pack import PLAN, Plan
+from referee.admin.grading.exports.results import gradescope_results, results_notice
+from referee.admin.grading.rubric import Rubric, load_for_one_student, read_course
+from referee.admin.grading.run import grade_one
+from referee.engine.files.errors import InputError, RefereeError
+from referee.engine.files.writing import write_file
+from referee.proxy.bot import Command, Limits
+from referee.proxy.players.launch import run_confined
 
 _SHARE_OF_LIMIT = 0.8  # Past its limit, Gradescope gives 0 and shows nothing.
 _NOT_GRADED = "Not graded: the autograder failed, which is not your fault. Please tell the staff."
@@ -27,7 +27,7 @@ def main(folder: str, step: str) -> None:
     try:
         _lock_up(root, plan)
         if step == "prepare":
-            _rubric(root, plan).course.workshop.try_language("python")
+            _rubric(root, plan).course.builder.try_language("python")
             return
         _write_results(root, results_notice(_NOT_GRADED))
         rubric = _rubric(root, plan)
@@ -35,7 +35,7 @@ def main(folder: str, step: str) -> None:
         # The container sees all of its host's cores, and is allowed a fraction of one.
         with grade_one(rubric, root / "submission", jobs=1, deadline=deadline) as (book, _):
             results = gradescope_results(rubric, book.grades[0])
-        print(f"Sandbox: {rubric.course.workshop.tier}", *book.notices, sep="\n")
+        print(f"Sandbox: {rubric.course.builder.tier}", *book.notices, sep="\n")
         _write_results(root, results | {"execution_time": round(time.monotonic() - started)})
     except (InputError, RefereeError) as error:
         sys.exit(str(error))  # Only staff see this, and it may name hidden files.

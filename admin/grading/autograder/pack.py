@@ -9,21 +9,24 @@ from importlib.metadata import requires
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from admin.config import MatchOptions, keyword
-from admin.grading.exports.feedback import zipped
-from admin.grading.rubric import Rubric, needs_class
-from admin.grading.rubric_file import CasesOptions, MatchesOptions
-from admin.grading.run import master_seed, seed_warning
-from engine.errors import InputError, excerpt
-from engine.game import Game
-from engine.source import read_source
-from engine.yaml_file import load_yaml
-from proxy.intake.names import is_junk, split_name
+from referee.admin.grading.exports.feedback import zipped
+from referee.admin.grading.rubric import Rubric, needs_class
+from referee.admin.grading.rubric_file import CasesOptions, MatchesOptions
+from referee.admin.grading.run import master_seed, seed_warning
+from referee.admin.match.config import MatchOptions, read_game
+from referee.engine.files.config_file import keyword
+from referee.engine.files.errors import InputError, excerpt
+from referee.engine.files.text import read_source
+from referee.engine.files.yaml_file import load_yaml
+from referee.engine.game import Game
+from referee.proxy import IMPORT_ROOT
+from referee.proxy.intake.names import is_junk, split_name
 
 PLAN = "autograder.json"
 COURSE = "course"
 
-_PACKAGES = ("referee", "admin", "proxy", "engine")
+# In a checkout all but the first are links, which a walk does not follow.
+_PACKAGES = ("referee", "referee/admin", "referee/proxy", "referee/engine")
 _SCRIPTS = ("setup.sh", "run_autograder")
 
 
@@ -65,7 +68,7 @@ def autograder_zip(rubric: Rubric, minutes: int, packages: Sequence[str]) -> byt
         "requirements.txt": "".join(f"{line}\n" for line in libraries).encode(),
         "packages.txt": " ".join(packages).encode(),
     }
-    installed = Path(__file__).resolve().parents[3]
+    installed = Path(IMPORT_ROOT)
     for package in _PACKAGES:
         for path in _files_in(installed / package):
             files[f"lib/{path.relative_to(installed).as_posix()}"] = path.read_bytes()
@@ -84,7 +87,7 @@ def omissions(rubric: Rubric) -> Iterator[str]:
 
 def _named_by_checks(rubric: Rubric) -> Iterator[_Needed]:
     config = rubric.course.config
-    yield from _game_files(rubric, rubric.file, config.game(rubric.file))
+    yield from _game_files(rubric, rubric.file, read_game(config, rubric.file))
     for check in rubric.checks:
         options = check.options
         yield from _game_files(rubric, options, check.game)

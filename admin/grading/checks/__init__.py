@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from admin.grading.checks.base import Check, Starts
-from admin.grading.checks.cases import PlayerCases, TesterCases
-from admin.grading.checks.matches import CleanPlay, Scenario, WinRate
-from admin.grading.checks.probing import Probe
-from admin.grading.checks.standing import Standing
-from admin.grading.checks.suite import TestSuite
+from referee.admin.grading.checks.base import Check, Starts
+from referee.admin.grading.checks.cases import PlayerCases, TesterCases
+from referee.admin.grading.checks.matches import CleanPlay, Scenario, WinRate
+from referee.admin.grading.checks.probing import Probe
+from referee.admin.grading.checks.standing import Standing
+from referee.admin.grading.checks.suite import TestSuite
 
 KINDS: dict[str, type[Check[Any]]] = {
     "starts": Starts,

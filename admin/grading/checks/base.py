@@ -7,23 +7,24 @@ from contextlib import closing
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
-from admin.config import Config
-from admin.conversation import converse
-from admin.grading.handout import Handout
-from admin.grading.marks import Command, Exhibit, Loss, Mark
-from admin.grading.rubric_file import CheckOptions, RubricFile
-from admin.grading.scheduler import Job, Product, Steps, make_job
-from admin.grading.work import BOT, Work
-from admin.play import start_player
-from admin.settings import MatchSettings
-from admin.store.jobs import job_key
-from engine.errors import excerpt
-from engine.registry import make_game
-from proxy.bot import Bot
-from proxy.dialects import dialect_for
-from proxy.dialects.exchange import Registering
-from proxy.intake import Workshop
-from proxy.message import element
+from referee.admin.grading.handout import Handout
+from referee.admin.grading.marks import Command, Exhibit, Loss, Mark
+from referee.admin.grading.rubric_file import CheckOptions, RubricFile
+from referee.admin.grading.scheduler import Job, Product, Steps, make_job
+from referee.admin.grading.work import BOT, Work
+from referee.admin.match.config import read_game, read_settings
+from referee.admin.match.conversation import converse
+from referee.admin.match.play import start_player
+from referee.admin.match.settings import MatchSettings
+from referee.admin.series.store.jobs import job_key
+from referee.engine.files.config_file import Config
+from referee.engine.files.errors import excerpt
+from referee.engine.registry import make_game
+from referee.proxy.bot import Bot
+from referee.proxy.intake import BotBuilder
+from referee.proxy.protocol.dialects import dialect_for
+from referee.proxy.protocol.exchange import Registering
+from referee.proxy.protocol.message import element
 
 Options = TypeVar("Options", bound=CheckOptions)
 
@@ -34,7 +35,7 @@ class Course(NamedTuple):
     """What the checks of one rubric have in common."""
 
     config: Config[RubricFile]
-    workshop: Workshop
+    builder: BotBuilder
     environment: str  # A digest of what bots are provided with.
 
     @property
@@ -61,11 +62,11 @@ class Check(ABC, Generic[Options]):
         self.course, self.options, self.at = course, options, ("checks", index)
         self.name, self.points, self.hidden = options.name, options.points, options.hidden
         config = course.config
-        self.game = config.game(options, self.at)
+        self.game = read_game(config, options, self.at)
         inherited = config.value.seats if options.game == config.value.game else None
         usual = next((seats for seats in self.game.seats if seats > 1), 1)
         self.seats = options.seats or inherited or usual
-        self.settings = config.settings(options, self.seats, course.workshop.tier, self.at)
+        self.settings = read_settings(config, options, self.seats, course.builder.tier, self.at)
         self.fingerprint = course.fingerprint(self.settings)
         self.handout = Handout(folder, options, self.game, self.settings)
         self.warnings: list[str] = list(self.game.warnings)

@@ -6,22 +6,22 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import TypeVar
 
-from admin.cases.judging import judge_player, judge_script
-from admin.cases.reading import MAX_BYTES, Case, find_cases, read_case
-from admin.cases.tester import judge_tester, unfit_for_testers
-from admin.cases.verdict import Verdict
-from admin.files import file_stem
-from admin.grading.checks.base import Check
-from admin.grading.marks import Command, Exhibit, Loss, Mark
-from admin.grading.rubric_file import CasesOptions, TesterOptions
-from admin.grading.scheduler import Job, Product, Steps, make_job
-from admin.grading.work import Work
-from admin.runner.progress import counted
-from admin.settings import MatchSettings
-from engine.foul import Kind
-from engine.source import Source, read_source
-from proxy.bot import Bot
-from proxy.dialects.exchange import TURN
+from referee.admin.cases.judging import judge_player, judge_script
+from referee.admin.cases.reading import MAX_BYTES, Case, find_cases, read_case
+from referee.admin.cases.tester import judge_tester, unfit_for_testers
+from referee.admin.cases.verdict import Verdict
+from referee.admin.grading.checks.base import Check
+from referee.admin.grading.marks import Command, Exhibit, Loss, Mark
+from referee.admin.grading.rubric_file import CasesOptions, TesterOptions
+from referee.admin.grading.scheduler import Job, Product, Steps, make_job
+from referee.admin.grading.work import Work
+from referee.admin.match.settings import MatchSettings
+from referee.admin.progress import counted
+from referee.engine.files.text import Source, read_source
+from referee.engine.files.writing import file_stem
+from referee.engine.foul import Kind
+from referee.proxy.bot import Bot
+from referee.proxy.protocol.exchange import TURN
 
 Options = TypeVar("Options", bound=CasesOptions)
 

@@ -4,21 +4,21 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from admin.grading.checks.base import Check, try_start
-from admin.grading.marks import Exhibit, Loss, Mark, Replay, StoredLog
-from admin.grading.rubric_file import MatchesOptions, ScenarioOptions, WinRateOptions
-from admin.grading.scheduler import Job, Product, Steps, make_job
-from admin.grading.work import Work
-from admin.play import play_match
-from admin.ratings.share import Share, win_share
-from admin.result import DRAW, VICTORY
-from admin.runner.progress import counted
-from admin.settings import MatchSettings
-from engine.errors import InputError, RefereeError
-from engine.seeds import derive
-from proxy.bot import Bot
-from proxy.builtin import SOUND_SPECS
-from proxy.rules import DID_NOT_START, STARTUP_TIMEOUT
+from referee.admin.grading.checks.base import Check, try_start
+from referee.admin.grading.marks import Exhibit, Loss, Mark, Replay, StoredLog
+from referee.admin.grading.rubric_file import MatchesOptions, ScenarioOptions, WinRateOptions
+from referee.admin.grading.scheduler import Job, Product, Steps, make_job
+from referee.admin.grading.work import Work
+from referee.admin.match.play import play_match
+from referee.admin.match.result import DRAW, VICTORY
+from referee.admin.match.settings import MatchSettings
+from referee.admin.progress import counted
+from referee.admin.series.share import Share, win_share
+from referee.engine.files.errors import InputError, RefereeError
+from referee.engine.seeds import derive
+from referee.proxy.bot import Bot
+from referee.proxy.players.builtin import SOUND_SPECS
+from referee.proxy.protocol.rules import DID_NOT_START, STARTUP_TIMEOUT
 
 Options = TypeVar("Options", bound=MatchesOptions)
 
@@ -51,7 +51,7 @@ class _Matches(Check[Options]):
         self.opponents = []
         for index, spec in enumerate(self.options.against):
             with self.course.config.at(*self.at, "against", index):
-                bot = self.course.workshop.prepare(spec)
+                bot = self.course.builder.prepare(spec)
                 if not bot.trusted and (foul := try_start(bot, self.settings, 0).result["foul"]):
                     raise InputError(f"the opponent {bot.name} cannot run: {foul}")
             self.opponents.append(bot)

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from admin.grading.checks.base import Check
-from admin.grading.marks import Exhibit, Loss, Mark
-from admin.grading.rubric_file import ProbeOptions
-from admin.grading.scheduler import Job, Product, Steps, make_job
-from admin.grading.work import Work
-from admin.runner.progress import counted
-from admin.settings import MatchSettings
-from engine.seeds import derive
-from proxy.bot import Bot
+from referee.admin.grading.checks.base import Check
+from referee.admin.grading.marks import Exhibit, Loss, Mark
+from referee.admin.grading.rubric_file import ProbeOptions
+from referee.admin.grading.scheduler import Job, Product, Steps, make_job
+from referee.admin.grading.work import Work
+from referee.admin.match.settings import MatchSettings
+from referee.admin.progress import counted
+from referee.engine.seeds import derive
+from referee.proxy.bot import Bot
 
 
 class Probe(Check[ProbeOptions]):
@@ -36,7 +36,7 @@ class Probe(Check[ProbeOptions]):
 
 
 def _search(bot: Bot, settings: MatchSettings, seed: int, situations: int | None) -> Product:
-    from admin.probe import DEFAULT_SITUATIONS, probe
+    from referee.admin.cases.probe import DEFAULT_SITUATIONS, probe
 
     findings = [
         {"kind": str(each.kind), "rule": each.rule, "message": each.message, "case": each.case}

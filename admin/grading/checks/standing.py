@@ -1,12 +1,12 @@
 """`standing`: points for the rating earned in a finished contest."""
 
-from admin.grading.checks.base import Check
-from admin.grading.marks import Exhibit, Loss, Mark, Ungraded
-from admin.grading.rubric_file import StandingOptions
-from admin.grading.scheduler import Steps
-from admin.grading.work import Work
-from admin.store.results import Results
-from engine.errors import InputError, excerpt, suggest
+from referee.admin.contest.store.results import Results
+from referee.admin.grading.checks.base import Check
+from referee.admin.grading.marks import Exhibit, Loss, Mark, Ungraded
+from referee.admin.grading.rubric_file import StandingOptions
+from referee.admin.grading.scheduler import Steps
+from referee.admin.grading.work import Work
+from referee.engine.files.errors import InputError, excerpt, suggest
 
 
 class Standing(Check[StandingOptions]):

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
-from admin.cases.judging import judge_script
-from admin.grading.checks.base import Check
-from admin.grading.marks import Command, Exhibit, Loss, Mark
-from admin.grading.own_cases import case_files, read_own_cases
-from admin.grading.rubric_file import SuiteOptions
-from admin.grading.scheduler import Job, Product, Steps, make_job
-from admin.grading.work import Work
-from admin.runner.progress import counted
-from engine.game import GameSpec
-from engine.registry import make_game
-from proxy.intake import Submission
+from referee.admin.cases.judging import judge_script
+from referee.admin.grading.checks.base import Check
+from referee.admin.grading.marks import Command, Exhibit, Loss, Mark
+from referee.admin.grading.own_cases import case_files, read_own_cases
+from referee.admin.grading.rubric_file import SuiteOptions
+from referee.admin.grading.scheduler import Job, Product, Steps, make_job
+from referee.admin.grading.work import Work
+from referee.admin.progress import counted
+from referee.engine.game import GameSpec
+from referee.engine.registry import make_game
+from referee.proxy.intake import Submission
 
 
 class TestSuite(Check[SuiteOptions]):

@@ -8,14 +8,14 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from admin.grading.exports import gradebooks
-from admin.grading.exports.feedback import PAGE, feedback_files, zipped
-from admin.grading.exports.results import gradescope_results
-from admin.grading.gradebook import Grade, Gradebook
-from admin.grading.names import FileNames
-from admin.store.database import FILE_NAME
-from admin.store.jobs import Jobs
-from engine.errors import InputError
+from referee.admin.classlist.names import FileNames
+from referee.admin.grading.exports import gradebooks
+from referee.admin.grading.exports.feedback import PAGE, feedback_files, zipped
+from referee.admin.grading.exports.results import gradescope_results
+from referee.admin.grading.gradebook import Grade, Gradebook
+from referee.admin.series.store.database import FILE_NAME
+from referee.admin.series.store.jobs import Jobs
+from referee.engine.files.errors import InputError
 
 FEEDBACK, STAFF = "feedback", "staff"
 

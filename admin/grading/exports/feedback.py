@@ -9,17 +9,17 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from admin.grading.checks.base import Check
-from admin.grading.checks.matches import LOG
-from admin.grading.exports.pages import render
-from admin.grading.exports.results import student_junit
-from admin.grading.gradebook import Grade
-from admin.grading.marks import Mark, Replay, StoredLog
-from admin.grading.rubric import Rubric
-from admin.grading.work import Work
-from admin.report.pages import Wishes
-from admin.report.single import write_replay
-from admin.store.jobs import Jobs
+from referee.admin.grading.checks.base import Check
+from referee.admin.grading.checks.matches import LOG
+from referee.admin.grading.exports.pages import render
+from referee.admin.grading.exports.results import student_junit
+from referee.admin.grading.gradebook import Grade
+from referee.admin.grading.marks import Mark, Replay, StoredLog
+from referee.admin.grading.rubric import Rubric
+from referee.admin.grading.work import Work
+from referee.admin.series.store.jobs import Jobs
+from referee.admin.web.replay.single import write_replay
+from referee.admin.web.report.pages import Wishes
 
 PAGE = "index.html"
 

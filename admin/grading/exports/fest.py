@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from admin.files import write_file
-from admin.grading.exports.pages import render
-from admin.grading.fest import Failure, Fest
-from admin.spreadsheet import csv_text
+from referee.admin.grading.exports.pages import render
+from referee.admin.grading.fest import Failure, Fest
+from referee.engine.files.csv_file import csv_text
+from referee.engine.files.writing import write_file
 
 
 def write_fest(fest: Fest, out: Path) -> None:

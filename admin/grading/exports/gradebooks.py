@@ -2,8 +2,8 @@
 
 import re
 
-from admin.grading.gradebook import EXCUSED, Grade, Gradebook
-from admin.spreadsheet import csv_text
+from referee.admin.grading.gradebook import EXCUSED, Grade, Gradebook
+from referee.engine.files.csv_file import csv_text
 
 _IGNORED_BY_CANVAS = re.compile(r"\b(Current|Final|Override) (Score|Points|Grade)")
 _CANVAS_HEADER = "Student", "ID", "SIS User ID", "SIS Login ID", "Section"

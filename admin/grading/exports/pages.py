@@ -1,8 +1,8 @@
 """Fills in the HTML templates."""
 
-from admin.grading.marks import points_text
-from admin.templating import templates_beside
-from engine.errors import printable
+from referee.admin.grading.marks import points_text
+from referee.admin.web.templating import templates_beside
+from referee.engine.files.errors import printable
 
 _TEMPLATES = templates_beside(__file__)
 _TEMPLATES.filters["points"] = points_text

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from textwrap import indent
 from typing import Any
 
-from admin.grading.gradebook import Grade
-from admin.grading.marks import Command, Mark, points_text
-from admin.grading.rubric import Rubric
-from admin.grading.work import FOLDER
-from admin.junit import Test, junit_xml
-from engine.errors import printable
+from referee.admin.cases.junit import Test, junit_xml
+from referee.admin.grading.gradebook import Grade
+from referee.admin.grading.marks import Command, Mark, points_text
+from referee.admin.grading.rubric import Rubric
+from referee.admin.grading.work import FOLDER
+from referee.engine.files.errors import printable
 
 _EXHIBITS_IN_TEXT = 3
 _INLINE_CHARACTERS = 32 * 1024

@@ -3,18 +3,18 @@ import os
 import pytest
 from lxml import etree
 
-from admin.cases.judging import judge_script
-from admin.cases.reading import CASE, all_rules, find_cases, load_case, read_case
-from admin.cases.suite import run_case
-from engine.errors import InputError
-from engine.registry import find_game
-from engine.source import Source
-from engine.squadron.cards import without
-from engine.xml_file import load_xml
-from proxy.dialects import dialect_for
-from proxy.dialects.exchange import Registering
-from proxy.dialects.squadron_turn import SquadronTurn
-from proxy.framing import Framer
+from referee.admin.cases.judging import judge_script
+from referee.admin.cases.reading import CASE, all_rules, find_cases, load_case, read_case
+from referee.admin.cases.suite import run_case
+from referee.engine.files.errors import InputError
+from referee.engine.files.text import Source
+from referee.engine.files.xml_file import load_xml
+from referee.engine.games.squadron.cards import without
+from referee.engine.registry import find_game
+from referee.proxy.protocol.dialects import dialect_for
+from referee.proxy.protocol.dialects.squadron.turn import SquadronTurn
+from referee.proxy.protocol.exchange import Registering
+from referee.proxy.protocol.framing import Framer
 from tests.support import ROOT, referee, referee_json, reference
 
 OURS = ROOT / "test-cases"

@@ -4,11 +4,11 @@ import time
 import pytest
 import yaml
 
-from admin.contest.run import run_contest
-from admin.contest.setup import read_contest
-from admin.store.results import Results
-from engine.errors import InputError
 from referee import read_matches, read_standings
+from referee.admin.contest.run import run_contest
+from referee.admin.contest.setup import read_contest
+from referee.admin.contest.store.results import Results
+from referee.engine.files.errors import InputError
 from tests.support import REFEREE
 
 SHORT = {

@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import referee as api
-from admin import watchdog
-from admin.contest.verify import verify_contest
-from engine.seeds import derive
+from referee.admin.contest.verify import verify_contest
+from referee.admin.match import watchdog
+from referee.engine.seeds import derive
 from tests.support import referee, referee_json
 
 GAME = """

@@ -2,10 +2,10 @@ import shutil
 
 import pytest
 
-from admin.contest.file import Budget
-from admin.contest.setup import read_contest
-from admin.contest.verify import verify_contest
 from referee import read_standings
+from referee.admin.contest.file import Budget
+from referee.admin.contest.setup import read_contest
+from referee.admin.contest.verify import verify_contest
 from tests.support import ROOT
 
 FIXTURES = ROOT / "tests" / "fixtures"

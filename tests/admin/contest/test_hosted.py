@@ -11,14 +11,14 @@ from contextlib import closing, suppress
 
 import pytest
 
-from admin.contest.tokens import load_tokens
-from admin.contest.verify import verify_contest
-from admin.store.results import Results
-from engine.errors import InputError
-from engine.registry import find_game
-from proxy import lobby
-from proxy.intake import MissingToolchain, Workshop
-from proxy.kits import LANGUAGES, write_kit
+from referee.admin.contest.hosted.tokens import load_tokens
+from referee.admin.contest.store.results import Results
+from referee.admin.contest.verify import verify_contest
+from referee.engine.files.errors import InputError
+from referee.engine.registry import find_game
+from referee.proxy.intake import BotBuilder, MissingToolchain
+from referee.proxy.kits import LANGUAGES, write_kit
+from referee.proxy.players import lobby
 from tests.players import CONNECT_FOUR
 from tests.support import referee
 
@@ -81,11 +81,11 @@ def test_tokens_say_who_plays_and_an_absent_player_forfeits(site):
 
 @pytest.mark.parametrize("keys", [{"game": "squadron"}, {"game": CONNECT_FOUR, "options": {}}])
 def test_the_starter_kits_play_under_their_tokens(site, keys):
-    workshop, kits, game = Workshop("none"), {}, keys["game"]
+    builder, kits, game = BotBuilder("none"), {}, keys["game"]
     for language in LANGUAGES:
         write_kit(language, site.folder / language, find_game(game), game)
         with suppress(MissingToolchain):
-            kits[language] = workshop.prepare_folder(site.folder / language)
+            kits[language] = builder.prepare_folder(site.folder / language)
     if len(kits) < 2:
         pytest.skip("only one language is installed")
     site.write(players=list(kits), format="swiss", rounds=1, **keys)

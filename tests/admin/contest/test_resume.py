@@ -10,9 +10,9 @@ from contextlib import closing
 
 import pytest
 
-from admin.store.results import Results
-from engine.errors import InputError
 from referee import run_contest
+from referee.admin.contest.store.results import Results
+from referee.engine.files.errors import InputError
 from tests.support import REFEREE, referee
 
 FIELD = {"ada": 6, "bob": 5, "cy": 4, "di": 3, "ed": 2, "flo": 1}
@@ -28,7 +28,9 @@ def test_kill_9_at_20_random_moments_loses_and_doubles_nothing(site):
     site.write_chess(format="adaptive", budget=120)
     chance, kept = random.Random(4), set()
     forks = multiprocessing.get_context("forkserver")  # It pays for the imports once.
-    forks.set_forkserver_preload(["pytest", "admin.contest.run", "admin.formats.uncertainty"])
+    forks.set_forkserver_preload(
+        ["pytest", "referee.admin.contest.run", "referee.admin.contest.formats.uncertainty"]
+    )
     for kill in range(20):
         before = site.stored()
         jobs = {"jobs": 1 + (kill % 4 == 3)}

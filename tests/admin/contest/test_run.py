@@ -7,9 +7,9 @@ from contextlib import closing
 
 import pytest
 
-from admin.contest import setup
-from admin.contest.verify import verify_contest
-from admin.store.results import Results
+from referee.admin.contest import setup
+from referee.admin.contest.store.results import Results
+from referee.admin.contest.verify import verify_contest
 from tests.support import referee, referee_json
 
 LADDER = {"ada": 5, "bob": 4, "cy": 3, "di": 2, "ed": 1}

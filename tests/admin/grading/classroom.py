@@ -7,8 +7,8 @@ from zipfile import ZipFile
 
 import yaml
 
-from admin.grading.rubric import load_rubric, read_course
-from admin.grading.run import Lists, grade_class
+from referee.admin.grading.rubric import load_rubric, read_course
+from referee.admin.grading.run import Lists, grade_class
 from tests.support import ROOT
 
 COURSE = ROOT / "examples" / "course"

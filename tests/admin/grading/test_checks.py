@@ -3,14 +3,14 @@ import shutil
 
 import pytest
 
-from admin.grading.checks.standing import credit
-from admin.grading.classlist.handin import Handin
-from admin.grading.rubric import load_rubric, read_course
-from admin.grading.scheduler import perform
-from admin.grading.work import BOT, Work
-from engine.errors import RefereeError
-from proxy.builtin import builtin_bot
-from proxy.intake import Submission
+from referee.admin.classlist.handin import Handin
+from referee.admin.grading.checks.standing import credit
+from referee.admin.grading.rubric import load_rubric, read_course
+from referee.admin.grading.scheduler import perform
+from referee.admin.grading.work import BOT, Work
+from referee.engine.files.errors import RefereeError
+from referee.proxy.intake import Submission
+from referee.proxy.players.builtin import builtin_bot
 from tests.admin.grading.classroom import ADDER, COURSE, bot, grade, totals, write, write_rubric
 from tests.support import ROOT, referee
 
@@ -70,7 +70,7 @@ def test_deals_are_played_from_both_seats_unless_a_bot_could_remember(tmp_path):
         return [subject.fixture(1, number) for number in range(4)]
 
     assert len({fixture.seed for fixture in deals("none")}) == 4
-    if read_course(write_rubric(tmp_path)).workshop.tier == "none":
+    if read_course(write_rubric(tmp_path)).builder.tier == "none":
         pytest.skip("no sandbox works here")
     seeds = [fixture.seed for fixture in deals("auto")]
     assert [fixture.seats for fixture in deals("auto")] == [(0,), (1,), (0,), (1,)]
@@ -185,7 +185,7 @@ def test_a_case_of_another_game_is_left_out(tmp_path):
 
 
 def test_a_built_in_opponent_that_is_too_slow_gives_no_free_marks(tmp_path, monkeypatch):
-    monkeypatch.setattr("admin.grading.checks.matches.SOUND_SPECS", ["builtin:sleeper"])
+    monkeypatch.setattr("referee.admin.grading.checks.matches.SOUND_SPECS", ["builtin:sleeper"])
     (subject,) = loaded(tmp_path, check("win-rate", against="builtin:sleeper"), time="300ms")
     job = subject.jobs(sound_work(), 1)[1]  # The opponent moves first.
     with pytest.raises(RefereeError, match="builtin:sleeper could not keep to 'time: 300ms'"):

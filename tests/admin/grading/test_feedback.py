@@ -9,7 +9,7 @@ from zipfile import ZipFile
 import pytest
 from lxml import html
 
-from admin.store.database import Database
+from referee.admin.series.store.database import Database
 from tests.admin.grading.classroom import COURSE, bot, grade, write, write_rubric
 from tests.support import ROOT, referee, referee_json
 
@@ -27,7 +27,7 @@ def course(tmp_path_factory):
     write(folder, {"class/corrupt.zip": "PK", "hidden/SECRET-FILE.xml": secret})
     rival = "import sys; print('SECRET-RIVAL', file=sys.stderr, flush=True)\n" + bot()
     write(folder, {"reference.py": rival})
-    shutil.copy(ROOT / "engine/squadron/deck.yml", folder / "our deck.yml")
+    shutil.copy(ROOT / "engine/games/squadron/deck.yml", folder / "our deck.yml")
     checks = {
         "Fair": {"kind": "clean-play", "matches": 1},
         "Wins": {"kind": "win-rate", "against": "reference.py", "matches": 1, "max-matches": 1},

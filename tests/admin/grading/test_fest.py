@@ -1,7 +1,7 @@
 from lxml import html
 
-from admin.grading.fest import run_fest
-from admin.grading.rubric import read_course
+from referee.admin.grading.fest import run_fest
+from referee.admin.grading.rubric import read_course
 from tests.admin.grading.classroom import ADDER, COURSE, rows, write, write_rubric
 from tests.support import referee, referee_json
 

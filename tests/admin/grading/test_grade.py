@@ -11,10 +11,10 @@ from zipfile import ZipFile
 import pytest
 from lxml import etree, html
 
-from admin.grading.rubric import load_rubric, read_course
-from admin.grading.run import Lists, grade_class
-from admin.store.database import Database
-from engine.errors import InputError
+from referee.admin.grading.rubric import load_rubric, read_course
+from referee.admin.grading.run import Lists, grade_class
+from referee.admin.series.store.database import Database
+from referee.engine.files.errors import InputError
 from tests.admin.grading.classroom import (
     FIXTURES,
     STARTS,

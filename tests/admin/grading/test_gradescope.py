@@ -10,8 +10,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from admin.grading.rubric import load_for_one_student, read_course
-from admin.grading.run import grade_one
+from referee.admin.grading.rubric import load_for_one_student, read_course
+from referee.admin.grading.run import grade_one
 from tests.admin.grading.classroom import COURSE, STARTS, bot, shell_bot, write, write_rubric
 from tests.support import referee
 
@@ -123,7 +123,7 @@ def test_its_scripts_grade_and_keep_bots_from_the_secrets_without_a_sandbox(root
     assert results["score"] == 11
 
     # As in a container where no tier can start.
-    tiers = root / "source/lib/proxy/sandbox/__init__.py"
+    tiers = root / "source/lib/referee/proxy/sandbox/__init__.py"
     tiers.write_text(tiers.read_text() + "\n\ndef choose_tier(asked):\n    return 'none'\n")
     attempts = [
         (f"{root}/source/course/hw/secret/last-card.xml", "r"),
@@ -131,7 +131,7 @@ def test_its_scripts_grade_and_keep_bots_from_the_secrets_without_a_sandbox(root
         (f"{root}/source/autograder.json", "r"),
         (f"{root}/submission_metadata.json", "r"),
         (f"{root}/results/results.json", "a"),
-        (f"{root}/source/lib/admin/play.py", "a"),
+        (f"{root}/source/lib/referee/admin/match/play.py", "a"),
         (f"{root}/source/course/hw/data/a.txt", "r"),
     ]
     results, output = graded(root, SNOOP.format(attempts=attempts))

@@ -1,7 +1,7 @@
 import pytest
 
-from admin.grading.own_cases import read_own_cases
-from engine.registry import find_game
+from referee.admin.grading.own_cases import read_own_cases
+from referee.engine.registry import find_game
 from tests.admin.grading.classroom import COURSE, write
 
 GOOD = (COURSE / "cases/admin/draws-twice.xml").read_text()

@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from admin.grading.classlist.handin import Handin
-from admin.grading.classlist.join import join
-from admin.grading.classlist.roster import read_roster
-from admin.grading.late import parse_moment
-from admin.grading.overrides import Overrides, Setting, read_overrides
-from admin.grading.rubric import demand_sandbox, load_rubric, read_course
-from engine.errors import InputError
+from referee.admin.classlist.handin import Handin
+from referee.admin.classlist.join import join
+from referee.admin.classlist.roster import read_roster
+from referee.admin.grading.late import parse_moment
+from referee.admin.grading.overrides import Overrides, Setting, read_overrides
+from referee.admin.grading.rubric import demand_sandbox, load_rubric, read_course
+from referee.engine.files.errors import InputError
 from tests.admin.grading.classroom import COURSE, FIXTURES, STARTS, write, write_rubric
 
 DUE = datetime(2027, 3, 2, 4, 59, 59, tzinfo=UTC)
@@ -76,7 +76,7 @@ def test_without_a_sandbox_grading_must_be_asked_for(tmp_path):
     asked = read_course(path, {"sandbox": "none"})
     demand_sandbox(asked)
     with pytest.raises(InputError, match="--sandbox none"):
-        demand_sandbox(read_course(path)._replace(workshop=asked.workshop))
+        demand_sandbox(read_course(path)._replace(builder=asked.builder))
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 """Runs trigger text against a real game, without bots."""
 
-from engine.registry import find_game
-from engine.source import Source
-from engine.triggers import read_scenario
+from referee.engine.files.text import Source
+from referee.engine.registry import find_game
+from referee.engine.triggers import read_scenario
 from tests.support import ROOT
 
 SCENARIOS = ROOT / "examples" / "scenarios"

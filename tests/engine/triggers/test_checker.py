@@ -1,6 +1,6 @@
 import pytest
 
-from engine.errors import InputError
+from referee.engine.files.errors import InputError
 from tests.engine.triggers.harness import HOMESTEAD, check
 
 # In each case, ^ stands just before the place that the error must point at.

@@ -10,9 +10,9 @@ from random import Random
 
 import pytest
 
-from engine.squadron.plays import Played
-from engine.squadron.strategy import GreedyPlay
-from engine.triggers.builtins import BUILTINS
+from referee.engine.games.squadron.plays import Played
+from referee.engine.games.squadron.strategy import GreedyPlay
+from referee.engine.triggers.builtins import BUILTINS
 from tests.engine.triggers.harness import HOMESTEAD, Table, watching
 
 OPERATORS = {

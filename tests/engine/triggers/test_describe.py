@@ -1,7 +1,7 @@
 import pytest
 
-from engine.triggers.builtins import BUILTINS, Command
-from engine.triggers.describe import describe
+from referee.engine.triggers.builtins import BUILTINS, Command
+from referee.engine.triggers.describe import describe
 from tests.engine.triggers.harness import check
 
 

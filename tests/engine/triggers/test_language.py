@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.errors import RefereeError
+from referee.engine.files.errors import RefereeError
 from tests.engine.triggers.harness import Table, holds, watching
 
 VALUES = {

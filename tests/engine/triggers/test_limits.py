@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from engine.errors import InputError, RefereeError
-from engine.triggers.describe import describe
+from referee.engine.files.errors import InputError, RefereeError
+from referee.engine.triggers.describe import describe
 from tests.engine.triggers.harness import HOMESTEAD, SCENARIOS, Table, check, holds
 
 DEEP = "(define (deep n) (if (= n 1) 1 (+ 1 (deep (- n 1)))))"

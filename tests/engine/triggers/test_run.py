@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.triggers import Event, Timer
+from referee.engine.triggers import Event, Timer
 from tests.engine.triggers.harness import Table
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from proxy.clock.fair import CEILING, Clock
-from proxy.clock.ledger import Ledger, Reading, Thread
+from referee.proxy.clock.fair import CEILING, Clock
+from referee.proxy.clock.usage import Ledger, Reading, Thread
 
 LIMIT = 0.1
 

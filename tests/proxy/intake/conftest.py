@@ -1,9 +1,9 @@
 import pytest
 
-from proxy.bot import Limits
-from proxy.intake import Workshop
-from proxy.launch import run_confined
-from proxy.sandbox import choose_tier
+from referee.proxy.bot import Limits
+from referee.proxy.intake import BotBuilder
+from referee.proxy.players.launch import run_confined
+from referee.proxy.sandbox import choose_tier
 
 
 @pytest.fixture(scope="session")
@@ -12,8 +12,8 @@ def tier():
 
 
 @pytest.fixture
-def workshop(tier, tmp_path):
-    return Workshop(tier, base=tmp_path)
+def builder(tier, tmp_path):
+    return BotBuilder(tier, base=tmp_path)
 
 
 @pytest.fixture

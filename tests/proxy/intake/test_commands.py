@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from engine.errors import InputError
-from proxy.intake.names import split_name
+from referee.engine.files.errors import InputError
+from referee.proxy.intake.names import split_name
 
 
 @pytest.mark.parametrize(
@@ -28,10 +28,10 @@ def test_only_a_name_is_split_off(spec, name, rest):
     assert split_name(spec) == (name, rest)
 
 
-def test_a_path_that_exists_is_never_split(workshop, write):
+def test_a_path_that_exists_is_never_split(builder, write):
     write({"bot.py": "print(1)"}, "a=b c")
-    assert workshop.prepare("a=b c").name == "a=b c"
-    bot = workshop.prepare("x=a=b c")
+    assert builder.prepare("a=b c").name == "a=b c"
+    bot = builder.prepare("x=a=b c")
     assert (bot.name, bot.spec, bot.failure) == ("x", "a=b c", None)
 
 
@@ -49,49 +49,49 @@ def test_a_path_that_exists_is_never_split(workshop, write):
         ("builtin:nobody", "nobody"),
     ],
 )
-def test_a_spec_that_names_nothing_is_the_operators_error(spec, message, workshop, write):
+def test_a_spec_that_names_nothing_is_the_operators_error(spec, message, builder, write):
     write({"bot.py": "", "notes.txt": ""})
     with pytest.raises(InputError) as raised:
-        workshop.prepare(spec)
+        builder.prepare(spec)
     assert message in str(raised.value)
 
 
-def test_a_command_sees_what_it_names_and_not_the_working_folder(sandboxed, workshop, write, says):
+def test_a_command_sees_what_it_names_and_not_the_working_folder(sandboxed, builder, write, says):
     program = """if True:
         import os, sys
         print(open(sys.argv[1].split("=")[1]).read(), sys.argv[2:4])
         try: print(open(os.path.join(sys.argv[4], "seed")).read())
         except OSError: print("hidden")"""
     write({"my bot.py": program, "weights": "0.5", "seed": "42", "fast/x": ""}, ".")
-    bot = workshop.prepare("python3 'my bot.py' --weights=weights fast '$HOME' .")
+    bot = builder.prepare("python3 'my bot.py' --weights=weights fast '$HOME' .")
     assert says(bot) == "0.5 ['fast', '$HOME']\nhidden"
     assert (bot.name, bot.connect) == ("my bot", "stdio")
     assert "does not show it '.'" in bot.notes[0]
 
 
-def test_a_command_may_be_a_script_and_its_digest_follows_its_files(workshop, write, says):
+def test_a_command_may_be_a_script_and_its_digest_follows_its_files(builder, write, says):
     write({"a.py": "import sys; print(sys.argv[1])", "b": "#!/bin/sh\npython -c 'print(2)'"})
-    first = workshop.prepare("ada/a.py {port}")
+    first = builder.prepare("ada/a.py {port}")
     assert (first.name, first.connect) == ("a", "tcp")
-    assert says(workshop.prepare("ada/a.py 1")) == "1"
-    assert says(workshop.prepare("ada/b --go")) == "2"
+    assert says(builder.prepare("ada/a.py 1")) == "1"
+    assert says(builder.prepare("ada/b --go")) == "2"
     write({"a.py": "pass"})
-    assert workshop.prepare("ada/a.py {port}").digest != first.digest
+    assert builder.prepare("ada/a.py {port}").digest != first.digest
 
 
-def test_an_engine_keeps_its_words(workshop, write):
+def test_an_engine_keeps_its_words(builder, write):
     engine = write({}, "My Engines") / "fish"
     shutil.copy(shutil.which("cat"), engine)
-    bot = workshop.prepare("uci:'My Engines/fish' Hash=16 'Skill Level=3'")
+    bot = builder.prepare("uci:'My Engines/fish' Hash=16 'Skill Level=3'")
     assert bot.command.argv == (str(engine), "Hash=16", "Skill Level=3")
     assert (bot.name, bot.speaks, bot.command.readable) == ("fish", "uci", (engine,))
-    assert workshop.prepare("uci:My Engines/fish").command.argv == (str(engine),)
+    assert builder.prepare("uci:My Engines/fish").command.argv == (str(engine),)
 
 
-def test_only_a_named_interpreter_brings_its_packages(workshop, write, says):
+def test_only_a_named_interpreter_brings_its_packages(builder, write, says):
     write({"bot.py": "import importlib.util as u; print(bool(u.find_spec('typer')))"})
-    assert says(workshop.prepare("ada")) == "False"
-    assert says(workshop.prepare(f"{sys.executable} ada/bot.py")) == "True"
+    assert says(builder.prepare("ada")) == "False"
+    assert says(builder.prepare(f"{sys.executable} ada/bot.py")) == "True"
 
 
 NODE = '#!/bin/sh\n[ "$1" = --check ] || cat {prefix}/lib/greeting "{home}/diary" 2>/dev/null\n'
@@ -106,7 +106,7 @@ HOMES = {
 
 @pytest.mark.parametrize("kind", HOMES)
 def test_a_toolchain_under_home_works_without_the_rest_of_home(
-    kind, sandboxed, workshop, write, says, tmp_path, monkeypatch
+    kind, sandboxed, builder, write, says, tmp_path, monkeypatch
 ):
     home = tmp_path / "home"
     prefix, on_path = (Path(os.path.normpath(home / part)) for part in HOMES[kind])
@@ -120,6 +120,6 @@ def test_a_toolchain_under_home_works_without_the_rest_of_home(
         (write({}, on_path) / "node").symlink_to(prefix / "bin" / "node")
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("PATH", f"{on_path}:{os.environ['PATH']}")
-    bot = workshop.prepare_folder(write({"bot.js": "1"}))
+    bot = builder.prepare_folder(write({"bot.js": "1"}))
     assert says(bot) == "hello"
     assert not any(map((home / ".local/share/keys").is_relative_to, bot.command.readable))

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy
 import pytest
 
-from engine.errors import InputError, RefereeError
-from proxy.intake import MissingToolchain, Workshop, load_environment, read_environment
+from referee.engine.files.errors import InputError, RefereeError
+from referee.proxy.intake import BotBuilder, MissingToolchain, load_environment, read_environment
 from tests.support import ROOT
 
 
@@ -36,17 +36,17 @@ def test_requirements_are_installed_once_and_a_bot_imports_numpy(
     environment = pickle.loads(pickle.dumps(read_environment(settings, course)))
     ada = write({"bot.py": "import numpy; print(numpy.linalg.det(2 * numpy.eye(2)))"})
     bob = write({"run": "python -c 'import numpy; print(numpy.ones(3).sum())'"}, "bob")
-    assert says(Workshop(tier, environment).prepare_folder(ada)) == "4.0"
-    assert says(Workshop(tier, environment).prepare_folder(bob)) == "3.0"
+    assert says(BotBuilder(tier, environment).prepare_folder(ada)) == "4.0"
+    assert says(BotBuilder(tier, environment).prepare_folder(bob)) == "3.0"
     assert capsys.readouterr().err.count("installing") == 1
-    assert "No module named 'numpy'" in says(Workshop(tier).prepare_folder(ada))
+    assert "No module named 'numpy'" in says(BotBuilder(tier).prepare_folder(ada))
 
 
 def test_requirements_that_do_not_install_are_the_instructors_error(tier, write):
     course = write({"requirements.txt": "--no-index\n./missing-1-py3-none-any.whl"}, "course")
-    workshop = Workshop(tier, read_environment({"requirements": "requirements.txt"}, course))
+    builder = BotBuilder(tier, read_environment({"requirements": "requirements.txt"}, course))
     with pytest.raises(InputError, match=r"requirements\.txt: error: pip could not"):
-        workshop.prepare_folder(write({"bot.py": "print(1)"}))
+        builder.prepare_folder(write({"bot.py": "print(1)"}))
 
 
 @pytest.mark.skipif(not shutil.which("javac"), reason="no Java")
@@ -58,18 +58,18 @@ def test_jars_and_folders_reach_every_bot(tier, write, says):
         jar.write(course / "Lib.class", "Lib.class")
     bot = """import java.nio.file.*; class Bot { public static void main(String[] a)
         throws Exception { System.out.println(Files.readString(Path.of(Lib.s, "e4"))); } }"""
-    workshop = Workshop(tier, read_environment({"jars": "jars", "folders": ["books"]}, course))
-    assert says(workshop.prepare_folder(write({"Bot.java": bot}))) == "e5"
+    builder = BotBuilder(tier, read_environment({"jars": "jars", "folders": ["books"]}, course))
+    assert says(builder.prepare_folder(write({"Bot.java": bot}))) == "e5"
 
 
 def test_languages_can_be_added_and_changed(tier, write, says):
     environment = load_environment(ROOT / "tests" / "fixtures" / "environment-v1.yml")
-    workshop = Workshop(tier, environment)
+    builder = BotBuilder(tier, environment)
     assert environment.build_seconds == 30
-    assert says(workshop.try_language("awk")) == "hello"
+    assert says(builder.try_language("awk")) == "hello"
     folder = write({"a.c": '#include <stdio.h>\nint main() { printf("%d", WORD); }'})
-    assert "WORD" in Workshop(tier).prepare_folder(folder).failure
-    assert says(workshop.prepare_folder(folder)) == "7"
+    assert "WORD" in BotBuilder(tier).prepare_folder(folder).failure
+    assert says(builder.prepare_folder(folder)) == "7"
 
 
 @pytest.mark.parametrize(
@@ -79,22 +79,22 @@ def test_a_missing_toolchain_is_not_held_against_the_student(files, tier, write,
     settings = {"languages": {"zz": {"suffixes": "zz", "run": "zzlang {main}"}}}
     folder = write({"bot.zz": "hello"} | files)
     with pytest.raises(MissingToolchain, match="ada: error: 'zzlang' is needed for zz"):
-        Workshop(tier, read_environment(settings, tmp_path)).prepare_folder(folder)
+        BotBuilder(tier, read_environment(settings, tmp_path)).prepare_folder(folder)
     (write({"zzlang": "#!/bin/sh\ncat $1"}, "zz/bin") / "zzlang").chmod(0o755)
     settings["tools"] = {"zzlang": "zz/bin/zzlang"}
-    workshop = Workshop(tier, read_environment(settings, tmp_path))
-    assert says(workshop.prepare_folder(folder)) == "hello"
+    builder = BotBuilder(tier, read_environment(settings, tmp_path))
+    assert says(builder.prepare_folder(folder)) == "hello"
 
 
 def test_a_broken_toolchain_is_our_failure_and_is_not_remembered(tier, write, says, tmp_path):
     tools = write({"bin/ruby": f"#!/bin/sh\ncat {tmp_path}/ruby/lib/core"}, "ruby")
     (tools / "bin" / "ruby").chmod(0o755)
-    workshop = Workshop(tier, read_environment({"tools": {"ruby": "ruby/bin/ruby"}}, tmp_path))
+    builder = BotBuilder(tier, read_environment({"tools": {"ruby": "ruby/bin/ruby"}}, tmp_path))
     folder = write({"bot.rb": "puts 1"})
     with pytest.raises(RefereeError, match="the ruby toolchain does not work here"):
-        workshop.prepare_folder(folder)
+        builder.prepare_folder(folder)
     write({"lib/core": "repaired"}, "ruby")
-    assert says(workshop.prepare_folder(folder)) == "repaired"
+    assert says(builder.prepare_folder(folder)) == "repaired"
 
 
 @pytest.mark.parametrize(
@@ -125,5 +125,5 @@ def test_a_tool_does_not_bring_its_neighbours(place, tier, write, tmp_path):
     tool = write({"ruby": "#!/bin/sh"}, place) / "ruby"
     tool.chmod(0o755)
     course = write({}, "course/week1")
-    workshop = Workshop(tier, read_environment({"tools": {"ruby": str(tool)}}, course), course)
-    assert workshop.prepare_folder(write({"bot.rb": "1"})).command.readable == (tool,)
+    builder = BotBuilder(tier, read_environment({"tools": {"ruby": str(tool)}}, course), course)
+    assert builder.prepare_folder(write({"bot.rb": "1"})).command.readable == (tool,)

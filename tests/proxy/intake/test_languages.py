@@ -5,11 +5,11 @@ import zipfile
 
 import pytest
 
-from engine.errors import InputError
-from proxy.bot import MIB, Limits
-from proxy.intake import MissingToolchain, Workshop
-from proxy.intake.languages import built_in_languages
-from proxy.sandbox import choose_tier
+from referee.engine.files.errors import InputError
+from referee.proxy.bot import MIB, Limits
+from referee.proxy.intake import BotBuilder, MissingToolchain
+from referee.proxy.intake.languages import built_in_languages
+from referee.proxy.sandbox import choose_tier
 
 HELLO = {name: each.hello[0][1] for name, each in built_in_languages().items() if each.hello}
 PY, C, JS = HELLO["python"], HELLO["c"], HELLO["javascript"]
@@ -23,9 +23,9 @@ C_PARTS = {
 JAVA = 'public static void main(String[] a) { System.out.println("hello"); }'
 
 
-def prepared(workshop, folder):
+def prepared(builder, folder):
     try:
-        return workshop.prepare_folder(folder)
+        return builder.prepare_folder(folder)
     except MissingToolchain as missing:
         pytest.skip(missing.message)
 
@@ -34,7 +34,7 @@ def prepared(workshop, folder):
 @pytest.mark.parametrize("language", HELLO)
 def test_every_language_builds_and_runs_in_little_memory(language, tier, says):
     try:
-        bot = Workshop(choose_tier(tier)).try_language(language)
+        bot = BotBuilder(choose_tier(tier)).try_language(language)
     except InputError as lacking:
         pytest.skip(lacking.message)
     assert says(bot, Limits(memory=160 * MIB), tier) == "hello"
@@ -100,40 +100,40 @@ LAYOUTS = {
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_the_bot_is_found_and_runs(layout, workshop, write, says):
-    assert says(prepared(workshop, write(LAYOUTS[layout]))) == "hello"
+def test_the_bot_is_found_and_runs(layout, builder, write, says):
+    assert says(prepared(builder, write(LAYOUTS[layout]))) == "hello"
 
 
-def test_a_jar_runs_and_so_does_java_under_a_script(workshop, write, says):
+def test_a_jar_runs_and_so_does_java_under_a_script(builder, write, says):
     files = {"Hello.java": HELLO["java"], "run.sh": "java Hello"}
-    scripted = prepared(workshop, write(files))
+    scripted = prepared(builder, write(files))
     assert says(scripted).endswith("hello")
     jar = io.BytesIO()
     with zipfile.ZipFile(jar, "w") as archive:
         archive.writestr("META-INF/MANIFEST.MF", "Main-Class: Hel\r\n lo\r\n")
         archive.write(scripted.command.folder / "Hello.class", "Hello.class")
-    bot = workshop.prepare_folder(write({"Bob.JAR": jar.getvalue()}, "jars") / "Bob.JAR")
+    bot = builder.prepare_folder(write({"Bob.JAR": jar.getvalue()}, "jars") / "Bob.JAR")
     assert (bot.name, says(bot)) == ("Bob", "hello")
 
 
-def test_the_jvm_collects_garbage_before_the_memory_limit(workshop, write, says):
+def test_the_jvm_collects_garbage_before_the_memory_limit(builder, write, says):
     churn = """class Churn { public static void main(String[] a) {
         byte[][] kept = new byte[40][];
         for (int i = 0; i < 1500; i++) kept[i % 40] = new byte[1 << 20];
         System.out.println(Runtime.getRuntime().maxMemory() >> 20); } }"""
-    bot = prepared(workshop, write({"Churn.java": churn}))
+    bot = prepared(builder, write({"Churn.java": churn}))
     assert 100 < int(says(bot, Limits(memory=200 * MIB))) < 200
 
 
-def test_java_can_make_a_temporary_file(workshop, write, says):
+def test_java_can_make_a_temporary_file(builder, write, says):
     program = """class T { public static void main(String[] a) throws Exception {
         System.out.println(java.io.File.createTempFile("bot", "").exists()); } }"""
-    assert says(prepared(workshop, write({"T.java": program}))) == "true"
+    assert says(prepared(builder, write({"T.java": program}))) == "true"
 
 
-def test_a_compiled_program_runs_as_it_is(workshop, write, says):
-    binary = (prepared(workshop, write({"a.c": C})).command.folder / "a").read_bytes()
-    assert says(workshop.prepare_folder(write({"ada": binary}, "built") / "ada")) == "hello"
+def test_a_compiled_program_runs_as_it_is(builder, write, says):
+    binary = (prepared(builder, write({"a.c": C})).command.folder / "a").read_bytes()
+    assert says(builder.prepare_folder(write({"ada": binary}, "built") / "ada")) == "hello"
 
 
 FAILURES = {
@@ -158,25 +158,25 @@ FAILURES = {
 
 
 @pytest.mark.parametrize("kind", FAILURES)
-def test_a_students_fault_is_the_bots_failure(kind, workshop, write):
+def test_a_students_fault_is_the_bots_failure(kind, builder, write):
     files, cause = FAILURES[kind]
-    assert cause in prepared(workshop, write(files)).failure
+    assert cause in prepared(builder, write(files)).failure
 
 
-def test_the_compilers_output_is_kept_without_our_paths(workshop, write):
-    bot = workshop.prepare_folder(write({"bot.py": "x = 1\ndef ("}))
+def test_the_compilers_output_is_kept_without_our_paths(builder, write):
+    bot = builder.prepare_folder(write({"bot.py": "x = 1\ndef ("}))
     assert 'File "bot.py", line 2' in bot.build_output
-    assert workshop.prepare_folder(write({})) == bot  # The same again, from the cache.
+    assert builder.prepare_folder(write({})) == bot  # The same again, from the cache.
 
 
-def test_bot_yml_gives_the_name_and_the_connection(workshop, write, request):
+def test_bot_yml_gives_the_name_and_the_connection(builder, write, request):
     fixture = request.config.rootpath / "tests" / "fixtures" / "bot-v1.yml"
     folder = write({"bot.yml": fixture.read_text(), "bot.py": PY})
-    bot = workshop.prepare("ada")
+    bot = builder.prepare("ada")
     assert (bot.name, bot.connect, bot.notes) == ("Red Baron", "tcp", ())
-    assert workshop.prepare_folder(folder, "given").name == "given"
+    assert builder.prepare_folder(folder, "given").name == "given"
     write({"bot.yml": "run: python3 bot.py {port}\nconect: stdio"})
-    bot = workshop.prepare("ada")
+    bot = builder.prepare("ada")
     assert (bot.name, bot.connect) == ("ada", "tcp")
     assert "did you mean 'connect'?" in bot.notes[0]
 
@@ -190,11 +190,11 @@ def test_bot_yml_gives_the_name_and_the_connection(workshop, write, request):
         {"t.c": C, "bot.yml": "build: cc -o tester t.c\nrun: ./bot {port}"},
     ],
 )
-def test_a_second_program_comes_from_the_same_submission(files, workshop, write, says):
-    tester = workshop.build(workshop.receive(write(files)), run="./tester")
+def test_a_second_program_comes_from_the_same_submission(files, builder, write, says):
+    tester = builder.build(builder.receive(write(files)), run="./tester")
     assert (says(tester), tester.connect) == ("hello", "stdio")
 
 
-def test_a_missing_second_program_is_not_replaced_by_the_bot(workshop, write):
-    tester = workshop.build(workshop.receive(write({"bot.c": C})), run="./tester")
+def test_a_missing_second_program_is_not_replaced_by_the_bot(builder, write):
+    tester = builder.build(builder.receive(write({"bot.c": C})), run="./tester")
     assert "'./tester' is neither a file" in tester.failure

@@ -12,12 +12,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.errors import InputError
-from proxy.bot import MIB
-from proxy.intake import Workshop, list_submissions, tree
-from proxy.intake.archives import read_archive
-from proxy.intake.entry_point import Sources
-from proxy.intake.errors import Refusal
+from referee.engine.files.errors import InputError
+from referee.proxy.bot import MIB
+from referee.proxy.intake import BotBuilder, list_submissions, tree
+from referee.proxy.intake.archives import read_archive
+from referee.proxy.intake.entry_point import Sources
+from referee.proxy.intake.errors import Refusal
 
 CLEAN = {
     "run.sh": b"#!/bin/sh\nexec python3 bot.py\n",
@@ -91,48 +91,48 @@ PACKINGS = {
 
 
 @pytest.mark.parametrize("name", PACKINGS)
-def test_every_packing_gives_the_clean_submission(name, workshop, write):
-    clean = workshop.receive(write(CLEAN))
-    packed = workshop.receive(write({name: PACKINGS[name]}, "packed") / name)
+def test_every_packing_gives_the_clean_submission(name, builder, write):
+    clean = builder.receive(write(CLEAN))
+    packed = builder.receive(write({name: PACKINGS[name]}, "packed") / name)
     assert (packed.failure, packed.digest) == (None, clean.digest)
     assert tree.read_files(packed.folder) == CLEAN
     assert clean.notes == ()
 
 
-def test_a_messy_zip_runs_says_what_was_tidied_and_is_left_as_it_was(workshop, write, says):
+def test_a_messy_zip_runs_says_what_was_tidied_and_is_left_as_it_was(builder, write, says):
     data = zipped(under("ada/", saved_as("utf-8")) | JUNK)
     folder = write({"Ada L.zip": data})
-    bot = workshop.prepare_folder(folder / "Ada L.zip")
+    bot = builder.prepare_folder(folder / "Ada L.zip")
     assert (bot.name, says(bot)) == ("Ada L", "hé")
     for tidied in ("__MACOSX", "inside ada/", "line ends: bot.py, run.sh"):
         assert tidied in " ".join(bot.notes)
     assert tree.read_files(folder) == {"Ada L.zip": data}
 
 
-def test_other_content_gives_another_digest(workshop, write):
+def test_other_content_gives_another_digest(builder, write):
     other = CLEAN | {"data/table.dat": b"1\n2\n"}
-    assert workshop.receive(write(CLEAN)).digest != workshop.receive(write(other, "b")).digest
+    assert builder.receive(write(CLEAN)).digest != builder.receive(write(other, "b")).digest
 
 
-def test_loose_files_get_their_names_back(workshop, write):
+def test_loose_files_get_their_names_back(builder, write):
     folder = write({"ada_1_2_run-1.sh": CLEAN["run.sh"], "ada_1_3_bot.py": CLEAN["bot.py"]})
     loose = {"run.sh": folder / "ada_1_2_run-1.sh", "bot.py": folder / "ada_1_3_bot.py"}
-    submission = workshop.receive(loose, "ada")
+    submission = builder.receive(loose, "ada")
     assert tree.read_files(submission.folder) == {name: CLEAN[name] for name in loose}
-    assert "outside" in workshop.receive({"../x": loose["bot.py"]}, "ada").failure
+    assert "outside" in builder.receive({"../x": loose["bot.py"]}, "ada").failure
 
 
-def test_a_report_beside_the_work_does_not_hide_it(workshop, write):
+def test_a_report_beside_the_work_does_not_hide_it(builder, write):
     folder = write({"report.pdf": "%PDF", "ada.zip": zipped(under("ada/"))})
-    assert tree.read_files(workshop.receive(folder).folder) == CLEAN | {"report.pdf": b"%PDF"}
+    assert tree.read_files(builder.receive(folder).folder) == CLEAN | {"report.pdf": b"%PDF"}
 
 
-def test_tests_are_found_in_any_case_even_when_there_is_no_bot(workshop, write):
-    submission = workshop.receive(write({"Tests/One.xml": "<ESAC/>"}))
+def test_tests_are_found_in_any_case_even_when_there_is_no_bot(builder, write):
+    submission = builder.receive(write({"Tests/One.xml": "<ESAC/>"}))
     assert submission.find("tests/one.xml").read_text() == "<ESAC/>"
     assert submission.find("cases") is None
     assert submission.find("../lock") is None
-    assert "found no program" in workshop.build(submission).failure
+    assert "found no program" in builder.build(submission).failure
 
 
 def with_password():
@@ -177,31 +177,31 @@ REFUSED = {
 
 @pytest.mark.parametrize("name", REFUSED)
 def test_a_bad_archive_is_refused_and_nothing_is_written(
-    name, workshop, write, tmp_path, monkeypatch
+    name, builder, write, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("REFEREE_CACHE", str(tmp_path / "cache"))
     data, cause = REFUSED[name]
     path = write({name: data}) / name
-    assert cause in workshop.prepare_folder(path).failure
+    assert cause in builder.prepare_folder(path).failure
     assert sorted(tmp_path.rglob("*")) == [path.parent, path]
 
 
-def test_ten_gigabytes_of_zeros_are_refused_in_bounded_memory(workshop, write):
+def test_ten_gigabytes_of_zeros_are_refused_in_bounded_memory(builder, write):
     header = tarfile.TarInfo("zeros")
     header.size = 10 * 1024 * MIB
     data = gzip.compress(header.tobuf()) + gzip.compress(bytes(16 * MIB)) * 640
     path = write({"bomb.tar.gz": data}) / "bomb.tar.gz"
     tracemalloc.start()
-    failure = workshop.prepare_folder(path).failure
+    failure = builder.prepare_folder(path).failure
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert "larger than the limit of 200 MiB" in failure
     assert peak < 1.5 * tree.MAX_BYTES
 
 
-def test_too_many_files_are_refused(workshop, write):
+def test_too_many_files_are_refused(builder, write):
     data = zipped(dict.fromkeys(map(str, range(tree.MAX_FILES + 1)), b""), zipfile.ZIP_STORED)
-    assert "20,000 files" in workshop.prepare_folder(write({"many.zip": data})).failure
+    assert "20,000 files" in builder.prepare_folder(write({"many.zip": data})).failure
 
 
 @given(st.sampled_from([zipped(CLEAN), tarred(CLEAN, "w")[:2048]]), st.data())
@@ -218,21 +218,21 @@ def test_a_damaged_archive_is_refused_or_stays_inside(archive, data):
 
 
 @pytest.mark.parametrize("target", ["../bob/bot.py", "../bob", "{tmp}/bob/bot.py"])
-def test_a_link_out_of_a_folder_is_refused(target, workshop, write, tmp_path):
+def test_a_link_out_of_a_folder_is_refused(target, builder, write, tmp_path):
     write({"bot.py": "secret"}, "bob")
     (write(CLEAN) / "theirs").symlink_to(target.format(tmp=tmp_path))
-    submission = workshop.receive(tmp_path / "ada")
+    submission = builder.receive(tmp_path / "ada")
     assert submission.folder is None
     assert "'theirs' is a link" in submission.failure
 
 
-def test_links_inside_a_folder_become_copies_and_pipes_are_not_opened(workshop, write):
+def test_links_inside_a_folder_become_copies_and_pipes_are_not_opened(builder, write):
     folder = write(CLEAN)
     (folder / "data" / "again.py").symlink_to("../bot.py")
     (folder / "loop").symlink_to("loop")
     (folder / "here").symlink_to(".")
     os.mkfifo(folder / "pipe")
-    files = tree.read_files(workshop.receive(folder).folder)
+    files = tree.read_files(builder.receive(folder).folder)
     assert files == CLEAN | {"data/again.py": CLEAN["bot.py"]}
 
 
@@ -262,10 +262,10 @@ def test_a_folder_of_submissions_keeps_every_name_apart(write):
         {"a.py": "print('hi')", "b.py": "1", "bot.yml": "run: py -3.12 a.py"},
     ],
 )
-def test_windows_habits_are_read_as_meant(files, workshop, write, says):
-    assert says(workshop.prepare_folder(write(files))) == "hi"
+def test_windows_habits_are_read_as_meant(files, builder, write, says):
+    assert says(builder.prepare_folder(write(files))) == "hi"
 
 
 def test_package_json_settles_the_entry_point():
     files = {"a.js": b"1", "index.js": b"2", "package.json": b'{"main": "./a.js"}'}
-    assert Sources(files, Workshop("none").languages).entry_point() == "a.js"
+    assert Sources(files, BotBuilder("none").languages).entry_point() == "a.js"

@@ -6,17 +6,17 @@ import shlex
 
 import pytest
 
-from engine.registry import find_game
-from proxy.intake import MissingToolchain, Workshop
-from proxy.kits import LANGUAGES, write_kit
-from proxy.sandbox import choose_tier
+from referee.engine.registry import find_game
+from referee.proxy.intake import BotBuilder, MissingToolchain
+from referee.proxy.kits import LANGUAGES, write_kit
+from referee.proxy.sandbox import choose_tier
 from tests.support import referee, referee_json
 
 
 @pytest.fixture(params=LANGUAGES)
 def language(request):
     try:
-        Workshop(choose_tier("auto")).try_language(request.param)
+        BotBuilder(choose_tier("auto")).try_language(request.param)
     except MissingToolchain as missing:
         pytest.skip(missing.message)
     return request.param
@@ -82,7 +82,7 @@ def awkward_cases():
     }
 
 
-def test_the_kit_never_fouls_in_an_awkward_situation(language, tmp_path):
+def test_the_kit_never_fouls_in_an_edge_case_situation(language, tmp_path):
     kit, cases = new(language, tmp_path / "kit", "squadron"), awkward_cases()
     (tmp_path / "cases").mkdir()
     for name, text in cases.items():

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from engine.errors import InputError, RefereeError
-from proxy.bot import Command, Limits
-from proxy.launch import run_confined
-from proxy.sandbox import choose_tier, custody, view
-from proxy.sandbox.trials import try_protections
+from referee.engine.files.errors import InputError, RefereeError
+from referee.proxy.bot import Command, Limits
+from referee.proxy.players.launch import run_confined
+from referee.proxy.sandbox import choose_tier, supervised, view
+from referee.proxy.sandbox.trials import try_protections
 from tests.launching import python, says, shell, usable
 from tests.support import ROOT
 
@@ -55,10 +55,9 @@ def test_every_protection_holds(tier):
 def test_every_protection_holds_for_an_ordinary_user(tier, public):
     if subprocess.call(["/bin/sh", "-c", "/usr/bin/python3 -c 'import tomllib'"]):
         pytest.skip("no Python 3.11 that every user can reach")
-    for package in ("proxy", "engine"):
-        shutil.copytree(ROOT / package, public / package)
+    shutil.copytree(ROOT / "referee", public / "referee")
     code = f"""
-from proxy.sandbox import tiers, trials
+from referee.proxy.sandbox import tiers, trials
 print(tiers.obstacle({tier!r}) or [k for k, v in trials.try_protections({tier!r}).items() if not v])
 """
     user = {"user": NOBODY, "group": NOBODY, "extra_groups": [], "env": {"PATH": os.defpath}}
@@ -70,9 +69,11 @@ print(tiers.obstacle({tier!r}) or [k for k, v in trials.try_protections({tier!r}
 
 def test_every_protection_holds_with_the_first_landlock(monkeypatch):
     usable("landlock")
-    older = "import proxy.sandbox.landlock as l; l.version = lambda: 1; from proxy"
-    monkeypatch.setattr(custody, "_KEEPER", custody._KEEPER.replace("from proxy", older))
-    monkeypatch.setattr(custody, "_idle", {})
+    older = "import referee.proxy.sandbox.landlock as l; l.version = lambda: 1; from referee"
+    monkeypatch.setattr(
+        supervised, "_SUPERVISOR", supervised._SUPERVISOR.replace("from referee", older)
+    )
+    monkeypatch.setattr(supervised, "_idle", {})
     assert [name for name, holds in try_protections("landlock").items() if not holds] == []
     assert says(shell("sleep 20 & kill $! && echo own"), "landlock") == "own"
 

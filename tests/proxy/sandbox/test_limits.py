@@ -9,11 +9,11 @@ import uuid
 
 import pytest
 
-from engine.errors import RefereeError
-from engine.foul import Foul
-from proxy import procfs
-from proxy.bot import MIB, Limits
-from proxy.sandbox import cores, custody
+from referee.engine.files.errors import RefereeError
+from referee.engine.foul import Foul
+from referee.proxy import procfs
+from referee.proxy.bot import MIB, Limits
+from referee.proxy.sandbox import cores, supervised
 from tests.launching import (
     ask,
     eventually,
@@ -76,9 +76,12 @@ else: time.sleep(9)
 def test_a_bot_killed_because_the_host_ran_out_of_memory_has_not_fouled(monkeypatch):
     victim = shell("kill -KILL $$")
     assert foul_of(victim, "none").rule == "crashed"
-    short = "import proxy.procfs as p; p.kills_for_memory = iter(range(9)).__next__; from proxy"
-    monkeypatch.setattr(custody, "_KEEPER", custody._KEEPER.replace("from proxy", short))
-    monkeypatch.setattr(custody, "_idle", {})
+    short = "import referee.proxy.procfs as p; p.kills_for_memory = iter(range(9)).__next__\n"
+    short += "from referee"
+    monkeypatch.setattr(
+        supervised, "_SUPERVISOR", supervised._SUPERVISOR.replace("from referee", short)
+    )
+    monkeypatch.setattr(supervised, "_idle", {})
     assert foul_of(shell("exit 1"), "none").rule == "crashed"
     with pytest.raises(RefereeError, match="the host ran out of memory"):
         says(victim, "none")
@@ -160,19 +163,19 @@ def test_matches_spread_over_the_cores_that_the_referee_may_use():
     assert len(used) >= min(2, len(allowed))
 
 
-def test_the_loss_of_a_keeper_is_no_foul_and_leaves_no_bot(tier, tmp_path, monkeypatch):
+def test_the_loss_of_a_supervisor_is_no_foul_and_leaves_no_bot(tier, tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))  # Its scratch folder stays behind.
     mark = uuid.uuid4().hex
     with running(shell("echo up; sleep 20; :", mark), tier) as channel:
         assert ask(channel) == "up"
-        channel._custody._keeper.process.kill()
+        channel._custody._supervisor.process.kill()
         with pytest.raises(RefereeError, match="stopped"):
             ask(channel)
     assert eventually(lambda: not marked(mark))
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_a_forked_worker_hires_its_own_keeper():
+def test_a_forked_worker_hires_its_own_supervisor():
     parent = shell("echo $PPID")
     ours = says(parent, "none")
     with multiprocessing.get_context("fork").Pool(1) as pool:

@@ -1,0 +1,100 @@
+"""Finds the tables that should do most to settle the order."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import expit
+
+from referee.admin.contest.formats.base import Deal
+from referee.admin.contest.formats.meetings import Ledger
+from referee.admin.contest.ratings.duels import Floats, pairings
+from referee.admin.contest.ratings.fit import Fit, damping
+from referee.admin.contest.ratings.played import Played
+from referee.admin.series.seating import lineups
+
+# A rematch is worth less than the model thinks: two bots may just repeat themselves, or one may
+# happen to suit the other.
+_REMATCH_DISCOUNT = 0.05
+
+
+def most_telling(
+    names: Sequence[str],
+    sides: tuple[int, ...],
+    played: Sequence[Played],
+    ledger: Ledger,
+    count: int,
+) -> list[Deal]:
+    """Chosen one by one, each allowing for what those before it are going to reveal."""
+    forecast = _Forecast(Fit(names, played), sides)
+    met = np.array([[ledger.met[a, b] for b in names] for a in names])
+    deals = []
+    for _ in range(count):
+        gains = forecast.pair_gains() / (1 + _REMATCH_DISCOUNT * met)
+        # Rounded, so that equal gains are settled by lot and not by a machine's arithmetic.
+        gains = np.round(gains / gains.max(), 6)
+        np.fill_diagonal(gains, -np.inf)
+        chosen = list(divmod(int(gains.argmax()), len(names)))
+        while len(chosen) < len(sides):
+            chosen.append(int(gains[chosen].sum(axis=0).argmax()))
+        tables = lineups(chosen, sides)
+        table = max(tables, key=forecast.table_gain) if len(tables) > 1 else tables[0]
+        forecast.expect(table)
+        met[np.ix_(chosen, chosen)] += 1
+        deals.append(ledger.deal(tuple(names[bot] for bot in table)))
+    return deals
+
+
+class _Forecast:
+    """The doubt that will be left once the chosen deals are played, and what it costs."""
+
+    def __init__(self, fit: Fit, sides: tuple[int, ...]) -> None:
+        self._seats, self._pairings = len(sides), pairings(sides)
+        self._strengths, self._spread = fit.strengths, fit.spread.copy()
+        lead = fit.strengths[:, None] - fit.strengths
+        doubt = _of_differences(fit.spread) + np.eye(len(lead))
+        self._information = self._seats * _closeness(lead, doubt)
+        # How fast a pair's chance of being in the wrong order falls with its variance.
+        urgency = np.exp(-np.minimum(lead**2 / (2 * doubt), 20)) / doubt
+        self._cost = np.diag(urgency.sum(axis=0)) - urgency
+        self._benefit = self._spread @ self._cost @ self._spread
+
+    def pair_gains(self) -> Floats:
+        doubt = _of_differences(self._spread)
+        return _of_differences(self._benefit) / (1 / self._information + doubt)
+
+    def table_gain(self, table: Sequence[int]) -> float:
+        gain = sum(
+            signs @ self._benefit @ signs / (1 / information + signs @ self._spread @ signs)
+            for signs, information in self._duels(table)
+        )
+        return float(f"{gain:.6g}")
+
+    def expect(self, table: Sequence[int]) -> None:
+        """Both matrices change by low rank (Sherman-Morrison), which spares a new product."""
+        for signs, information in self._duels(table):
+            shift = self._spread @ signs
+            shift /= np.sqrt(1 / information + signs @ shift)
+            pull = self._cost @ shift
+            change = np.outer(shift, self._spread @ pull - (shift @ pull) / 2 * shift)
+            self._benefit -= change + change.T
+            self._spread -= np.outer(shift, shift)
+
+    def _duels(self, table: Sequence[int]) -> list[tuple[Floats, float]]:
+        duels: list[tuple[Floats, float]] = []
+        for pairing in self._pairings:
+            signs = np.zeros(len(self._strengths))
+            signs[[table[seat] for seat in pairing.seats]] = pairing.signs
+            closeness = _closeness(signs @ self._strengths, signs @ self._spread @ signs)
+            duels.append((signs, self._seats * pairing.weight * float(closeness)))
+        return duels
+
+
+def _of_differences(covariance: Floats) -> Floats:
+    own = np.diag(covariance)
+    return own[:, None] + own - 2 * covariance
+
+
+def _closeness(lead: Floats, doubt: Floats) -> Floats:
+    """The mean of p(1 - p) over an uncertain lead."""
+    scale = damping(doubt)
+    return np.asarray(scale * expit(scale * lead) * expit(-scale * lead))

@@ -1,0 +1,1 @@
+"""Contests for bots that connect from elsewhere."""

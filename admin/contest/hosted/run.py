@@ -1,0 +1,80 @@
+"""A whole contest for bots that connect from elsewhere, once for each match."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from referee.admin.contest.changes import settle_seed
+from referee.admin.contest.hosted.scheduler import RemoteScheduler
+from referee.admin.contest.hosted.tokens import load_tokens
+from referee.admin.contest.roster import Roster
+from referee.admin.contest.run import opening_notices, seed_warning
+from referee.admin.contest.setup import Contest
+from referee.admin.contest.store.results import Results
+from referee.admin.contest.tournament import Notify, Tournament
+from referee.admin.series.store.database import Database
+from referee.engine.files.errors import InputError, excerpt
+from referee.engine.files.units import parse_duration
+from referee.engine.files.xml_file import Node
+from referee.proxy.bot import Bot, Command
+from referee.proxy.players.lobby import Lobby
+
+
+class Hosting(NamedTuple):
+    host: str
+    port: int
+    players: int | None  # Where the file names nobody: how many may enter, first come.
+    tokens: Path | None
+    wait: str
+
+
+def host_contest(contest: Contest, out: Path, hosting: Hosting, notify: Notify) -> None:
+    patience, names = parse_duration(hosting.wait), _listed(contest, hosting)
+    tokens = load_tokens(hosting.tokens, names) if hosting.tokens else None
+    size = len(names) or hosting.players or 0
+
+    def gate(hello: Node) -> str | None:
+        name = hello.attributes.get("name", "").strip()
+        if tokens or name in names:
+            return None
+        if len(names) >= size:
+            return "that name is not in this contest"
+        names.append(name)
+        notify(f"Entered {len(names)} of {size}: {name}")
+        return None
+
+    with Database(out, "contest", write=True) as database:
+        seed = settle_seed(contest, database)
+        names += [] if names else [entrant.name for entrant in Results(database).entrants()]
+        lobby = Lobby(hosting.host, hosting.port, contest.settings.startup, gate, tokens)
+        with closing(lobby):
+            notify(f"Listening on {hosting.host}:{lobby.port} for {size} players.")
+            if tokens:
+                notify(f"Give each player its own token from {hosting.tokens}.")
+            else:
+                notify("warning: without --tokens, any caller can play under any player's name")
+            while len(names) < size:
+                lobby.poll(0.1)
+            bots = {name: Bot(name, "remote", "remote", Command(())) for name in names}
+            tournament = Tournament(contest, database, Roster(bots, {}), seed, remote=True)
+            notify("\n".join([*opening_notices(contest, tournament), *seed_warning(contest)]))
+            tournament.play(RemoteScheduler(lobby, patience, tournament.out_of_time).play, notify)
+
+
+def _listed(contest: Contest, hosting: Hosting) -> list[str]:
+    config, players = contest.config, contest.config.value.players
+    if players is None:
+        if hosting.tokens or (hosting.players or 0) < len(contest.sides):
+            advice = f"or give --players with {len(contest.sides)} or more, and no --tokens"
+            raise config.error((), f"list the names, as in 'players: [ada, bob]'; {advice}")
+        return []
+    if isinstance(players, str):
+        raise config.error(("players",), "for `serve`, list names, as in 'players: [ada, bob]'")
+    names: Sequence[str] = list(players)
+    if hosting.players not in (None, len(names)):
+        raise InputError(f"the file lists {len(names)} players; leave out --players")
+    for index, name in enumerate(names):
+        if name in names[:index]:
+            raise config.error(("players", index), f"'{excerpt(name)}' is listed twice")
+    return list(names)

@@ -1,0 +1,109 @@
+"""Seats remote bots: a match starts once all its players are waiting in the lobby."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from queue import SimpleQueue
+
+from referee.admin.contest.fixture import Fixture, play_fixture
+from referee.admin.contest.store.records import Finished
+from referee.admin.series.pools.pool import Done, Pool, Reply, Task, attempt
+from referee.engine.files.units import format_duration
+from referee.engine.seeds import derive
+from referee.proxy.bot import Bot
+from referee.proxy.players.lobby import Lobby
+from referee.proxy.players.player import Player
+
+MOST_MATCHES = 16  # At once. They share this process, and remote bots are timed by the wall.
+_LOOK_AHEAD = 2000
+_POLL_SECONDS = 0.02
+
+
+class RemoteScheduler(Pool):
+    """A player forfeits only after `patience` seconds away, and once nobody else can play."""
+
+    size = _LOOK_AHEAD
+
+    def __init__(self, lobby: Lobby, patience: float, out_of_time: Callable[[], bool]) -> None:
+        self._lobby, self._patience, self._out_of_time = lobby, patience, out_of_time
+        self._pending: list[Task] = []
+        self._playing: dict[Task, tuple[str, ...]] = {}  # Those who are present.
+        self._full_tables = 0
+        self._ended: SimpleQueue[tuple[Task, Reply]] = SimpleQueue()
+        # This clock stops while nobody at all is connected, which may be our network's fault.
+        self._clock, self._ticked = 0.0, time.monotonic()
+        self._seen: dict[str, float] = {}
+        self._considered: object = None
+
+    def play(self, fixtures: Iterable[Fixture]) -> Iterator[Done[Fixture, Finished]]:
+        return (done for done in self.run(play_fixture, fixtures) if done.value or done.error)
+
+    def _start(self, task: Task) -> None:
+        self._pending.append(task)
+        self._considered = None
+
+    def _wait(self) -> tuple[Task, Reply]:
+        while self._ended.empty():
+            self._lobby.poll(_POLL_SECONDS)
+            self._drop_deals_out_of_time()
+            self._seat_players()
+        task, reply = self._ended.get()
+        present = self._playing.pop(task, ())
+        self._full_tables -= len(present) == len(task.job.bots)
+        return task, reply
+
+    def _drop_deals_out_of_time(self) -> None:
+        if self._out_of_time():
+            left = Counter(task.job.deal for task in self._pending)
+            for task in [t for t in self._pending if left[t.job.deal] == len(t.job.bots)]:
+                self._pending.remove(task)
+                self._ended.put((task, Reply()))
+
+    def _seat_players(self) -> None:
+        now, waiting = time.monotonic(), set(self._lobby.waiting())
+        busy = {name for names in self._playing.values() for name in names}
+        self._clock += now - self._ticked if waiting or busy else 0.0
+        self._ticked = now
+        self._seen |= dict.fromkeys(waiting | busy, self._clock)
+        if self._considered == (situation := (waiting, busy, len(self._playing), int(now * 2))):
+            return
+        self._considered, free = situation, waiting - busy
+        for task in list(self._pending):
+            if {bot.name for bot in task.job.bots} <= free:
+                self._begin(task, free)
+        if self._full_tables:
+            return
+        names = {bot.name for task in self._pending for bot in task.job.bots}
+        gone = {n for n in names if self._clock - self._seen.get(n, 0.0) > self._patience}
+        if any(gone.isdisjoint(bot.name for bot in task.job.bots) for task in self._pending):
+            return
+        for task in list(self._pending):
+            if {bot.name for bot in task.job.bots} <= free | gone:
+                self._begin(task, free)
+
+    def _begin(self, task: Task, free: set[str]) -> None:
+        if len(self._playing) >= MOST_MATCHES:
+            return
+        fixture: Fixture = task.job
+        absence = f"it did not connect within {format_duration(self._patience)}"
+        present = tuple(bot.name for bot in fixture.bots if bot.name in free)
+        players: list[Player | Bot] = [
+            self._lobby.take(bot.name) if bot.name in free else bot._replace(failure=absence)
+            for bot in fixture.bots
+        ]
+        if task.attempts > 1:  # They have seen the deal that failed.
+            fixture = fixture._replace(seed=derive(fixture.seed, "attempt", task.attempts))
+        free.difference_update(present)
+        self._pending.remove(task)
+        self._playing[task] = present
+        self._full_tables += len(present) == len(players)
+
+        def referee() -> None:
+            self._ended.put((task, attempt(partial(play_fixture, remote=players), fixture)))
+
+        threading.Thread(target=referee, daemon=True).start()
+
+    def close(self) -> None:
+        self._pending.clear()

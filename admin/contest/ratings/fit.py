@@ -1,0 +1,135 @@
+"""The Bradley-Terry model, fitted to duels. Strengths are in log-odds."""
+
+from collections.abc import Iterable, Sequence
+from itertools import product
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+from scipy.special import expit, log_expit
+
+from referee.admin.contest.ratings.duels import Floats, duels
+from referee.admin.contest.ratings.played import Played
+from referee.admin.series.elo import ELO
+
+# The prior is normal. Its variance starts here, as if from a few bots, and follows the field's.
+_USUAL_VARIANCE, _USUAL_BOTS = (400 / ELO) ** 2, 2
+_LEAST_VARIANCE, _MOST_VARIANCE = (200 / ELO) ** 2, (800 / ELO) ** 2
+# How many deals it takes before their own scatter is trusted as much as the model's.
+_TRUST_AFTER = 8
+# Beyond this variance a lead is far from normal, and allowing for it would inflate a sweep.
+_MOST_DOUBT = 1.0
+_MOST_STEPS = 200
+_CLOSE_ENOUGH = 1e-3
+
+
+def damping(doubt: Floats) -> Floats:
+    """A lead with this variance wins as often as a certain one this much smaller (MacKay)."""
+    return np.asarray(1 / np.sqrt(1 + np.pi * doubt / 8))
+
+
+class Fit:
+    """A normal approximation to the posterior: its mean `strengths`, and `spread`, the covariance
+    if all matches were independent.
+
+    The mode would be simpler, but it squeezes a wide field, and its intervals then miss.
+    """
+
+    def __init__(self, names: Sequence[str], played: Iterable[Played]) -> None:
+        self._duels = duels(names, played)
+        count, width = self._duels.players.shape
+        cells = (np.repeat(np.arange(count), width), self._duels.players.flatten())
+        self._design = csr_array((self._duels.signs.flatten(), cells), shape=(count, len(names)))
+        self.strengths, self._variance = np.zeros(len(names)), _USUAL_VARIANCE
+        self._doubt = np.zeros(count)  # The variance of each duel's lead.
+        self._scale: Floats = np.ones(count)
+        for _ in range(_MOST_STEPS):
+            if self._improve() < _CLOSE_ENOUGH:
+                break
+
+    def covariance(self) -> Floats:
+        """Of the strengths about their mean, with the deal as the unit of chance."""
+        scatter = self._scatter() if len(self._doubt) else 0
+        covariance = self.spread @ (scatter + self._prior()) @ self.spread
+        covariance += self._between_groups() + self._of_the_prior()
+        covariance -= covariance.mean(axis=0)
+        return np.asarray(covariance - covariance.mean(axis=1, keepdims=True))
+
+    def _improve(self) -> float:
+        """One step of Newton's method, then the doubt and the prior anew. Gives how far it went."""
+        residual, information = self._slopes()
+        self.spread = np.linalg.inv(self._gram(information) + self._prior())
+        step = self.spread @ (self._design.T @ residual - self.strengths / self._variance)
+        distance = float(np.abs(step).max())
+        height = self._height(self.strengths)
+        while self._height(self.strengths + step) < height - 1e-6:  # A sweep can overshoot.
+            step /= 2
+        self.strengths = self.strengths + step
+        players, signs = self._duels.players.T, self._duels.signs.T
+        self._doubt = np.zeros_like(self._doubt)
+        for a, b in product(range(len(players)), repeat=2):
+            self._doubt += signs[a] * signs[b] * self.spread[players[a], players[b]]
+        self._scale = damping(np.minimum(self._doubt, _MOST_DOUBT))
+        before, self._variance = self._variance, self._field_variance()
+        return max(distance, abs(self._variance / before - 1))
+
+    def _prior(self) -> Floats:
+        return np.eye(len(self.strengths)) / self._variance
+
+    def _field_variance(self) -> float:
+        """Empirical Bayes. A prior far wider than the field would stretch a Swiss's ratings."""
+        measured = len(self.strengths) - np.trace(self.spread) / self._variance
+        squares = self.strengths @ self.strengths + _USUAL_BOTS * _USUAL_VARIANCE
+        return float(np.clip(squares / (measured + _USUAL_BOTS), _LEAST_VARIANCE, _MOST_VARIANCE))
+
+    def _height(self, strengths: Floats) -> float:
+        """The log-posterior, averaged over the doubt."""
+        lead, scale = np.asarray(self._design @ strengths), self._scale
+        fits = log_expit(scale * lead) / scale - (1 - self._duels.score) * lead
+        return float(self._duels.weight @ fits - strengths @ strengths / (2 * self._variance))
+
+    def _slopes(self) -> tuple[Floats, Floats]:
+        """Each duel's surprise, and the information that it holds."""
+        scale, weight = self._scale, self._duels.weight
+        expected = expit(scale * np.asarray(self._design @ self.strengths))
+        return weight * (self._duels.score - expected), weight * scale * expected * (1 - expected)
+
+    def _gram(self, weights: Floats) -> Floats:
+        weighted = csr_array(self._design.multiply(weights[:, None]))
+        return np.asarray((self._design.T @ weighted).toarray())
+
+    def _scatter(self) -> Floats:
+        """The middle of a sandwich estimate, clustered by deal.
+
+        Scatter that was never seen (a sweep, all draws, two deals) is no proof that there is
+        none. So each deal's is blended with the model's, by how little is known of its players.
+        """
+        _, signs, _, _, deal, seats, sides = self._duels
+        residual, information = self._slopes()
+        rows = np.bincount(deal)
+        # As many even deals between these sides alone would give the same certainty.
+        evidence = np.bincount(deal, 4 / seats / self._doubt) / rows
+        trust = evidence / (evidence + _TRUST_AFTER)
+        # The fit has bent towards each deal, and leaves only this part of its surprise to see.
+        visible = np.maximum(1 - np.bincount(deal, self._doubt * information / (sides - 1)), 0.05)
+        by_deal = csr_array((residual / np.sqrt(visible[deal]), (deal, np.arange(len(deal)))))
+        surprises = by_deal @ self._design
+        seen = (surprises.T @ csr_array(surprises.multiply(trust[:, None]))).toarray()
+        # Where rotations repeat each other, the model's scatter is too small by this factor.
+        excess = (surprises.data**2).sum() / (information @ (signs**2).sum(axis=1))
+        excess = np.clip(excess, 1, seats.max())
+        return np.asarray(seen + excess * self._gram(information * (1 - trust[deal])))
+
+    def _between_groups(self) -> Floats:
+        """Groups that never met may lie as far apart as two unknown bots, however large."""
+        links = abs(self._design)
+        _, group = connected_components(links.T @ links, directed=False)
+        together = group[:, None] == group
+        return np.asarray(together * _USUAL_VARIANCE * (1 - 1 / together.sum(axis=0)))
+
+    def _of_the_prior(self) -> Floats:
+        """The prior's variance is an estimate too, and an error in it stretches every rating."""
+        unmeasured = self.spread / self._variance
+        stretch = unmeasured @ self.strengths
+        information = (((np.eye(len(stretch)) - unmeasured) ** 2).sum() + _USUAL_BOTS) / 2
+        return np.asarray(np.outer(stretch, stretch) / information)

@@ -1,0 +1,1 @@
+"""A contest's tables in the store."""

@@ -1,0 +1,137 @@
+"""Writes a contest. Each method is one transaction, so a kill at any moment loses nothing."""
+
+import json
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from typing import Any, NamedTuple
+
+from referee.admin.contest.formats import Batch, Deal
+from referee.admin.contest.store.records import Entrant, Finished
+from referee.admin.contest.store.results import Results
+from referee.admin.series.store.database import Database
+
+_PAGE = 500
+
+
+class OpenDeal(NamedTuple):
+    id: int
+    deal: Deal
+    opening: int
+    rotations: Sequence[int]  # Those still to be played.
+
+
+class Ledger:
+    def __init__(self, database: Database, sides: Sequence[int]) -> None:
+        self.database, self.results, self._sides = database, Results(database), sides
+
+    def enter(self, entrant: Entrant, supersede: bool) -> None:
+        """Superseded deals, those of an earlier edition, stay stored but no longer count."""
+        row = list(map(_storable, entrant._replace(notes=json.dumps(entrant.notes))))
+        with self.database.transaction() as sql:
+            sql.execute("INSERT OR REPLACE INTO entrants VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+            if supersede:
+                deals = sql.execute("SELECT id, players FROM deals WHERE NOT superseded").fetchall()
+                old = [(deal,) for deal, players in deals if entrant.name in json.loads(players)]
+                sql.executemany("UPDATE deals SET superseded = 1 WHERE id = ?", old)
+
+    def has_results(self) -> bool:
+        with self.database.transaction() as sql:
+            return sql.execute("SELECT 1 FROM seats").fetchone() is not None
+
+    def clear(self) -> None:
+        """For a contest without results. Runs stay counted, because remote bots' deals use that."""
+        with self.database.transaction() as sql:
+            for table in ("matches", "deals", "entrants"):
+                sql.execute(f"DELETE FROM {table}")
+            sql.execute("DELETE FROM facts WHERE name NOT IN ('kind', 'runs')")
+
+    def batches(self) -> int:
+        with self.database.transaction() as sql:
+            return int(sql.execute("SELECT coalesce(max(batch), 0) FROM deals").fetchone()[0])
+
+    def add_batch(self, deals: Sequence[Deal], openings: Iterable[int]) -> None:
+        seats = len(self._sides)
+        with self.database.transaction() as sql:
+            (last,) = sql.execute("SELECT max(id) FROM deals").fetchone()
+            first, batch = last + seats if last else 1, self.batches() + 1
+            rows = (
+                (at, batch, deal.number, json.dumps(deal.table), opening, seats)
+                for at, deal, opening in zip(count(first, seats), deals, openings, strict=False)
+            )
+            sql.executemany("INSERT INTO deals VALUES (?, ?, ?, ?, ?, ?, 0)", rows)
+
+    def batch(self, number: int) -> Batch:
+        query = "SELECT players, number FROM deals WHERE batch = ? AND NOT superseded ORDER BY id"
+        with self.database.transaction() as sql:
+            rows = sql.execute(query, (number,))
+            deals = [Deal(tuple(json.loads(players)), deal) for players, deal in rows]
+        return Batch(deals, self.results.played(number))
+
+    def unplayed(self) -> int:
+        """Matches that are paired and have no result."""
+        query = "SELECT coalesce(sum(unplayed), 0) FROM deals WHERE NOT superseded"
+        with self.database.transaction() as sql:
+            return int(sql.execute(query).fetchone()[0])
+
+    def begun(self) -> int:
+        """Deals of which at least one match is stored."""
+        query = "SELECT count(*) FROM deals WHERE unplayed < ? AND NOT superseded"
+        with self.database.transaction() as sql:
+            return int(sql.execute(query, (len(self._sides),)).fetchone()[0])
+
+    def open_deals(self) -> Iterator[OpenDeal]:
+        """In the order paired, a page at a time."""
+        query = f"""SELECT id, players, number, opening,
+            (SELECT json_group_array(id - deal) FROM matches WHERE deal = deals.id)
+            FROM deals WHERE id > ? AND unplayed AND NOT superseded ORDER BY id LIMIT {_PAGE}"""
+        after = 0
+        while True:
+            with self.database.transaction() as sql:
+                page = sql.execute(query, (after,)).fetchall()
+            if not page:
+                return
+            for deal, players, number, opening, played in page:
+                left = sorted(set(range(len(self._sides))) - set(json.loads(played)))
+                yield OpenDeal(deal, Deal(tuple(json.loads(players)), number), opening, left)
+            after = page[-1][0]
+
+    def add_match(self, deal: int, rotation: int, match: Finished) -> None:
+        number = deal + rotation
+        seats = [
+            (number, seat, p["name"], side, p["rank"], p["score"] or 0, p["outcome"], *_foul(p))
+            for seat, (p, side) in enumerate(zip(match.result["players"], self._sides, strict=True))
+        ]
+        with self.database.transaction() as sql:
+            self._add(deal, rotation, match)
+            sql.executemany("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", seats)
+            sql.execute("INSERT INTO logs VALUES (?, ?)", (number, match.log))
+
+    def add_error(self, deal: int, rotation: int, result: dict[str, Any]) -> None:
+        self._add(deal, rotation, Finished(result, (), b"", "", 0.0))
+
+    def forget_errors(self, from_batch: int) -> None:
+        """Reopens the matches in which we failed, to be tried again."""
+        query = """SELECT matches.id, deal FROM matches JOIN deals ON deals.id = deal
+            WHERE error IS NOT NULL AND batch >= ? AND NOT superseded"""
+        with self.database.transaction() as sql:
+            for match, deal in sql.execute(query, (from_batch,)).fetchall():
+                sql.execute("DELETE FROM matches WHERE id = ?", (match,))
+                sql.execute("UPDATE deals SET unplayed = unplayed + 1 WHERE id = ?", (deal,))
+
+    def _add(self, deal: int, rotation: int, match: Finished) -> None:
+        error = _storable(match.result.get("error"))
+        texts = json.dumps(match.result), json.dumps(match.times), error
+        row = deal + rotation, deal, time.time(), match.seconds, match.sandbox or None, *texts
+        with self.database.transaction() as sql:
+            sql.execute("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+            sql.execute("UPDATE deals SET unplayed = unplayed - 1 WHERE id = ?", (deal,))
+
+
+def _storable(value: object) -> object:
+    """SQLite takes only UTF-8, and a message may quote a file's name that is not."""
+    return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
+
+
+def _foul(player: dict[str, Any]) -> tuple[str | None, str | None]:
+    return (player["foul"]["kind"], player["foul"]["rule"]) if player["foul"] else (None, None)

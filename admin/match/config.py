@@ -1,0 +1,122 @@
+"""The keys with which a contest file or a rubric sets up its matches."""
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+
+from pydantic import (
+    Field,
+)
+
+from referee.admin.match.settings import (
+    DEFAULT_MEMORY,
+    DEFAULT_STARTUP,
+    MatchSettings,
+    match_settings,
+)
+from referee.engine.files.config_file import (
+    VERSION,
+    Config,
+    Count,
+    Model,
+    Text,
+    Whole,
+    Word,
+    checked_by,
+    keyword,
+    merged,
+)
+from referee.engine.files.errors import InputError
+from referee.engine.files.text import read_source
+from referee.engine.files.units import TimeControl, parse_duration, parse_size
+from referee.engine.files.yaml_file import KeyPath
+from referee.engine.game import Game
+from referee.engine.registry import find_game
+from referee.proxy.bot import Tier
+
+if TYPE_CHECKING:
+    from referee.proxy.intake import Environment
+
+
+class MatchOptions(Model):
+    """How a match is played."""
+
+    game: Text | None = None
+    options: dict[str, Any] = Field(default_factory=dict)
+    time: Annotated[str, checked_by(TimeControl.parse)] | None = None
+    startup: Annotated[str, checked_by(parse_duration)] = DEFAULT_STARTUP
+    memory: Annotated[str, checked_by(parse_size)] = DEFAULT_MEMORY
+    position: Text | None = None
+    triggers: Text | None = None
+
+    def over(self, outer: "MatchOptions") -> Self:
+        """These options, with those of `outer` wherever none was given here."""
+        unset = MatchOptions.model_fields.keys() - self.model_fields_set
+        inherited = {name: getattr(outer, name) for name in unset}
+        if self.game in (None, outer.game):
+            inherited["options"] = merged(outer.options, self.options)
+        else:  # These belong to the other game.
+            inherited = {name: inherited[name] for name in unset - {"options", "position"}}
+        return self.model_copy(update=inherited)
+
+
+class FileOptions(MatchOptions):
+    """The top of a contest or rubric file."""
+
+    game: Text
+    version: Count = VERSION
+    sandbox: Annotated[Literal["auto", "bwrap", "landlock", "none"], Word] = "auto"
+    environment: Any = None  # A mapping, or the name of a file that holds one.
+    seed: Whole | None = None
+
+
+def read_game(config: Config[Any], options: MatchOptions, at: KeyPath = ()) -> Game:
+    """`at` is where `options` stands in the file."""
+    try:
+        return find_game(options.game or "", options.options, config.base)
+    except InputError as error:
+        named = [key for key in options.options if f"option '{keyword(key)}'" in error.message]
+        named += [k for k, v in options.options.items() if str(v) in (error.file or "")]
+        with config.at(*_holder(config, at, ("options", named[0]) if named else ("game",))):
+            raise
+
+
+def read_settings(
+    config: Config[Any], options: MatchOptions, seats: int, tier: Tier, at: KeyPath = ()
+) -> MatchSettings:
+    """The match that `options` describe, checked in full."""
+    game = read_game(config, options, at)
+    with config.at(*_holder(config, at, ("seats",))):
+        game.check_seats(seats)
+    with config.at(*_holder(config, at, ("position",))):
+        if options.position:
+            game.start(seats, 0, options.position)
+    with config.at(*_holder(config, at, ("triggers",))):
+        return match_settings(
+            game,
+            seats,
+            time=options.time,
+            startup=options.startup,
+            memory=options.memory,
+            position=options.position,
+            triggers=read_source(config.path(options.triggers)) if options.triggers else None,
+            sandbox=tier,
+        )
+
+
+def provided_environment(config: Config[Any], options: FileOptions) -> "Environment | None":
+    from referee.proxy.intake import load_environment, read_environment
+
+    if options.environment is None:
+        return None
+    with config.at("environment"):
+        if isinstance(options.environment, str):
+            return load_environment(config.path(options.environment))
+        at = config.as_typed(("environment",))
+        return read_environment(options.environment, config.base, config.file, at)
+
+
+def _holder(config: Config[Any], at: KeyPath, key: KeyPath) -> KeyPath:
+    """`key` where it was written: within `at`, or else at the top of the file."""
+    for path in ((*at, *key), key):
+        if len(config.as_typed(path)) == len(path):
+            return path
+    return at

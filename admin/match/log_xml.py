@@ -1,0 +1,220 @@
+"""The file format of a match log."""
+
+import base64
+import hashlib
+import math
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import PurePath
+from typing import TYPE_CHECKING, cast, get_args
+
+from lxml import etree
+
+from referee.admin.match.log import Entry, Log
+from referee.admin.match.result import CalledFoul, PlayerResult, Result, ScenarioEvent
+from referee.admin.match.settings import MatchSettings
+from referee.engine.files.errors import InputError, excerpt, printable
+from referee.engine.files.text import Source, decode_source
+from referee.engine.files.units import TimeControl
+from referee.engine.files.xml_file import parse_xml
+from referee.engine.foul import Foul, Kind
+from referee.engine.game import GameSpec
+from referee.engine.registry import plugin_for
+from referee.proxy.bot import Limits, Tier
+from referee.proxy.players.channel import Timing
+from referee.proxy.protocol.message import element, escape
+
+if TYPE_CHECKING:
+    from referee.engine.files.xml_file import Element
+
+VERSION = 1
+MAX_BYTES = 128 * 1024 * 1024
+
+_PLAIN_BYTES = re.compile(rb"[\t\n\x20-\x7e]*")
+_NOT_PLAIN_TEXT = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|]]>")
+_NO_DIGEST = "0" * 64
+
+
+def write_log(log: Log) -> bytes:
+    unsigned = "\n".join(_lines(log))
+    digest = _digest(parse_xml(Source("log", unsigned), huge=True))
+    return unsigned.replace(f'digest="{_NO_DIGEST}"', f'digest="{digest}"', 1).encode()
+
+
+def parse_log(data: bytes, name: str, plugin: str | None) -> Log:
+    source = decode_source(name, data)
+    root = parse_xml(source, huge=True)
+    if root.tag != "MATCH":
+        raise source.error(f"this is not a match log: its root is <{excerpt(str(root.tag))}>", 1)
+    if (version := root.get("version", "")) != str(VERSION):
+        cause = "it needs a newer referee" if version.isdigit() else "it is damaged"
+        raise source.error(f"this log has version '{excerpt(version)}'; {cause}", root.sourceline)
+    reader = _Reader(root)
+    try:
+        return reader.log(plugin)
+    except (KeyError, ValueError, InputError, etree.C14NError) as error:
+        problem = f"{error} is missing" if isinstance(error, KeyError) else str(error)
+        problem = re.sub(r"^(invalid literal|could not convert).*?: ", "not a number: ", problem)
+        raise source.error(f"the log is damaged: {excerpt(problem)}", reader.line) from None
+
+
+def _digest(root: "Element") -> str:
+    """Covers all but timings, stderr and the file's layout, which it strips from the tree."""
+    etree.strip_attributes(root, "wall", "charged", "digest")
+    etree.strip_elements(root, "STDERR")
+    etree.indent(root, space="")
+    return hashlib.sha256(etree.tostring(root, method="c14n")).hexdigest()
+
+
+def _bytes(tag: str, data: bytes, **attributes: object) -> str:
+    if _PLAIN_BYTES.fullmatch(data) and b"]]>" not in data:
+        return element(tag, f"<![CDATA[{data.decode()}]]>" if data else "", **attributes)
+    return element(tag, base64.b64encode(data).decode(), **attributes, encoding="base64")
+
+
+def _text(tag: str, text: str, **attributes: object) -> str:
+    if _NOT_PLAIN_TEXT.search(text):
+        return _bytes(tag, text.encode(errors="replace"), **attributes)
+    return element(tag, f"<![CDATA[{text}]]>", **attributes)
+
+
+def _lines(log: Log) -> Iterator[str]:
+    settings, result = log.settings, log.result
+    game = escape(settings.game.name)
+    yield '<?xml version="1.0" encoding="UTF-8"?>'
+    yield f'<MATCH version="{VERSION}" digest="{_NO_DIGEST}" game="{game}" seed="{result.seed}">'
+    yield element(
+        "LIMITS",
+        time=settings.time,
+        startup=settings.startup,
+        sandbox=settings.sandbox,
+        **settings.limits._asdict(),
+    )
+    for name, value in settings.game.options:
+        yield element("OPTION", name=name, value=value)
+    for tag, source in (("RULES", settings.game.rules), ("TRIGGERS", settings.triggers)):
+        if source:
+            yield _text(tag, source.text, name=PurePath(source.name).name)
+    if settings.position is not None:
+        yield element("POSITION", text=settings.position)
+    yield from map(_entry, log.entries)
+    yield f'<RESULT turns="{result.turns}" reason="{escape(result.reason)}">'
+    for player in result.players:
+        fields = player._asdict()
+        foul = element("FOUL", **player.foul._asdict()) if player.foul else ""
+        yield element("PLAYER", foul, **fields | {"foul": None})
+    for event in result.events:
+        yield element("EVENT", **event._asdict())
+    yield "</RESULT>"
+    for seat, case in sorted(log.cases.items()):
+        yield _text("CASE", case, seat=seat)
+    for seat, text in sorted(log.stderr.items()):
+        if text:
+            yield _text("STDERR", printable(text, keep="\n\t"), seat=seat)
+    yield "</MATCH>\n"
+
+
+@lru_cache(maxsize=256)  # Bots say the same few things again and again.
+def _said(data: bytes) -> str:
+    return _bytes("SAID", data)
+
+
+def _entry(entry: Entry) -> str:
+    content = "".join(map(_said, entry.said))
+    if fault := entry.fault:
+        content += _bytes(
+            "FAULT", fault.evidence, kind=fault.kind, rule=fault.rule, msg=fault.message
+        )
+    return (
+        f'<ANSWER seat="{entry.seat}" at="{entry.moment}" turn="{entry.turn}"'
+        f' wall="{entry.timing.wall:.6f}" charged="{entry.timing.charged:.6f}">{content}</ANSWER>'
+    )
+
+
+def _content(node: "Element") -> bytes:
+    text = node.text or ""
+    return base64.b64decode(text) if node.get("encoding") == "base64" else text.encode()
+
+
+def _number(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"'{text}' is not a number")
+    return int(text) if text.lstrip("-").isdigit() else number
+
+
+class _Reader:
+    """Keeps the line that it is at, for errors."""
+
+    def __init__(self, root: "Element") -> None:
+        self._root = root
+        self.line = root.sourceline
+
+    def log(self, plugin: str | None) -> Log:
+        cases, stderr = (
+            {int(node.attrib["seat"]): _content(node).decode() for node in self._all(tag)}
+            for tag in ("CASE", "STDERR")
+        )
+        entries = [self._entry(node) for node in self._all("ANSWER")]
+        settings, result, digest = self._settings(plugin), self._result(), self._root.get("digest")
+        return Log(settings, result, entries, cases, stderr, _digest(self._root) == digest)
+
+    def _all(self, path: str) -> Iterator["Element"]:
+        for node in self._root.iterfind(path):
+            self.line = node.sourceline
+            yield node
+
+    def _one(self, tag: str) -> "Element":
+        for node in self._all(tag):
+            return node
+        raise KeyError(tag)
+
+    def _settings(self, plugin: str | None) -> MatchSettings:
+        rules, triggers = (
+            next((Source(n.attrib["name"], _content(n).decode()) for n in self._all(tag)), None)
+            for tag in ("RULES", "TRIGGERS")
+        )
+        options = tuple((node.attrib["name"], node.attrib["value"]) for node in self._all("OPTION"))
+        position = next((node.attrib["text"] for node in self._all("POSITION")), None)
+        name = self._root.attrib["game"]
+        limits = self._one("LIMITS").attrib
+        if limits["sandbox"] not in get_args(Tier):
+            raise ValueError(f"unknown sandbox '{limits['sandbox']}'")
+        return MatchSettings(
+            GameSpec(name, options, rules, plugin_for(name, plugin)),
+            TimeControl.parse(limits["time"]),
+            _number(limits["startup"]),
+            Limits(*(int(limits[field]) for field in Limits._fields)),
+            position,
+            triggers,
+            cast(Tier, limits["sandbox"]),
+        )
+
+    def _entry(self, node: "Element") -> Entry:
+        said, fault, given = [], None, node.attrib
+        for child in node:
+            if child.tag == "SAID":
+                said.append(_content(child))
+            else:
+                kind, rule, message = (child.attrib[key] for key in ("kind", "rule", "msg"))
+                fault = Foul(Kind(kind), rule, message, _content(child))
+        timing = Timing(_number(given["wall"]), _number(given["charged"]))
+        return Entry(int(given["seat"]), given["at"], int(given["turn"]), said, fault, timing)
+
+    def _result(self) -> Result:
+        players = [self._player(node) for node in self._all("RESULT/PLAYER")]
+        events = [
+            ScenarioEvent(int(given["cycle"]), int(given["seat"]), given["kind"], given["text"])
+            for given in (node.attrib for node in self._all("RESULT/EVENT"))
+        ]
+        match, result = self._root.attrib, self._one("RESULT").attrib
+        turns = int(result["turns"])
+        return Result(match["game"], int(match["seed"]), turns, players, result["reason"], events)
+
+    def _player(self, node: "Element") -> PlayerResult:
+        foul, given = None, node.attrib
+        for called in (child.attrib for child in node):
+            kind, rule, turn, message, evidence = (called[key] for key in CalledFoul._fields)
+            foul = CalledFoul(kind, rule, int(turn), message, evidence)
+        rank, score = int(given["rank"]), _number(given["score"])
+        return PlayerResult(given["name"], rank, score, given["outcome"], foul, int(given["side"]))

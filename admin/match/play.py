@@ -1,0 +1,68 @@
+"""Launches bots and plays a match between them."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing, suppress
+from functools import partial
+
+from referee.admin.match.log import Log
+from referee.admin.match.match import Match
+from referee.admin.match.settings import MatchSettings
+from referee.admin.match.watchdog import watched
+from referee.engine.files.errors import RefereeError
+from referee.engine.foul import Foul, Kind
+from referee.engine.game import Game
+from referee.engine.registry import make_game
+from referee.engine.seeds import derive
+from referee.proxy.bot import Bot
+from referee.proxy.players.builtin import SOUND_SPECS, game_environment
+from referee.proxy.players.launch import launch
+from referee.proxy.players.player import Player, ProxyPlayer
+
+_BOT_SEEDS = 2**31  # Fits an int in any language.
+_SCORES = 2**63
+
+
+def play_match(
+    settings: MatchSettings,
+    bots: Sequence[Bot | Player],
+    seed: int,
+    make_match: Callable[[MatchSettings, Sequence[Player], int], Match] = Match,
+) -> Log:
+    """`seed` is the deal's. A `Player` among the bots is one that is already connected."""
+    with ExitStack() as cleanup, watched(make_game(settings.game)):
+        game, players = make_game(settings.game).for_deal(seed), []
+        for seat, bot in enumerate(bots):
+            if isinstance(bot, Bot):
+                bot = start_player(bot, game, settings, derive(seed, "bot", seat))
+            cleanup.callback(bot.close)
+            players.append(bot)
+        log = make_match(settings, players, seed).run()
+    for bot, player in zip(bots, log.result.players, strict=True):
+        if not (isinstance(player.score, int | float) and abs(player.score) < _SCORES):
+            raise RefereeError(f"{game.name} gave a score that cannot be stored: {player.score!r}")
+        # Our own bots may be late under a tight limit. Any other foul of theirs is our failure.
+        is_ours = isinstance(bot, Bot) and bot.trusted and bot.spec in SOUND_SPECS
+        if is_ours and player.foul and player.foul.kind != Kind.TIMING:
+            raise RefereeError(f"the built-in bot {player.name} failed: {player.foul.message}")
+    return log
+
+
+def start_player(bot: Bot, game: Game, settings: MatchSettings, bot_seed: int) -> Player:
+    env = {"REFEREE_BOT_SEED": str(bot_seed % _BOT_SEEDS)}
+    if bot.trusted:
+        env |= game_environment(game.spec)
+    start = partial(launch, limits=settings.limits, tier=settings.sandbox, env=env)
+    if bot.speaks == "uci":
+        from referee.proxy.players.uci import launch_engine
+
+        return launch_engine(bot, game, settings.time, start)
+    return ProxyPlayer(bot.name, start(bot))
+
+
+def check_engine(bot: Bot, settings: MatchSettings) -> None:
+    """Raises `UnfitPlayer` now, rather than in every match. A foul is left for its match."""
+    if bot.speaks == "uci":
+        game = make_game(settings.game).for_deal(0)
+        with closing(start_player(bot, game, settings, 0)) as player, suppress(Foul):
+            player.start_clock(settings.startup)
+            player.receive()

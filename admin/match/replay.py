@@ -1,0 +1,118 @@
+"""Replays a log's inputs through the code of a live match, and compares the outcome."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from referee.admin.match.log import Entry, Log, read_log
+from referee.admin.match.log_xml import MAX_BYTES
+from referee.admin.match.match import Match
+from referee.admin.match.result import Result
+from referee.engine.files.errors import InputError, excerpt, printable
+from referee.engine.files.text import read_bytes
+from referee.engine.registry import UnknownGame, make_game
+from referee.proxy.players.channel import Timing
+from referee.proxy.players.player import Player
+from referee.proxy.protocol.framing import Framer
+from referee.proxy.protocol.message import Message
+from referee.proxy.protocol.rules import PROTOCOL_RULES
+
+
+class Diverged(Exception):
+    """The replay asked for something other than what the log holds."""
+
+
+class RecordedPlayer(Player):
+    def __init__(self, name: str, entries: Iterable[Entry]) -> None:
+        self.name = name
+        self._entries = deque(entries)
+        self._heard = 0
+
+    def send(self, line: str) -> None:
+        pass
+
+    def receive(self) -> Message:
+        if not self._entries:
+            raise Diverged(f"the log has no more answers from {self.name}, but the game goes on")
+        entry = self._entries[0]
+        if self._heard < len(entry.said):
+            framer = Framer()
+            framer.feed(entry.said[self._heard] + b"\n")
+            self._heard += 1
+            if message := framer.next():
+                return message
+        elif entry.fault and any(
+            rule[:2] == (entry.fault.rule, entry.fault.kind) for rule in PROTOCOL_RULES
+        ):
+            raise entry.fault
+        raise Diverged(f"{self.name}'s answer in turn {entry.turn} is incomplete")
+
+    def stop_clock(self) -> Timing:
+        self._heard = 0
+        return self._entries.popleft().timing
+
+
+def load_log(path: Path, plugin: str | None = None) -> Log:
+    return read_log(read_bytes(path, MAX_BYTES), str(path), plugin)
+
+
+def replay(log: Log) -> Match:
+    """A match whose `steps` are the log's."""
+    make_game(log.settings.game).check_seats(len(log.result.players))
+    players = [
+        RecordedPlayer(player.name, (entry for entry in log.entries if entry.seat == seat))
+        for seat, player in enumerate(log.result.players)
+    ]
+    return Match(log.settings, players, log.result.seed)
+
+
+def verify_log(log: Log) -> str | None:
+    """What is wrong with the log, or None."""
+    try:
+        match = replay(log)
+        for _ in match.steps():
+            pass
+    except Diverged as error:
+        return str(error)
+    except UnknownGame as error:  # That is no sign of an edit.
+        raise InputError(error.in_a_file()) from None
+    except InputError as error:
+        return f"its settings do not load: {error}"
+    again = match.log()
+    for (label, logged), (_, replayed) in zip(
+        _facts(log.result), _facts(again.result), strict=False
+    ):
+        if logged != replayed:
+            return f"{label}: the log says {excerpt(str(logged))}, the replay gives {replayed}"
+    if _exchanges(log) != _exchanges(again):
+        return "the log holds answers that the match did not ask for"
+    return None if log.intact else "the log was edited: it does not match its digest"
+
+
+def _exchanges(log: Log) -> list[tuple[int, str, int, int]]:
+    return [(entry.seat, entry.moment, entry.turn, len(entry.said)) for entry in log.entries]
+
+
+def _facts(result: Result) -> list[tuple[str, object]]:
+    """All but the wording of messages, which a later release may improve."""
+    facts: list[tuple[str, object]] = []
+    for name, _, _, _, foul, _ in result.players:
+        called = f"{foul.kind} {foul.rule} in turn {foul.turn}" if foul else "none"
+        facts.append((f"{name}'s foul", called))
+    facts.append(("turns", result.turns))
+    for name, rank, score, outcome, _, _ in result.players:
+        facts.append((f"{name}'s result", f"{outcome}, rank {rank}, score {score:g}"))
+    return [*facts, ("scenario events", [event[:3] for event in result.events])]
+
+
+def transcript(log: Log, name: str) -> Iterator[str]:
+    if problem := verify_log(log):
+        raise InputError(f"this log does not replay: {problem}", name)
+    for step in replay(log).steps():
+        for line in step.conversation.lines:
+            if isinstance(line, str):
+                yield f"{step.seat}< {line}"
+            else:
+                yield f"{step.seat}> {printable(line.decode(errors='replace'))}"
+        if foul := step.conversation.foul:
+            yield f"{step.seat}! {foul}"

@@ -1,0 +1,1 @@
+"""Many matches: who plays which deal, the pools that play them, and the store."""

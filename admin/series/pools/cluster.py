@@ -1,0 +1,161 @@
+"""A pool on Dask distributed. Its workers share no files with us."""
+
+import hashlib
+import logging
+import threading
+import time
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Any, NamedTuple, TypeVar
+
+from referee.admin.series.pools.pool import Pool, Reply, Task, attempt
+from referee.admin.series.pools.processes import ProcessPool
+from referee.engine.files.errors import InputError, RefereeError, excerpt
+
+J = TypeVar("J")
+R = TypeVar("R")
+
+_RECOUNT_EVERY = 2.0
+_CONNECT_SECONDS = 10
+
+
+class Parcel(NamedTuple):
+    """Bytes that wait on the scheduler until a worker asks for them."""
+
+    digest: str
+    dataset: str
+
+
+class ClusterPool(Pool):
+    """Workers may come and go. `limit` caps the jobs that are out at once."""
+
+    def __init__(
+        self, address: str, limit: int | None = None, notify: Callable[[str], None] | None = None
+    ) -> None:
+        self._address, self._limit, self._notify = address, limit, notify
+        self._client = _connect(address)
+        self._name = f"referee-{uuid.uuid4().hex}"
+        self._parcels: dict[str, Parcel] = {}
+        self._running: dict[Any, Task] = {}
+        self._ended: SimpleQueue[Any] = SimpleQueue()
+        self.size, self._counted = -1, -_RECOUNT_EVERY
+
+    def share(self, data: bytes) -> Parcel:
+        digest = hashlib.sha256(data).hexdigest()
+        if digest not in self._parcels:
+            self._parcels[digest] = Parcel(digest, f"{self._name}-{digest}")
+            self._client.publish_dataset(data, name=self._parcels[digest].dataset)
+        return self._parcels[digest]
+
+    def check_workers(self, check: Callable[[], object]) -> None:
+        """Runs `check` on every worker that is there now, so that a bad one is named at once."""
+        for worker, outcome in self._client.run(check, on_error="return").items():
+            if isinstance(outcome, Exception):
+                raise RefereeError(f"the worker at {worker} cannot play: {outcome}")
+
+    def _capacity(self) -> int:
+        if time.monotonic() - self._counted >= _RECOUNT_EVERY:
+            self._check_connected()
+            size, self._counted = sum(self._client.nthreads().values()), time.monotonic()
+            if size != self.size and self._notify:
+                self._notify(f"Cluster: {size} at a time." if size else "Waiting for Dask workers.")
+            self.size = size
+        # A second job for each thread hides the round trip to the scheduler.
+        return self._limit or max(2 * self.size, 1)
+
+    def _start(self, task: Task) -> None:
+        self._check_connected()
+        # Wrapped, or Dask would search the job's tuples for tasks of its own.
+        future = self._client.submit(_Call(task), key=f"match-{uuid.uuid4().hex}")
+        self._running[future] = task
+        future.add_done_callback(self._ended.put)
+
+    def _wait(self) -> tuple[Task, Reply]:
+        while True:
+            try:
+                future = self._ended.get(timeout=0.5)
+            except Empty:
+                self._check_connected()
+                continue
+            try:
+                reply = future.result()
+            except Exception as error:
+                if future.cancelled():
+                    raise self._lost() from error
+                reply = Reply(error=f"on the cluster: {type(error).__name__}: {error}")
+            future.release()
+            return self._running.pop(future), reply
+
+    def _check_connected(self) -> None:
+        if self._client.status != "running":
+            raise self._lost()
+
+    def _lost(self) -> RefereeError:
+        advice = "Nothing stored is lost, and the same command resumes"
+        return RefereeError(f"lost the Dask scheduler at {self._address}. {advice}")
+
+    def close(self) -> None:
+        if self._client.status == "running":
+            with suppress(OSError):
+                for parcel in self._parcels.values():
+                    self._client.unpublish_dataset(parcel.dataset)
+        # A client that is trying to reconnect logs a traceback when it is closed.
+        log = logging.getLogger("distributed.client")
+        was, log.disabled = log.disabled, True
+        try:
+            self._client.close()
+        finally:
+            log.disabled = was
+
+
+class _Call:
+    def __init__(self, task: Task) -> None:
+        self._task = task
+
+    def __call__(self) -> Reply:
+        return attempt(self._task.function, self._task.job)
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--cluster needs Dask: pip install 'referee[cluster]'") from None
+    connect: Any = Client
+    try:
+        return connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        advice = "give the address that `dask scheduler` printed, such as tcp://HOST:8786"
+        message = f"no Dask scheduler answers at '{excerpt(address)}' ({error}); {advice}"
+        raise InputError(message) from None
+
+
+_fetching = threading.Lock()
+_thread = threading.local()
+
+
+def fetch(parcel: Parcel) -> Path:
+    """On a worker: the parcel as a file, which it asks the scheduler for only once."""
+    import distributed
+
+    path = Path(distributed.get_worker().local_directory, f"referee-{parcel.digest}")
+    with _fetching:
+        if not path.exists():
+            client: Any = distributed.get_client()
+            path.with_suffix(".part").write_bytes(client.get_dataset(parcel.dataset))
+            path.with_suffix(".part").replace(path)
+    return path
+
+
+def in_own_process(function: Callable[[J], R], job: J) -> R:
+    """On a worker: Dask's threads share one interpreter, and a match's clock needs its own."""
+    if not hasattr(_thread, "pool"):
+        _thread.pool = ProcessPool(1)
+    reply = _thread.pool.try_once(function, job)
+    if reply.refusal or reply.error is not None:
+        raise RefereeError(reply.error or str(reply.refusal))
+    value: R = reply.value
+    return value

@@ -1,0 +1,139 @@
+"""A pool of workers. A job that fails, or whose worker dies, is tried again."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, Self, TypeVar
+
+from referee.engine.files.errors import InputError, RefereeError, place_in_plugin
+
+J = TypeVar("J")
+R = TypeVar("R")
+
+ATTEMPTS = 3
+
+
+class Done(NamedTuple, Generic[J, R]):
+    """A job with its `value`, or else with the `error`, which is ours and no bot's."""
+
+    job: J
+    value: R | None
+    error: str | None = None
+
+
+class Reply(NamedTuple):
+    """What came of one attempt."""
+
+    value: Any = None
+    error: str | None = None
+    refusal: InputError | None = None
+
+
+@dataclass(eq=False)
+class Task:
+    function: Callable[[Any], Any]
+    job: Any
+    attempts: int = 1
+
+
+class Pool(ABC):
+    """Use it in a `with` block: leaving the block, for any reason, ends the workers."""
+
+    size: int
+
+    def run(self, function: Callable[[J], R], jobs: Iterable[J]) -> Iterator[Done[J, R]]:
+        """Yields each job once, as it ends. `jobs` is read only as workers come free.
+
+        `function` must be importable and the jobs picklable. An `InputError` from a job would
+        only happen again, so it is raised here.
+        """
+        waiting = (Task(function, job) for job in jobs)
+        running = self._fill(waiting, 0)
+        while running:
+            task, reply = self._wait()
+            if reply.refusal:
+                raise reply.refusal
+            if reply.error is not None and task.attempts < ATTEMPTS:
+                task.attempts += 1
+                self._start(task)
+                continue
+            running = self._fill(waiting, running - 1)  # Workers play on while the caller stores.
+            yield Done(task.job, reply.value, reply.error)
+
+    def try_once(self, function: Callable[[J], object], job: J) -> Reply:
+        self._start(Task(function, job))
+        return self._wait()[1]
+
+    def _fill(self, waiting: Iterator[Task], running: int) -> int:
+        while running < self._capacity() and (task := next(waiting, None)):
+            self._start(task)
+            running += 1
+        return running
+
+    def _capacity(self) -> int:
+        return self.size
+
+    @abstractmethod
+    def _start(self, task: Task) -> None: ...
+
+    @abstractmethod
+    def _wait(self) -> tuple[Task, Reply]:
+        """The next attempt to end."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class InlinePool(Pool):
+    """One job at a time, in this process."""
+
+    size = 1
+
+    def __init__(self) -> None:
+        self._next: list[Task] = []
+
+    def _start(self, task: Task) -> None:
+        self._next.append(task)
+
+    def _wait(self) -> tuple[Task, Reply]:
+        task = self._next.pop()
+        return task, attempt(task.function, task.job)
+
+    def close(self) -> None:
+        self._next.clear()
+
+
+def attempt(function: Callable[[J], object], job: J) -> Reply:
+    try:
+        return Reply(function(job))
+    except InputError as error:
+        return Reply(refusal=error)
+    except (Exception, SystemExit) as error:
+        if os.environ.get("REFEREE_DEBUG"):
+            import traceback
+
+            traceback.print_exc()
+        kind = "" if isinstance(error, RefereeError) else f"{type(error).__name__}: "
+        place = place_in_plugin(error)
+        return Reply(error=f"{kind}{error}, at {place}" if place else f"{kind}{error}")
+
+
+def local_pool(jobs: int | None = None) -> Pool:
+    """Runs `jobs` at a time, by default one for each core that this process may use."""
+    from referee.admin.series.pools.processes import ProcessPool
+
+    size = jobs or _cores()
+    return InlinePool() if size == 1 else ProcessPool(size)
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

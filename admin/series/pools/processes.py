@@ -1,0 +1,108 @@
+"""Workers as child processes on pipes.
+
+`multiprocessing` would import the caller's script again in each worker, and its pools neither
+replace a dead worker nor end with a parent that was killed.
+"""
+
+import pickle
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+
+from referee.admin.series.pools.pool import Pool, Reply, Task
+from referee.admin.series.pools.worker import GRACE, receive, send
+from referee.engine.files.errors import RefereeError
+from referee.proxy import IMPORT_ROOT
+
+# Referee is imported first, so that nothing on the caller's path can shadow it.
+_BOOT = """
+import sys
+sys.path.insert(0, sys.argv[1])
+from referee.admin.series.pools.worker import serve
+sys.path[:] = sys.argv[2:]
+serve()
+"""
+
+_Inbox = SimpleQueue[tuple["_Worker", bytes | None]]
+
+
+class _Worker:
+    def __init__(self, inbox: _Inbox) -> None:
+        try:
+            # In a group of its own, so that Ctrl-C cannot pass for a failed job or a crashed bot.
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _BOOT, IMPORT_ROOT, *map(str, sys.path)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            )
+        except OSError as error:
+            raise RefereeError(f"cannot start a worker: {error}") from error
+        threading.Thread(target=self._listen, args=(inbox,), daemon=True).start()
+
+    def _listen(self, inbox: _Inbox) -> None:
+        assert self._process.stdout
+        with self._process.stdout as replies:
+            while (data := receive(replies)) is not None:
+                inbox.put((self, data))
+        inbox.put((self, None))
+
+    def give(self, task: Task) -> None:
+        assert self._process.stdin
+        data = pickle.dumps((task.function, task.job))
+        with suppress(OSError):  # `_listen` reports a dead worker.
+            send(self._process.stdin, data)
+
+    def dismiss(self) -> None:
+        assert self._process.stdin
+        with suppress(OSError):
+            self._process.stdin.close()
+
+    def reap(self) -> int:
+        self.dismiss()
+        try:
+            return self._process.wait(GRACE + 1)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            return self._process.wait()
+
+
+class ProcessPool(Pool):
+    """Starts workers as they are needed, up to `size`."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._inbox: _Inbox = SimpleQueue()
+        self._idle: list[_Worker] = []
+        self._busy: dict[_Worker, Task] = {}
+
+    def _start(self, task: Task) -> None:
+        worker = self._idle.pop() if self._idle else _Worker(self._inbox)
+        self._busy[worker] = task
+        worker.give(task)
+
+    def _wait(self) -> tuple[Task, Reply]:
+        while True:
+            try:
+                worker, data = self._inbox.get(timeout=0.5)  # Windows sees Ctrl-C between waits.
+            except Empty:
+                continue
+            if data is not None and worker in self._busy:
+                self._idle.append(worker)
+                return self._busy.pop(worker), pickle.loads(data)
+            status = worker.reap()
+            if worker in self._busy:
+                return self._busy.pop(worker), Reply(error=f"a worker died (status {status})")
+            if worker in self._idle:
+                self._idle.remove(worker)
+
+    def close(self) -> None:
+        workers = [*self._idle, *self._busy]
+        self._idle, self._busy = [], {}
+        for worker in workers:
+            worker.dismiss()
+        for worker in workers:
+            worker.reap()

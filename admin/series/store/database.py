@@ -1,0 +1,162 @@
+"""The database file: its version, the writer's lock, and transactions."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+from referee.engine.files.errors import InputError, RefereeError
+
+FILE_NAME = "results.db"
+VERSION = 1
+_APPLICATION_ID = 0x52454645  # "REFE"
+_DAMAGED = ("SQLITE_NOTADB", "SQLITE_CORRUPT")
+
+
+class Database:
+    """Use it in a `with` block. `kind` says what the folder is for: `contest` or `grading`."""
+
+    def __init__(self, folder: Path, kind: str, *, write: bool = False) -> None:
+        self.folder, self.path = folder, folder / FILE_NAME
+        with ExitStack() as opened, self._explained():
+            if write:
+                opened.enter_context(closing(_lock(folder)))
+            self.sql = opened.enter_context(closing(self._writer() if write else self._reader()))
+            if write and self._is_blank():
+                self._create(kind)
+            self._check(kind)
+            self._opened = opened.pop_all()
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """All of it is stored or none, and all its reads see one moment. It may be nested."""
+        if self.sql.in_transaction:
+            yield self.sql
+            return
+        with self._explained(), self.sql:
+            self.sql.execute("BEGIN")
+            yield self.sql
+
+    def fact(self, name: str, default: Any = None) -> Any:
+        with self.transaction() as sql:
+            row = sql.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
+        return json.loads(row[0]) if row else default
+
+    def set_facts(self, **facts: object) -> None:
+        rows = [(name, json.dumps(value)) for name, value in facts.items()]
+        with self.transaction() as sql:
+            sql.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", rows)
+
+    def in_use(self) -> bool:
+        """Whether a writer has the folder now."""
+        try:
+            with closing(_read_only(self.folder / _LOCK_NAME, timeout=0)) as lock:
+                lock.execute("PRAGMA user_version")
+        except sqlite3.Error as error:
+            return error.sqlite_errorname == "SQLITE_BUSY"
+        return False
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _writer(self) -> sqlite3.Connection:
+        if not self.path.exists():
+            self.path.touch(mode=0o600)  # It holds the master seed.
+        return sqlite3.connect(self.path, isolation_level=None, timeout=30)
+
+    def _reader(self) -> sqlite3.Connection:
+        if not self.path.is_file():
+            raise self._no_results()
+        sql = _read_only(self.path)
+        try:
+            sql.execute("PRAGMA user_version")
+        except sqlite3.Error as error:
+            sql.close()
+            if error.sqlite_errorname in _DAMAGED or Path(f"{self.path}-wal").exists():
+                raise
+            return _read_only(self.path, "&immutable=1")  # A folder that we may not write in.
+        return sql
+
+    def _is_blank(self) -> bool:
+        return self.sql.execute("SELECT 1 FROM sqlite_master").fetchone() is None
+
+    def _create(self, kind: str) -> None:
+        schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
+        self.sql.execute("PRAGMA journal_mode = WAL")
+        with self.sql:
+            self.sql.executescript(
+                f"BEGIN; PRAGMA application_id = {_APPLICATION_ID};"
+                f"PRAGMA user_version = {VERSION}; {schema}"
+            )
+            self.set_facts(kind=kind)
+
+    def _check(self, kind: str) -> None:
+        if self._is_blank():
+            raise self._no_results()
+        if self.sql.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
+            raise InputError("this database was not written by Referee", str(self.path))
+        if (version := self.sql.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
+            message = f"these results are of version {version}, and this Referee reads {VERSION}"
+            raise InputError(f"{message}; upgrade Referee", str(self.path))
+        if (found := self.fact("kind")) != kind:
+            message = f"this folder holds {found} results, not {kind} results; name another folder"
+            raise InputError(message, str(self.folder))
+        # A power cut may lose the last few commits, which are played again. It corrupts nothing.
+        self.sql.execute("PRAGMA synchronous = NORMAL")
+
+    def _no_results(self) -> InputError:
+        message = f"no results here; name the folder that was given to --out (it has {FILE_NAME})"
+        return InputError(message, str(self.folder))
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            name = getattr(error, "sqlite_errorname", "")
+            if name.startswith(_DAMAGED):
+                raise InputError(f"this file is damaged: {error}", str(self.path)) from None
+            if name.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY")):
+                message = f"cannot use this folder: {error}; check its permissions"
+                raise InputError(message, str(self.folder)) from None
+            if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+                raise RefereeError(
+                    f"cannot write {self.path}: {error}. Nothing stored is lost: "
+                    "free some disk space, and the same command resumes"
+                ) from error
+            raise
+
+
+# SQLite's own file lock works on every system, and ends with the process that holds it.
+_LOCK_NAME = ".lock"
+
+
+def _lock(folder: Path) -> sqlite3.Connection:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make this folder: {error.strerror}", str(folder)) from None
+    lock = sqlite3.connect(folder / _LOCK_NAME, isolation_level=None, timeout=0.5)
+    try:
+        lock.execute("PRAGMA journal_mode = OFF")
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        lock.close()
+        if error.sqlite_errorname != "SQLITE_BUSY":
+            raise
+        message = "this folder is in use by another run; wait for it, or name another folder"
+        raise InputError(message, str(folder)) from None
+    return lock
+
+
+def _read_only(path: Path, extra: str = "", timeout: float = 30) -> sqlite3.Connection:
+    address = f"{path.resolve().as_uri()}?mode=ro{extra}"
+    return sqlite3.connect(address, uri=True, isolation_level=None, timeout=timeout)

@@ -1,0 +1,1 @@
+"""Pages: a contest's report, a replay, and a seat for a person."""

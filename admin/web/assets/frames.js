@@ -1,0 +1,46 @@
+"use strict";
+// Reads the data of admin/web/replay/frames.py and pictures.py.
+
+// A picture or, in a game that has none, {text}. `view` is an index into film.viewers.
+function pictureOf(film, frame, view) {
+  const thing = (index) => film.things[index];
+  const packed = thing(frame.views[view]);
+  if (typeof packed === "string") {
+    return { text: packed, cells: [], pieces: [], rows: [], caption: "", sides: [], legend: [] };
+  }
+  const [cells, pieces, rows, caption, sides, legend] = packed;
+  return {
+    cells: thing(cells).map(([name, x, y, shape, shade]) => ({ name, x, y, shape, shade })),
+    pieces: pieces.map(thing).map(([cell, glyph, name, side, note]) => ({ cell, glyph, name, side, note })),
+    rows: rows.map(thing).map(([label, groups, seat]) => ({
+      label,
+      seat,
+      groups: groups.map((group) => group.map(thing)),
+    })),
+    caption: thing(caption),
+    sides: thing(sides),
+    legend: thing(legend),
+  };
+}
+
+// What a frame's seat did, in a few words.
+function deedOf(frame, secret) {
+  if (frame.foul) return `${frame.foul.kind}: ${frame.foul.rule}`;
+  if (frame.seat === undefined) return frame.turn ? "Play goes on" : "Start";
+  if (secret || frame.move === undefined) return "Moves unseen";
+  return frame.words ? frame.words[0].toUpperCase() + frame.words.slice(1) : frame.move;
+}
+
+function secondsText(seconds) {
+  if (seconds < 0.9995) return `${Number((seconds * 1000).toPrecision(2))} ms`;
+  if (seconds < 60) return `${Number(seconds.toPrecision(3))} s`;
+  return minutesText(seconds);
+}
+
+function minutesText(seconds) {
+  const whole = Math.max(0, Math.floor(seconds));
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+// Where the rules draw symbols, a browser may prefer an emoji, which takes no colour.
+const asText = (glyph) => (/^[\u2190-\u2bff]$/.test(glyph) ? `${glyph}\ufe0e` : glyph);

@@ -1,0 +1,170 @@
+"use strict";
+// Shows a film one frame at a time, with its controls. The film may grow meanwhile.
+
+const SMALLEST_CARDS = 70; // Per cent.
+
+class Viewer {
+  at = 0;
+  view = 0; // An index into film.viewers.
+  flipped = false;
+  picking = null; // While a person is choosing cells: see drawBoard.
+  preview = null; // A move to mark in place of the last one.
+  onShow = () => {};
+  #timer = null;
+  #audible = true;
+  #zoom = 100;
+
+  constructor(film) {
+    this.film = film;
+    const foulAfter = (at) => film.frames.findIndex((frame, index) => index > at && frame.foul);
+    const actions = {
+      first: () => this.jump(0),
+      back: () => this.jump(this.at - 1),
+      play: () => this.play(this.#timer === null),
+      forward: () => this.jump(this.at + 1),
+      last: () => this.jump(this.last),
+      flip: () => this.flip(),
+      "to-foul": () => this.jump([foulAfter(this.at), foulAfter(-1), this.at].find((at) => at >= 0)),
+      sound: () => this.#toggleSound(),
+    };
+    for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
+    this.#listenTo({
+      Home: actions.first, ArrowLeft: actions.back, " ": actions.play, ArrowRight: actions.forward,
+      End: actions.last, r: actions.flip, f: actions["to-foul"],
+      PageUp: () => this.jump(this.at - 10), PageDown: () => this.jump(this.at + 10),
+    });
+    addEventListener("resize", () => {
+      byId("stage").style.zoom = `${(this.#zoom = 100)}%`;
+      this.drawStage();
+    });
+    byId("scrub").oninput = (event) => this.jump(Number(event.target.value));
+    byId("sound").hidden = !Object.keys(film.sounds ?? {}).length;
+    byId("viewer").hidden = film.viewers.length < 2;
+    fill(byId("viewer"), film.viewers.map((seat) => html("option", {}, seat === null ? "Seen by all" : `Seen by ${film.players[seat].name}`)));
+    byId("viewer").onchange = (event) => {
+      this.view = event.target.selectedIndex;
+      this.show(this.at);
+    };
+  }
+
+  get last() { return this.film.frames.length - 1; }
+  get frame() { return this.film.frames[this.at]; }
+  get viewer() { return this.film.viewers[this.view]; }
+
+  sees(seat) { return this.viewer === null || this.viewer === seat; }
+  isSecret(frame) { return this.film.secretMoves && !this.sees(frame.seat); }
+  deed(frame) { return deedOf(frame, this.isSecret(frame)); }
+  eventsOf(frame) { return (frame.events ?? []).filter(([seat]) => this.sees(seat)); }
+  icon(seat) { return drawIcon({ glyph: "", side: this.film.players[seat].side }, this.sides); }
+
+  linkTo(at) {
+    const { foul, seat, turn } = this.film.frames[at];
+    const view = this.viewer === null ? "" : `&seat=${this.viewer}`;
+    return foul ? `#foul=${seat}${view}` : `#turn=${turn}${at > 0 && seat === undefined ? "&resumed" : ""}${view}`;
+  }
+
+  // Goes where a link from `linkTo` points.
+  follow(hash) {
+    const asked = new URLSearchParams(hash.slice(1));
+    const { frames, viewers } = this.film;
+    const turn = Number(asked.get("turn")) || 0;
+    this.view = byId("viewer").selectedIndex = Math.max(0, viewers.findIndex((seat) => String(seat) === asked.get("seat")));
+    const resumed = asked.has("resumed") ? frames.findLastIndex((frame) => frame.turn === turn && frame.seat === undefined) : 0;
+    const at = asked.has("foul")
+      ? frames.findIndex((frame) => frame.foul && ["", String(frame.seat)].includes(asked.get("foul")))
+      : frames.findIndex((frame, index) => index >= resumed && frame.turn >= turn);
+    this.jump(at < 0 ? this.last : at);
+  }
+
+  jump(at) {
+    this.play(false);
+    this.show(at);
+  }
+
+  flip() {
+    this.flipped = !this.flipped;
+    this.drawStage();
+  }
+
+  play(wanted) {
+    clearTimeout(this.#timer);
+    this.#timer = null;
+    byId("play").setAttribute("aria-pressed", wanted);
+    if (!wanted) return;
+    this.show(this.at === this.last ? 0 : this.at + 1);
+    if (this.at === this.last || this.frame.foul) this.play(false);
+    else this.#timer = setTimeout(() => this.play(true), Number(byId("speed").value));
+  }
+
+  show(at) {
+    const from = this.at;
+    this.at = Math.max(0, Math.min(at, this.last));
+    const { film, frame } = this;
+    this.picture = pictureOf(film, frame, this.view);
+    const sides = 1 + Math.max(...film.players.map((player) => player.side));
+    this.sides = Array.from({ length: Math.max(sides, this.picture.sides.length) }, (_, side) => this.picture.sides[side] ?? "");
+    Object.assign(byId("scrub"), { max: this.last, value: this.at });
+    Object.assign(byId("turn"), { href: this.linkTo(this.at), textContent: `Turn ${frame.turn} of ${film.frames.at(-1).turn}` });
+    byId("first").disabled = byId("back").disabled = this.at === 0;
+    byId("last").disabled = byId("forward").disabled = this.at === this.last;
+    byId("to-foul").hidden = !film.frames.some((each) => each.foul);
+    byId("flip").hidden = !this.picture.cells.length;
+    document.querySelector(".screen").classList.toggle("fixed", !this.picture.rows.length);
+    byId("stage").classList.toggle("crowded", this.picture.rows.length > 0 && !this.picture.cells.length && film.players.length > 3);
+    fill(byId("caption"), this.picture.caption);
+    fill(byId("said"),
+      frame.seat !== undefined && [html("bdi", { class: "strong" }, film.players[frame.seat].name), " "],
+      html("span", { class: frame.foul && "bad" }, this.deed(frame)), " ",
+      frame.words && !this.isSecret(frame) && html("code", { class: "muted" }, frame.move));
+    for (const panel of [showFoul, showEnding, showPlayers, showEvents, showMoves, showLegend]) panel(this);
+    this.onShow();
+    this.drawStage();
+    if (this.at === from + 1) this.sound(frame);
+  }
+
+  drawStage() {
+    const { film, frame, picture } = this;
+    const move = this.preview ?? (this.isSecret(frame) || this.picking?.picked.length ? {} : frame);
+    const earlier = () => pictureOf(film, film.frames[Math.max(0, this.at - 1)], this.view);
+    const heading = (seat) => [this.icon(seat), html("bdi", {}, film.players[seat]?.name)];
+    fill(byId("stage"),
+      picture.text !== undefined && html("pre", {}, picture.text),
+      picture.cells.length > 0 && drawBoard(picture, this.sides, move, this.flipped, this.picking),
+      picture.rows.length > 0 && drawCards(picture, earlier(), frame.seat, heading, film.person));
+    if (picture.rows.length && film.person === undefined) this.#fitCards();
+  }
+
+  // Shrinks the cards until every seat is on a wide screen. They do not grow back, which would jitter.
+  #fitCards() {
+    const stage = byId("stage");
+    const overflows = () => stage.getBoundingClientRect().bottom + scrollY > innerHeight - 20;
+    while (innerWidth > 900 && this.#zoom > SMALLEST_CARDS && overflows()) stage.style.zoom = `${(this.#zoom -= 5)}%`;
+  }
+
+  sound(frame) {
+    const sounds = this.film.sounds ?? {};
+    const names = this.eventsOf(frame).filter(([, kind]) => kind === "sound").map((event) => event[2]);
+    for (const name of new Set(names)) {
+      // A browser refuses sound until the page has been touched.
+      if (this.#audible && Object.hasOwn(sounds, name)) new Audio(sounds[name]).play().catch(() => {});
+    }
+  }
+
+  #toggleSound() {
+    this.#audible = !this.#audible;
+    fill(byId("sound"), this.#audible ? "Sound on" : "Sound off").setAttribute("aria-pressed", this.#audible);
+  }
+
+  #listenTo(keys) {
+    addEventListener("keydown", (event) => {
+      const action = keys[event.key] ?? keys[event.key.toLowerCase()];
+      const owned = event.target.matches?.(event.key === " " ? "button, summary, select, [type=search]" : "select, [type=search]");
+      if (!action || owned || event.altKey || event.ctrlKey || event.metaKey) return;
+      event.preventDefault();
+      action();
+    });
+    // After a click with the mouse, Space should play rather than press that button again.
+    document.querySelector(".transport").addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
+    for (const id of ["viewer", "speed"]) byId(id).addEventListener("change", (event) => event.target.blur());
+  }
+}

@@ -1,0 +1,52 @@
+"""Fills the templates. A page links to its assets or, to stand alone, holds them."""
+
+import base64
+import gzip
+import hashlib
+import json
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment
+
+from referee.admin.web.replay.frames import Json
+from referee.admin.web.templating import templates_beside
+
+ASSETS = Path(__file__).with_name("assets")
+
+
+def render(template: str, root: str | None, **values: object) -> str:
+    """`root` leads from the page to the top of its site. None makes a page that stands alone."""
+    return _environment().get_template(template).render(root=root, **values)
+
+
+def packed(data: Json) -> str:
+    text = json.dumps(data, separators=(",", ":"))
+    return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
+
+
+def seconds_text(seconds: float) -> str:
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{float(f'{seconds:.3g}'):g} s"
+
+
+@cache
+def _asset(name: str) -> str:
+    return (ASSETS / name).read_text(encoding="utf-8")
+
+
+def _script_hash(name: str) -> str:
+    digest = hashlib.sha256(_asset(name).encode()).digest()
+    return f"'sha256-{base64.b64encode(digest).decode()}'"
+
+
+@cache
+def _environment() -> Environment:
+    environment = templates_beside(__file__)
+    environment.filters |= {
+        "asset": _asset,
+        "script_hash": _script_hash,
+        "seconds": seconds_text,
+        "number": "{:,}".format,
+        "points": "{:g}".format,
+    }
+    return environment

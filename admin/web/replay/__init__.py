@@ -1,0 +1,1 @@
+"""A match as frames to draw, and the page that shows them."""

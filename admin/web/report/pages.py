@@ -1,0 +1,81 @@
+"""A contest's pages, the same on disk and from `watch`."""
+
+from collections.abc import Callable, Container
+from pathlib import Path
+from typing import NamedTuple
+
+from referee.admin.contest.store.results import Results
+from referee.admin.match.log import read_log
+from referee.admin.web.rendering import packed, render
+from referee.admin.web.replay.page import replay_data
+from referee.admin.web.replay.sounds import Sound, scenario_folder
+from referee.admin.web.report.charts import RatingAxis, TimeChart
+from referee.admin.web.report.overview import Entry, Overview
+from referee.engine.files.errors import InputError
+from referee.engine.files.units import TimeControl
+
+TOP_PAGES = ("index.html", "table.html", "fouls.html")
+
+_MATCHES_LISTED = 1000
+_CROSS_TABLE_SIZE = 200
+
+
+class Wishes(NamedTuple):
+    """What the user asked of the pages."""
+
+    pseudonyms: bool = False
+    stderr: bool = False
+    plugin: str | None = None  # The path of a game in Python.
+    triggers: Path | None = None  # The trigger file, beside which its sounds lie.
+
+
+class Pages:
+    def __init__(self, folder: Path, wishes: Wishes, live: bool = False) -> None:
+        self._folder, self._wishes, self._live = folder, wishes, live
+        self.overview = Overview(folder, pseudonyms=wishes.pseudonyms, stderr=wishes.stderr)
+        self.lacks_game = bool(self.overview.settings.get("code")) and not wishes.plugin
+        # The matches that have a replay to link to.
+        self.replays: Container[int] = () if self.lacks_game else self.overview.rows
+        self._rendered: dict[str, str] = {}
+        self._time = TimeControl.parse(self.overview.settings.get("time", "5s"))
+        self._axis = RatingAxis([entry.standing for entry in self.overview.entries])
+
+    def top(self, name: str) -> str:
+        if name not in self._rendered:  # A live page asks every second.
+            self._rendered[name] = self._render(name, "", axis=self._axis, most=_CROSS_TABLE_SIZE)
+        return self._rendered[name]
+
+    def bot(self, entry: Entry) -> str:
+        listed = entry.matches
+        if len(listed) > _MATCHES_LISTED:
+            wanted = sorted(listed, key=lambda m: (m[0].id not in self.replays, not m[1].kind))
+            listed = sorted(wanted[:_MATCHES_LISTED], key=lambda match: match[0].id)
+        chart = TimeChart(entry, self._time.seconds)
+        return self._render("bot.html", "../", bot=entry, listed=listed, chart=chart)
+
+    def replay(self, number: int, sound_url: Callable[[Sound], str] = Sound.data_url) -> str:
+        if self.lacks_game:
+            raise InputError("this contest's game is a Python file; name it with --game FILE.py")
+        with Results(self._folder) as results:
+            log = read_log(results.log(number), f"match {number}", self._wishes.plugin)
+        if (row := self.overview.rows.get(number)) is None:
+            raise InputError(f"match {number} no longer counts: one of its bots was resubmitted")
+        near = self._folder, self._folder.parent
+        sounds_in = scenario_folder(log.settings.triggers, self._wishes.triggers, *near)
+        data = replay_data(log, self.overview.privacy, sounds_in, sound_url)
+        for player, seat in zip(data["players"], row.seats, strict=True):
+            player["link"] = f"../bots/{seat.bot.page}"
+        return self._render(
+            "replay.html",
+            "../",
+            number=number,
+            players=data["players"],
+            game=log.result.game,
+            # A deal's seed is a hash of the names at its table.
+            seed=log.result.seed if self.overview.named else None,
+            data=packed(data),
+        )
+
+    def _render(self, template: str, root: str, **values: object) -> str:
+        shared = {"contest": self.overview, "replays": self.replays, "time": self._time}
+        return render(template, root, page=template, live=self._live, **shared, **values)

@@ -1,0 +1,117 @@
+"""Writes a contest's static site, which works from disk."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from referee.admin.web.rendering import ASSETS
+from referee.admin.web.replay.sounds import Sound
+from referee.admin.web.report.pages import TOP_PAGES, Pages, Wishes
+from referee.admin.web.report.selection import choose_replays
+from referee.engine.files.csv_file import csv_text
+from referee.engine.files.errors import InputError, RefereeError
+from referee.engine.files.writing import write_file
+
+FOLDER = "report"
+KEY_FILE = "pseudonyms.csv"
+
+# Both are in templates/base.html.
+_OURS = b'<meta name="generator" content="Referee">'
+_UNNAMED = b'<meta name="pseudonyms" content="yes">'
+_REPLACED = ("bots/*.html", "matches/*.html", "sounds/sound-*")
+
+
+class Written(NamedTuple):
+    front_page: Path
+    matches: int
+    replays: Sequence[int]
+    key: Path | None  # Which pseudonym is whose. It lies outside the site.
+
+
+def write_site(
+    folder: Path,
+    wishes: Wishes,
+    notify: Callable[[str], None],
+    most: int | None = None,
+    wanted: Sequence[int] = (),
+) -> Written:
+    """`wanted` are matches that get a replay whatever the cap."""
+    pages, site = Pages(folder, wishes), _Site(folder / FOLDER)
+    overview, index = pages.overview, folder / FOLDER / "index.html"
+    check_ours(index)
+    asked = {number: pages.replay(number, site.add_sound) for number in wanted}
+    site.clear()
+    for number, page in asked.items():
+        site.add(f"matches/{number}.html", page)
+    if pages.lacks_game:
+        notify("This contest's game is a Python file: add --game FILE.py to get replays.")
+    replays = list(asked)
+    for number in () if pages.lacks_game else choose_replays(overview, most):
+        if number not in asked:
+            try:
+                page = pages.replay(number, site.add_sound)
+            except (InputError, RefereeError) as error:
+                notify(f"warning: match {number} has no replay: {error}")
+                continue
+            site.add(f"matches/{number}.html", page)
+            replays.append(number)
+    pages.replays = set(replays)
+    for asset in ASSETS.iterdir():
+        site.add(f"assets/{asset.name}", asset.read_bytes())
+    for entry in overview.entries:
+        site.add(f"bots/{entry.page}", pages.bot(entry))
+    for name in TOP_PAGES:
+        site.add(name, pages.top(name))
+    return Written(index, len(overview.rows), replays, _write_key(folder, pages))
+
+
+def _write_key(folder: Path, pages: Pages) -> Path | None:
+    if not (pseudonyms := pages.overview.privacy.pseudonyms):
+        return None
+    rows = [("name", "pseudonym"), *sorted(pseudonyms.items())]
+    write_file(folder / KEY_FILE, csv_text(rows).encode("utf-8-sig", errors="replace"))
+    return folder / KEY_FILE
+
+
+def has_pseudonyms(folder: Path) -> bool:
+    """Whether the site that is there now uses them."""
+    return _UNNAMED in _head(folder / FOLDER / "index.html")
+
+
+def check_ours(page: Path) -> None:
+    if (head := _head(page)) and _OURS not in head:
+        raise InputError("Referee did not write this file, and will not replace it", str(page))
+
+
+def _head(page: Path) -> bytes:
+    with suppress(OSError), page.open("rb") as file:
+        return file.read(1000)
+    return b""
+
+
+class _Site:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._written: set[Path] = set()
+
+    def add(self, name: str, content: str | bytes) -> None:
+        write_file(self._folder / name, content)
+        self._written.add(self._folder / name)
+
+    def add_sound(self, sound: Sound) -> str:
+        name = f"sounds/sound-{hashlib.sha256(sound.data).hexdigest()[:16]}{sound.suffix}"
+        if self._folder / name not in self._written:
+            self.add(name, sound.data)
+        return f"../{name}"
+
+    def clear(self) -> None:
+        """An earlier site's pages may hold names or stderr that this one is to leave out."""
+        earlier = {path for pattern in _REPLACED for path in self._folder.glob(pattern)}
+        for path in earlier - self._written:
+            if path.suffix != ".html" or _OURS in _head(path):
+                try:
+                    path.unlink()
+                except OSError as error:
+                    raise InputError(f"cannot replace this: {error.strerror}", str(path)) from None

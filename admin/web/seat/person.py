@@ -1,0 +1,175 @@
+"""A person as a player. The match's thread waits here for what the server's threads bring."""
+
+import secrets
+import time
+from collections.abc import Sequence
+from threading import Condition
+
+from referee.admin.match.log import Log
+from referee.admin.web.replay.frames import Film, FilmedMatch, Json, Shot, ending
+from referee.admin.web.seat.board import BoardPicker
+from referee.admin.web.seat.prompt import Choice, Picker, Section
+from referee.admin.web.seat.squadron import SquadronPicker
+from referee.engine.board import BoardState
+from referee.engine.files.errors import RefereeError
+from referee.engine.files.units import TimeControl
+from referee.engine.game import State
+from referee.engine.games.squadron.war import War
+from referee.proxy.players.channel import Timing
+from referee.proxy.players.player import Player
+from referee.proxy.protocol.framing import Framer
+from referee.proxy.protocol.message import TRUE, Message, element
+from referee.proxy.protocol.rules import TIMEOUT
+
+_WAKE = 0.25  # Windows delivers Ctrl-C only between waits.
+_LONG_POLL = 20.0
+_FAREWELL = 5.0
+_ARRIVAL = 600.0  # For opening the link, before which the person's clock does not run.
+
+
+class Person(Player):
+    """Has a clock of their own, and takes nothing from one that a bot may share."""
+
+    def __init__(self, name: str, clock: TimeControl) -> None:
+        self.name, self.secret = name, secrets.token_urlsafe(16)
+        self._clock, self._left = clock, clock.seconds
+        self._started = time.monotonic()
+        self._registered = False
+        self._picker: Picker | None = None
+        self._changed = Condition()  # Guards all that follows.
+        self._version = 0
+        self._film: _LiveFilm | None = None
+        self._sections: Sequence[Section] = ()
+        self._prompt = 0  # Numbers the questions, so that a click meant for an old one is refused.
+        self._chosen: Choice | None = None
+        self._ending: Json | None = None
+        self._seen = self._told_ending = False
+
+    def sit(self, match: FilmedMatch, seat: int) -> None:
+        self._match, self._seat = match, seat
+        with self._changed:
+            self._film = _LiveFilm(match, seat, self)
+        match.films.append(self._film)
+
+    def send(self, line: str) -> None:
+        if line.startswith("<TURN"):
+            self._picker = _picker(self._match.state)
+
+    def receive(self) -> Message:
+        if not self._registered:
+            self._registered = True
+            return _message(element("REGISTER", name="human", legal="false"))
+        if self._picker is None or self._picker.finished:
+            return _message(TRUE)
+        while (line := self._choose(self._picker.ask()).take()) is None:
+            pass
+        return _message(line)
+
+    def start_clock(self, seconds: float) -> None:
+        self._started = time.monotonic()
+
+    def stop_clock(self) -> Timing:
+        if self._picker is None:
+            return Timing()
+        spent, self._picker = time.monotonic() - self._started, None
+        if self._clock.increment is not None:
+            self._left += self._clock.increment - spent
+        return Timing(spent, 0.0)
+
+    def film_shot(self, film: Film, shot: Shot) -> None:
+        with self._changed:
+            Film.add(film, shot)
+            self._tell()
+
+    def finish(self, log: Log) -> None:
+        """Stays until a browser that has been following has the result."""
+        with self._changed:
+            self._ending = ending(log)
+            self._tell()
+            self._changed.wait_for(lambda: self._told_ending or not self._seen, _FAREWELL)
+
+    def news(self, version: int, things: int, frames: int) -> Json:
+        """Waits for something later than `version`, and gives what the browser lacks."""
+        with self._changed:
+            if not self._seen:
+                self._seen, self._started = True, time.monotonic()
+            self._changed.wait_for(lambda: self._version > max(version, 0), _LONG_POLL)
+            if self._film is None or not self._film.frames:
+                return {"version": 0}
+            return self._film.heading() | {
+                "version": self._version,
+                "person": self._seat,
+                "things": self._film.pool.things[things:],
+                "frames": self._film.frames[frames:],
+                "prompt": self._prompt_json(),
+                "ending": self._ending,
+            }
+
+    def told_ending(self) -> None:
+        with self._changed:
+            self._told_ending = True
+            self._changed.notify_all()
+
+    def answer(self, prompt: int, section: int, choice: int) -> bool:
+        """Whether that choice was on offer."""
+        with self._changed:
+            offered = self._sections[section].choices if 0 <= section < len(self._sections) else ()
+            if prompt != self._prompt or not 0 <= choice < len(offered):
+                return False
+            self._chosen, self._sections = offered[choice], ()
+            self._changed.notify_all()
+            return True
+
+    def _choose(self, sections: Sequence[Section]) -> Choice:
+        with self._changed:
+            self._sections = [section for section in sections if section.choices]
+            self._chosen = None
+            self._prompt += 1
+            self._tell()
+            while not self._changed.wait_for(lambda: self._chosen, _WAKE):
+                if self._seconds_left() <= (0 if self._seen else -_ARRIVAL):
+                    self._sections = ()
+                    raise TIMEOUT.broken(f"Your time, {self._clock}, ran out.")
+            assert self._chosen
+            return self._chosen
+
+    def _prompt_json(self) -> Json | None:
+        if not self._sections:
+            return None
+        sections = [
+            {"title": title, "choices": [choice.to_json() for choice in choices]}
+            for title, choices in self._sections
+        ]
+        return {"id": self._prompt, "sections": sections, "seconds": self._seconds_left()}
+
+    def _seconds_left(self) -> float:
+        return self._left - (time.monotonic() - self._started)
+
+    def _tell(self) -> None:
+        self._version += 1
+        self._changed.notify_all()
+
+
+class _LiveFilm(Film):
+    def __init__(self, match: FilmedMatch, seat: int, person: Person) -> None:
+        super().__init__(match, seat)
+        self._person = person
+
+    def add(self, shot: Shot) -> None:
+        self._person.film_shot(self, shot)
+
+
+def _picker(state: State) -> Picker:
+    if isinstance(state, BoardState):
+        return BoardPicker(state)
+    if isinstance(state, War):
+        return SquadronPicker(state)
+    raise RefereeError("a person cannot play this kind of game")
+
+
+def _message(line: str) -> Message:
+    framer = Framer()
+    framer.feed(f"{line}\n".encode())
+    message = framer.next()
+    assert message
+    return message

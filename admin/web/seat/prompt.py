@@ -1,0 +1,36 @@
+"""What a person is asked. The browser can only pick one of the choices, and all are legal."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from referee.engine.picture import CardFace, MoveNote
+
+
+class Choice(NamedTuple):
+    label: str
+    take: Callable[[], str | None]  # Gives the message to send, or None to ask again.
+    cards: Sequence[Sequence[CardFace]] = ()
+    note: MoveNote | None = None
+    confirm: str = ""  # A question to ask first.
+
+    def to_json(self) -> dict[str, Any]:
+        shown = {"label": self.label, "cards": self.cards, "confirm": self.confirm}
+        if note := self.note:
+            shown |= {"words": note.description, "clicks": list(note.clicks)}
+            return shown | {"marks": dict(note.marks)}
+        return shown
+
+
+class Section(NamedTuple):
+    title: str
+    choices: Sequence[Choice]
+
+
+class Picker(ABC):
+    """Guides a person through one turn."""
+
+    finished = False  # Whether the turn's last message has been given.
+
+    @abstractmethod
+    def ask(self) -> Sequence[Section]: ...

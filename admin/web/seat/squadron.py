@@ -1,0 +1,151 @@
+"""A person's turn of Squadron Scramble. Each choice is tried on the engine before it is offered."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from referee.admin.web.seat.prompt import Choice, Picker, Section
+from referee.engine.foul import Foul
+from referee.engine.games.squadron.cards import SQUADRON_SIZE, Card, Squadron, without
+from referee.engine.games.squadron.picture import faces
+from referee.engine.games.squadron.plays import Attack, Draw, Finish, Swap
+from referee.engine.games.squadron.turn import Turn
+from referee.engine.games.squadron.war import War
+from referee.proxy.protocol.dialects.squadron.codec import FROM_DECK, FROM_STACK, codec_for
+from referee.proxy.protocol.message import element
+
+_NOTHING = Finish(False, None)
+
+
+class SquadronPicker(Picker):
+    def __init__(self, war: War) -> None:
+        self._situation, self._codec = war.battle.situation(), codec_for(war.deck)
+        self._exchanging = war.settings["exchange"]
+        self._hand = list(self._situation.hand or ())
+        self._draw: Draw | None = None
+        self._drawn: Sequence[Card] = ()
+        self._swaps: list[Swap] = []
+        self._plan = _NOTHING  # Not sent until the turn ends, so it can be taken back.
+
+    def ask(self) -> Sequence[Section]:
+        if self._draw is None:
+            return self._draws()
+        left = sorted(without(self._hand, self._plan.cards()), key=repr)
+        squadrons = list(_squadrons(left))
+        drawn = self._drawn[0] if len(self._drawn) == 1 else f"{len(self._drawn)} cards"
+        return (
+            Section(f"You drew {drawn}. Your plan so far", list(self._planned())),
+            Section("Exchange for a wild (this cannot be undone)", list(self._exchanges(left))),
+            Section("Lay down a squadron", list(self._lays(squadrons))),
+            Section("Attack", list(self._attacks(squadrons))),
+            *self._endings(left, f"You drew {drawn}. " * (self._plan == _NOTHING)),
+        )
+
+    def _draws(self) -> Sequence[Section]:
+        stack = self._situation.stack
+        from_deck = Choice("Draw from the deck", partial(self._take, None))
+        from_stack = [
+            Choice(f"Take {count}", partial(self._take, count), [faces([card])])
+            for count, card in enumerate(stack, 1)
+        ]
+        return (
+            Section("Draw one card unseen", [from_deck] if self._situation.deck_top else []),
+            Section("Or take from the stack, down to a card", from_stack),
+        )
+
+    def _take(self, count: int | None) -> str:
+        self._draw = Draw(str(count) if count else None)
+        top = Turn(self._situation).draw(self._draw)
+        self._drawn = [top] if top else self._situation.stack[:count]
+        self._hand += self._drawn
+        return element(FROM_STACK, no=count) if count else element(FROM_DECK)
+
+    def _planned(self) -> Iterator[Choice]:
+        squadrons, attacks = self._plan.squadrons, self._plan.attacks
+        for squadron in squadrons:
+            rest = self._plan._replace(squadrons=tuple(s for s in squadrons if s != squadron))
+            yield self._step("Take back", rest, squadron)
+        for attack in attacks:
+            rest = self._plan._replace(attacks=tuple(a for a in attacks if a != attack))
+            yield self._step("Call off the attack", rest, *attack)
+
+    def _exchanges(self, left: Sequence[Card]) -> Iterator[Choice]:
+        table = self._situation.table if self._exchanging else ()
+        wilds = [card for squadron in table for card in squadron if not card.aircraft]
+        for swap in (Swap(card, wild) for card in left if card.aircraft for wild in wilds):
+            try:
+                self._turn().swap(swap)
+            except Foul:
+                continue
+            cards = [faces([card]) for card in swap]
+            yield Choice("Exchange", partial(self._exchange, swap), cards)
+
+    def _exchange(self, swap: Swap) -> str:
+        self._swaps.append(swap)
+        self._hand = [*without(self._hand, [swap.aircraft]), swap.wild]
+        return self._codec.cards("EXCHANGE", swap)
+
+    def _lays(self, squadrons: Sequence[Squadron]) -> Iterator[Choice]:
+        for squadron in squadrons:
+            plan = self._plan._replace(squadrons=(*self._plan.squadrons, squadron))
+            if self._can_finish(plan):
+                yield self._step("Lay down", plan, squadron)
+
+    def _attacks(self, squadrons: Sequence[Squadron]) -> Iterator[Choice]:
+        targets = (*self._situation.allies_bombers, *self._situation.axis_bombers)
+        for attack in (Attack(squadron, target) for squadron in squadrons for target in targets):
+            plan = self._plan._replace(attacks=(*self._plan.attacks, attack))
+            if self._can_finish(plan):
+                yield self._step("Shoot down", plan, *attack)
+
+    def _step(self, label: str, plan: Finish, *groups: Squadron) -> Choice:
+        return Choice(label, partial(self._adopt, plan), [faces(group) for group in groups])
+
+    def _adopt(self, plan: Finish) -> None:
+        self._plan = plan
+
+    def _endings(self, left: Sequence[Card], news: str) -> Iterator[Section]:
+        if not left:
+            go_out = Choice("Go out", partial(self._end, self._finished(self._plan, None)))
+            yield Section("Your hand is empty, which ends the battle", [go_out])
+        choices = [
+            Choice("Return", partial(self._end, self._finished(self._plan, card)), [faces([card])])
+            for card in left
+        ]
+        what = "your last card, which ends the battle" if len(left) == 1 else "a card to the stack"
+        yield Section(f"{news}To end your turn, return {what}", choices)
+
+    def _end(self, finish: Finish) -> str:
+        self._turn().finish(finish)
+        self.finished = True
+        return self._codec.finish(finish)
+
+    def _finished(self, plan: Finish, returned: Card | None) -> Finish:
+        finish = plan._replace(returned=returned)
+        return finish._replace(ends_battle=not without(self._hand, finish.cards()))
+
+    def _can_finish(self, plan: Finish) -> bool:
+        left = without(self._hand, plan.cards())
+        try:
+            self._turn().finish(self._finished(plan, left[0] if left else None))
+        except Foul:
+            return False
+        return True
+
+    def _turn(self) -> Turn:
+        """The engine's turn, as far as it has been played."""
+        assert self._draw
+        turn = Turn(self._situation)
+        turn.draw(self._draw)
+        for swap in self._swaps:
+            turn.swap(swap)
+        return turn
+
+
+def _squadrons(cards: Sequence[Card]) -> Iterator[Squadron]:
+    """One for each aircraft and number of wilds, as cards of one kind are worth the same."""
+    wilds = [card for card in cards if not card.aircraft]
+    for aircraft in dict.fromkeys(card.aircraft for card in cards if card.aircraft):
+        own = [card for card in cards if card.aircraft == aircraft]
+        for count in range(len(own), 0, -1):
+            if len(squadron := (*own[:count], *wilds[: SQUADRON_SIZE - count])) == SQUADRON_SIZE:
+                yield squadron

@@ -1,0 +1,41 @@
+"""Writes the files that users ask for: whole, or not at all."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from referee.engine.files.errors import InputError
+
+
+def check_writable(path: Path) -> None:
+    """Fails now, rather than after the work whose result belongs there."""
+    if path.is_dir():
+        raise InputError("this is a folder; name a file", str(path))
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make its folder: {error.strerror}", str(path)) from None
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise InputError("cannot write here: permission denied", str(path))
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    check_writable(path)
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    in_place = path.is_symlink() or (path.exists() and not path.is_file())  # Say, /dev/stdout.
+    draft = path if in_place else path.with_name(f".{os.getpid()}.{path.name[:100]}.part")
+    try:
+        draft.write_bytes(data)
+        if not in_place:
+            draft.replace(path)
+    except OSError as error:
+        if not in_place:
+            with suppress(OSError):
+                draft.unlink()
+        raise InputError(f"cannot write this file: {error.strerror}", str(path)) from None
+
+
+def file_stem(name: str) -> str:
+    """A name made safe as part of a file name. Different names may give the same stem."""
+    return re.sub(r"[^\w-]+", "_", name).strip("_-")[:40] or "bot"

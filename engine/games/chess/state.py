@@ -1,0 +1,159 @@
+"""A match of a chess variant in progress."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import TYPE_CHECKING, Self
+
+from referee.engine.board import BoardState
+from referee.engine.census import Census
+from referee.engine.game import Outcome
+from referee.engine.games.chess import notation, turns
+from referee.engine.games.chess.attacks import is_safe
+from referee.engine.games.chess.castling import legal_castles
+from referee.engine.games.chess.draws import drawn_by
+from referee.engine.games.chess.fen import write_fen
+from referee.engine.games.chess.legal import legal_captures, placements
+from referee.engine.games.chess.moves import moves_of
+from referee.engine.games.chess.position import Move, Position
+from referee.engine.picture import MoveNote, Picture
+
+if TYPE_CHECKING:
+    from referee.engine.games.chess.tally import Tally
+
+
+class ChessState(BoardState):
+    def __init__(self, position: Position, max_plies: int) -> None:
+        self._plies_left = self._max_plies = max_plies
+        self._seen: dict[str, int] = {}
+        self._tally: Tally | None = None
+        self._enter(position)
+
+    def to_move(self) -> int:
+        position, variant = self._position, self._position.variant
+        partner = (position.number - 1) % variant.turn.seats_per_side
+        return position.side + partner * len(variant.sides)
+
+    def position(self) -> str:
+        return self._fen
+
+    def moves(self) -> Sequence[str]:
+        return notation.legal_texts(self._position)
+
+    def perft(self, depth: int) -> int:
+        return turns.perft(self._position, depth)
+
+    def play(self, move: str) -> None:
+        found, position = self._find(move)
+        turns.finish(position, found)
+        if self._tally:
+            self._tally.record(found, position)
+        if found.victims:
+            self._seen = {}
+        self._plies_left -= 1
+        self._enter(position)
+
+    def outcome(self) -> Outcome | None:
+        position = self._position
+        if ended := turns.ending(position):
+            return ended
+        reason = drawn_by(position)
+        if not reason and 0 < position.variant.endings.repetition <= self._occurrences:
+            reason = f"repetition: the same position {self._occurrences} times"
+        if not reason and self._plies_left <= 0:
+            reason = f"the limit of {self._max_plies} plies"
+        return turns.ranked(position, reason) if reason else None
+
+    def remove(self, seat: int) -> None:
+        position = turns.without(self._position, seat % len(self._position.variant.sides))
+        if position is not self._position:
+            if self._tally:
+                self._tally.follow(position)
+            self._enter(position)
+
+    def is_out(self, seat: int) -> bool:
+        return seat % len(self._position.variant.sides) in self._position.out
+
+    def copy(self) -> Self:
+        """The copy keeps no tallies."""
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__, _seen=dict(self._seen), _tally=None)
+        return twin
+
+    def census(self) -> Census:
+        from referee.engine.games.chess.tally import Tally
+
+        self._tally = self._tally or Tally(self._position)
+        return self._tally
+
+    def san(self, move: str) -> str:
+        """A legal move of this position in standard algebraic notation."""
+        return notation.san(self._position, self._find(move)[0])
+
+    def explain(self, move: str) -> MoveNote:
+        from referee.engine.games.chess.drawing import explain
+
+        return explain(self._position, self._find(move)[0])
+
+    def picture(self, seat: int | None = None) -> Picture:
+        from referee.engine.games.chess.drawing import picture
+
+        return picture(self._position, self.outcome())
+
+    def evaluate(self, side: int) -> float:
+        from referee.engine.games.chess.evaluation import evaluate
+
+        return evaluate(self._position, side)
+
+    def greedy_move(self, side: int, chance: Random) -> str:
+        from referee.engine.games.chess.greedy import choose
+
+        return notation.move_text(self._position.variant, choose(self._position, chance))
+
+    def _enter(self, position: Position) -> None:
+        self._position = position
+        self._fen, key = write_fen(position)
+        self._occurrences = self._seen[key] = self._seen.get(key, 0) + 1
+
+    def _find(self, text: str) -> tuple[Move, Position]:
+        """The legal move with this text and the board after it, or a foul."""
+        if found := _legal(self._position, text):
+            return found
+        from referee.engine.games.chess.diagnosis import diagnose
+
+        raise diagnose(self._position, text)
+
+
+def _legal(position: Position, text: str) -> tuple[Move, Position] | None:
+    """Looks at the named piece alone, so that judging a move costs no list of all the others."""
+    variant = position.variant
+    squares = variant.board.squares
+    if position.verdict or not (match := notation.MOVE_TEXT.fullmatch(text)):
+        return None
+    origin, target = squares.get(match[1]), squares.get(match[2])
+    if origin is None or target is None or not position.armies[position.side] >> origin & 1:
+        return None
+    main, _, placement = text.rpartition(",") if variant.turn.shared else (text, "", "")
+    move = _named(position, moves_of(position, origin, 1 << target), main)
+    if not move and position.castling >> origin & 1:
+        move = _named(position, legal_castles(position), main)
+    if not move or not is_safe(result := position.moved(move)):
+        return None
+    if variant.turn.must_capture and not move.victims and legal_captures(position):
+        return None
+    if variant.turn.shared:
+        end = notation.SQUARE.findall(placement)[1]
+        square = squares.get(end)
+        if square is None or placement != variant.board.names[move.landing] + end:
+            return None
+        if not placements(result) >> square & 1:
+            return None
+        result.place_shared(square)
+        move = move._replace(shared=square)
+    return move, result
+
+
+def _named(position: Position, moves: Sequence[Move], text: str) -> Move | None:
+    for move in moves:
+        if notation.move_text(position.variant, move) == text:
+            return move
+    return None

@@ -1,0 +1,82 @@
+"""Parses the formats that describe moves, and the patterns that choose among them."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from referee.engine.files.errors import InputError, excerpt
+from referee.engine.games.hexwar.document import Node
+from referee.engine.games.hexwar.names import Symbols
+from referee.engine.games.hexwar.vectors import PIECES, USE
+
+_PATTERN = re.compile(rf"(?:\[\^O\])?({PIECES})?(?:\(H=([1-9])\))?({USE})")
+_BRACES = re.compile(r"(\{[^{}]*\}|[{}])")
+_FIELD = re.compile(r"\{([LTP]) ([-O.+])\}")
+_WORD = re.compile(r"\{([\w'-]+)\}")
+
+
+class Field(NamedTuple):
+    what: str  # `L` (location), `T` (type) or `P` (both).
+    cell: str = ""  # `O` or a use. Empty in the `P` template, which is about one cell.
+
+
+Format = Sequence[str | Field]
+
+
+class Pattern(NamedTuple):
+    letters: frozenset[str] | None
+    hit_points: int | None
+    use: str
+
+
+class Formats(NamedTuple):
+    moves: Sequence[tuple[Sequence[Pattern], Format]] = ()
+    piece: Format = (Field("T"), " at ", Field("L"))
+
+
+def read_formats(section: Node, symbols: Symbols) -> Formats:
+    table = section.table("Default Formats", ("Moves", "P"))
+    moves = []
+    for key, value in table["Moves"].pairs("Moves") if "Moves" in table else ():
+        patterns = [
+            node.parsed("a pattern", lambda text: _pattern(text, symbols))
+            for node in (key.items("a key") if key.is_list else [key])
+        ]
+        moves.append((patterns, read_format(value, symbols)))
+    if "P" in table:
+        return Formats(moves, read_format(table["P"], symbols, template=True))
+    return Formats(moves)
+
+
+def read_format(node: Node, symbols: Symbols, template: bool = False) -> Format:
+    def parse(text: str) -> Format:
+        line = re.sub(r"[\t\n]", " ", text.strip("\n"))  # A description is part of one line.
+        return [_part(part, symbols, template) for part in _BRACES.split(line) if part]
+
+    return node.parsed("a format", parse)
+
+
+def _part(text: str, symbols: Symbols, template: bool) -> str | Field:
+    if text[0] not in "{}":
+        return text
+    if template and text in ("{L}", "{T}"):
+        return Field(text[1])
+    if not template and (field := _FIELD.fullmatch(text)):
+        return Field(field[1], field[2])
+    if word := _WORD.fullmatch(text):
+        return symbols.names.get(word[1], word[1])
+    fields = "{T}, {L}" if template else "{L c}, {T c}, {P c} (c is O, -, . or +)"
+    raise InputError(f"bad field '{excerpt(text)}'; write {fields}, a piece's letter or a {{Word}}")
+
+
+def _pattern(text: str, symbols: Symbols) -> Pattern:
+    found = _PATTERN.fullmatch(text)
+    if not found:
+        raise InputError(
+            f"bad pattern '{excerpt(text)}'; write pieces, (H=n) and a use, as in 'C(H=1)-'"
+        )
+    pieces, hit_points, use = found.groups()
+    if use[1:]:
+        symbols.letter(use[1:])
+    letters = symbols.letters(pieces.strip("[]")) if pieces else None
+    return Pattern(letters, int(hit_points) if hit_points else None, use)

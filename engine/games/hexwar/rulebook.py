@@ -1,0 +1,160 @@
+"""Reads and checks a whole rule file, whichever of its rules will be on."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from referee.engine.files.errors import InputError, excerpt, suggest
+from referee.engine.files.text import DEFAULT_LIMIT, Source
+from referee.engine.games.hexwar.document import Node, read_document
+from referee.engine.games.hexwar.formats import Format, Formats, read_format, read_formats
+from referee.engine.games.hexwar.grid import ATTACK_PHASE, PHASE_NAMES
+from referee.engine.games.hexwar.names import read_directions, read_symbols
+from referee.engine.games.hexwar.pieces import EMPTY, MAX_HIT_POINTS, Contents, Kind
+from referee.engine.games.hexwar.repair import Slip, repair, unseen_cause
+from referee.engine.games.hexwar.rule_codes import rule_name, rule_of
+from referee.engine.games.hexwar.vectors import Vector, parse_vector
+
+VERSION = "1"
+MAX_VECTORS = 100
+
+_REQUIRED = ("Directions", "Symbols", "Pieces")
+_SECTIONS = (*_REQUIRED, "Default Formats", "rule-descriptions", "using-rules", "version")
+
+
+class Action(NamedTuple):
+    """One item of a piece's `M:` or `A:` list."""
+
+    phase: int  # The first phase that allows it.
+    vector: Vector
+    format: Format | None
+
+
+class Rulebook(NamedTuple):
+    source: Source
+    contents: Contents
+    actions: Mapping[str, Sequence[Action]]  # By letter: `M:` before `A:`, then in file order.
+    formats: Formats
+    rules: Mapping[str, str]  # The description of each optional rule.
+    sets: Mapping[str, Sequence[str]]
+    warnings: Sequence[str]
+
+
+@cache
+def built_in_rulebook() -> Rulebook:
+    path = Path(__file__).with_name("hexwar.yml")
+    source = Source(path.name, path.read_text(encoding="utf-8"))
+    return _Reader(source, read_document(source, trusted=True), []).rulebook()
+
+
+@lru_cache(maxsize=8)
+def read_rulebook(source: Source) -> Rulebook:
+    if len(source.text) > DEFAULT_LIMIT:
+        raise source.error(f"the file is larger than the limit of {DEFAULT_LIMIT // 1024} KiB")
+    text, slips = repair(source.text)
+    try:
+        root = read_document(Source(source.name, text), trusted=False)
+        return _Reader(source, root, slips).rulebook()
+    except InputError as error:
+        hint = unseen_cause(source.text, error.line) if error.line else ""
+        raise source.error(error.message + hint, error.line) from None
+
+
+class _Reader:
+    def __init__(self, source: Source, root: Node, slips: list[Slip]) -> None:
+        self._source, self._slips = source, slips
+        self._sections = root.table("the rule file", _SECTIONS)
+        if (version := self._sections.get("version")) and version.text("version") != VERSION:
+            raise version.error(f"this release reads rule files of version {VERSION} only")
+        for name in _REQUIRED:
+            if name not in self._sections:
+                raise source.error(f"the section '{name}' is missing")
+        self._directions = read_directions(self._sections["Directions"])
+        self._symbols = read_symbols(self._sections["Symbols"])
+        self._kinds = {letter: Kind(letter, name) for letter, name in self._symbols.names.items()}
+        self._actions: dict[str, Sequence[Action]] = dict.fromkeys(self._kinds, ())
+        self._rules = {
+            key.parsed("a rule's name", rule_name): value.text("a rule's description")
+            for key, value in self._pairs("rule-descriptions")
+        }
+
+    def rulebook(self) -> Rulebook:
+        formats = Formats()
+        if section := self._sections.get("Default Formats"):
+            formats = read_formats(section, self._symbols)
+        for key, value in self._pairs("Pieces"):
+            self._read_piece(key, value)
+        sets = {
+            key.parsed("a set's name", rule_name): [
+                item.parsed("a rule", self._known_rule) for item in value.items("a set of rules")
+            ]
+            for key, value in self._pairs("using-rules")
+        }
+        slips = sorted(dict.fromkeys(self._slips), key=lambda slip: slip.line)
+        warnings = [f"{self._source.name}:{line}: warning: {text}" for line, text in slips]
+        contents = Contents(self._kinds)
+        return Rulebook(self._source, contents, self._actions, formats, self._rules, sets, warnings)
+
+    def _pairs(self, section: str) -> list[tuple[Node, Node]]:
+        return self._sections[section].pairs(section) if section in self._sections else []
+
+    def _known_rule(self, word: str) -> str:
+        if rule_of(word) not in self._rules:
+            hint = suggest(rule_of(word), self._rules)
+            raise InputError(f"unknown rule '{excerpt(word)}' in using-rules; {hint}")
+        return word
+
+    def _read_piece(self, key: Node, value: Node) -> None:
+        name = " ".join(key.text("a piece's name").split())
+        named = {k: piece for k, piece in self._symbols.names.items() if k != EMPTY}
+        if name not in named.values():
+            raise key.error(
+                f"the piece '{excerpt(name)}' has no letter under Symbols; "
+                f"give it one, or {suggest(name, named.values())}"
+            )
+        table = value.table(f"the piece '{excerpt(name)}'", (*PHASE_NAMES, "H", "D"))
+        hit_points = table["H"].parsed("H:", _hit_points) if "H" in table else 1
+        becomes = table["D"].parsed("D:", self._symbols.letter) if "D" in table else EMPTY
+        actions = [
+            action
+            for phase in table
+            if phase in PHASE_NAMES
+            for action in self._read_list(table[phase], PHASE_NAMES.index(phase))
+        ]
+        for letter in named:
+            if named[letter] == name:
+                self._kinds[letter] = Kind(letter, name, hit_points, becomes)
+                self._actions[letter] = sorted(actions, key=lambda action: action.phase)
+
+    def _read_list(self, node: Node, phase: int) -> list[Action]:
+        items = node.items(f"{PHASE_NAMES[phase]}:")
+        if len(items) > MAX_VECTORS:
+            message = f"this list has {len(items)} vectors, over the limit of {MAX_VECTORS}"
+            raise items[MAX_VECTORS].error(message)
+        return [self._read_action(item, phase) for item in items]
+
+    def _read_action(self, item: Node, phase: int) -> Action:
+        table = item.table("an item", ("v", "f"))
+        if "v" not in table:
+            raise item.error("this item has no 'v:' (its vector)")
+        attacks = phase == ATTACK_PHASE
+        vector, slips = table["v"].parsed(
+            "a vector", lambda text: parse_vector(text, self._directions, self._symbols, attacks)
+        )
+        for rule in vector.code.rules():
+            if rule not in self._rules:
+                self._rules[rule] = ""
+                slips.append(
+                    f"rule-descriptions lacks '{excerpt(rule)}'; it was read as a new rule"
+                )
+        self._slips += [Slip(table["v"].line, slip) for slip in slips]
+        own_format = read_format(table["f"], self._symbols) if "f" in table else None
+        return Action(phase, vector, own_format)
+
+
+def _hit_points(text: str) -> int:
+    if not re.fullmatch("[1-9]", text):
+        raise InputError(f"H: must be from 1 to {MAX_HIT_POINTS}, not '{excerpt(text)}'")
+    return int(text)

@@ -1,0 +1,109 @@
+"""One battle: where every card lies, and how a played turn moves them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from referee.engine.games.squadron.cards import (
+    BOMBER,
+    Aircraft,
+    Card,
+    Deck,
+    Squadron,
+    aircraft_of,
+    same_cards,
+)
+from referee.engine.games.squadron.plays import Played, Situation
+from referee.engine.seeds import derive, shuffled
+
+HAND_SIZE = 7
+_LEAST_TO_RESHUFFLE = 3
+
+Role = Literal["laid", "attacker", "shot-down"]
+
+
+@dataclass
+class Placed:
+    """A squadron on the table. It scores for `supervisor`: after an attack, the attacker."""
+
+    cards: Squadron
+    supervisor: int
+    role: Role
+
+    def __post_init__(self) -> None:
+        aircraft = aircraft_of(self.cards)
+        assert aircraft
+        self.aircraft: Aircraft = aircraft
+
+
+@dataclass
+class Battle:
+    """Piles are top first. A removed seat keeps its hand, out of play, until the next deal."""
+
+    seed: int
+    hands: list[list[Card]]
+    deck: list[Card]
+    stack: list[Card]
+    to_move: int
+    table: list[Placed] = field(default_factory=list)
+    turns: int = 0
+    reshuffles: int = 0
+
+    @classmethod
+    def deal(cls, deck: Deck, seats: int, playing: Sequence[int], seed: int) -> "Battle":
+        cards = shuffled(deck.cards, derive(seed, "deal"))
+        hands: list[list[Card]] = [[] for _ in range(seats)]
+        for seat in playing:
+            hands[seat], cards = cards[:HAND_SIZE], cards[HAND_SIZE:]
+        first = playing[derive(seed, "first") % len(playing)]
+        return cls(seed, hands, cards[1:], cards[:1], first)
+
+    def situation(self) -> Situation:
+        allies: list[Squadron] = []
+        axis: list[Squadron] = []
+        for placed in self._targets():
+            (axis if placed.aircraft.axis else allies).append(placed.cards)
+        table = [placed.cards for placed in self.table]
+        return Situation(self.hands[self.to_move], self.deck[0], self.stack, allies, axis, table)
+
+    def apply(self, played: Played) -> list[tuple[int, Squadron]]:
+        """Moves the cards. Returns each squadron shot down, with the seat that lost it."""
+        seat, finish = self.to_move, played.finish
+        hand = self.hands[seat]
+        pile = self.stack if played.from_stack else self.deck
+        hand += pile[: played.from_stack or 1]
+        del pile[: played.from_stack or 1]
+        for aircraft, wild in played.swaps:
+            home = next(placed for placed in self.table if wild in placed.cards)
+            home.cards = tuple(aircraft if card is wild else card for card in home.cards)
+            hand[hand.index(aircraft)] = wild
+        for card in finish.cards():
+            hand.remove(card)
+        if finish.returned:
+            self.stack.insert(0, finish.returned)
+        self.table += [Placed(squadron, seat, "laid") for squadron in finish.squadrons]
+        losses = []
+        for fighters, bombers in finish.attacks:
+            target = next(each for each in self._targets() if same_cards(each.cards, bombers))
+            losses.append((target.supervisor, target.cards))
+            target.supervisor, target.role = seat, "shot-down"
+            self.table.append(Placed(fighters, seat, "attacker"))
+        self.turns += 1
+        return losses
+
+    def refill_deck(self) -> bool:
+        """Whether there is a deck for the next turn, after a reshuffle if one is needed."""
+        if not self.deck and len(self.stack) >= _LEAST_TO_RESHUFFLE:
+            self.reshuffles += 1
+            self.deck = shuffled(self.stack[1:], derive(self.seed, "reshuffle", self.reshuffles))
+            del self.stack[1:]
+        return bool(self.deck)
+
+    def _targets(self) -> list[Placed]:
+        return [
+            placed
+            for placed in self.table
+            if placed.role == "laid"
+            and placed.supervisor != self.to_move
+            and placed.aircraft.category == BOMBER
+        ]

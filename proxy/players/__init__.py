@@ -1,0 +1,1 @@
+"""Whatever can take a seat: a launched or remote bot, a script, an engine or a built-in bot."""

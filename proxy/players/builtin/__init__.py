@@ -1,0 +1,63 @@
+"""The built-in bots: real processes that connect over TCP like anyone's."""
+
+import base64
+import json
+import os
+import sys
+import zlib
+
+from referee.engine.files.errors import InputError, excerpt, suggest
+from referee.engine.files.text import Source
+from referee.engine.game import GameSpec
+from referee.engine.games.squadron.cards import Aircraft, Deck
+from referee.proxy import IMPORT_ROOT
+from referee.proxy.bot import Bot, Command
+
+GAME_VARIABLE = "REFEREE_BUILTIN_GAME"
+
+KINDS = {
+    "random": "plays at random, within the rules",
+    "greedy": "takes what looks best now",
+    "cheater": "plays a card that it lacks, or an illegal move (CHEATING)",
+    "garbler": "sends broken XML (CONTRACT)",
+    "crasher": "exits in mid-turn (CONTRACT)",
+    "hasty": "speaks out of order (TIMING)",
+    "sleeper": "stops answering (TIMING)",
+}
+SOUND_SPECS = ("builtin:random", "builtin:greedy")
+
+# Run with -I, so that nothing in the working folder can stand in for one of our modules.
+_BOOT = (
+    "import sys; sys.path.insert(0, sys.argv[1]); sys.path += sys.argv[3:]; "
+    "from referee.proxy.players.builtin.main import main; main(sys.argv[2])"
+)
+
+
+def builtin_bot(kind: str, name: str | None = None) -> Bot:
+    kind = kind.strip().lower()
+    if kind not in KINDS:
+        raise InputError(f"unknown built-in bot '{excerpt(kind)}'; {suggest(kind, KINDS)}")
+    libraries = [path for path in sys.path[1:] if os.path.isabs(path)]
+    command = Command((sys.executable, "-I", "-c", _BOOT, IMPORT_ROOT, kind, *libraries))
+    spec = f"builtin:{kind}"
+    return Bot(name or kind, spec, spec, command, connect="tcp", trusted=True)
+
+
+def game_environment(spec: GameSpec) -> dict[str, str]:
+    """Tells a built-in bot its game early, so that loading the rules costs it no playing time."""
+    told: dict[str, object] = {"spec": spec}
+    if spec.name == "squadron" and not spec.plugin:  # Spares each bot the YAML parser.
+        from referee.engine.games.squadron.deck_file import default_source, read_deck
+
+        told = {"aircraft": read_deck(spec.rules or default_source()).aircraft}
+    return {GAME_VARIABLE: base64.b64encode(zlib.compress(json.dumps(told).encode())).decode()}
+
+
+def game_from_environment() -> GameSpec | Deck:
+    """Of Squadron Scramble, a bot needs only the deck."""
+    told = json.loads(zlib.decompress(base64.b64decode(os.environ[GAME_VARIABLE])))
+    if "aircraft" in told:
+        return Deck(map(Aircraft._make, told["aircraft"]))
+    name, options, rules, plugin = told["spec"]
+    pairs = tuple((key, value) for key, value in options)
+    return GameSpec(name, pairs, Source(*rules) if rules else None, plugin)

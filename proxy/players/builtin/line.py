@@ -1,0 +1,27 @@
+"""A built-in bot's end of its connection."""
+
+import os
+import socket
+
+from lxml import etree
+
+from referee.engine.files.xml_file import PARSER, Node, to_node
+from referee.proxy.protocol.framing import MAX_DEPTH
+
+
+class Line:
+    def __init__(self) -> None:
+        self._socket = socket.socket()
+        self._socket.connect((os.environ["REFEREE_HOST"].encode(), int(os.environ["REFEREE_PORT"])))
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._lines = self._socket.makefile("rb")
+
+    def say(self, message: str) -> None:
+        self._socket.sendall(f"{message}\n".encode())
+
+    def hear(self) -> Node:
+        """The admin's next message. Raises `EOFError` when the match is over."""
+        line = self._lines.readline()
+        if not line or line.startswith(b"<TEND"):
+            raise EOFError
+        return to_node(etree.fromstring(line, PARSER), MAX_DEPTH)

@@ -1,0 +1,90 @@
+"""A player as the admin sees it: whole messages each way, under a clock."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+
+from referee.engine.files.errors import InputError, excerpt
+from referee.engine.foul import Foul
+from referee.proxy.players.channel import Channel, Timing
+from referee.proxy.protocol.framing import Framer
+from referee.proxy.protocol.message import Message
+from referee.proxy.protocol.rules import TIMEOUT
+
+
+class UnfitPlayer(InputError):
+    """The operator asked a player for what it does not offer, which is no foul."""
+
+
+class GameNotOffered(UnfitPlayer):
+    """It may well play other games."""
+
+
+class Player(ABC):
+    name: str
+
+    @abstractmethod
+    def send(self, line: str) -> None:
+        """One message of the protocol, without its newline."""
+
+    @abstractmethod
+    def receive(self) -> Message:
+        """The next message, or a `Foul`. Called only while the clock runs."""
+
+    def watch_clocks(self, time_left: Mapping[int, float]) -> None:  # noqa: B027
+        """Each side's seconds, which the match keeps up to date."""
+
+    def start_clock(self, seconds: float) -> None:  # noqa: B027 (a player may have no clock)
+        pass
+
+    def stop_clock(self) -> Timing:
+        return Timing()
+
+    def close(self) -> str:
+        """Lets the player go, and returns its stderr."""
+        return ""
+
+
+class ChannelPlayer(Player):
+    """Stands in for a program at the far end of a channel."""
+
+    def __init__(self, name: str, channel: Channel) -> None:
+        self.name, self._channel = name, channel
+
+    def start_clock(self, seconds: float) -> None:
+        self._channel.start_clock(seconds)
+
+    def stop_clock(self) -> Timing:
+        return self._channel.stop_clock()
+
+    def close(self) -> str:
+        return self._channel.close()
+
+
+class ProxyPlayer(ChannelPlayer):
+    """A bot that speaks the protocol itself."""
+
+    def __init__(self, name: str, channel: Channel, framer: Framer | None = None) -> None:
+        super().__init__(name, channel)
+        self._framer = framer or Framer()
+
+    def send(self, line: str) -> None:
+        self._channel.send(f"{line}\n".encode())
+
+    def receive(self) -> Message:
+        framer = self._framer
+        while (message := framer.next()) is None:
+            try:
+                framer.feed(self._channel.read())
+            except Foul as foul:
+                raise framer.stray_text() or _with_unfinished(foul, framer.unfinished()) from None
+        return message
+
+
+def _with_unfinished(foul: Foul, unfinished: bytes) -> Foul:
+    message = foul.message
+    if foul.rule == TIMEOUT.name:
+        received = f"Only '{excerpt(unfinished)}' arrived." if unfinished else "0 bytes arrived."
+        first, newline, rest = message.partition("\n")
+        hint = "If the answer was written, flush the output after each message."
+        message = f"{first} {received} {hint}{newline}{rest}"
+    return Foul(foul.kind, foul.rule, message, unfinished)

@@ -1,0 +1,47 @@
+"""Names the way in which a launched program ended."""
+
+import signal
+
+from referee.engine.files.errors import printable
+from referee.engine.foul import Foul
+from referee.proxy.protocol import rules
+from referee.proxy.sandbox.messages import Ended
+
+LINGER = 0.25  # Seconds for a bot that has hung up to exit, and so be named as crashed.
+FAREWELL = 0.02  # Seconds for a bot to read its last message.
+
+_TAIL_LINES, _TAIL_CHARACTERS = 12, 1500
+_RULES = {rule.name: rule for rule in rules.ENDINGS}
+# What runtimes say when they give up before the referee's own count passes the limit.
+_OUT_OF_MEMORY = (
+    "java.lang.OutOfMemoryError",
+    "JavaScript heap out of memory",
+    "\nMemoryError",
+    "std::bad_alloc",
+)
+
+
+def foul_for(ended: Ended) -> Foul:
+    """The first line of its message is a sentence. The end of stderr follows."""
+    if ended.breach:
+        rule, phrase = _RULES[ended.breach.rule], ended.breach.phrase
+    elif ended.status is None:
+        rule, phrase = rules.DISCONNECTED, "closed its connection before the match ended"
+    elif ended.status and any(sign in ended.output[-8192:] for sign in _OUT_OF_MEMORY):
+        rule, phrase = rules.OUT_OF_MEMORY, f"ran out of memory and {describe(ended.status)}"
+    else:
+        rule, phrase = rules.CRASHED, f"{describe(ended.status)} before the match ended"
+    sentence = f"The bot {printable(phrase)}."
+    lines = ended.output.rstrip()[-_TAIL_CHARACTERS:].splitlines()[-_TAIL_LINES:]
+    if lines:
+        sentence += "\nThe end of its stderr:\n" + printable("\n".join(lines), keep="\n\t")
+    return rule.broken(sentence)
+
+
+def describe(status: int) -> str:
+    names = {number.value: number.name for number in signal.Signals}
+    if status < 0:
+        return f"was killed by signal {names.get(-status, -status)}"
+    if status - 128 in names:  # How shells and bubblewrap pass on a death by a signal.
+        return f"exited with status {status} (signal {names[status - 128]})"
+    return f"exited with status {status}"

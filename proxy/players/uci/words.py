@@ -1,0 +1,45 @@
+"""The `Name=value` words that end a `uci:` bot's command: engine options and search limits."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from referee.engine.files.errors import InputError, excerpt
+
+LIMITS = ("depth", "nodes", "movetime")
+
+_SETTING = re.compile(r"([^\W_][^=/\\]*)=(.*)", re.DOTALL)
+
+
+class Wishes(NamedTuple):
+    argv: tuple[str, ...]  # What is left of the command.
+    options: dict[str, str]
+    limits: dict[str, int]
+
+
+def read_wishes(argv: Sequence[str]) -> Wishes:
+    """A `--` before the settings leaves all earlier words to the program."""
+    command = list(argv)
+    settings: list[tuple[str, str]] = []
+    while len(command) > 1 and (setting := _SETTING.fullmatch(command[-1])):
+        if not command.pop().isprintable():
+            raise InputError(f"'{excerpt(setting[0])}' holds a control character")
+        settings.insert(0, (setting[1].strip(), setting[2].strip()))
+    if command[-1] == "--":
+        command.pop()
+    elif settings and len(command) > 1 and command[-1].isalpha() and command[-1].istitle():
+        joined = excerpt(f"{command[-1]}_{'='.join(settings[0])}")
+        raise InputError(
+            f"an option's name is one word, as in {joined}; "
+            f"if '{excerpt(command[-1])}' is for the program, put -- after it"
+        )
+    options = {name: value for name, value in settings if name not in LIMITS}
+    limits = {name: _limit(name, value) for name, value in settings if name in LIMITS}
+    return Wishes(tuple(command), options, limits)
+
+
+def _limit(name: str, value: str) -> int:
+    if not re.fullmatch("[0-9]{1,18}", value) or not int(value):
+        unit = " of milliseconds" if name == "movetime" else ""
+        raise InputError(f"{name}= takes a whole number{unit} from 1, not '{excerpt(value)}'")
+    return int(value)

@@ -1,0 +1,1 @@
+"""The Squadron dialect: the protocol of the 2007 course."""

@@ -1,0 +1,161 @@
+"""The Squadron Scramble part of a test case: its set-up and what it expects."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from referee.engine.files.xml_file import Node
+from referee.engine.games.squadron.cards import Card, Squadron
+from referee.engine.games.squadron.plays import Finish, Situation
+from referee.proxy.protocol.dialects.base import CaseBody, Field, Scene
+from referee.proxy.protocol.dialects.squadron.turn import HAND, SquadronTurn, Wire
+from referee.proxy.protocol.exchange import TURN, Exchange
+from referee.proxy.protocol.message import Misfit, attribute, children, leaf, name_of, read_bool
+
+RESULT_COUNT = 5
+_CARDS = ("AIRCRAFT", "KEEPEM", "VICTORY")
+
+
+class SquadronScene(Scene):
+    def __init__(self, wire: Wire, situation: Situation, deck: Sequence[Card]) -> None:
+        self._wire, self._situation, self._deck = wire, situation, deck
+
+    def exchanges(self, seconds: float, fault: str | None = None) -> Iterator[Exchange]:
+        yield SquadronTurn(self._wire, 0, self._situation, fault)
+
+    def lead_in(self) -> Exchange:
+        return self._wire.hand(0, self._situation.hand or ())
+
+    def notice(self, moment: str) -> Exchange:
+        cards = self._situation.hand or ()
+        return self.lead_in() if moment == HAND else self._wire.inform(0, cards)
+
+    def unplayable(self) -> str | None:
+        if self._situation.hand is None:
+            return "the case has no first hand to deal"
+        return None if self._deck or self._situation.stack else "there is no card to draw"
+
+    def results(self, turn: Exchange) -> Sequence[Field]:
+        assert isinstance(turn, SquadronTurn)
+        return _results(turn.played.finish, turn.played.from_stack)
+
+    def answer(self, turn: Exchange) -> Sequence[Field]:
+        assert isinstance(turn, SquadronTurn)
+        return _answer(turn.played.finish)
+
+    def for_tester(self) -> Sequence[str]:
+        hand, wire = self._situation.hand, self._wire
+        turn = wire.case_turn(self._situation, self._deck, self.label)
+        return [turn] if hand is None else [turn, wire.codec.squadron(hand)]
+
+
+def read_case(wire: Wire, root: Node, body: Sequence[Node], moment: str) -> CaseBody:
+    if root.tag == "CASE":
+        return _read_player_case(wire, root, body)
+    setup, rest = [], list(body)
+    hand = None
+    if rest and rest[0].tag == "SQUADRON":
+        setup.append(rest.pop(0))
+        hand = wire.codec.read_cards(setup[0])
+    if rest and rest[0].tag == "TURN":
+        setup.append(rest.pop(0))
+        scene = _read_turn(wire, setup[-1], hand)
+    elif moment != TURN:
+        scene = SquadronScene(wire, Situation(hand, None, ()), ())
+    else:
+        found = f", not {name_of(rest[0])}" if rest else ""
+        wanted = "<TURN>" if setup else "the first hand (<SQUADRON>) or <TURN>"
+        raise Misfit(rest[0] if rest else root, f"expected {wanted}{found}")
+    scene.warnings = _repeated_cards(wire, setup)
+    if root.tag != "ESAC":
+        done_first = root.tag == "TIMING" and rest and rest[0].tag in ("RET", "END")
+        return CaseBody(scene, [*rest[1:], rest[0]] if done_first else rest)
+    if len(rest) <= RESULT_COUNT or rest[-1].tag != "ATTACKS":
+        results = "a boolean, the returned card, <LIST>, <DECK/> or <STACK NO>, and <ATTACKS>"
+        raise Misfit(rest[-1] if rest else root, f"expected the messages, then {results}")
+    return CaseBody(scene, rest[:-RESULT_COUNT], read_results(wire, rest[-RESULT_COUNT:]))
+
+
+def read_results(wire: Wire, nodes: Sequence[Node]) -> Sequence[Field]:
+    ends, returned, squadrons, source, attacks = nodes
+    codec = wire.codec
+    finish = Finish(
+        read_bool(ends),
+        codec.read_card_or_false(returned),
+        codec.read_squadrons(squadrons),
+        codec.read_attacks(children(attacks, "ATTACKS")),
+    )
+    if leaf(source, "DECK", "STACK").tag == "DECK":
+        return _results(finish, None)
+    count = attribute(source, "no").strip()
+    if not (count.isascii() and count.isdigit() and len(count) < 10):
+        raise Misfit(source, "the 'NO' of <STACK> must be a whole number")
+    return _results(finish, int(count))
+
+
+def _read_turn(wire: Wire, turn: Node, hand: Squadron | None) -> SquadronScene:
+    parts = children(turn)
+    wanted = ["STACK", "STACK", "LIST", "LIST", *(["TABLE"] if wire.exchanging else [])]
+    shape = "a <TURN> holds the deck and the stack (two <STACK>), then two <LIST> of bombers"
+    for index, part in enumerate(parts):
+        if wanted[index : index + 1] != [part.tag]:
+            expected = f"<{wanted[index]}>" if index < len(wanted) else "</TURN>"
+            raise Misfit(part, f"expected {expected}, not {name_of(part)}: {shape}")
+    if len(parts) < 4:
+        raise Misfit(turn, shape)
+    scene = _scene(wire, hand, wire.codec.read_cards(parts[0], "STACK"), parts[1:])
+    scene.label = turn.attributes.get("name", "")
+    return scene
+
+
+def _read_player_case(wire: Wire, root: Node, body: Sequence[Node]) -> CaseBody:
+    if len(body) != 6 + (wire.exchanging and any(node.tag == "TABLE" for node in body)):
+        parts = (
+            "a hand, the deck's top or <FALSE/>, <STACK>, two <LIST>, then <RET>, <END> or <LEGAL/>"
+        )
+        raise Misfit(root, f"a <CASE> holds {parts}")
+    top = wire.codec.read_card_or_false(body[1])
+    scene = _scene(wire, wire.codec.read_cards(body[0]), [top] if top else [], body[2:-1])
+    scene.warnings = _repeated_cards(wire, body[:-1])
+    if body[-1].tag == "LEGAL":
+        return CaseBody(scene, ())
+    return CaseBody(scene, (), _answer(wire.codec.read_finish(body[-1])))
+
+
+def _scene(
+    wire: Wire, hand: Squadron | None, deck: Sequence[Card], view: Sequence[Node]
+) -> SquadronScene:
+    situation = wire.codec.read_view(view, hand, deck[0] if deck else None)
+    return SquadronScene(wire, situation, deck)
+
+
+def _repeated_cards(wire: Wire, setup: Iterable[Node]) -> list[tuple[int | None, str]]:
+    seen: set[Card] = set()
+    lines: dict[Card, int | None] = {}
+    due = list(setup)[::-1]
+    while due:
+        node = due.pop()
+        if node.tag in _CARDS:
+            if (card := wire.codec.read_card(node)) in seen:
+                lines.setdefault(card, node.line)
+            seen.add(card)
+        elif node.tag != "TABLE":  # It shows the bombers again.
+            due += node.children[::-1]
+    return [(line, f"{card} is in the set-up twice") for card, line in lines.items()]
+
+
+def _text(squadron: Squadron) -> str:
+    return f"[{', '.join(sorted(map(repr, squadron)))}]"
+
+
+def _answer(finish: Finish) -> list[Field]:
+    attacks = (f"{_text(fighters)} → {_text(bombers)}" for fighters, bombers in finish.attacks)
+    return [
+        Field("ends the battle", "yes" if finish.ends_battle else "no"),
+        Field("returned card", repr(finish.returned) if finish.returned else "none"),
+        Field("squadrons", "\n".join(sorted(map(_text, finish.squadrons))) or "none"),
+        Field("attacks", "\n".join(sorted(attacks)) or "none"),
+    ]
+
+
+def _results(finish: Finish, from_stack: int | None) -> list[Field]:
+    source = "the deck" if from_stack is None else f"the stack ({from_stack})"
+    return [*_answer(finish), Field("drew from", source)]

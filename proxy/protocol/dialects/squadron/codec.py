@@ -1,0 +1,124 @@
+"""Squadron Scramble's cards and messages, to XML and back."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from referee.engine.files.errors import excerpt, suggest
+from referee.engine.files.xml_file import Node
+from referee.engine.foul import Kind, Rule
+from referee.engine.games.squadron.cards import Card, Deck, Squadron
+from referee.engine.games.squadron.plays import Attack, Draw, Finish, Situation, Swap
+from referee.proxy.protocol.message import FALSE, TRUE, Misfit, attribute, children, element, leaf
+
+UNKNOWN_CARD = Rule("unknown-card", Kind.CONTRACT, "names a card that the deck does not have")
+
+FROM_DECK, FROM_STACK = "TURN-GET-A-CARD-FROM-DECK", "TURN-GET-CARDS-FROM-STACK"
+
+
+@cache
+def codec_for(deck: Deck) -> "Codec":
+    return Codec(deck)
+
+
+def _identity(card: Card) -> tuple[str, str, str]:
+    return ("AIRCRAFT", card.name, card.tag) if card.aircraft else (card.name, "", card.tag)
+
+
+class Codec:
+    def __init__(self, deck: Deck) -> None:
+        self._cards = {_identity(card): card for card in deck.cards}
+        self._xml = {
+            card: element(tag, NAME=name or None, TAG=number or None)
+            for (tag, name, number), card in self._cards.items()
+        }
+
+    def card(self, card: Card | None) -> str:
+        return self._xml[card] if card else FALSE
+
+    def cards(self, tag: str, cards: Iterable[Card]) -> str:
+        return f"<{tag}>{''.join(map(self._xml.__getitem__, cards))}</{tag}>"
+
+    def squadron(self, cards: Iterable[Card]) -> str:
+        return self.cards("SQUADRON", cards)
+
+    def squadrons(self, squadrons: Iterable[Squadron], tag: str = "LIST") -> str:
+        return f"<{tag}>{''.join(map(self.squadron, squadrons))}</{tag}>"
+
+    def attacks(self, attacks: Iterable[Attack]) -> str:
+        return "".join(self.squadrons(attack, "ATTACK") for attack in attacks)
+
+    def view(self, situation: Situation, show_table: bool) -> str:
+        """What every seat may know of a turn: the parts that TURN has after the deck."""
+        return (
+            self.cards("STACK", situation.stack)
+            + self.squadrons(situation.allies_bombers)
+            + self.squadrons(situation.axis_bombers)
+            + (self.squadrons(situation.table, "TABLE") if show_table else "")
+        )
+
+    def turn(self, situation: Situation, show_table: bool) -> str:
+        has_deck = TRUE if situation.deck_top else FALSE
+        return f"<TURN>{has_deck}{self.view(situation, show_table)}</TURN>"
+
+    def finish(self, finish: Finish) -> str:
+        parts = self.card(finish.returned) + self.squadrons(finish.squadrons)
+        return element("END" if finish.ends_battle else "RET", parts + self.attacks(finish.attacks))
+
+    def read_card(self, node: Node) -> Card:
+        tag = leaf(node, "AIRCRAFT", "KEEPEM", "VICTORY").tag
+        name = attribute(node, "name").strip() if tag == "AIRCRAFT" else ""
+        number = "" if tag == "VICTORY" else attribute(node, "tag").strip()
+        if card := self._cards.get((tag, name, number)):
+            return card
+        if tags := [known[2] for known in self._cards if known[:2] == (tag, name)]:
+            problem = f"{name or tag} has the tags 1 to {len(tags)}, not '{excerpt(number)}'"
+        else:
+            hint = suggest(name, [known[1] for known in self._cards if known[1]])
+            problem = f"the deck has no aircraft '{excerpt(name)}' ({hint})"
+        raise Misfit(node, problem, UNKNOWN_CARD)
+
+    def read_card_or_false(self, node: Node) -> Card | None:
+        return None if leaf(node).tag == "FALSE" else self.read_card(node)
+
+    def read_cards(self, node: Node, tag: str = "SQUADRON") -> Squadron:
+        return tuple(map(self.read_card, children(node, tag)))
+
+    def read_squadrons(self, node: Node, tag: str = "LIST") -> list[Squadron]:
+        return [self.read_cards(child) for child in children(node, tag)]
+
+    def read_attacks(self, nodes: Sequence[Node]) -> list[Attack]:
+        attacks = []
+        for node in nodes:
+            if len(squadrons := self.read_squadrons(node, "ATTACK")) != 2:
+                raise Misfit(node, "an <ATTACK> is two squadrons: fighters, then their target")
+            attacks.append(Attack(*squadrons))
+        return attacks
+
+    def read_view(
+        self, nodes: Sequence[Node], hand: Squadron | None, top: Card | None
+    ) -> Situation:
+        stack, allies, axis, *table = nodes
+        return Situation(
+            hand,
+            top,
+            self.read_cards(stack, "STACK"),
+            self.read_squadrons(allies),
+            self.read_squadrons(axis),
+            self.read_squadrons(table[0], "TABLE") if table else (),
+        )
+
+    def read_draw(self, node: Node) -> Draw:
+        return Draw(attribute(node, "no") if leaf(node).tag == FROM_STACK else None)
+
+    def read_swap(self, node: Node) -> Swap:
+        if len(cards := self.read_cards(node, "EXCHANGE")) != 2:
+            raise Misfit(node, "expected two cards: your aircraft, then the wild")
+        return Swap(*cards)
+
+    def read_finish(self, node: Node) -> Finish:
+        parts, ends = children(node, "RET", "END"), node.tag == "END"
+        if len(parts) < 2:
+            first = "a card or <FALSE/>" if ends else "a card"
+            raise Misfit(node, f"expected {first}, then a <LIST> of squadrons, then any attacks")
+        returned = self.read_card_or_false(parts[0]) if ends else self.read_card(parts[0])
+        return Finish(ends, returned, self.read_squadrons(parts[1]), self.read_attacks(parts[2:]))

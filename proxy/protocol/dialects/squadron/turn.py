@@ -1,0 +1,71 @@
+"""The exchanges of Squadron Scramble: a hand, a turn and news of an attack."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from referee.engine.files.xml_file import Node
+from referee.engine.foul import Kind, Rule
+from referee.engine.games.squadron.cards import Card
+from referee.engine.games.squadron.game import Squadron
+from referee.engine.games.squadron.plays import Draw, Finish, Played, Situation, Swap
+from referee.engine.games.squadron.turn import Turn
+from referee.proxy.protocol.dialects.squadron.codec import FROM_DECK, FROM_STACK, codec_for
+from referee.proxy.protocol.exchange import COMMON_GRAMMAR, TURN, Exchange, Notice, out_of_order
+from referee.proxy.protocol.message import OKAY, element
+
+HAND, INFORM = "hand", "inform"
+HAND_REFUSED = Rule("hand-refused", Kind.CONTRACT, "answers its first hand with FALSE")
+
+
+class Wire:
+    """The messages of one game, whose deck and options decide them."""
+
+    def __init__(self, game: Squadron) -> None:
+        self.codec = codec = codec_for(game.deck)
+        self.exchanging: bool = game.settings["exchange"]
+        self.grammar = {
+            **dict.fromkeys((FROM_DECK, FROM_STACK), codec.read_draw),
+            **({"EXCHANGE": codec.read_swap} if self.exchanging else {}),
+            **dict.fromkeys(("RET", "END"), codec.read_finish),
+            **COMMON_GRAMMAR,
+        }
+
+    def hand(self, seat: int, cards: Sequence[Card]) -> Notice:
+        hand = self.codec.squadron(cards)
+        return Notice(seat, self.grammar, HAND, hand, [hand], HAND_REFUSED)
+
+    def inform(self, seat: int, cards: Sequence[Card]) -> Notice:
+        bombers = self.codec.squadron(cards)
+        return Notice(seat, self.grammar, INFORM, element("INFORM", bombers), [bombers])
+
+    def case_turn(self, situation: Situation, deck: Sequence[Card], label: str) -> str:
+        piles = self.codec.cards("STACK", deck) + self.codec.view(situation, self.exchanging)
+        return element("TURN", piles, name=label)
+
+
+class SquadronTurn(Exchange):
+    moment = TURN
+    played: Played
+
+    def __init__(self, wire: Wire, seat: int, situation: Situation, fault: str | None) -> None:
+        super().__init__(seat, wire.grammar)
+        self._wire, self._situation, self._turn = wire, situation, Turn(situation, fault)
+        self.prompt = wire.codec.turn(situation, wire.exchanging)
+
+    def accept(self, node: Node, content: Any) -> str | None:
+        if isinstance(content, Draw):
+            card = self._turn.draw(content)
+            return self._wire.codec.card(card) if card else OKAY
+        if isinstance(content, Finish):
+            self.played, self.done = self._turn.finish(content), True
+            return None
+        if isinstance(content, Swap) and self._turn.has_drawn:
+            self._turn.swap(content)
+            return OKAY
+        raise out_of_order(node, "<RET> or <END>" if self._turn.has_drawn else "a draw")
+
+    def setup(self) -> Sequence[str]:
+        situation = self._situation
+        deck = [situation.deck_top] if situation.deck_top else []
+        hand = self._wire.codec.squadron(situation.hand or ())
+        return [hand, self._wire.case_turn(situation, deck, "from a match")]

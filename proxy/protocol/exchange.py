@@ -1,0 +1,106 @@
+"""One question to one seat and its answers: a state machine without I/O.
+
+A live match, a test case, a replayed log and a grading check all judge through these.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from referee.engine.files.errors import suggest
+from referee.engine.files.xml_file import Node
+from referee.engine.foul import Foul, Rule
+from referee.proxy.protocol.message import TRUE, Message, Misfit, leaf, name_of, read_bool
+from referee.proxy.protocol.rules import OUT_OF_ORDER, UNKNOWN_MESSAGE
+
+REGISTER, TURN = "register", "turn"
+
+# The messages that a bot may ever send, each with the function that reads it.
+Grammar = Mapping[str, Callable[[Node], Any]]
+
+
+class Registration(NamedTuple):
+    name: str = ""
+    events: bool = False
+    legal: bool = True
+
+
+def read_registration(node: Node) -> Registration:
+    given = leaf(node).attributes
+    events, legal = (given.get(key, "").strip().lower() for key in ("events", "legal"))
+    return Registration(given.get("name", ""), events == "true", legal != "false")
+
+
+COMMON_GRAMMAR: Grammar = {"REGISTER": read_registration, "TRUE": read_bool, "FALSE": read_bool}
+
+
+class Exchange(ABC):
+    moment: str
+    prompt: str | None = None
+    done = False
+
+    def __init__(self, seat: int, grammar: Grammar) -> None:
+        self.seat, self.grammar = seat, grammar
+
+    def receive(self, message: Message) -> str | None:
+        """Judges one message, and returns the admin's reply if there is one."""
+        node = message.node
+        try:
+            if (read := self.grammar.get(node.tag)) is None:
+                hint = suggest(node.tag, self.grammar)
+                raise UNKNOWN_MESSAGE.broken(f"{name_of(node)} is not a message; {hint}")
+            return self.accept(node, read(node))
+        except Misfit as misfit:
+            problem = f"In {name_of(node)}: {misfit.problem}."
+            raise misfit.rule.broken(problem, message.raw) from None
+        except Foul as foul:
+            raise Foul(foul.kind, foul.rule, foul.message, message.raw, foul.reason) from None
+
+    @abstractmethod
+    def accept(self, node: Node, content: Any) -> str | None:
+        """Judges a message that fits the grammar. `content` is what its reader made of it."""
+
+    def setup(self) -> Sequence[str]:
+        """The elements with which a test case sets up this very exchange."""
+        return ()
+
+
+def out_of_order(node: Node, wanted: str) -> Foul:
+    return OUT_OF_ORDER.broken(f"{name_of(node)} came when {wanted} was due.")
+
+
+class Registering(Exchange):
+    moment = REGISTER
+    registration = Registration()
+
+    def accept(self, node: Node, content: Any) -> str:
+        if not isinstance(content, Registration):
+            raise out_of_order(node, '<REGISTER name="…"/>')
+        self.registration, self.done = content, True
+        return TRUE
+
+
+class Notice(Exchange):
+    """A message that is answered with a boolean. With `refusal`, only TRUE will do."""
+
+    def __init__(
+        self,
+        seat: int,
+        grammar: Grammar,
+        moment: str,
+        prompt: str,
+        setup: Sequence[str],
+        refusal: Rule | None = None,
+    ) -> None:
+        super().__init__(seat, grammar)
+        self.moment, self.prompt, self._setup, self._refusal = moment, prompt, setup, refusal
+
+    def accept(self, node: Node, content: Any) -> None:
+        if not isinstance(content, bool):
+            raise out_of_order(node, f"<TRUE/>, in answer to the {self.moment} message,")
+        if self._refusal and not content:
+            raise self._refusal.broken(f"The answer to the {self.moment} message must be <TRUE/>.")
+        self.done = True
+
+    def setup(self) -> Sequence[str]:
+        return self._setup

@@ -1,0 +1,212 @@
+"""The referee's hold on a supervised program, and the supervisors that wait to be used."""
+
+import atexit
+import contextlib
+import os
+import select
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import weakref
+from collections.abc import Sequence
+from typing import IO
+
+from referee.engine.files.errors import RefereeError, printable
+from referee.proxy import IMPORT_ROOT
+from referee.proxy.clock.fair import Clock
+from referee.proxy.clock.meter import Meter
+from referee.proxy.sandbox import attention, cores, messages
+from referee.proxy.sandbox.family import signal_all
+from referee.proxy.sandbox.messages import Ended, Failed, Family, Order, Restless, Started, Stop
+
+# -I keeps a student's own modules out of the supervisor, and -S has it start sooner.
+_SUPERVISOR = (
+    "import sys; sys.path.append(sys.argv[1]); from referee.proxy.sandbox.supervisor import main; "
+    "main(*map(int, sys.argv[2:]))"
+)
+_PATIENCE = 120  # Seconds that a supervisor may take to answer before it counts as broken.
+
+
+def _nameless_file() -> IO[bytes]:
+    if hasattr(os, "memfd_create"):  # Conda's builds of Python lack it.
+        return open(os.memfd_create("referee-attention"), "wb")
+    return tempfile.TemporaryFile()
+
+
+class _Supervisor:
+    def __init__(self) -> None:
+        self.line, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self.line.setblocking(True)
+        with theirs, _nameless_file() as shared:
+            shared.write(bytes(attention.SIZE))
+            shared.flush()
+            self.attention = attention.Attention(shared.fileno())
+            descriptors = (theirs.fileno(), shared.fileno())
+            self.process = subprocess.Popen(
+                [sys.executable, "-IS", "-c", _SUPERVISOR, IMPORT_ROOT, *map(str, descriptors)],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                cwd="/",
+                pass_fds=descriptors,
+                start_new_session=True,
+            )
+        _hired.add(self)
+
+    def dismiss(self) -> None:
+        """It ends its program, if it has one, and leaves."""
+        self.line.close()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self.process.wait(5)
+
+
+_hired: weakref.WeakSet[_Supervisor] = weakref.WeakSet()
+_idle: dict[bool, list[_Supervisor]] = {}  # By `Order.is_spawned`.
+
+
+def _hire(idle: list[_Supervisor]) -> _Supervisor:
+    with contextlib.suppress(IndexError):
+        while (supervisor := idle.pop()).process.poll() is not None:
+            supervisor.dismiss()
+        return supervisor
+    return _Supervisor()
+
+
+@atexit.register
+def _dismiss_all() -> None:
+    for supervisor in list(_hired):
+        supervisor.dismiss()
+
+
+def _disown_all() -> None:
+    """A forked worker hires supervisors of its own."""
+    for supervisor in list(_hired):
+        supervisor.line.close()
+        supervisor.process.returncode = 0
+    _hired.clear()
+    _idle.clear()
+
+
+os.register_at_fork(after_in_child=_disown_all)
+
+
+class SupervisedProcess:
+    def __init__(self, order: Order, pipes: Sequence[int] = ()) -> None:
+        self.meter = Meter()
+        self.started = False
+        self.start_time = 0.0
+        self.ended: Ended | None = None
+        self._listener: socket.socket | None = None
+        self._group = 0
+        self._restless = False
+        self._tier = order.tier
+        self._core = cores.claim() if order.connect else None
+        allowed = {self._core.number} if self._core else os.sched_getaffinity(0)
+        self._idle = _idle.setdefault(order.is_spawned(), [])
+        self._supervisor = _hire(self._idle)
+        self._attention = self._supervisor.attention
+        self._attention.begin()  # Starting up is not restlessness.
+        self.descriptor = self._supervisor.line.fileno()
+        self._poll = select.poll()
+        self._poll.register(self.descriptor, select.POLLIN)
+        messages.send(self._supervisor.line, order._replace(cores=frozenset(allowed)), pipes)
+
+    def ask(self) -> None:
+        if not self.ended:  # After that, its supervisor may be serving another.
+            self._attention.begin()
+        if self._restless:
+            self._signal(signal.SIGCONT)
+
+    def rest(self) -> None:
+        if not self.ended:
+            self._attention.end()
+        if self._restless:
+            self._signal(signal.SIGSTOP)
+
+    def await_start(self) -> socket.socket | None:
+        """For a TCP bot, returns the socket that it will connect to."""
+        while not self.started:
+            self._await_word()
+        return self._listener
+
+    def await_end(self, seconds: float) -> None:
+        """Waits at most this long, on the fair clock."""
+
+        def receive(patience: float) -> bytes | None:
+            if self._poll.poll(patience * 1000):
+                self.catch_up()
+            return b"ended" if self.ended else None
+
+        clock = Clock(self.meter.measure)
+        clock.start(seconds)
+        if not self.ended:
+            clock.listen(receive)
+
+    def catch_up(self) -> bool:
+        """Takes all the supervisor's waiting words. True if it had paused a bot that should run."""
+        paused = False
+        while not self.ended and self._poll.poll(0):
+            paused |= self._hear()
+        return paused
+
+    def _hear(self) -> bool:
+        message, descriptors = messages.receive(self._supervisor.line)
+        match message:
+            case Started(pid, group, start_time):
+                self.start_time = start_time
+                self.started, self._group, self.meter.pids = True, group, (pid,)
+                self._listener = socket.socket(fileno=descriptors[0]) if descriptors else None
+            case Family(pids):
+                self.meter.pids = pids
+            case Restless():
+                self._restless = True
+                self._signal(signal.SIGCONT)
+                return True
+            case Ended():
+                self._let_go(message)
+                self._idle.append(self._supervisor)
+            case Failed(reason):
+                raise self._failure(reason)
+            case _:
+                self._signal(signal.SIGKILL)
+                raise self._failure("the process that kept it was stopped")
+        return False
+
+    def stop(self, grace: float) -> Ended:
+        """Ends the program and all that it started, unless it does so itself within `grace`."""
+        if not self.ended:
+            self.ask()
+            with contextlib.suppress(ConnectionError):
+                messages.send(self._supervisor.line, Stop(grace))
+        try:
+            while not self.ended:
+                self._await_word()
+        finally:
+            if self._listener:
+                self._listener.close()
+            if not self.ended:  # Interrupted: the supervisor clears up by itself.
+                self._supervisor.line.close()
+                self._let_go(Ended(None, None, ""))
+        return self.ended
+
+    def _await_word(self) -> None:
+        # In steps, so that a referee that was itself stopped for a while does not blame the
+        # supervisor.
+        if not any(self._poll.poll(1000) for _ in range(_PATIENCE)):
+            raise self._failure("the process that keeps it does not answer")
+        self._hear()
+
+    def _signal(self, number: int) -> None:
+        if self._group:
+            signal_all(self._group, self.meter.pids if self._tier == "none" else (), number)
+
+    def _let_go(self, ended: Ended) -> None:
+        self.started, self.ended, self._group, self.meter.pids = True, ended, 0, ()
+        self._core = None
+
+    def _failure(self, reason: str) -> RefereeError:
+        self._let_go(Ended(None, None, ""))
+        self._supervisor.dismiss()
+        return RefereeError(f"cannot run a program (sandbox: {self._tier}): {printable(reason)}")

@@ -1,5 +1,0 @@
-"""Channels: bytes to and from a bot, over a socket or a pair of pipes."""
-
-from proxy.transport.remote import SocketChannel
-
-__all__ = ["SocketChannel"]

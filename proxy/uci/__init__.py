@@ -1,5 +1,0 @@
-"""Chess engines as players: the board dialect on one side, and UCI on the other."""
-
-from proxy.uci.player import launch_engine
-
-__all__ = ["launch_engine"]

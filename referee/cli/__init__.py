@@ -1,0 +1,87 @@
+"""The `referee` command: finds the subcommands, and turns failures into exit statuses."""
+
+import importlib
+import io
+import os
+import pkgutil
+import sys
+from types import ModuleType
+
+import typer
+
+from referee.cli import commands
+from referee.engine.files.errors import InputError, RefereeError, place_in_plugin, printable
+
+_PANELS = ("Play", "Test", "Contests", "Grading", "Games", "Set-up")
+_OUR_FAILURE = "referee failure (no bot's fault)"
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    if "--json" in sys.argv:
+        sys.stdout = sys.stderr  # Whatever a game prints stays out of the document.
+    try:
+        _application(sys.argv[1:2])(prog_name="referee")
+    except InputError as error:
+        _fail(str(error), 2)
+    except SystemExit as error:
+        if place := place_in_plugin(error):
+            _fail(f"{_OUR_FAILURE}: the game called exit(), at {place}", 3)
+        raise
+    except Exception as error:
+        if os.environ.get("REFEREE_DEBUG"):
+            raise
+        _fail(f"{_OUR_FAILURE}: {_explained(error)}", 3)
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "the referee ran out of memory"
+    expected = isinstance(error, RefereeError)
+    text = str(error) if expected else f"{type(error).__name__}: {error}"
+    if place := place_in_plugin(error):
+        return f"{text}, at {place}"
+    return text if expected else f"{text}. Set REFEREE_DEBUG=1 to see where."
+
+
+def _application(wanted: list[str]) -> typer.Typer:
+    """Loads only the wanted command when there is one, to start quickly."""
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    application = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    application.callback()(_root)
+    modules = {name: _load(name) for name in [n for n in names if n in wanted] or names}
+    for name, module in sorted(modules.items(), key=lambda item: _PANELS.index(item[1].PANEL)):
+        application.command(name, rich_help_panel=module.PANEL)(module.command)
+    return application
+
+
+def _load(name: str) -> ModuleType:
+    return importlib.import_module(f"{commands.__name__}.{name}")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print("referee", version("referee"))
+        raise typer.Exit
+
+
+def _root(
+    version: bool = typer.Option(
+        False, "--version", callback=_show_version, is_eager=True, help="Show the version."
+    ),
+) -> None:
+    """Runs contests between programs, calls every foul, and grades the result."""
+
+
+def _fail(message: str, status: int) -> None:
+    print(printable(message, keep="\n\t"), file=sys.stderr)
+    sys.exit(status)

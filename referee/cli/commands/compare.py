@@ -1,0 +1,116 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from referee.cli import flags
+
+if TYPE_CHECKING:
+    from referee.admin.series.compare import Comparison
+
+PANEL = "Contests"
+
+New = Annotated[str, Argument(metavar="BOT", help="The bot in question: NAME=SPEC or SPEC.")]
+Old = Annotated[str, Argument(metavar="BOT", help="The bot to measure it against.")]
+Margin = Annotated[
+    int, Option("--margin", min=1, max=800, help="The smallest lead, in Elo, that matters.")
+]
+MaxMatches = Annotated[int, Option("--max-matches", min=1, help="Stop undecided after this many.")]
+Openings = Annotated[
+    Path | None, Option("--openings", metavar="FILE", help="Start positions, one a line.")
+]
+
+_VERDICTS = {
+    "better": "{0} is better than {1}.",
+    "worse": "{0} is worse than {1}.",
+    "equal": "{0} and {1} are equal to within {2} Elo.",
+    "undecided": "Undecided between {0} and {1}. Raise --max-matches or --margin.",
+}
+
+
+def command(
+    game: flags.GameName,
+    first: New,
+    second: Old,
+    margin: Margin = 50,
+    max_matches: MaxMatches = 2000,
+    openings: Openings = None,
+    jobs: flags.Jobs = None,
+    seed: flags.Seed = None,
+    time: flags.Time = None,
+    startup: flags.Startup = "10s",
+    memory: flags.Memory = "512M",
+    option: flags.GameOptions = None,
+    position: flags.Position = None,
+    triggers: flags.Triggers = None,
+    sandbox: flags.Sandbox = "auto",
+    environment: flags.Environment = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Is the first bot better than the second? Play until a sequential test decides."""
+    from referee.admin.match.openings import MAX_OPENINGS_BYTES, read_openings
+    from referee.admin.match.settings import match_settings
+    from referee.admin.series.compare import compare, fewest_seats
+    from referee.admin.series.pools.pool import local_pool
+    from referee.cli.matches import open_game, prepare_bots, read_triggers
+    from referee.cli.output import print_json, warn
+    from referee.engine.files.errors import InputError
+    from referee.engine.files.text import read_source
+    from referee.engine.seeds import fresh_seed
+
+    if openings and position is not None:
+        raise InputError("give either --openings or --position, not both")
+    rules = open_game(game, option)
+    seats = fewest_seats(rules)
+    settings = match_settings(
+        rules,
+        seats,
+        time=time,
+        startup=startup,
+        memory=memory,
+        position=position,
+        triggers=read_triggers(triggers),
+    )
+    starts = (
+        read_openings(read_source(openings, MAX_OPENINGS_BYTES), rules, seats) if openings else ()
+    )
+    bots, tier = prepare_bots([first, second], sandbox, environment)
+    with local_pool(jobs) as pool:
+        comparison = compare(
+            rules,
+            settings._replace(sandbox=tier),
+            bots,
+            pool,
+            seed=fresh_seed() if seed is None else seed,
+            margin=margin,
+            max_matches=max_matches,
+            openings=starts,
+        )
+    if comparison.errors:
+        count, error = len(comparison.errors), comparison.errors[0]
+        warn(f"warning: deals left out for a failure that was no bot's: {count}. First: {error}")
+    if comparison.repetitive:
+        warn("warning: every deal went the same way. Vary the start with --openings FILE.")
+    if as_json:
+        print_json(comparison.to_json())
+    else:
+        _show(comparison)
+
+
+def _show(comparison: "Comparison") -> None:
+    from referee.admin.progress import counted
+    from referee.cli.output import say
+
+    facts, (share, low, high) = comparison.to_json(), comparison.share
+    elo = {key: "no limit" if lead is None else f"{lead:+}" for key, lead in facts["elo"].items()}
+    say(_VERDICTS[comparison.verdict].format(*comparison.names, comparison.margin) + "\n")
+    say(f"Matches  {facts['matches']:,} on {counted(facts['deals'], 'deal')}, seed {facts['seed']}")
+    say(f"Record   {facts['wins']} won, {facts['draws']} drawn, {facts['losses']} lost")
+    say(f"Score    {share:.1%} (95% interval: {low:.1%} to {high:.1%})")
+    if 0 < share < 1:
+        say(f"Elo      {elo['value']} (95% interval: {elo['low']} to {elo['high']})")
+    for foul in comparison.fouls.values():
+        matches = counted(foul.matches, "match", "matches")
+        say(f"\n{foul.name}: {foul.kind} ({foul.rule}) in {matches}")
+        say("  " + foul.message.replace("\n", "\n  "))
+        say(f"  First with seed {foul.seed}, seated {', '.join(foul.seating)}")

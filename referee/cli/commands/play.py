@@ -1,0 +1,80 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from referee.cli import flags
+
+PANEL = "Play"
+
+Bots = Annotated[
+    list[str],
+    Argument(
+        metavar="BOT...",
+        help="NAME=SPEC or SPEC: builtin:greedy, a folder, an archive, a file, a quoted command, "
+        "uci:COMMAND or human.",
+    ),
+]
+PgnFile = Annotated[
+    Path | None, Option("--pgn", metavar="FILE", help="Save a game of chess here as PGN.")
+]
+
+
+def command(
+    game: flags.GameName,
+    bots: Bots,
+    log: flags.LogFile = None,
+    pgn: PgnFile = None,
+    seed: flags.Seed = None,
+    time: flags.Time = None,
+    startup: flags.Startup = "10s",
+    memory: flags.Memory = "512M",
+    option: flags.GameOptions = None,
+    position: flags.Position = None,
+    triggers: flags.Triggers = None,
+    sandbox: flags.Sandbox = "auto",
+    environment: flags.Environment = None,
+    human_time: Annotated[
+        str, Option("--human-time", help="A person's own clock: for each turn, or as 10min+5s.")
+    ] = "1h",
+    as_json: flags.Json = False,
+) -> None:
+    """Play one match. Seats go in the order given."""
+    from referee.admin.match.settings import match_settings
+    from referee.cli.matches import (
+        conclude,
+        open_game,
+        person_name,
+        play_seats,
+        prepare_bots,
+        read_triggers,
+    )
+    from referee.engine.files.units import TimeControl
+    from referee.engine.files.writing import check_writable
+    from referee.engine.seeds import fresh_seed
+
+    settings = match_settings(
+        open_game(game, option),
+        len(bots),
+        time=time,
+        startup=startup,
+        memory=memory,
+        position=position,
+        triggers=read_triggers(triggers),
+    )
+    if log:
+        check_writable(log)
+    if pgn:
+        from referee.admin.match.pgn import check_pgn_file
+
+        check_pgn_file(settings, pgn)
+    clock = TimeControl.parse(human_time)
+    programs = [spec for spec in bots if not person_name(spec)]
+    players, tier = prepare_bots(programs, sandbox, environment)
+    deal = fresh_seed() if seed is None else seed
+    played = play_seats(settings._replace(sandbox=tier), bots, players, deal, clock)
+    conclude(played, log, as_json)
+    if pgn:
+        from referee.admin.match.pgn import write_pgn_file
+
+        write_pgn_file(played, pgn)

@@ -1,0 +1,62 @@
+import os
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from referee.cli import flags
+from referee.cli.output import print_json, say
+from referee.engine.files.errors import InputError
+from referee.proxy.shell import shell_line
+
+PANEL = "Test"
+
+_MOST_SITUATIONS = 100_000  # The time budget ends the search long before.
+
+
+def command(
+    game: flags.GameName,
+    bot: Annotated[str, Argument(metavar="BOT", help="The bot to try.")],
+    out: Annotated[Path, Option(metavar="DIR", help="Where to save the cases.")] = Path(
+        "referee-fouls"
+    ),
+    budget: Annotated[str, Option(help="How long to search.")] = "13s",
+    seed: Annotated[int, Option(help="Another seed tries other situations.")] = 0,
+    time: flags.Time = None,
+    startup: flags.Startup = "10s",
+    memory: flags.Memory = "512M",
+    option: flags.GameOptions = None,
+    position: flags.Position = None,
+    sandbox: flags.Sandbox = "auto",
+    environment: flags.Environment = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Search for the smallest situation that breaks a bot."""
+    from referee.admin.cases.probe import Hunt
+    from referee.admin.match.settings import match_settings
+    from referee.cli.matches import open_game, prepare_bots, replay_command
+    from referee.engine.files.units import parse_duration
+    from referee.engine.files.writing import file_stem, write_file
+
+    loaded, seconds = open_game(game, option), parse_duration(budget)
+    settings = match_settings(
+        loaded, loaded.seats[0], time=time, startup=startup, memory=memory, position=position
+    )
+    if os.path.isfile(out):
+        raise InputError("this is a file; --out takes a folder", str(out))
+    (player,), tier = prepare_bots([bot], sandbox, environment)
+    hunt = Hunt(player, settings._replace(sandbox=tier), seed, _MOST_SITUATIONS, seconds)
+    findings = []
+    for finding in hunt.run():
+        path = out / f"{file_stem(player.name)}-{finding.rule}.xml"
+        write_file(path, finding.case)
+        findings.append(finding._replace(case=str(path)))
+    if as_json:
+        print_json({"findings": [f._asdict() for f in findings], "situations": len(hunt.verdicts)})
+    else:
+        limit = f" --time {shell_line(time)}" if time else ""
+        for finding in findings:
+            say(finding.message)
+            say(f"  Repeat it: {replay_command(Path(finding.case), loaded.spec, bot)}{limit}\n")
+        say(f"Situations tried: {len(hunt.verdicts)}. Rules broken: {len(findings) or 'none'}.")
+    raise Exit(bool(findings))

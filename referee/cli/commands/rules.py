@@ -1,0 +1,37 @@
+from referee.cli import flags
+from referee.cli.output import print_json, say
+
+PANEL = "Games"
+
+
+def command(
+    game: flags.GameName,
+    option: flags.GameOptions = None,
+    seed: flags.Seed = None,
+    as_json: flags.Json = False,
+) -> None:
+    """List a game's rules and options, and print its rule file if it has one."""
+    from referee.admin.cases.reading import all_rules
+    from referee.cli.matches import open_game
+    from referee.engine.options import option_text
+
+    loaded = open_game(game, option).for_deal(seed or 0)
+    rules, text = all_rules(loaded), loaded.rule_text()
+    if as_json:
+        options = [
+            {"name": each.name, "value": loaded.settings[each.name], "help": each.help}
+            for each in loaded.options
+        ]
+        listed = [rule._asdict() for rule in rules]
+        print_json({"game": loaded.name, "rules": listed, "options": options, "text": text})
+        return
+    lines = [f"{loaded.name}: {loaded.summary}", "", "A player fouls when it:"]
+    lines += [f"  {rule.kind:<9} {rule.name:<22} {rule.summary}" for rule in rules]
+    lines += ["", "Options (-o KEY=VALUE):"] if loaded.options else []
+    for each in loaded.options:
+        value = loaded.settings[each.name]
+        setting = f"{each.name}={'' if value is None else option_text(value)}"
+        lines.append(f"  {setting:<22} {each.help}")
+    if text:  # With the rest as comments, the whole output is a rule file that loads.
+        lines = [*(f"# {line}".rstrip() for line in lines), "", text.rstrip()]
+    say("\n".join(lines))

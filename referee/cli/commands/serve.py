@@ -1,0 +1,77 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from referee.cli import flags
+from referee.engine.files.errors import InputError
+
+PANEL = "Play"
+
+
+def command(
+    game: Annotated[
+        str, Argument(metavar="GAME", help="A game as for `play`; with --out, a contest file.")
+    ],
+    players: Annotated[
+        int | None, Option("--players", help="How many bots to wait for. Default: 2.")
+    ] = None,
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8080,
+    log: flags.LogFile = None,
+    seed: flags.Seed = None,
+    time: flags.Time = None,
+    startup: Annotated[str | None, Option(help="Time allowed for a bot to register.")] = None,
+    option: flags.GameOptions = None,
+    position: flags.Position = None,
+    triggers: flags.Triggers = None,
+    out: Annotated[
+        Path | None, Option("--out", help="Host a whole contest, with its results in this folder.")
+    ] = None,
+    tokens: Annotated[
+        Path | None, Option("--tokens", help="A CSV of the contest's tokens. Made if it is absent.")
+    ] = None,
+    wait: Annotated[
+        str | None, Option("--wait", help="How long a contest waits for a player. Default: 5min.")
+    ] = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Wait for bots to connect, then play one match, or a whole contest."""
+    from referee.admin.match.serve import is_contest_file, serve_match
+    from referee.admin.match.settings import DEFAULT_STARTUP, match_settings
+    from referee.cli.matches import conclude, open_game, read_triggers
+    from referee.cli.output import warn
+    from referee.engine.files.writing import check_writable
+    from referee.engine.seeds import fresh_seed
+
+    if out:
+        from referee.admin.contest.hosted.run import Hosting, host_contest
+        from referee.admin.contest.setup import read_contest
+        from referee.cli.output.contest import finish, resumable
+
+        if log:
+            raise InputError("a contest keeps its logs in --out; `referee export` gives them")
+        given = {"seed": seed, "time": time, "startup": startup, "position": position}
+        paths = {"options": flags.parse_options(option), "triggers": triggers}
+        contest = read_contest(Path(game), given | paths)
+        with resumable():
+            host_contest(contest, out, Hosting(host, port, players, tokens, wait or "5min"), warn)
+        finish(contest, out, as_json)
+        return
+    if is_contest_file(Path(game)):
+        raise InputError("to host this contest, name a folder for its results with --out DIR", game)
+    if tokens or wait:
+        raise InputError("--tokens and --wait are for a contest: serve CONTEST.yml --out DIR")
+    players = 2 if players is None else players
+    settings = match_settings(
+        open_game(game, option),
+        players,
+        time=time,
+        startup=startup or DEFAULT_STARTUP,
+        position=position,
+        triggers=read_triggers(triggers),
+    )
+    if log:
+        check_writable(log)
+    deal = fresh_seed() if seed is None else seed
+    conclude(serve_match(settings, players, deal, host, port, warn), log, as_json)

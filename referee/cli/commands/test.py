@@ -1,0 +1,103 @@
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Exit, Option
+
+from referee.cli import flags
+from referee.cli.output import print_json, print_table, say, warn
+from referee.engine.files.errors import InputError
+
+if TYPE_CHECKING:
+    from referee.admin.cases.verdict import Verdict
+
+PANEL = "Test"
+
+_JUNIT: dict[str, Literal["failure", "error", "skipped"]] = {
+    "fail": "failure",
+    "invalid": "error",
+    "skip": "skipped",
+}
+
+
+def command(
+    paths: Annotated[
+        list[Path], Argument(metavar="PATH...", help="Case files, or folders of them.")
+    ],
+    player: Annotated[
+        str | None, Option(metavar="BOT", help="Put this bot into each case's situation.")
+    ] = None,
+    tester: Annotated[
+        str | None, Option(metavar="BOT", help="Try the cases on this admin, not on ours.")
+    ] = None,
+    junit: Annotated[Path | None, Option(metavar="FILE", help="Also write JUnit XML.")] = None,
+    game: flags.GameFile = None,
+    seed: Annotated[int, Option(help="The player's REFEREE_BOT_SEED.")] = 0,
+    time: flags.Time = None,
+    startup: flags.Startup = "10s",
+    memory: flags.Memory = "512M",
+    sandbox: flags.Sandbox = "auto",
+    environment: flags.Environment = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Replay XML test cases."""
+    from referee.admin.cases.junit import Test, junit_xml
+    from referee.admin.cases.reading import find_cases
+    from referee.admin.cases.suite import Subjects, case_settings, run_case
+    from referee.engine.files.writing import check_writable, write_file
+
+    files = [file for file in find_cases(paths) if not junit or file.resolve() != junit.resolve()]
+    if not files:
+        raise InputError("there are no *.xml files here", str(paths[0]))
+    if junit:
+        check_writable(junit)
+    subjects, plugin = None, flags.plugin_path(game)
+    if player or tester:
+        from referee.cli.matches import prepare_bots
+
+        bots, tier = prepare_bots([spec for spec in (player, tester) if spec], sandbox, environment)
+        if tester and bots[-1].trusted:
+            raise InputError(f"--tester takes an admin, and {tester} is a player; use --player")
+        settings = case_settings(time, startup, memory, tier)
+        subjects = Subjects(
+            settings, bots[0] if player else None, bots[-1] if tester else None, seed
+        )
+    verdicts = []
+    for file in files:
+        verdicts.append(verdict := run_case(file, subjects, plugin))
+        for warning in verdict.warnings:
+            warn(warning)
+        if not as_json:
+            _show(verdict)
+    if junit:
+        tests = [Test(each.file, _JUNIT.get(each.status), each.message) for each in verdicts]
+        write_file(junit, junit_xml("referee", tests))
+    if as_json:
+        print_json({"cases": [verdict.to_json() for verdict in verdicts]})
+    else:
+        say(f"\n{_summary(verdicts)}")
+    raise Exit(any(verdict.status in ("fail", "invalid") for verdict in verdicts))
+
+
+def _show(verdict: "Verdict") -> None:
+    if verdict.status == "pass":
+        say(f"pass     {verdict.file}  {verdict.actual} {verdict.rule or ''}".rstrip())
+    elif verdict.status == "skip":
+        say(f"skip     {verdict.file}  {verdict.message}")
+    elif verdict.status == "invalid":
+        say(f"INVALID  {verdict.message}")
+    else:
+        say(f"FAIL     {verdict.file}")
+        if verdict.differences:
+            rows = [(*row, "" if row[1] == row[2] else "differs") for row in verdict.differences]
+            print_table(("", "Expected", "Actual", ""), rows)
+        if all(row.label == "verdict" for row in verdict.differences):  # Else it repeats them.
+            say(verdict.message)
+        say()
+
+
+def _summary(verdicts: Sequence["Verdict"]) -> str:
+    statuses = [verdict.status for verdict in verdicts]
+    words = {"pass": "pass", "fail": "fail", "invalid": "invalid", "skip": "skipped"}
+    counts = ", ".join(f"{statuses.count(s)} {word}" for s, word in words.items() if s in statuses)
+    return f"{len(verdicts)} case{'s' * (len(verdicts) != 1)}: {counts}"

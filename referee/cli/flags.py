@@ -1,0 +1,54 @@
+"""Arguments and flags that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from referee.engine.files.errors import InputError, excerpt
+
+GameName = Annotated[
+    str, Argument(metavar="GAME", help="A name from `referee games`, or a .yml or .py file.")
+]
+GameOptions = Annotated[
+    list[str] | None,
+    Option("--option", "-o", metavar="KEY=VALUE", help="One of the game's own options."),
+]
+GameFile = Annotated[
+    Path | None,
+    Option("--game", metavar="FILE.py", help="A game in Python that the files refer to."),
+]
+Json = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
+Seed = Annotated[int | None, Option("--seed", help="Fixes the deal. Default: 128 random bits.")]
+Time = Annotated[
+    str | None, Option("--time", help="For each turn (5s, the default), or a game clock (60s+1s).")
+]
+Startup = Annotated[str, Option("--startup", help="Time allowed for a bot to register.")]
+Memory = Annotated[str, Option("--memory", help="Memory allowed to each bot.")]
+Position = Annotated[str | None, Option("--position", help="Start from this position.")]
+Triggers = Annotated[Path | None, Option("--triggers", help="A file of scenario triggers.")]
+Sandbox = Annotated[str, Option("--sandbox", help="auto, bwrap, landlock or none.")]
+Environment = Annotated[
+    Path | None,
+    Option("--environment", metavar="FILE.yml", help="Libraries and languages for all bots."),
+]
+LogFile = Annotated[Path | None, Option("--log", metavar="FILE", help="Save the match's log here.")]
+Jobs = Annotated[
+    int | None, Option("--jobs", "-j", min=1, help="Matches at a time. Default: one a core.")
+]
+
+
+def parse_options(pairs: list[str] | None) -> dict[str, str]:
+    options = {}
+    for pair in pairs or ():
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise InputError(f"-o takes KEY=VALUE, not '{excerpt(pair)}'")
+        options[key] = value
+    return options
+
+
+def plugin_path(game_file: Path | None) -> str | None:
+    from referee.engine.registry import load_plugin
+
+    return load_plugin(game_file) if game_file else None

@@ -1,0 +1,157 @@
+"""What the commands that play matches share: reading their flags, and showing a result."""
+
+from collections.abc import Container, Sequence
+from itertools import chain, count
+from pathlib import Path
+from zlib import crc32
+
+from referee.admin.match.log import Log
+from referee.admin.match.result import Result
+from referee.admin.match.settings import MatchSettings
+from referee.cli.flags import parse_options
+from referee.cli.output import print_json, print_table, say, warn
+from referee.engine.files.errors import InputError, excerpt
+from referee.engine.files.text import Source, read_source
+from referee.engine.files.units import TimeControl
+from referee.engine.files.writing import file_stem, write_file
+from referee.engine.game import Game, GameSpec
+from referee.engine.registry import find_game
+from referee.proxy.bot import Bot, Tier
+from referee.proxy.shell import shell_line
+
+FOULS_FOLDER = Path("referee-fouls")
+
+
+def open_game(name: str, options: list[str] | None) -> Game:
+    game = find_game(name, parse_options(options))
+    for warning in game.warnings:
+        warn(warning)
+    return game
+
+
+def read_triggers(path: Path | None) -> Source | None:
+    return read_source(path) if path else None
+
+
+def prepare_bots(
+    specs: Sequence[str], sandbox: str, environment: Path | None
+) -> tuple[list[Bot], Tier]:
+    """The bots, built and with distinct names, and the sandbox tier that they will run in."""
+    from referee.proxy.intake import BotBuilder, load_environment
+    from referee.proxy.sandbox import choose_tier
+
+    tier = choose_tier(sandbox)
+    builder = BotBuilder(tier, load_environment(environment) if environment else None)
+    bots: list[Bot] = []
+    for spec in specs:
+        bot = builder.prepare(spec)
+        bots.append(bot._replace(name=_unused(bot.name, {other.name for other in bots})))
+        for note in bot.notes:
+            warn(f"{bot.name}: {note}")
+        if bot.failure:
+            warn(f"{bot.name} cannot run: {bot.failure}\n{bot.build_output}".rstrip())
+    if sandbox == "auto" and not all(bot.trusted for bot in bots):
+        unsafe = (
+            "warning: no sandbox works here, so bots run with your rights; see `referee doctor`"
+        )
+        warn(unsafe if tier == "none" else f"Sandbox: {tier}")
+    return bots, tier
+
+
+def person_name(spec: str) -> str | None:
+    """The name in `human` or `NAME=human`, or None for a bot."""
+    from referee.proxy.intake.names import split_name
+
+    name, rest = split_name(spec)
+    return excerpt(name or "human", 60) if rest.strip().lower() == "human" else None
+
+
+def play_seats(
+    settings: MatchSettings,
+    specs: Sequence[str],
+    bots: Sequence[Bot],
+    seed: int,
+    clock: TimeControl,
+) -> Log:
+    """`bots` are for those of `specs` that are not people, and `clock` is each person's."""
+    if len(bots) == len(specs):
+        from referee.admin.match.play import play_match
+
+        return play_match(settings, bots, seed)
+    from referee.admin.web.seat.person import Person
+    from referee.admin.web.seat.play import play_with_people
+
+    seats: list[Bot | Person] = []
+    waiting = iter(bots)
+    for name in map(person_name, specs):
+        taken = {seat.name for seat in (*seats, *bots)}
+        seats.append(Person(_unused(name, taken), clock) if name else next(waiting))
+    return play_with_people(settings, seats, seed, warn)
+
+
+def _unused(name: str, taken: Container[str]) -> str:
+    names = chain([name], (f"{name}-{copy}" for copy in count(2)))
+    return next(name for name in names if name not in taken)
+
+
+def conclude(log: Log, log_path: Path | None, as_json: bool) -> None:
+    """Shows the result, and saves the log and a test case for each foul."""
+    cases = _save_cases(log, log_path)
+    if log_path:  # First, since printing to a closed pipe ends the command.
+        write_file(log_path, log.to_xml())
+    if as_json:
+        document = log.result.to_json()
+        document["sandbox"] = log.settings.sandbox
+        for seat, path in cases.items():
+            document["players"][seat]["foul"]["case"] = str(path)
+        print_json(document)
+    else:
+        _show(log.result)
+        for seat in log.cases:
+            _show_foul(log.result, seat, cases.get(seat), log.settings.game)
+
+
+def _save_cases(log: Log, log_path: Path | None) -> dict[int, Path]:
+    saved = {}
+    for seat, case in log.cases.items():
+        player = log.result.players[seat]
+        assert player.foul
+        name = f"{file_stem(player.name)}-{player.foul.rule}-{crc32(case.encode()):08x}.xml"
+        path = (log_path.parent if log_path else Path()) / FOULS_FOLDER / name
+        try:
+            write_file(path, case)
+            saved[seat] = path
+        except InputError as error:
+            warn(f"warning: the foul's test case was not saved: {error}")
+    return saved
+
+
+def _show(result: Result) -> None:
+    say(f"{result.game}, seed {result.seed}: {result.reason}, after {result.turns} turns.\n")
+    seats = sorted(enumerate(result.players), key=lambda pair: pair[1].rank)
+    rows = [
+        (p.rank, p.name, seat, f"{p.score:g}", p.outcome, p.foul.kind if p.foul else "")
+        for seat, p in seats
+    ]
+    print_table((">Rank", "Player", ">Seat", ">Score", "Outcome", "Foul"), rows)
+    if result.events:
+        say()
+    for cycle, seat, kind, text in result.events:
+        say(f"After turn {cycle}, {kind} for {result.players[seat].name}: {text}")
+
+
+def _show_foul(result: Result, seat: int, case: Path | None, game: GameSpec) -> None:
+    player = result.players[seat]
+    assert player.foul
+    kind, rule, turn, message, evidence = player.foul
+    say(f"\n{player.name}: {kind} ({rule}) {f'in turn {turn}' if turn else 'before play'}")
+    say("  " + message.replace("\n", "\n  "))
+    if evidence:
+        say(f"  Sent: {excerpt(evidence, 400)}")
+    if case:
+        say(f"  Try a mended bot there: {replay_command(case, game, 'BOT')}")
+
+
+def replay_command(case: Path, game: GameSpec, bot: str) -> str:
+    plugin = ["--game", game.plugin] if game.plugin else []
+    return shell_line("referee", "test", str(case), *plugin, "--player", bot)

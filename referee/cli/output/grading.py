@@ -1,0 +1,98 @@
+"""Grades on the terminal, and the arguments that the grading commands share."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from referee.cli.output import print_table, say
+from referee.engine.files.errors import RefereeError, excerpt
+
+if TYPE_CHECKING:
+    from referee.admin.grading.estimate import Estimate
+    from referee.admin.grading.gradebook import Grade, Gradebook
+
+RubricFile = Annotated[Path, Argument(metavar="RUBRIC.yml", help="The checks and their points.")]
+Submissions = Annotated[
+    Path, Argument(metavar="SUBMISSIONS", help="A folder of them, or a bulk download's zip.")
+]
+Roster = Annotated[Path | None, Option(metavar="FILE.csv", help="The students, and any teams.")]
+Sandbox = Annotated[str | None, Option(help="auto, bwrap, landlock or none.")]
+
+_MOST_COLUMNS = 8
+
+
+def show_class(book: "Gradebook", out: Path) -> None:
+    checks = book.rubric.checks if len(book.rubric.checks) <= _MOST_COLUMNS else []
+    headers = "Name", f">Total of {book.rubric.points:g}", *(f">{c.name}" for c in checks), ""
+    rows = [
+        (g.name, _score(g.total), *(_score(m.score) for m in g.marks[: len(checks)]), _flags(g))
+        for g in book.grades
+    ]
+    say()
+    print_table(headers, rows)
+    zeros = [g for g in book.grades if g.work and g.total == 0]
+    _section("No points:", [f"{g.name}: {excerpt(g.marks[0].summary, 200)}" for g in zeros])
+    _section("To look at:", book.notices)
+    if book.changes is not None:
+        _section("Changed since the last run:", book.changes or ["Nobody's marks."])
+    say(f"\nGrades: {out / 'grades.csv'}\nFeedback: {out / 'feedback'}")
+
+
+def show_one(book: "Gradebook") -> None:
+    from referee.admin.grading.exports.results import mark_text
+
+    (grade,) = book.grades
+    for check, mark in zip(book.rubric.checks, grade.marks, strict=True):
+        say(f"\n{check.name}: {_score(mark.score)} of {check.points:g}")
+        say("\n".join(f"  {line}".rstrip() for line in mark_text(mark).split("\n")))
+    _section("How the files were read:", grade.work.notes() if grade.work else ())
+    say(f"\nTotal: {_score(grade.total)} of {book.rubric.points:g}")
+
+
+def show_estimate(estimate: "Estimate") -> None:
+    from referee.admin.progress import counted, duration_text
+
+    rows = [(row.name, row.trials, f"{row.seconds_each:.2f}") for row in estimate.checks]
+    print_table(("Check", ">Trials to run", ">Seconds each"), rows)
+    _section("To look at:", estimate.notices)
+    say(
+        f"\n{counted(estimate.submissions, 'submission')}: about {estimate.hours:.2f} hours "
+        f"({duration_text(estimate.hours * 3600)}) with {counted(estimate.jobs, 'job')}."
+    )
+    if estimate.most_hours > estimate.hours:
+        say(f"Up to {duration_text(estimate.most_hours * 3600)}, if every bot needs extra matches.")
+
+
+def fail_if_ungraded(book: "Gradebook") -> None:
+    from referee.admin.grading.gradebook import UNGRADED
+
+    if ungraded := [grade for grade in book.grades if grade.status == UNGRADED]:
+        cause = next(mark.summary for mark in ungraded[0].marks if mark.score is None)
+        raise RefereeError(
+            f"{len(ungraded)} of {len(book.grades)} are ungraded, not zero. Mend the cause, and "
+            f"the same command finishes them. {ungraded[0].name}: {cause}"
+        )
+
+
+def _section(title: str, lines: Sequence[str]) -> None:
+    if lines:
+        say("\n  ".join([f"\n{title}", *lines]))
+
+
+def _score(score: float | None) -> str:
+    return "?" if score is None else f"{score:g}"
+
+
+def _flags(grade: "Grade") -> str:
+    overridden = grade.settled or any(mark.override for mark in grade.marks)
+    flags = {
+        grade.status: grade.status != "graded",
+        "late": grade.penalty,
+        "extension": grade.extended_for,
+        "override": overridden,
+        "identical": grade.identical_to,
+        "unmatched": not grade.student.matched,
+    }
+    return ", ".join(flag for flag, applies in flags.items() if applies)

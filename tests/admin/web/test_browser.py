@@ -1,0 +1,281 @@
+"""The pages in real Chromium. Any console message, script error or outside request fails a test."""
+
+import json
+import wave
+
+import pytest
+from playwright.sync_api import expect
+
+from referee.admin.cases.judging import judge_script
+from referee.admin.cases.reading import load_case
+from referee.admin.match.replay import replay
+from referee.admin.web.replay.single import write_replay
+from referee.admin.web.report.pages import Wishes
+from referee.admin.web.report.site import write_site
+from referee.engine.files.text import read_source
+from referee.proxy.protocol.rules import CRASHED, TIMEOUT
+from tests.pages import (
+    MARKUP,
+    chromium,
+    named_log,
+    open_contest,
+    served,
+    stored_contest,
+    without_errors,
+)
+from tests.players import CONNECT_FOUR, local_log
+
+BOTS = {
+    "ada": {"greedy": True, "seconds": 0.5},
+    "bob": {"lapses": {4: b"<PASS/>\n"}},
+    "cy": {"seconds": 5.0, "lapses": {2: TIMEOUT.broken("No answer came.")}},
+}
+SHORT = {"max-plies": 6}
+SCENARIO = f"""
+(add-trigger (lambda () #t) (lambda () (action-set-timer 90 0) (action-start-timer) #f))
+(define plies 0)
+(add-trigger (lambda () (set! plies (+ plies 1)) (= plies 3))
+             (lambda () (add-message "{MARKUP}") (play-file "horn.wav") #f))
+"""
+
+
+@pytest.fixture(scope="module")
+def tab():
+    with chromium() as page:
+        yield page
+
+
+@pytest.fixture
+def page(tab):
+    with without_errors(tab):
+        yield tab
+
+
+def open_replay(page, folder, log, at="", **wishes):
+    (folder / "match.xml").write_bytes(log.to_xml())
+    page.goto(write_replay(folder / "match.xml", Wishes(**wishes)).as_uri() + at)
+    expect(page.locator("#turn")).to_contain_text("Turn")
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_from_the_standings_to_a_foul_and_its_case(page, tmp_path):
+    site = write_site(stored_contest(tmp_path / "out", BOTS), Wishes(), pytest.fail)
+    page.goto(site.front_page.as_uri())
+    expect(page.locator("#standings tbody th")).to_have_text(["ada", "bob", "cy"])
+    for row in page.locator("#standings tbody tr").all():
+        bar, dot = (row.locator(part).bounding_box() for part in (".whisker", ".dot"))
+        assert bar["x"] < dot["x"] + dot["width"] / 2 < bar["x"] + bar["width"]
+    expect(page.locator("#kinds b")).to_have_text(["0", "2", "4"])
+    page.click("text=Cross-table")
+    expect(page.locator("#cross tbody tr").nth(1).locator("td")).to_have_text(
+        ["0–0–2", "", "2–0–0"]
+    )
+    heads, cells = (
+        page.locator(f"#cross {part} tr").first.locator("> *") for part in ("thead", "tbody")
+    )
+    assert [c.bounding_box()["x"] for c in cells.all()] == [
+        head.bounding_box()["x"] for head in heads.all()
+    ]
+    page.click("#cross a:has-text('cy')")
+    expect(page.locator("#times .late")).to_have_count(4)
+    expect(page.locator("#times text.limit")).to_have_text("Limit 5 s")
+    page.click("nav >> text=Fouls")
+    page.click("#unknown-message a.replay")
+    expect(page.locator("#evidence")).to_have_text("<PASS/>")
+    expect(page.locator(".exchange pre")).to_contain_text(["<TURN>", "<PASS/>"])
+    expect(page.locator("#over h2")).to_have_text("ada wins")
+    page.keyboard.press("Home")
+    expect(page.locator("#foul")).to_be_hidden()
+    page.click("#to-foul")
+    with page.expect_download() as download:
+        page.click("#case")
+    assert download.value.suggested_filename == "bob-unknown-message.xml"
+    assert judge_script(load_case(download.value.path())).status == "pass"
+
+
+def test_a_knockout_has_a_bracket_and_every_page_fits_a_phone(page, tmp_path):
+    bots = {"a-very-long-name-" * 4: {}, "bob": BOTS["bob"], "cy": BOTS["cy"]}
+    first = next(iter(bots))
+    ties = [
+        (1, ["bob", "cy"], [2, 0], ["bob"], "points"),
+        (1, [first], [0], [first], "bye"),
+        (2, [first, "bob"], [2, 0], [first], "points"),
+    ]
+    write_site(stored_contest(tmp_path / "out", bots, bracket=ties), Wishes(), pytest.fail, 1)
+    page.set_viewport_size({"width": 360, "height": 740})
+    for path in sorted((tmp_path / "out/report").rglob("*.html")):
+        page.goto(path.as_uri())
+        if path.parent.name == "matches":
+            page.click("#last")
+        assert fits(page), path
+        assert "Above next" not in page.content()  # A knockout does not rank by rating.
+    expect(page.locator(".bracket h2")).to_have_text(["Stage 1", "Final"])
+    expect(page.locator(".through a")).to_have_text([first, "bob", first])
+
+
+@pytest.mark.parametrize(
+    ("game", "seats", "options"),
+    [
+        ("chess/capablanca", 2, SHORT),
+        ("chess/troitzky", 2, SHORT),
+        ("chess/glinski", 2, SHORT),
+        ("chess/sternhalma", 6, SHORT | {"players": 6}),
+        ("chess/fourplayer", 4, SHORT),
+        ("chess/duck", 2, SHORT),
+        ("hexwar", 2, {"turn-limit": 2}),
+        pytest.param(CONNECT_FOUR, 2, {}, id="connect-four"),
+    ],
+)
+def test_each_step_draws_the_engines_position(page, tmp_path, game, seats, options):
+    log = local_log(game, [{}] * seats, options=options)
+    open_replay(page, tmp_path, log, plugin=CONNECT_FOUR)
+    match = replay(log)
+    before = match.state.copy()
+    for step in match.steps():
+        if step.completed_turn and step.turn < 4:
+            page.keyboard.press("ArrowRight")
+            picture, note = match.state.picture(), before.explain(match.table.last_turn())
+            before = match.state.copy()
+            titles = dict(
+                t.partition(":")[::2] for t in page.locator(".cell title").all_text_contents()
+            )
+            assert titles.keys() == {cell.name for cell in picture.cells}
+            assert all(piece.name in titles[piece.cell] for piece in picture.pieces)
+            assert page.locator(".board .piece").count() == len(picture.pieces)
+            assert page.locator(".board .mark").count() == len(note.marks)
+            expect(page.locator("#said")).to_contain_text(note.description, ignore_case=True)
+    assert page.locator("#legend dd").count() == len(picture.legend)
+    page.keyboard.press("End")
+    expect(page.locator("#over")).to_contain_text(log.result.reason)
+
+
+def test_squadron_by_link_scrub_play_and_seat(page, tmp_path):
+    log = local_log("squadron", options={"battles": 1, "battle-turns": 12})
+    open_replay(page, tmp_path, log, "#turn=5")
+    expect(page.locator("#turn")).to_have_text("Turn 5 of 12")
+    assert page.locator(".zone[data-seat] .card.down").count() == 0
+    page.select_option("#viewer", index=2)
+    assert page.locator("[data-seat='0'] .card.down").count() > 0
+    assert page.locator("[data-seat='1'] .card.down").count() == 0
+    page.fill("#scrub", "9")
+    page.wait_for_url("**#turn=9&seat=1")
+    page.reload()
+    expect(page.locator("#turn")).to_have_text("Turn 9 of 12")
+    expect(page.locator("#viewer")).to_have_value("Seen by p1")
+    page.select_option("#speed", "80")
+    page.keyboard.press(" ")
+    expect(page.locator("#over")).to_contain_text("after 12 turns")
+    light = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    page.click("#theme")
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
+
+
+def test_six_hands_fit_a_projector(page, tmp_path):
+    page.set_viewport_size({"width": 1920, "height": 1080})
+    log = local_log("squadron", [{}] * 6, options={"battles": 1, "battle-turns": 30})
+    open_replay(page, tmp_path, log, "#turn=30")
+    for seat in range(6):
+        expect(page.locator(f".zone[data-seat='{seat}']")).to_be_in_viewport(ratio=1)
+
+
+def test_partners_are_not_shown_as_opponents(page, tmp_path):
+    open_replay(page, tmp_path, local_log("chess/doubles", [{}] * 4, options=SHORT))
+    expect(page.locator("h1")).to_have_text("p0 & p2 v p1 & p3")
+
+
+def test_a_fouls_command_names_the_users_own_game(page, tmp_path):
+    log = local_log(CONNECT_FOUR, [{"lapses": {2: b"<PASS/>\n"}}, {}])
+    open_replay(page, tmp_path, log, "#foul", plugin=CONNECT_FOUR)
+    expect(page.locator("#foul code")).to_contain_text(".xml --game connect_four.py --player BOT")
+
+
+def test_a_scenarios_messages_timers_and_sounds_and_the_clocks(page, tmp_path):
+    (tmp_path / "story.scm").write_text(SCENARIO)
+    with wave.open(str(tmp_path / "horn.wav"), "wb") as horn:
+        horn.setparams((1, 1, 8000, 0, "NONE", ""))
+        horn.writeframes(bytes(80))
+    triggers = read_source(tmp_path / "story.scm")
+    log = local_log("chess", [{"seconds": 4}] * 2, options=SHORT, triggers=triggers, time="30s+1s")
+    open_replay(page, tmp_path, log, "#turn=1")
+    page.evaluate("""() => {
+        const play = Audio.prototype.play;
+        Audio.prototype.play = function () {
+            const playing = play.call(this);
+            playing.then(() => document.body.dataset.played = this.duration);
+            return playing;
+        };
+    }""")
+    expect(page.locator("#scenario")).to_be_hidden()
+    expect(page.locator(".clock .strong")).to_have_text(["27 s left", "30 s left"])
+    page.click("#forward")
+    expect(page.locator(".timer").first).to_have_text("Timer 1:28 ↓")
+    expect(page.locator("#events .lines")).to_have_text([MARKUP, "♪ horn.wav"] * 2)
+    expect(page.locator("body")).to_have_attribute("data-played", "0.01")
+
+
+def test_markup_stays_text(page, tmp_path):
+    crash = CRASHED.broken(f"{MARKUP}\n{MARKUP}")
+    bots = {MARKUP: {"lapses": {2: f"{MARKUP}\n".encode()}}, "b": {"lapses": {2: crash}}}
+    folder = stored_contest(tmp_path / "out", bots, MARKUP)
+    write_site(folder, Wishes(stderr=True), pytest.fail)
+    for path in (folder / "report").rglob("*.html"):
+        page.goto(f"{path.as_uri()}#foul")
+        if path.parent.name == "matches":
+            expect(page.locator("#stderr pre")).to_have_text([MARKUP] * 2)
+            expect(page.locator("#foul")).to_contain_text("<img src=x")
+        expect(page.locator("main")).to_contain_text(MARKUP)
+        assert page.locator("img").count() == 0
+    open_replay(page, tmp_path, named_log("squadron", bots), "#foul")
+    expect(page.locator("h1")).to_have_text(f"{MARKUP} v b")
+
+
+def test_watch_follows_a_running_contest(page, tmp_path):
+    folder = tmp_path / "out"
+    with open_contest(folder, BOTS) as play, served("watch", folder) as (_, address):
+        page.goto(address)
+        expect(page.locator("#state")).to_contain_text("Running")
+        play("cy", "bob")
+        expect(page.locator("#standings tbody th")).to_have_text(["bob", "ada", "cy"])
+        play("ada", "bob")
+        expect(page.locator("#standings tbody th")).to_have_text(["ada", "bob", "cy"])
+        expect(page.locator("#latest a")).to_have_text(["4", "3", "2", "1"])
+        page.click("#latest a")
+        expect(page.locator("#turn")).to_contain_text("Turn")
+        page.click("#to-foul")
+        expect(page.locator("#foul h2")).to_contain_text("unknown-message")
+
+
+def test_a_person_promotes_by_clicking_and_resigns(page, tmp_path):
+    arguments = "--position", "7k/P7/8/8/8/8/7P/K7 w - - 0 1", "--json", "--log", tmp_path / "m.xml"
+    with served("play", "chess", "ada=human", "builtin:random", *arguments) as (process, link):
+        page.goto(link)
+        expect(page.locator(".cell.open")).to_have_count(3)
+        page.click("[data-cell=a7]")
+        page.click("[data-cell=a8]")
+        page.click("button:has-text('becomes a rook')")
+        expect(page.locator("#turn")).to_have_text("Turn 2 of 2")
+        expect(page.locator("[data-cell=a8] title")).to_have_text("a8: White rook")
+        page.once("dialog", lambda dialog: dialog.accept())
+        page.click("text=Resign")
+        expect(page.locator("#over h2")).to_have_text("random wins")
+        result = json.loads(process.stdout.read())
+    assert (result["turns"], result["players"][0]["name"]) == (2, "ada")
+    assert b'"a7a8r"' in (tmp_path / "m.xml").read_bytes()
+
+
+def test_a_person_draws_lays_down_and_goes_out(page):
+    hands = [["I-16 #1"], ["I-16 #2", "I-16 #3", "VICTORY"]]
+    position = json.dumps({"hands": hands, "to-move": 1})
+    arguments = "builtin:random", "human", "--position", position, "-o", "battles=1"
+    with served("play", "squadron", *arguments) as (process, link):
+        page.goto(link)
+        page.click("text=Draw from the deck")
+        expect(page.locator("[data-seat='0'] .card.down")).to_have_count(1)
+        page.click("[data-choice='Lay down']")
+        expect(page.locator("[data-choice=Return]")).to_have_count(1)
+        page.click("[data-choice=Return]")
+        expect(page.locator("#over h2")).to_have_text("human wins")
+        assert "victory" in process.stdout.read() and process.wait() == 0
