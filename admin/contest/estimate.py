@@ -8,7 +8,7 @@ from referee.admin.contest.fixture import Fixture, play_fixture
 from referee.admin.contest.roster import build, list_entries
 from referee.admin.contest.setup import Contest
 from referee.admin.contest.store.results import Results
-from referee.admin.series.pools.pool import local_pool
+from referee.admin.series.pools.local import local_pool
 from referee.admin.series.store.database import FILE_NAME
 from referee.engine.files.errors import RefereeError
 from referee.engine.seeds import fresh_seed, shuffled

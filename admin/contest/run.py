@@ -11,7 +11,8 @@ from referee.admin.contest.roster import Roster, build, list_entries
 from referee.admin.contest.setup import Contest
 from referee.admin.contest.tournament import Notify, Tournament
 from referee.admin.progress import counted
-from referee.admin.series.pools.pool import Pool, local_pool
+from referee.admin.series.pools.local import local_pool
+from referee.admin.series.pools.pool import Pool
 from referee.admin.series.store.database import Database
 from referee.engine.files.errors import excerpt
 

@@ -14,7 +14,8 @@ from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.run import KIND, Lists, master_seed, open_class, settle_lists
 from referee.admin.grading.scheduler import Job, perform
 from referee.admin.grading.work import BOT, Work, prepare_all
-from referee.admin.series.pools.pool import Pool, local_pool
+from referee.admin.series.pools.local import local_pool
+from referee.admin.series.pools.pool import Pool
 from referee.admin.series.store.database import FILE_NAME, Database
 from referee.admin.series.store.jobs import Jobs
 from referee.engine.seeds import shuffled

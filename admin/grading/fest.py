@@ -17,7 +17,7 @@ from referee.admin.grading.scheduler import Job, Product, Scheduler, make_job
 from referee.admin.grading.work import Work, prepare_all
 from referee.admin.match.config import read_game, read_settings
 from referee.admin.progress import Progress, counted
-from referee.admin.series.pools.pool import local_pool
+from referee.admin.series.pools.local import local_pool
 from referee.admin.series.store.database import Database
 from referee.admin.series.store.jobs import Jobs
 from referee.engine.files.text import Source

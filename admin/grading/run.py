@@ -20,7 +20,7 @@ from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.scheduler import Scheduler
 from referee.admin.grading.work import Work, prepare_all
 from referee.admin.progress import Progress, counted
-from referee.admin.series.pools.pool import local_pool
+from referee.admin.series.pools.local import local_pool
 from referee.admin.series.store.database import FILE_NAME, Database
 from referee.admin.series.store.jobs import Jobs
 from referee.engine.files.errors import InputError

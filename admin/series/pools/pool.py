@@ -123,17 +123,3 @@ def attempt(function: Callable[[J], object], job: J) -> Reply:
         kind = "" if isinstance(error, RefereeError) else f"{type(error).__name__}: "
         place = place_in_plugin(error)
         return Reply(error=f"{kind}{error}, at {place}" if place else f"{kind}{error}")
-
-
-def local_pool(jobs: int | None = None) -> Pool:
-    """Runs `jobs` at a time, by default one for each core that this process may use."""
-    from referee.admin.series.pools.processes import ProcessPool
-
-    size = jobs or _cores()
-    return InlinePool() if size == 1 else ProcessPool(size)
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

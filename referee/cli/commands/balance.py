@@ -42,7 +42,7 @@ def command(
     """Measure first-player advantage, draws and length, by self-play under sets of options."""
     from referee.admin.match.settings import match_settings
     from referee.admin.series.balance import measure_balance
-    from referee.admin.series.pools.pool import local_pool
+    from referee.admin.series.pools.local import local_pool
     from referee.cli.matches import prepare_bots, read_triggers
     from referee.cli.output.balance import show_balance, warn_of_doubts
     from referee.engine.registry import find_game

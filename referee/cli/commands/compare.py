@@ -51,7 +51,7 @@ def command(
     from referee.admin.match.openings import MAX_OPENINGS_BYTES, read_openings
     from referee.admin.match.settings import match_settings
     from referee.admin.series.compare import compare, fewest_seats
-    from referee.admin.series.pools.pool import local_pool
+    from referee.admin.series.pools.local import local_pool
     from referee.cli.matches import open_game, prepare_bots, read_triggers
     from referee.cli.output import print_json, warn
     from referee.engine.files.errors import InputError

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from referee.admin.progress import Progress
-from referee.admin.series.pools.pool import local_pool
+from referee.admin.series.pools.local import local_pool
 from referee.engine.files.errors import InputError
 
 JOBS = """
@@ -42,7 +42,7 @@ def linger(path):
 """
 SCRIPT_WITHOUT_A_MAIN_GUARD = """
 import pool_jobs
-from referee.admin.series.pools.pool import local_pool
+from referee.admin.series.pools.local import local_pool
 print("started", flush=True)
 with local_pool(2) as pool:
     list(pool.run(pool_jobs.linger, ["a", "b"]))
