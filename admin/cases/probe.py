@@ -19,7 +19,7 @@ from referee.admin.cases.judging import judge_player
 from referee.admin.cases.reading import CASE, read_case
 from referee.admin.cases.verdict import Verdict
 from referee.admin.match.foul_case import case_xml
-from referee.admin.match.play import check_engine
+from referee.admin.match.play import registration_foul
 from referee.admin.match.settings import MatchSettings
 from referee.engine.files.text import Source
 from referee.engine.registry import make_game
@@ -56,7 +56,8 @@ def probe(
     seconds: float | None = None,
 ) -> list[Finding]:
     """One finding for each rule that the bot breaks. Without `seconds`, it is repeatable."""
-    check_engine(bot, settings)
+    if bot.speaks == "uci":  # A wrong option is an error now, not a finding.
+        registration_foul(bot, settings)
     return Hunt(bot, settings, seed, situations, seconds).run()
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from referee.admin.contest.setup import Contest
 from referee.admin.match.config import provided_environment
-from referee.admin.match.play import check_engine
+from referee.admin.match.play import registration_foul
 from referee.admin.progress import Progress
 from referee.admin.series.pools.pool import Pool
 from referee.engine.files.errors import InputError, RefereeError, excerpt
@@ -116,7 +116,8 @@ def _refusal(contest: Contest, entry: Entry, bot: Bot) -> InputError | None:
     """An engine that does not know the game is left out. A misspelt option is an error."""
     with contest.config.at(*entry.at):
         try:
-            check_engine(bot, contest.settings)
+            if bot.speaks == "uci":  # A foul is left for its match.
+                registration_foul(bot, contest.settings)
         except GameNotOffered as refusal:
             return contest.config.error(entry.at, refusal.message)
     return None

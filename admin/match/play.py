@@ -1,9 +1,10 @@
 """Launches bots and plays a match between them."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from functools import partial
 
+from referee.admin.match.conversation import converse
 from referee.admin.match.log import Log
 from referee.admin.match.match import Match
 from referee.admin.match.settings import MatchSettings
@@ -17,6 +18,9 @@ from referee.proxy.bot import Bot
 from referee.proxy.players.builtin import SOUND_SPECS, game_environment
 from referee.proxy.players.launch import launch
 from referee.proxy.players.player import Player, ProxyPlayer
+from referee.proxy.protocol.dialects import dialect_for
+from referee.proxy.protocol.exchange import Registering
+from referee.proxy.protocol.message import element
 
 _BOT_SEEDS = 2**31  # Fits an int in any language.
 _SCORES = 2**63
@@ -33,7 +37,7 @@ def play_match(
         game, players = make_game(settings.game).for_deal(seed), []
         for seat, bot in enumerate(bots):
             if isinstance(bot, Bot):
-                bot = start_player(bot, game, settings, derive(seed, "bot", seat))
+                bot = start_player(bot, game, settings, bot_seed(seed, seat))
             cleanup.callback(bot.close)
             players.append(bot)
         log = make_match(settings, players, seed).run()
@@ -47,8 +51,13 @@ def play_match(
     return log
 
 
-def start_player(bot: Bot, game: Game, settings: MatchSettings, bot_seed: int) -> Player:
-    env = {"REFEREE_BOT_SEED": str(bot_seed % _BOT_SEEDS)}
+def bot_seed(deal_seed: int, seat: int) -> int:
+    """The `REFEREE_BOT_SEED` of this seat, which tells nothing about the deal."""
+    return derive(deal_seed, "bot", seat) % _BOT_SEEDS
+
+
+def start_player(bot: Bot, game: Game, settings: MatchSettings, seed: int) -> Player:
+    env = {"REFEREE_BOT_SEED": str(seed % _BOT_SEEDS)}
     if bot.trusted:
         env |= game_environment(game.spec)
     start = partial(launch, limits=settings.limits, tier=settings.sandbox, env=env)
@@ -59,10 +68,10 @@ def start_player(bot: Bot, game: Game, settings: MatchSettings, bot_seed: int) -
     return ProxyPlayer(bot.name, start(bot))
 
 
-def check_engine(bot: Bot, settings: MatchSettings) -> None:
-    """Raises `UnfitPlayer` now, rather than in every match. A foul is left for its match."""
-    if bot.speaks == "uci":
-        game = make_game(settings.game).for_deal(0)
-        with closing(start_player(bot, game, settings, 0)) as player, suppress(Foul):
-            player.start_clock(settings.startup)
-            player.receive()
+def registration_foul(bot: Bot, settings: MatchSettings, seed: int = 0) -> Foul | None:
+    """Tries that the bot starts. An engine with a wrong option or game raises `UnfitPlayer`."""
+    game = make_game(settings.game).for_deal(0)
+    with closing(start_player(bot, game, settings, seed)) as player:
+        foul = converse(player, Registering(0, dialect_for(game).grammar), settings.startup).foul
+        player.send(element("TEND", msg="That is all."))
+    return foul

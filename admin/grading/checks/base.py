@@ -3,7 +3,6 @@
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from contextlib import closing
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
@@ -13,18 +12,13 @@ from referee.admin.grading.rubric_file import CheckOptions, RubricFile
 from referee.admin.grading.scheduler import Job, Product, Steps, make_job
 from referee.admin.grading.work import BOT, Work
 from referee.admin.match.config import read_game, read_settings
-from referee.admin.match.conversation import converse
-from referee.admin.match.play import start_player
+from referee.admin.match.play import registration_foul
 from referee.admin.match.settings import MatchSettings
 from referee.admin.series.store.jobs import job_key
 from referee.engine.files.config_file import Config
 from referee.engine.files.errors import excerpt
-from referee.engine.registry import make_game
 from referee.proxy.bot import Bot
 from referee.proxy.intake import BotBuilder
-from referee.proxy.protocol.dialects import dialect_for
-from referee.proxy.protocol.exchange import Registering
-from referee.proxy.protocol.message import element
 
 Options = TypeVar("Options", bound=CheckOptions)
 
@@ -134,9 +128,6 @@ class Starts(Check[CheckOptions]):
 
 
 def try_start(bot: Bot, settings: MatchSettings, bot_seed: int) -> Product:
-    game = make_game(settings.game).for_deal(0)
-    with closing(start_player(bot, game, settings, bot_seed)) as player:
-        foul = converse(player, Registering(0, dialect_for(game).grammar), settings.startup).foul
-        player.send(element("TEND", msg="That is all."))
+    foul = registration_foul(bot, settings, bot_seed)
     sent = f"\nSent: {excerpt(foul.evidence, 400)}" if foul and foul.evidence else ""
     return Product({"foul": foul and f"{foul}{sent}"})
