@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from referee.engine.files.units import format_duration
 from referee.engine.foul import Foul
-from referee.proxy.players.channel import Timing
 from referee.proxy.protocol import rules
 
 CEILING = 10.0  # Seconds past the limit after which no delay is an excuse.
@@ -24,6 +23,13 @@ _GAP = 0.001  # Longer than the referee takes between two calls, when nothing ho
 _ABSENCE = 0.1  # Longer than a busy host keeps the referee from running.
 _MOST_GAPS = 8  # Or a bot that floods would always have its input waiting, and never be late.
 _MOST_ENDED = 4  # Short-lived processes can work unseen, and pass for a busy host.
+
+
+class Timing(NamedTuple):
+    """Seconds that an answer took: on the wall, and less the delay that the host caused."""
+
+    wall: float = 0.0
+    charged: float = 0.0
 
 
 class Usage(NamedTuple):

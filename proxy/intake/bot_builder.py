@@ -18,7 +18,7 @@ from referee.proxy.intake.parcel import open_parcel, second_program_digest
 from referee.proxy.intake.submission import Handed, Submission, keep, receive
 from referee.proxy.intake.toolbox import Toolbox
 from referee.proxy.intake.tree import read_files
-from referee.proxy.sandbox.view import is_system
+from referee.proxy.sandbox.system_files import is_system
 
 
 class BotBuilder:

@@ -85,7 +85,7 @@ class RecipeRunner:
         return facts
 
     def _run_steps(self, recipe: Recipe, folder: Path) -> Facts:
-        from referee.proxy.players.launch import run_confined
+        from referee.proxy.sandbox.run import run_confined
 
         output, left = "", self._toolbox.environment.build_seconds
         facts: Facts = {}

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee.proxy.intake.environment import holds_secrets
-from referee.proxy.sandbox.view import is_system
+from referee.proxy.sandbox.system_files import is_system
 
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin" if os.name == "posix" else os.environ.get("PATH", "")
 

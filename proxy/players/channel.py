@@ -1,14 +1,10 @@
-"""The line to one bot: bytes each way, under a clock. It knows nothing of XML or of games."""
+"""The connection to one bot: bytes each way, under a clock. It knows nothing of XML or of games."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
 
+from referee.proxy.clock.fair import Timing
 
-class Timing(NamedTuple):
-    """Seconds that an answer took: on the wall, and less the delay that the host caused."""
-
-    wall: float = 0.0
-    charged: float = 0.0
+__all__ = ["Channel", "Timing"]
 
 
 class Channel(ABC):
@@ -29,7 +25,7 @@ class Channel(ABC):
     def read(self) -> bytes:
         """Waits for the bot's next bytes, at least one and at most 64 KiB.
 
-        Raises a `Foul` from `proxy.rules` (`timeout`, `disconnected`, `crashed`,
+        Raises a `Foul` from `protocol.rules` (`timeout`, `disconnected`, `crashed`,
         `out-of-memory`, …) once all that the bot sent in time has been read.
         """
 

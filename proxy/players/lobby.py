@@ -24,7 +24,7 @@ MAX_UNREGISTERED = 128
 MAX_NAME = 64
 
 # Given a REGISTER element, says why the caller is refused, or None.
-Gate = Callable[[Node], str | None]
+Admission = Callable[[Node], str | None]
 
 
 @dataclass
@@ -65,7 +65,7 @@ class Lobby:
         host: str,
         port: int,
         startup: float,
-        gate: Gate,
+        admission: Admission,
         tokens: Mapping[str, str] | None = None,
     ) -> None:
         try:
@@ -78,7 +78,7 @@ class Lobby:
             raise InputError(problem) from None
         self._listener.setblocking(False)
         self.port: int = self._listener.getsockname()[1]
-        self._startup, self._gate = startup, gate
+        self._startup, self._admission = startup, admission
         self._owners = {_digest(token): name for token, name in (tokens or {}).items()}
         self._selector = selectors.DefaultSelector()
         self._selector.register(self._listener, selectors.EVENT_READ)
@@ -154,7 +154,7 @@ class Lobby:
             self._drop(caller, 'register with your token: <REGISTER name="…" token="…"/>')
         elif not self._owners and not (0 < len(name) <= MAX_NAME and name.isprintable()):
             self._drop(caller, f"a name is 1 to {MAX_NAME} printable characters")
-        elif refusal := self._gate(message.node):
+        elif refusal := self._admission(message.node):
             self._drop(caller, refusal)
         elif name in self._waiting:
             self._drop(caller, "that name is taken")

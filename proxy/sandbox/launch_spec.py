@@ -1,4 +1,4 @@
-"""Turns a `Command` into an `Order`: its environment, its user and its placeholders."""
+"""Turns a `Command` into a `LaunchSpec`: its environment, its user and its placeholders."""
 
 import os
 import shutil
@@ -9,7 +9,7 @@ from typing import Literal
 
 from referee.engine.files.errors import InputError, excerpt
 from referee.proxy.bot import MIB, Command, Limits, Tier
-from referee.proxy.sandbox.messages import LONGEST_COMMAND, Order, User
+from referee.proxy.sandbox.messages import LONGEST_COMMAND, LaunchSpec, User
 
 BOT_USER = "REFEREE_BOT_USER"
 
@@ -19,19 +19,23 @@ _PYTHON = {"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
 _NEEDED_ELSEWHERE = ("PATH", "PATHEXT", "SYSTEMROOT", "SYSTEMDRIVE", "COMSPEC", "LOCALAPPDATA")
 
 
-def make_order(
+class CannotStart(Exception):
+    """The program is at fault, and not the host."""
+
+
+def make_launch_spec(
     command: Command,
     connect: Literal["stdio", "tcp"] | None,
     limits: Limits,
     tier: Tier,
     env: Mapping[str, str] = {},
     trusted: bool = False,
-) -> Order:
+) -> LaunchSpec:
     megabytes = limits.memory // MIB
     heap = str(max(16, min(megabytes * 3 // 4, megabytes - 80)))  # The runtime needs the rest.
     own = {name: value.replace("{heap}", heap) for name, value in command.env}
     folder = command.folder or ("." if trusted else None)
-    return Order(
+    spec = LaunchSpec(
         argv=tuple(word.replace("{heap}", heap) for word in command.argv),
         env={**(os.environ if trusted else _clean_environment()), **_PYTHON, **own, **env},
         folder=os.path.abspath(folder) if folder else None,
@@ -43,20 +47,23 @@ def make_order(
         temporary=tempfile.gettempdir(),
         bwrap=os.path.abspath(shutil.which("bwrap") or "/usr/bin/bwrap") if tier == "bwrap" else "",
     )
+    if flaw := _flaw_in(spec):
+        raise CannotStart(f"could not be started: {flaw}")
+    return spec
 
 
-def flaw_in(order: Order) -> str | None:
+def _flaw_in(spec: LaunchSpec) -> str | None:
     """Why no system could start it."""
-    words = [*order.argv, *order.env, *order.env.values()]
-    if not order.argv or not order.argv[0]:
+    words = [*spec.argv, *spec.env, *spec.env.values()]
+    if not spec.argv or not spec.argv[0]:
         return "its command is empty"
     try:
         encoded = [os.fsencode(word) for word in words]
     except UnicodeError:
         return "its command holds a character that this system cannot pass on"
-    if any(b"\0" in word for word in encoded) or any(not n or "=" in n[1:] for n in order.env):
+    if any(b"\0" in word for word in encoded) or any(not n or "=" in n[1:] for n in spec.env):
         return "its command holds a NUL character, or a variable without a proper name"
-    if order.limits and sum(len(word) + 9 for word in encoded) > LONGEST_COMMAND:
+    if spec.limits and sum(len(word) + 9 for word in encoded) > LONGEST_COMMAND:
         return f"its command is longer than {LONGEST_COMMAND:,} bytes"
     return None
 

@@ -1,7 +1,9 @@
 """What the referee and a supervisor tell each other, and how it travels."""
 
+import mmap
 import pickle
 import socket
+import time
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -10,6 +12,8 @@ from referee.proxy.bot import Limits, Tier
 HOST = "127.0.0.1"
 LONGEST_COMMAND = 100_000  # Bytes of arguments and environment together.
 _LONGEST_MESSAGE = 200_000
+_OUTPUT_EDGE = 32 * 1024  # Bytes of output saved from the start, and as many from the end.
+_TOTAL, _SINCE = 0, 1  # The cells of `AskedTime`.
 
 
 class User(NamedTuple):
@@ -18,7 +22,7 @@ class User(NamedTuple):
     gid: int
 
 
-class Order(NamedTuple):
+class LaunchSpec(NamedTuple):
     """Start this program. For stdio, its stdin and stdout come with the message."""
 
     argv: tuple[str, ...]
@@ -34,7 +38,7 @@ class Order(NamedTuple):
     cores: frozenset[int] = frozenset()
 
     def is_spawned(self) -> bool:
-        """Whether bubblewrap does all the confining. Such orders have supervisors of their own."""
+        """Whether bubblewrap does all the confining. Those get supervisors of their own."""
         return self.tier == "bwrap" and not self.user
 
     def filled(self, scratch: str | None, port: int | None) -> tuple[list[str], dict[str, str]]:
@@ -62,11 +66,13 @@ class Started(NamedTuple):
     time: float  # By the monotonic clock, which all processes share.
 
 
-class Family(NamedTuple):
+class Processes(NamedTuple):
+    """All that the program now runs."""
+
     pids: tuple[int, ...]
 
 
-class Restless(NamedTuple):
+class Paused(NamedTuple):
     """The program burns CPU time when it is not asked, and is being paused."""
 
 
@@ -83,26 +89,73 @@ class Ended(NamedTuple):
     output: str
 
 
+class CappedOutput:
+    """Gathers `Ended.output`: a program's stderr, with the middle cut out if it is long."""
+
+    def __init__(self) -> None:
+        self._head, self._tail, self._cut = b"", b"", 0
+
+    def add(self, data: bytes) -> None:
+        room = _OUTPUT_EDGE - len(self._head)
+        self._head += data[:room]
+        tail = self._tail + data[room:]
+        self._cut += max(0, len(tail) - _OUTPUT_EDGE)
+        self._tail = tail[-_OUTPUT_EDGE:]
+
+    def text(self) -> str:
+        mark = f"\n[… {self._cut:,} bytes cut …]\n".encode() if self._cut else b""
+        return (self._head + mark + self._tail).decode(errors="replace")
+
+
 class Failed(NamedTuple):
     """The host or the sandbox failed, and the supervisor is leaving."""
 
     reason: str
 
 
-Message = Order | Stop | Started | Family | Restless | Ended | Failed
+Message = LaunchSpec | Stop | Started | Processes | Paused | Ended | Failed
 
 
-def send(line: socket.socket, message: Message, descriptors: Sequence[int] = ()) -> None:
-    socket.send_fds(line, [pickle.dumps(message)], descriptors)
+def send(connection: socket.socket, message: Message, descriptors: Sequence[int] = ()) -> None:
+    socket.send_fds(connection, [pickle.dumps(message)], descriptors)
 
 
-def receive(line: socket.socket) -> tuple[Message | None, list[int]]:
+def receive(connection: socket.socket) -> tuple[Message | None, list[int]]:
     """None when the other end has gone. No bot holds either end, so unpickling is safe."""
     try:
-        data, extras, _, _ = line.recvmsg(
+        data, extras, _, _ = connection.recvmsg(
             _LONGEST_MESSAGE, socket.CMSG_SPACE(8), socket.MSG_CMSG_CLOEXEC
         )
     except ConnectionError:
         return None, []
     descriptors = [number for _, _, packed in extras for number in memoryview(packed).cast("i")]
     return pickle.loads(data) if data else None, descriptors
+
+
+class AskedTime:
+    """How long a bot has been asked for answers.
+
+    It is in shared memory: the referee writes it on every turn, which is too often for a message.
+    """
+
+    SIZE = 16
+
+    def __init__(self, descriptor: int) -> None:
+        self._cells = memoryview(mmap.mmap(descriptor, self.SIZE)).cast("d")
+
+    def begin(self) -> None:
+        if not self._cells[_SINCE]:
+            self._cells[_SINCE] = time.monotonic()
+
+    def end(self) -> None:
+        cells = self._cells
+        if since := cells[_SINCE]:
+            cells[_TOTAL] += time.monotonic() - since
+            cells[_SINCE] = 0.0
+
+    def is_asked(self) -> bool:
+        return bool(self._cells[_SINCE])
+
+    def seconds(self) -> float:
+        since = self._cells[_SINCE]
+        return self._cells[_TOTAL] + (time.monotonic() - since if since else 0.0)

@@ -5,7 +5,7 @@ from functools import cache
 
 from referee.engine.files.errors import InputError, RefereeError, excerpt, suggest
 from referee.proxy.bot import Command, Limits, Tier
-from referee.proxy.players import launch
+from referee.proxy.sandbox import run
 from referee.proxy.sandbox.launch_spec import bot_user
 from referee.proxy.sandbox.messages import User
 
@@ -31,7 +31,7 @@ def obstacle(tier: Tier) -> str | None:
     user = bot_user()
     if tier == "none":
         return None
-    if not launch.HAS_SUPERVISORS:
+    if not run.HAS_SUPERVISORS:
         return "it needs Linux"
     if tier == "bwrap" and not shutil.which("bwrap"):
         return "bubblewrap is not installed"
@@ -42,7 +42,7 @@ def obstacle(tier: Tier) -> str | None:
 def _try(tier: Tier, user: User | None) -> str | None:
     """The answer depends on `user`, which the launch looks up for itself."""
     try:
-        finished = launch.run_confined(Command(("/bin/sh", "-c", ":")), Limits(), tier, 60)
+        finished = run.run_confined(Command(("/bin/sh", "-c", ":")), Limits(), tier, 60)
     except RefereeError as error:
         return str(error).partition("): ")[2] or str(error)
     return None if finished.status == 0 else finished.problem or excerpt(finished.output, 300)

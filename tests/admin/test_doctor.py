@@ -1,6 +1,6 @@
-from referee.admin import doctor
+from referee.admin.doctor import checkup
 from referee.cli.commands.doctor import command
-from referee.proxy.players import launch
+from referee.proxy.sandbox import run
 from tests.launching import usable
 from tests.support import referee_json
 
@@ -21,9 +21,11 @@ def test_doctor_tries_each_protection_and_toolchain():
 def test_doctor_says_how_to_fix_what_is_missing(tmp_path, monkeypatch, capsys):
     usable("landlock")
     monkeypatch.setenv("PATH", str(tmp_path))
-    # The real trials are slow, and run in the test above.
-    monkeypatch.setattr(doctor, "try_protections", lambda tier: {"caps memory": False})
-    monkeypatch.setattr(doctor, "try_toolchain", lambda *_: doctor.Toolchain("c", "broken", "Why"))
+    # The real checks are slow, and run in the test above.
+    monkeypatch.setattr(checkup, "try_protections", lambda tier: {"caps memory": False})
+    monkeypatch.setattr(
+        checkup, "try_toolchain", lambda *_: checkup.Toolchain("c", "broken", "Why")
+    )
     command()
     output = capsys.readouterr().out
     for words in ("bubblewrap is not installed", "apt install bubblewrap", "Do not rely", "Why"):
@@ -31,5 +33,5 @@ def test_doctor_says_how_to_fix_what_is_missing(tmp_path, monkeypatch, capsys):
 
 
 def test_doctor_off_linux_points_to_a_container(monkeypatch):
-    monkeypatch.setattr(launch, "HAS_SUPERVISORS", False)
-    assert "Linux container" in doctor.try_sandbox("landlock").fix
+    monkeypatch.setattr(run, "HAS_SUPERVISORS", False)
+    assert "Linux container" in checkup.try_sandbox("landlock").fix

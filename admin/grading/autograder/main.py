@@ -14,7 +14,7 @@ from referee.admin.grading.run import grade_one
 from referee.engine.files.errors import InputError, RefereeError
 from referee.engine.files.writing import write_file
 from referee.proxy.bot import Command, Limits
-from referee.proxy.players.launch import run_confined
+from referee.proxy.sandbox.run import run_confined
 
 _SHARE_OF_LIMIT = 0.8  # Past its limit, Gradescope gives 0 and shows nothing.
 _NOT_GRADED = "Not graded: the autograder failed, which is not your fault. Please tell the staff."

@@ -41,28 +41,27 @@ class _Worker:
             )
         except OSError as error:
             raise RefereeError(f"cannot start a worker: {error}") from error
+        assert self._process.stdin and self._process.stdout
+        self._requests, self._replies = self._process.stdin, self._process.stdout
         threading.Thread(target=self._listen, args=(inbox,), daemon=True).start()
 
     def _listen(self, inbox: _Inbox) -> None:
-        assert self._process.stdout
-        with self._process.stdout as replies:
-            while (data := receive(replies)) is not None:
+        with self._replies:
+            while (data := receive(self._replies)) is not None:
                 inbox.put((self, data))
         inbox.put((self, None))
 
     def give(self, task: Task) -> None:
-        assert self._process.stdin
         data = pickle.dumps((task.function, task.job))
         with suppress(OSError):  # `_listen` reports a dead worker.
-            send(self._process.stdin, data)
+            send(self._requests, data)
 
-    def dismiss(self) -> None:
-        assert self._process.stdin
+    def stop(self) -> None:
         with suppress(OSError):
-            self._process.stdin.close()
+            self._requests.close()
 
     def reap(self) -> int:
-        self.dismiss()
+        self.stop()
         try:
             return self._process.wait(GRACE + 1)
         except subprocess.TimeoutExpired:
@@ -103,6 +102,6 @@ class ProcessPool(Pool):
         workers = [*self._idle, *self._busy]
         self._idle, self._busy = [], {}
         for worker in workers:
-            worker.dismiss()
+            worker.stop()
         for worker in workers:
             worker.reap()

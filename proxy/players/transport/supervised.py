@@ -8,41 +8,39 @@ from functools import partial
 
 from referee.proxy.clock.fair import Clock
 from referee.proxy.players.channel import Timing
-from referee.proxy.players.transport.clocked import CHUNK, ClockedChannel
-from referee.proxy.players.transport.endings import FAREWELL, LINGER, foul_for
-from referee.proxy.players.transport.outbox import Outbox
-from referee.proxy.players.transport.remote import acknowledge, open_socket
-from referee.proxy.sandbox.messages import Ended, Order
-from referee.proxy.sandbox.supervised import SupervisedProcess
+from referee.proxy.players.transport.base import CHUNK, ClockedChannel, WriteBuffer, acknowledge
+from referee.proxy.players.transport.exit_foul import EXIT_SECONDS, LAST_READ_SECONDS, foul_for
+from referee.proxy.sandbox.messages import Ended, LaunchSpec
+from referee.proxy.sandbox.supervised_process import SupervisedProcess
 
 
 class SupervisedChannel(ClockedChannel):
-    def __init__(self, order: Order) -> None:
-        self._outbox = Outbox()
+    def __init__(self, spec: LaunchSpec) -> None:
+        self._unsent = WriteBuffer()
         self._poll = select.poll()
         self._from_bot = self._to_bot = self._listening = -1
         self._socket: socket.socket | None = None
         self._writing = self._hung_up = self._expects_more = False
         with contextlib.ExitStack() as ours, contextlib.ExitStack() as theirs:
-            pipes = self._open_pipes(ours, theirs) if order.connect == "stdio" else ()
-            self._custody = SupervisedProcess(order, pipes)
+            pipes = self._open_pipes(ours, theirs) if spec.connect == "stdio" else ()
+            self._process = SupervisedProcess(spec, pipes)
             self._open = ours.pop_all()
-        self._poll.register(self._custody.descriptor, select.POLLIN)
-        super().__init__(Clock(self._custody.meter.measure))
+        self._poll.register(self._process.descriptor, select.POLLIN)
+        super().__init__(Clock(self._process.meter.measure))
 
     def send(self, data: bytes) -> None:
-        self._outbox.put(data)
+        self._unsent.put(data)
         self._expects_more = False
         self._clock.excuse()
 
     def start_clock(self, seconds: float) -> None:
-        if self._custody.started and not self._custody.ended:
+        if self._process.started and not self._process.ended:
             self._hear_supervisor()  # Or a new process would bring its whole past into this turn.
         self._clock.start(seconds)
-        self._custody.ask()
+        self._process.ask()
 
     def read(self) -> bytes:
-        if not self._custody.started:
+        if not self._process.started:
             self._await_start()
         if self._expects_more and self._socket:
             acknowledge(self._socket)
@@ -50,17 +48,17 @@ class SupervisedChannel(ClockedChannel):
         return super().read()
 
     def stop_clock(self) -> Timing:
-        self._custody.rest()
+        self._process.rest()
         return self._clock.stop()
 
     def end_input(self) -> None:
-        self._outbox.end()
+        self._unsent.end()
 
     def close(self) -> str:
         with self._open:
-            self._outbox.end()
-            self._outbox = Outbox()  # Nothing more may go to descriptors that will be used again.
-            return self._custody.stop(FAREWELL).output
+            self._unsent.end()
+            self._unsent = WriteBuffer()  # No more may go to descriptors that will be used again.
+            return self._process.stop(LAST_READ_SECONDS).output
 
     def _open_pipes(
         self, ours: contextlib.ExitStack, theirs: contextlib.ExitStack
@@ -72,27 +70,27 @@ class SupervisedChannel(ClockedChannel):
         theirs.callback(os.close, stdout)
         ours.callback(os.close, self._from_bot)
         os.set_blocking(self._to_bot, False)
-        self._outbox.open(partial(os.write, self._to_bot), writer.close)
+        self._unsent.open(partial(os.write, self._to_bot), writer.close)
         self._poll.register(self._from_bot, select.POLLIN)
         return stdin, stdout
 
     def _await_start(self) -> None:
         """Setting up the sandbox is the referee's work, and so is not on the bot's clock."""
-        if listener := self._custody.await_start():
+        if listener := self._process.await_start():
             self._listener = self._open.enter_context(listener)
             self._listening = listener.fileno()
             self._poll.register(listener, select.POLLIN)
-        self._clock.excuse_set_up(self._custody.start_time)
+        self._clock.excuse_set_up(self._process.start_time)
 
     def _receive(self, patience: float) -> bytes | None:
-        custody = self._custody
+        process = self._process
         while True:
-            if self._writing or self._outbox.waiting:
+            if self._writing or self._unsent.waiting:
                 self._write_more()
-            finished = self._hung_up or custody.ended
+            finished = self._hung_up or process.ended
             events = self._poll.poll(0 if finished else patience * 1000)
             for descriptor, _ in events:
-                if descriptor == custody.descriptor:
+                if descriptor == process.descriptor:
                     self._hear_supervisor()
                 elif descriptor == self._listening:
                     self._accept()
@@ -102,7 +100,7 @@ class SupervisedChannel(ClockedChannel):
                     return data
             if not events:
                 if finished:
-                    raise foul_for(custody.ended or self._linger())
+                    raise foul_for(process.ended or self._await_exit())
                 return None
             patience = 0
 
@@ -117,10 +115,10 @@ class SupervisedChannel(ClockedChannel):
         return b""
 
     def _hear_supervisor(self) -> None:
-        if self._custody.catch_up():
+        if self._process.catch_up():
             self._clock.excuse()
-        if self._custody.ended:
-            self._poll.unregister(self._custody.descriptor)
+        if self._process.ended:
+            self._poll.unregister(self._process.descriptor)
 
     def _accept(self) -> None:
         self._poll.unregister(self._listening)
@@ -129,12 +127,12 @@ class SupervisedChannel(ClockedChannel):
         self._listening = -1
         self._from_bot = self._to_bot = self._socket.fileno()
         self._poll.register(self._from_bot, select.POLLIN)
-        open_socket(self._socket, self._outbox)
+        self._unsent.open_socket(self._socket)
 
     def _write_more(self) -> None:
         """Writes what fits, and has the next poll wake when more will."""
-        self._outbox.flush()
-        writing = bool(self._outbox.waiting) and self._to_bot >= 0 and not self._hung_up
+        self._unsent.flush()
+        writing = bool(self._unsent.waiting) and self._to_bot >= 0 and not self._hung_up
         if self._socket and not self._hung_up:
             self._poll.modify(self._socket, select.POLLIN | (select.POLLOUT if writing else 0))
         elif writing:
@@ -143,8 +141,8 @@ class SupervisedChannel(ClockedChannel):
             self._poll.unregister(self._to_bot)
         self._writing = writing
 
-    def _linger(self) -> Ended:
+    def _await_exit(self) -> Ended:
         """A bot that is crashing often hangs up first."""
-        self._custody.await_end(LINGER)
-        self._poll.unregister(self._custody.descriptor)
-        return self._custody.stop(0.0)
+        self._process.await_end(EXIT_SECONDS)
+        self._poll.unregister(self._process.descriptor)
+        return self._process.stop(0.0)

@@ -8,42 +8,42 @@ from collections.abc import Callable
 from typing import IO
 
 from referee.proxy.clock.fair import Clock
-from referee.proxy.players.transport.clocked import CHUNK, ClockedChannel
-from referee.proxy.players.transport.endings import FAREWELL, LINGER, foul_for
-from referee.proxy.sandbox.messages import Order
-from referee.proxy.sandbox.portable import PlainProcess
+from referee.proxy.players.transport.base import CHUNK, ClockedChannel
+from referee.proxy.players.transport.exit_foul import EXIT_SECONDS, LAST_READ_SECONDS, foul_for
+from referee.proxy.sandbox.messages import LaunchSpec
+from referee.proxy.sandbox.plain_process import PlainProcess
 
 _POLL = 0.05
 
 
 class ThreadedChannel(ClockedChannel):
-    def __init__(self, order: Order) -> None:
+    def __init__(self, spec: LaunchSpec) -> None:
         super().__init__(Clock())
-        self._program = PlainProcess(order)
-        # An empty chunk is the end of a stream. The inbox is short, so a flood waits in its pipe.
-        self._inbox: queue.Queue[bytes] = queue.Queue(maxsize=2)
-        self._outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._program = PlainProcess(spec)
+        # An empty chunk is the end of a stream. The queue is short, so a flood waits in its pipe.
+        self._received: queue.Queue[bytes] = queue.Queue(maxsize=2)
+        self._unsent: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._closed = threading.Event()
         self._hung_up = False
         process = self._program.process
         if self._program.listener:
             _in_background(self._accept, self._program.listener.dup())
         else:
-            _in_background(self._read_pipe, process.stdout)
-            _in_background(self._write_pipe, process.stdin)
+            _in_background(self._read_all, process.stdout)
+            _in_background(self._write_all, process.stdin)
 
     def send(self, data: bytes) -> None:
         if data:
-            self._outbox.put(data)
+            self._unsent.put(data)
         self._clock.excuse()
 
     def end_input(self) -> None:
-        self._outbox.put(b"")
+        self._unsent.put(b"")
 
     def close(self) -> str:
         self.end_input()
         try:
-            return self._program.stop(FAREWELL).output
+            return self._program.stop(LAST_READ_SECONDS).output
         finally:
             self._closed.set()
 
@@ -54,13 +54,13 @@ class ThreadedChannel(ClockedChannel):
                 self._program.stop(0.0)  # Its children may hold the pipe open.
             try:
                 # The last words of a bot that has exited may still be on their way here.
-                if data := self._inbox.get(timeout=LINGER if exited else patience):
+                if data := self._received.get(timeout=EXIT_SECONDS if exited else patience):
                     return data
             except queue.Empty:
                 if not exited:
                     return None
             self._hung_up = True
-        raise foul_for(self._program.stop(LINGER))
+        raise foul_for(self._program.stop(EXIT_SECONDS))
 
     def _accept(self, listener: socket.socket) -> None:
         with contextlib.suppress(OSError), listener:
@@ -74,33 +74,28 @@ class ThreadedChannel(ClockedChannel):
         with sock:
             sock.setblocking(True)
             sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            _in_background(self._pump_in, sock.recv)
+            _in_background(self._read_all, sock.makefile("rb", buffering=0))
+            self._write_all(sock.makefile("wb", buffering=0))
             with contextlib.suppress(OSError):
-                while data := self._outbox.get():
-                    sock.sendall(data)
                 sock.shutdown(socket.SHUT_WR)
             self._closed.wait()
 
-    def _read_pipe(self, pipe: IO[bytes]) -> None:
-        with pipe:
-            self._pump_in(pipe.read)
-
-    def _write_pipe(self, pipe: IO[bytes]) -> None:
-        with contextlib.suppress(OSError), pipe:
-            while data := self._outbox.get():
+    def _write_all(self, stream: IO[bytes] | socket.SocketIO) -> None:
+        with contextlib.suppress(OSError), stream:
+            while data := self._unsent.get():
                 while data:
-                    data = data[pipe.write(data) :]
+                    data = data[stream.write(data) :]
 
-    def _pump_in(self, read: Callable[[int], bytes]) -> None:
-        with contextlib.suppress(OSError):
-            while (data := read(CHUNK)) and self._deliver(data):
+    def _read_all(self, stream: IO[bytes]) -> None:
+        with contextlib.suppress(OSError), stream:
+            while (data := stream.read(CHUNK)) and self._deliver(data):
                 pass
         self._deliver(b"")
 
     def _deliver(self, data: bytes) -> bool:
         while not self._closed.is_set():
             with contextlib.suppress(queue.Full):
-                self._inbox.put(data, timeout=_POLL)
+                self._received.put(data, timeout=_POLL)
                 return True
         return False
 

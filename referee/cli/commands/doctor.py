@@ -7,14 +7,14 @@ from referee.cli import flags
 from referee.cli.output import print_json, print_table, say, warn
 
 if TYPE_CHECKING:
-    from referee.admin.doctor import Checkup
+    from referee.admin.doctor.checkup import Checkup
 
 PANEL = "Set-up"
 
 
 def command(as_json: flags.Json = False) -> None:
     """Try each sandbox and toolchain, and say how to fix what fails."""
-    from referee.admin.doctor import examine
+    from referee.admin.doctor.checkup import examine
 
     warn("Trying each sandbox, and building a small program in each language…")
     checkup = examine()

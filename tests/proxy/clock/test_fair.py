@@ -1,9 +1,9 @@
-"""The clock and the ledger against a simulated host, so that no test depends on real time."""
+"""The clock and the tracker against a simulated host, so that no test depends on real time."""
 
 import pytest
 
 from referee.proxy.clock.fair import CEILING, Clock
-from referee.proxy.clock.usage import Ledger, Reading, Thread
+from referee.proxy.clock.meter import Reading, Thread, UsageTracker
 
 LIMIT = 0.1
 
@@ -16,7 +16,7 @@ class Host:
 
     def __init__(self, *threads, measured=True, margin=0.0, stopped=(0, 0)):
         self.threads, self.time, self.stopped = threads, 0.0, stopped
-        self.ledger = Ledger(0.0)
+        self.tracker = UsageTracker(0.0)
         self.clock = Clock(self.measure if measured else None, margin, now=lambda: self.time)
 
     def measure(self):
@@ -27,7 +27,7 @@ class Host:
             if now < len(life) or tid == 0:
                 waited = past.rstrip("w").count("w") / 1000
                 threads[tid] = Thread(past.count("r") / 1000, waited, life[now : now + 1] in "rw")
-        return self.ledger.enter(Reading(self.time, threads, {1: cpu}))
+        return self.tracker.add(Reading(self.time, threads, {1: cpu}))
 
     def receive(self, patience):
         answer = len(self.threads[0]) / 1000
@@ -174,12 +174,12 @@ def test_a_remote_bot_gets_wall_time_and_its_margin():
 
 def test_work_that_ended_while_nobody_looked_gets_the_benefit_of_the_doubt():
     shell = {1: Thread(0.0, 0.0, runnable=False)}
-    assert Ledger(0.0).enter(Reading(9, shell, {1: 0.0}, reaped=2))[:2] == (2, 7)
-    assert Ledger(0.0).enter(Reading(9, shell, {1: 0.0}, reaped=0.01)).delay == 0
+    assert UsageTracker(0.0).add(Reading(9, shell, {1: 0.0}, reaped=2))[:2] == (2, 7)
+    assert UsageTracker(0.0).add(Reading(9, shell, {1: 0.0}, reaped=0.01)).delay == 0
 
 
 def test_a_childs_cpu_time_counts_once():
-    ledger = Ledger(0.0)
-    assert ledger.enter(Reading(1, {}, {1: 0.0, 2: 0.5})).cpu == 0.5
-    usage = ledger.enter(Reading(2, {}, {1: 0.0}, reaped=0.75))
+    tracker = UsageTracker(0.0)
+    assert tracker.add(Reading(1, {}, {1: 0.0, 2: 0.5})).cpu == 0.5
+    usage = tracker.add(Reading(2, {}, {1: 0.0}, reaped=0.75))
     assert (usage.cpu, usage.ended) == (0.25, 1)

@@ -2,8 +2,8 @@ import pytest
 
 from referee.proxy.bot import Limits
 from referee.proxy.intake import BotBuilder
-from referee.proxy.players.launch import run_confined
 from referee.proxy.sandbox import choose_tier
+from referee.proxy.sandbox.run import run_confined
 
 
 @pytest.fixture(scope="session")

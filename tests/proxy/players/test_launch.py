@@ -12,7 +12,7 @@ import pytest
 from referee.engine.files.errors import RefereeError
 from referee.engine.foul import Foul
 from referee.proxy.bot import Command, Limits
-from referee.proxy.players import launch
+from referee.proxy.sandbox import run
 from tests.launching import (
     ask,
     eventually,
@@ -33,7 +33,7 @@ ECHO = "for line in seat.makefile('rb'): print('debug'); seat.sendall(line)"
 @pytest.fixture(params=["bwrap", "landlock", "none", "portable"])
 def tier(request, monkeypatch):
     if request.param == "portable":
-        monkeypatch.setattr(launch, "HAS_SUPERVISORS", False)
+        monkeypatch.setattr(run, "HAS_SUPERVISORS", False)
         return "none"
     return usable(request.param)
 
@@ -138,10 +138,10 @@ def family(mark, detach):
 
 def test_nothing_remains_after_a_match(tier):
     mark = uuid.uuid4().hex
-    with running(family(mark, detach=launch.HAS_SUPERVISORS), tier) as channel:
+    with running(family(mark, detach=run.HAS_SUPERVISORS), tier) as channel:
         assert ask(channel) == "up"
         assert len(marked(mark)) >= 2
-    assert eventually(lambda: not marked(mark), 0 if launch.HAS_SUPERVISORS else 10)
+    assert eventually(lambda: not marked(mark), 0 if run.HAS_SUPERVISORS else 10)
 
 
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT])
@@ -150,10 +150,11 @@ def test_nothing_remains_after_the_referee(tier, number, tmp_path):
     code = f"""
 import os, signal, time
 from referee.proxy.players import launch
+from referee.proxy.sandbox import run
 from referee.proxy.bot import *
 signal.signal(signal.SIGINT, signal.default_int_handler)
-launch.HAS_SUPERVISORS = {launch.HAS_SUPERVISORS}
-channel = launch.launch({family(mark, launch.HAS_SUPERVISORS)!r}, Limits(), {tier!r})
+run.HAS_SUPERVISORS = {run.HAS_SUPERVISORS}
+channel = launch.launch({family(mark, run.HAS_SUPERVISORS)!r}, Limits(), {tier!r})
 channel.start_clock(30)
 print(channel.read(), flush=True)
 time.sleep(30)
@@ -186,7 +187,7 @@ def test_threads_launch_side_by_side_and_leak_no_descriptor(tier):
 def test_a_build_writes_to_its_folder_and_has_a_time_limit(tier, tmp_path):
     def build(script, seconds=30):
         command = Command(("/bin/sh", "-c", script), tmp_path)
-        return launch.run_confined(command, Limits(), tier, seconds)
+        return run.run_confined(command, Limits(), tier, seconds)
 
     script = "echo 'echo made' > tool; chmod +x tool; ./tool; echo warning >&2; exit 2"
     assert build(script) == (2, "made\nwarning\n", None)
@@ -204,7 +205,7 @@ sys.platform = "darwin"
 from referee.proxy.bot import *
 from referee.proxy.players.launch import launch
 from referee.proxy.sandbox import choose_tier
-import referee.proxy.sandbox.trials, referee.proxy.clock.meter
+import referee.admin.doctor.protections, referee.proxy.clock.meter
 channel = launch(Bot("", "", "", Command(("echo", "hi"))), Limits(), tier := choose_tier("auto"))
 channel.start_clock(30)
 print(tier, channel.read())

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 
+from referee.admin.doctor.protections import try_protections
 from referee.engine.files.errors import InputError, RefereeError
 from referee.proxy.bot import Command, Limits
-from referee.proxy.players.launch import run_confined
-from referee.proxy.sandbox import choose_tier, supervised, view
-from referee.proxy.sandbox.trials import try_protections
+from referee.proxy.sandbox import choose_tier, supervised_process, system_files
+from referee.proxy.sandbox.run import run_confined
 from tests.launching import python, says, shell, usable
 from tests.support import ROOT
 
@@ -57,8 +57,9 @@ def test_every_protection_holds_for_an_ordinary_user(tier, public):
         pytest.skip("no Python 3.11 that every user can reach")
     shutil.copytree(ROOT / "referee", public / "referee")
     code = f"""
-from referee.proxy.sandbox import tiers, trials
-print(tiers.obstacle({tier!r}) or [k for k, v in trials.try_protections({tier!r}).items() if not v])
+from referee.admin.doctor.protections import try_protections
+from referee.proxy.sandbox.tiers import obstacle
+print(obstacle({tier!r}) or [k for k, v in try_protections({tier!r}).items() if not v])
 """
     user = {"user": NOBODY, "group": NOBODY, "extra_groups": [], "env": {"PATH": os.defpath}}
     output = subprocess.check_output(["/usr/bin/python3", "-c", code], cwd=public, **user)
@@ -69,11 +70,14 @@ print(tiers.obstacle({tier!r}) or [k for k, v in trials.try_protections({tier!r}
 
 def test_every_protection_holds_with_the_first_landlock(monkeypatch):
     usable("landlock")
-    older = "import referee.proxy.sandbox.landlock as l; l.version = lambda: 1; from referee"
+    older = "import referee.proxy.sandbox.isolation.landlock as l; l.version = lambda: 1\n"
+    older += "from referee"
     monkeypatch.setattr(
-        supervised, "_SUPERVISOR", supervised._SUPERVISOR.replace("from referee", older)
+        supervised_process,
+        "_SUPERVISOR",
+        supervised_process._SUPERVISOR.replace("from referee", older),
     )
-    monkeypatch.setattr(supervised, "_idle", {})
+    monkeypatch.setattr(supervised_process, "_idle", {})
     assert [name for name, holds in try_protections("landlock").items() if not holds] == []
     assert says(shell("sleep 20 & kill $! && echo own"), "landlock") == "own"
 
@@ -139,7 +143,7 @@ def test_a_bot_cannot_change_the_limits_of_another_process(tier):
 
 @pytest.mark.parametrize("path", ["/usr/local/src/a", "/usr/src/app", "/opt/a", "/srv", "/home/a"])
 def test_places_where_people_keep_their_work_are_not_system_folders(path):
-    assert not any(view.is_within(path, root) for root in view.system_paths())
+    assert not any(system_files.is_within(path, root) for root in system_files.system_paths())
 
 
 @as_root

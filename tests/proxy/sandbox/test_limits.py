@@ -13,7 +13,7 @@ from referee.engine.files.errors import RefereeError
 from referee.engine.foul import Foul
 from referee.proxy import procfs
 from referee.proxy.bot import MIB, Limits
-from referee.proxy.sandbox import cores, supervised
+from referee.proxy.sandbox import cores, supervised_process
 from tests.launching import (
     ask,
     eventually,
@@ -79,9 +79,11 @@ def test_a_bot_killed_because_the_host_ran_out_of_memory_has_not_fouled(monkeypa
     short = "import referee.proxy.procfs as p; p.kills_for_memory = iter(range(9)).__next__\n"
     short += "from referee"
     monkeypatch.setattr(
-        supervised, "_SUPERVISOR", supervised._SUPERVISOR.replace("from referee", short)
+        supervised_process,
+        "_SUPERVISOR",
+        supervised_process._SUPERVISOR.replace("from referee", short),
     )
-    monkeypatch.setattr(supervised, "_idle", {})
+    monkeypatch.setattr(supervised_process, "_idle", {})
     assert foul_of(shell("exit 1"), "none").rule == "crashed"
     with pytest.raises(RefereeError, match="the host ran out of memory"):
         says(victim, "none")
@@ -103,7 +105,7 @@ for line in sys.stdin: print(time.process_time())
     with running(python(code), tier) as channel:
         for _ in range(3):
             ask(channel, b"\n")
-            (pid,) = channel._custody.meter.pids
+            (pid,) = channel._process.meter.pids
             assert eventually(lambda pid=pid: procfs.stat(pid).state == b"T")
         assert float(ask(channel, b"\n")) < 0.5
 
@@ -120,7 +122,7 @@ os.execv("/bin/sh", ["sh", "-c", "read go; sleep 20", sys.argv[1][::-1]])
     with running(python(code, mark[::-1]), tier) as channel:
         assert ask(channel) == "up"
         channel.send(b"fork\n")
-        assert eventually(lambda: marked(mark) and channel._custody._poll.poll(0))
+        assert eventually(lambda: marked(mark) and channel._process._poll.poll(0))
         with pytest.raises(Foul, match="timeout") as raised:
             ask(channel, b"go\n", seconds=0.05)
     assert re.search(r"had used (0s|\dms) of CPU time", raised.value.message)
@@ -168,14 +170,14 @@ def test_the_loss_of_a_supervisor_is_no_foul_and_leaves_no_bot(tier, tmp_path, m
     mark = uuid.uuid4().hex
     with running(shell("echo up; sleep 20; :", mark), tier) as channel:
         assert ask(channel) == "up"
-        channel._custody._supervisor.process.kill()
+        channel._process._supervisor.process.kill()
         with pytest.raises(RefereeError, match="stopped"):
             ask(channel)
     assert eventually(lambda: not marked(mark))
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_a_forked_worker_hires_its_own_supervisor():
+def test_a_forked_worker_starts_its_own_supervisor():
     parent = shell("echo $PPID")
     ours = says(parent, "none")
     with multiprocessing.get_context("fork").Pool(1) as pool:

@@ -1,4 +1,4 @@
-"""The folders that a program may write to: made, measured and cleared away."""
+"""The folders that a program may write to: lent, measured and cleared away."""
 
 import contextlib
 import os
@@ -6,17 +6,8 @@ import stat
 from collections.abc import Iterable
 
 from referee.proxy import procfs
-from referee.proxy.sandbox.messages import User
 
 BLOCK = 4096  # The least that a file counts for, so that empty ones are capped too.
-
-
-def make_scratch(parent: str, user: User | None) -> str:
-    path = os.path.join(parent, f"referee-scratch-{os.urandom(8).hex()}")
-    os.mkdir(path, 0o700)
-    if user:
-        os.chown(path, user.uid, user.gid)
-    return path
 
 
 def remove(path: str) -> None:

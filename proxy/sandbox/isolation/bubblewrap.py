@@ -6,7 +6,8 @@ import socket
 from collections.abc import Iterable, Mapping
 from functools import cache
 
-from referee.proxy.sandbox import syscalls, view
+from referee.proxy.sandbox.isolation import syscalls
+from referee.proxy.sandbox.system_files import DEVICES, is_within, system_paths
 
 SCRATCH = "/tmp"
 PORT = 8080  # Each bot has a loopback of its own, so the same port is always free.
@@ -36,7 +37,7 @@ def arguments(
     words += ["--hostname", "localhost", "--seccomp", str(filter_descriptor)]
     words += ["--size", str(scratch_size), "--tmpfs", SCRATCH, "--proc", "/proc"]
     words += _system_mounts()
-    words += _mounts(readable, list(view.system_paths()))
+    words += _mounts(readable, list(system_paths()))
     for path in writable:
         words += ["--bind", path, os.path.realpath(path)]
     words += ["--remount-ro", "/proc", "--remount-ro", "/", "--chdir", folder]
@@ -47,8 +48,8 @@ def arguments(
 
 @cache
 def _system_mounts() -> tuple[str, ...]:
-    words = _mounts(view.system_paths(), [])
-    for device in view.DEVICES:
+    words = _mounts(system_paths(), [])
+    for device in DEVICES:
         words += ["--dev-bind", device, device]
     for link, target in _LINKS.items():
         words += ["--symlink", target, link]
@@ -60,7 +61,7 @@ def _mounts(paths: Iterable[str], visible: list[str]) -> list[str]:
     words = []
     real = {path: os.path.realpath(path) for path in paths if os.path.exists(path)}
     for path in sorted({*real, *real.values()}, key=len):
-        if not any(view.is_within(path, root) for root in visible):
+        if not any(is_within(path, root) for root in visible):
             visible.append(path)
             target = real.get(path, path)
             words += ["--ro-bind" if target == path else "--symlink", target, path]
@@ -82,13 +83,13 @@ def protect_devices() -> None:
             with open(f"/proc/self/{name}", "w") as file:
                 file.write(text)
     syscalls.call("mount", None, b"/", None, _RECURSIVE | _FOLLOWER, None)
-    for path in map(os.fsencode, ("/dev", *view.DEVICES)):  # Some hosts mount each by itself.
+    for path in map(os.fsencode, ("/dev", *DEVICES)):  # Some hosts mount each by itself.
         flags = os.statvfs(path).f_flag
         if not flags & os.ST_RDONLY:
             if not os.path.ismount(path):
                 syscalls.call("mount", path, path, None, _BIND | _RECURSIVE, None)
-            kept = flags & (os.ST_NOSUID | os.ST_NODEV | os.ST_NOEXEC)
-            syscalls.call("mount", None, path, None, _REMOUNT | _BIND | _READ_ONLY | kept, None)
+            same = flags & (os.ST_NOSUID | os.ST_NODEV | os.ST_NOEXEC)
+            syscalls.call("mount", None, path, None, _REMOUNT | _BIND | _READ_ONLY | same, None)
 
 
 def socket_beside(pid: int) -> socket.socket:

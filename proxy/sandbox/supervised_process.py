@@ -1,4 +1,4 @@
-"""The referee's hold on a supervised program, and the supervisors that wait to be used."""
+"""The referee's side of a supervised program, and the idle supervisors that it reuses."""
 
 import atexit
 import contextlib
@@ -17,32 +17,32 @@ from referee.engine.files.errors import RefereeError, printable
 from referee.proxy import IMPORT_ROOT
 from referee.proxy.clock.fair import Clock
 from referee.proxy.clock.meter import Meter
-from referee.proxy.sandbox import attention, cores, messages
-from referee.proxy.sandbox.family import signal_all
-from referee.proxy.sandbox.messages import Ended, Failed, Family, Order, Restless, Started, Stop
+from referee.proxy.sandbox import cores, messages
+from referee.proxy.sandbox.messages import AskedTime, Ended, LaunchSpec
+from referee.proxy.sandbox.supervisor.descendants import signal_all
 
 # -I keeps a student's own modules out of the supervisor, and -S has it start sooner.
 _SUPERVISOR = (
-    "import sys; sys.path.append(sys.argv[1]); from referee.proxy.sandbox.supervisor import main; "
-    "main(*map(int, sys.argv[2:]))"
+    "import sys; sys.path.append(sys.argv[1]); "
+    "from referee.proxy.sandbox.supervisor.main import main; main(*map(int, sys.argv[2:]))"
 )
-_PATIENCE = 120  # Seconds that a supervisor may take to answer before it counts as broken.
+_ANSWER_SECONDS = 120  # Seconds that a supervisor may take to answer before it counts as broken.
 
 
 def _nameless_file() -> IO[bytes]:
     if hasattr(os, "memfd_create"):  # Conda's builds of Python lack it.
-        return open(os.memfd_create("referee-attention"), "wb")
+        return open(os.memfd_create("referee-asked-time"), "wb")
     return tempfile.TemporaryFile()
 
 
 class _Supervisor:
     def __init__(self) -> None:
-        self.line, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        self.line.setblocking(True)
+        self.connection, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self.connection.setblocking(True)
         with theirs, _nameless_file() as shared:
-            shared.write(bytes(attention.SIZE))
+            shared.write(bytes(AskedTime.SIZE))
             shared.flush()
-            self.attention = attention.Attention(shared.fileno())
+            self.asked_time = AskedTime(shared.fileno())
             descriptors = (theirs.fileno(), shared.fileno())
             self.process = subprocess.Popen(
                 [sys.executable, "-IS", "-c", _SUPERVISOR, IMPORT_ROOT, *map(str, descriptors)],
@@ -53,82 +53,82 @@ class _Supervisor:
                 pass_fds=descriptors,
                 start_new_session=True,
             )
-        _hired.add(self)
+        _all.add(self)
 
-    def dismiss(self) -> None:
+    def close(self) -> None:
         """It ends its program, if it has one, and leaves."""
-        self.line.close()
+        self.connection.close()
         with contextlib.suppress(subprocess.TimeoutExpired):
             self.process.wait(5)
 
 
-_hired: weakref.WeakSet[_Supervisor] = weakref.WeakSet()
-_idle: dict[bool, list[_Supervisor]] = {}  # By `Order.is_spawned`.
+_all: weakref.WeakSet[_Supervisor] = weakref.WeakSet()
+_idle: dict[bool, list[_Supervisor]] = {}  # By `LaunchSpec.is_spawned`.
 
 
-def _hire(idle: list[_Supervisor]) -> _Supervisor:
+def _take(idle: list[_Supervisor]) -> _Supervisor:
     with contextlib.suppress(IndexError):
         while (supervisor := idle.pop()).process.poll() is not None:
-            supervisor.dismiss()
+            supervisor.close()
         return supervisor
     return _Supervisor()
 
 
 @atexit.register
-def _dismiss_all() -> None:
-    for supervisor in list(_hired):
-        supervisor.dismiss()
+def _close_all() -> None:
+    for supervisor in list(_all):
+        supervisor.close()
 
 
-def _disown_all() -> None:
-    """A forked worker hires supervisors of its own."""
-    for supervisor in list(_hired):
-        supervisor.line.close()
+def _forget_all() -> None:
+    """A forked worker starts supervisors of its own."""
+    for supervisor in list(_all):
+        supervisor.connection.close()
         supervisor.process.returncode = 0
-    _hired.clear()
+    _all.clear()
     _idle.clear()
 
 
-os.register_at_fork(after_in_child=_disown_all)
+os.register_at_fork(after_in_child=_forget_all)
 
 
 class SupervisedProcess:
-    def __init__(self, order: Order, pipes: Sequence[int] = ()) -> None:
+    def __init__(self, spec: LaunchSpec, pipes: Sequence[int] = ()) -> None:
         self.meter = Meter()
         self.started = False
         self.start_time = 0.0
         self.ended: Ended | None = None
         self._listener: socket.socket | None = None
         self._group = 0
-        self._restless = False
-        self._tier = order.tier
-        self._core = cores.claim() if order.connect else None
+        self._is_pausing = False
+        self._tier = spec.tier
+        self._core = cores.claim() if spec.connect else None
         allowed = {self._core.number} if self._core else os.sched_getaffinity(0)
-        self._idle = _idle.setdefault(order.is_spawned(), [])
-        self._supervisor = _hire(self._idle)
-        self._attention = self._supervisor.attention
-        self._attention.begin()  # Starting up is not restlessness.
-        self.descriptor = self._supervisor.line.fileno()
+        self._idle = _idle.setdefault(spec.is_spawned(), [])
+        self._supervisor = _take(self._idle)
+        self._asked_time = self._supervisor.asked_time
+        self._asked_time.begin()  # Starting up is not work between turns.
+        self.descriptor = self._supervisor.connection.fileno()
         self._poll = select.poll()
         self._poll.register(self.descriptor, select.POLLIN)
-        messages.send(self._supervisor.line, order._replace(cores=frozenset(allowed)), pipes)
+        messages.send(self._supervisor.connection, spec._replace(cores=frozenset(allowed)), pipes)
 
     def ask(self) -> None:
         if not self.ended:  # After that, its supervisor may be serving another.
-            self._attention.begin()
-        if self._restless:
+            self._asked_time.begin()
+        if self._is_pausing:
             self._signal(signal.SIGCONT)
 
     def rest(self) -> None:
         if not self.ended:
-            self._attention.end()
-        if self._restless:
+            self._asked_time.end()
+        if self._is_pausing:
             self._signal(signal.SIGSTOP)
 
     def await_start(self) -> socket.socket | None:
         """For a TCP bot, returns the socket that it will connect to."""
         while not self.started:
-            self._await_word()
+            self._await_message()
         return self._listener
 
     def await_end(self, seconds: float) -> None:
@@ -145,33 +145,33 @@ class SupervisedProcess:
             clock.listen(receive)
 
     def catch_up(self) -> bool:
-        """Takes all the supervisor's waiting words. True if it had paused a bot that should run."""
+        """Takes all waiting messages. True if the supervisor had paused a bot that should run."""
         paused = False
         while not self.ended and self._poll.poll(0):
             paused |= self._hear()
         return paused
 
     def _hear(self) -> bool:
-        message, descriptors = messages.receive(self._supervisor.line)
+        message, descriptors = messages.receive(self._supervisor.connection)
         match message:
-            case Started(pid, group, start_time):
+            case messages.Started(pid, group, start_time):
                 self.start_time = start_time
                 self.started, self._group, self.meter.pids = True, group, (pid,)
                 self._listener = socket.socket(fileno=descriptors[0]) if descriptors else None
-            case Family(pids):
+            case messages.Processes(pids):
                 self.meter.pids = pids
-            case Restless():
-                self._restless = True
+            case messages.Paused():
+                self._is_pausing = True
                 self._signal(signal.SIGCONT)
                 return True
             case Ended():
-                self._let_go(message)
+                self._release(message)
                 self._idle.append(self._supervisor)
-            case Failed(reason):
+            case messages.Failed(reason):
                 raise self._failure(reason)
             case _:
                 self._signal(signal.SIGKILL)
-                raise self._failure("the process that kept it was stopped")
+                raise self._failure("its supervisor was stopped")
         return False
 
     def stop(self, grace: float) -> Ended:
@@ -179,34 +179,33 @@ class SupervisedProcess:
         if not self.ended:
             self.ask()
             with contextlib.suppress(ConnectionError):
-                messages.send(self._supervisor.line, Stop(grace))
+                messages.send(self._supervisor.connection, messages.Stop(grace))
         try:
             while not self.ended:
-                self._await_word()
+                self._await_message()
         finally:
             if self._listener:
                 self._listener.close()
             if not self.ended:  # Interrupted: the supervisor clears up by itself.
-                self._supervisor.line.close()
-                self._let_go(Ended(None, None, ""))
+                self._supervisor.connection.close()
+                self._release(Ended(None, None, ""))
         return self.ended
 
-    def _await_word(self) -> None:
-        # In steps, so that a referee that was itself stopped for a while does not blame the
-        # supervisor.
-        if not any(self._poll.poll(1000) for _ in range(_PATIENCE)):
-            raise self._failure("the process that keeps it does not answer")
+    def _await_message(self) -> None:
+        # In steps, or a referee that was itself stopped for a while would blame the supervisor.
+        if not any(self._poll.poll(1000) for _ in range(_ANSWER_SECONDS)):
+            raise self._failure("its supervisor does not answer")
         self._hear()
 
     def _signal(self, number: int) -> None:
         if self._group:
             signal_all(self._group, self.meter.pids if self._tier == "none" else (), number)
 
-    def _let_go(self, ended: Ended) -> None:
+    def _release(self, ended: Ended) -> None:
         self.started, self.ended, self._group, self.meter.pids = True, ended, 0, ()
         self._core = None
 
     def _failure(self, reason: str) -> RefereeError:
-        self._let_go(Ended(None, None, ""))
-        self._supervisor.dismiss()
+        self._release(Ended(None, None, ""))
+        self._supervisor.close()
         return RefereeError(f"cannot run a program (sandbox: {self._tier}): {printable(reason)}")

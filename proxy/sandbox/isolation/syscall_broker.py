@@ -10,8 +10,9 @@ import stat
 import struct
 from collections.abc import Sequence
 
-from referee.proxy.sandbox import syscalls, view
+from referee.proxy.sandbox.isolation import syscalls
 from referee.proxy.sandbox.messages import HOST
+from referee.proxy.sandbox.system_files import is_within
 
 _RECEIVE, _SEND = 0xC0502100, 0xC0182101
 _QUESTION, _ANSWER = struct.Struct("QIIiIQ6Q"), struct.Struct("QqiI")
@@ -19,7 +20,7 @@ _DONE, _GO_AHEAD = 0, 1
 _WORKING_FOLDER = -100  # AT_FDCWD
 
 
-class Gate:
+class SyscallBroker:
     def __init__(
         self, descriptor: int, group: int, writable: Sequence[str], port: int | None
     ) -> None:
@@ -67,7 +68,7 @@ class Gate:
         descriptor = os.open(path, os.O_PATH)
         try:
             handle = f"/proc/self/fd/{descriptor}"
-            if not any(view.is_within(os.readlink(handle), root) for root in self._writable):
+            if not any(is_within(os.readlink(handle), root) for root in self._writable):
                 raise OSError(errno.EPERM, "not the program's own file")
             countable = stat.S_IRWXU if os.path.isdir(handle) else 0
             os.chmod(handle, mode & 0o777 | countable)

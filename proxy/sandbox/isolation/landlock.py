@@ -5,7 +5,8 @@ import stat
 import struct
 from collections.abc import Iterable
 
-from referee.proxy.sandbox import seccomp, syscalls, view
+from referee.proxy.sandbox.isolation import seccomp, syscalls
+from referee.proxy.sandbox.system_files import DEVICES, system_paths
 
 _EXECUTE, _WRITE, _READ, _LIST, _TRUNCATE = 1, 2, 4, 8, 1 << 14
 _OF_FILES = _EXECUTE | _WRITE | _READ | _TRUNCATE
@@ -25,14 +26,14 @@ def version() -> int:
 
 
 def confine(abi: int, readable: Iterable[str], writable: Iterable[str], port: int | None) -> int:
-    """Confines this process. Returns the descriptor on which `gate` answers its questions."""
+    """Confines this process. Returns the descriptor on which the syscall broker is asked."""
     rights = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(abi, 16)) - 1
     network = _BIND | _CONNECT if abi >= 4 else 0
     handled = struct.pack("QQQ", rights, network, _ABSTRACT_SOCKETS_AND_SIGNALS if abi >= 6 else 0)
     ruleset = syscalls.call("landlock_create_ruleset", handled, len(handled), 0)
-    for path in (*view.system_paths(), *_FACTS, *readable):
+    for path in (*system_paths(), *_FACTS, *readable):
         _allow(ruleset, path, _EXECUTE | _READ | _LIST)
-    for path in (*view.DEVICES, *writable):
+    for path in (*DEVICES, *writable):
         _allow(ruleset, path, rights & ~_MAKE_DEVICES)
     if port and network:
         syscalls.call("landlock_add_rule", ruleset, _PORT, struct.pack("QQ", _CONNECT, port), 0)

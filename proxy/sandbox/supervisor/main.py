@@ -1,8 +1,8 @@
 """The supervisor: a small process that starts one program at a time for the referee, and ends it.
 
-It drains the program's stderr and watches its limits while the referee attends to other things.
+It drains the program's stderr and checks its limits while the referee attends to other things.
 As a subreaper it inherits every orphan, so it knows that nothing is left when it has no child.
-It lives in a session of its own and clears up when its line closes, so even `kill -9` of the
+It lives in a session of its own and clears up when its socket closes, so even `kill -9` of the
 referee leaves nothing behind.
 """
 
@@ -18,106 +18,98 @@ from collections.abc import Sequence
 
 from referee.proxy import procfs
 from referee.proxy.protocol import rules
-from referee.proxy.sandbox import messages, syscalls
-from referee.proxy.sandbox.attention import Attention
-from referee.proxy.sandbox.capture import Capture
-from referee.proxy.sandbox.family import Descendants, signal_all
-from referee.proxy.sandbox.messages import (
-    Breach,
-    Ended,
-    Failed,
-    Family,
-    Order,
-    Restless,
-    Started,
-    Stop,
-)
-from referee.proxy.sandbox.start import SHELL_NAME, Program
-from referee.proxy.sandbox.watch import Pace
+from referee.proxy.sandbox import messages
+from referee.proxy.sandbox.isolation import syscalls
+from referee.proxy.sandbox.messages import AskedTime, Breach, CappedOutput, Ended, LaunchSpec
+from referee.proxy.sandbox.supervisor.descendants import Descendants, signal_all
+from referee.proxy.sandbox.supervisor.limits import CpuMonitor
+from referee.proxy.sandbox.supervisor.start import SHELL_NAME, ConfinedProgram
 
 _INTERVAL = 0.02
 _WIDE_PIPE = 1024 * 1024
 _LONGEST_EXIT = 5.0
 
 
-class _Dismissed(Exception):
+class _Shutdown(Exception):
     """The referee has gone, or somebody has asked the supervisor to stop."""
 
 
-def main(line_descriptor: int, attention_descriptor: int) -> None:
-    line = socket.socket(fileno=line_descriptor)
-    line.set_inheritable(False)
-    attention = Attention(attention_descriptor)
-    os.close(attention_descriptor)
+def main(referee_descriptor: int, asked_descriptor: int) -> None:
+    referee = socket.socket(fileno=referee_descriptor)
+    referee.set_inheritable(False)
+    asked = AskedTime(asked_descriptor)
+    os.close(asked_descriptor)
     try:
         syscalls.prctl(syscalls.PR_SET_CHILD_SUBREAPER, 1)
         signals = _catch_signals()
         while True:
-            ready = select.select([line_descriptor, signals], [], [])[0]
+            ready = select.select([referee_descriptor, signals], [], [])[0]
             if signals in ready:
                 _read_signals(signals)
-            if line_descriptor in ready:
-                message, pipes = messages.receive(line)
+            if referee_descriptor in ready:
+                message, pipes = messages.receive(referee)
                 if message is None:
-                    raise _Dismissed
-                if isinstance(message, Order):
-                    messages.send(line, _Keeping(message, line, signals, attention).run(pipes))
-    except _Dismissed:
+                    raise _Shutdown
+                if isinstance(message, LaunchSpec):
+                    ended = _Supervision(message, referee, signals, asked).run(pipes)
+                    messages.send(referee, ended)
+    except _Shutdown:
         pass
     except Exception as error:
         reason = str(error) if isinstance(error, OSError) else repr(error)
         with contextlib.suppress(OSError):
-            messages.send(line, Failed(reason[:2000]))
+            messages.send(referee, messages.Failed(reason[:2000]))
     os._exit(0)
 
 
-class _Keeping:
+class _Supervision:
     """One program, from its start until nothing of it is left."""
 
-    def __init__(self, order: Order, line: socket.socket, signals: int, attention: Attention):
-        self._order, self._line, self._signals, self._attention = order, line, signals, attention
-        self._referee = os.getppid()
-        self._family, self._capture, self._pace = Descendants(), Capture(), Pace(attention)
+    def __init__(self, spec: LaunchSpec, referee: socket.socket, signals: int, asked: AskedTime):
+        self._spec, self._referee, self._signals, self._asked = spec, referee, signals, asked
+        self._referee_pid = os.getppid()
+        self._descendants, self._cpu = Descendants(), CpuMonitor(asked)
+        self._output = CappedOutput()
         self._reported: tuple[int, ...] = ()
         self._status: int | None = None
         self._stop_at = math.inf
-        self._said_restless = False
+        self._said_paused = False
 
     def run(self, pipes: Sequence[int]) -> Ended:
         with contextlib.ExitStack() as cleanup:
             self._stderr, writer = os.pipe()
             cleanup.callback(os.close, self._stderr)
             os.set_blocking(self._stderr, False)
-            program = self._program = Program(self._order, cleanup)
+            program = self._program = ConfinedProgram(self._spec, cleanup)
             try:
                 started = program.start(pipes, writer)
                 for descriptor in (*pipes, writer):
                     os.close(descriptor)
-                breach = self._keep() if started else None
+                breach = self._supervise() if started else None
                 status = self._status
             finally:
                 self._kill_all()
             while self._drain():
                 pass
-            output = self._capture.text()
+            output = self._output.text()
             if not started:
                 raise OSError(output.strip() or "the sandbox ended before the program began")
             if status and not breach:
                 breach = self._explain(status, output)
             return Ended(status, breach, output)
 
-    def _keep(self) -> Breach | None:
+    def _supervise(self) -> Breach | None:
         program, poll = self._program, select.poll()
         listeners = [program.listener.fileno()] if program.listener else []
-        messages.send(self._line, Started(program.pid, program.group, time.monotonic()), listeners)
+        started = messages.Started(program.pid, program.group, time.monotonic())
+        messages.send(self._referee, started, listeners)
         if program.listener:
             program.listener.close()
         self._reported = (program.pid,)
-        gate = program.gate
-        for descriptor in (self._line.fileno(), self._signals, self._stderr):
+        for descriptor in (self._referee.fileno(), self._signals, self._stderr):
             poll.register(descriptor, select.POLLIN)
-        if gate:
-            poll.register(gate.descriptor, select.POLLIN)
+        if broker := program.broker:
+            poll.register(broker.descriptor, select.POLLIN)
         due = time.monotonic() + _INTERVAL
         while self._status is None:
             now = time.monotonic()
@@ -126,61 +118,61 @@ class _Keeping:
                 break
             if now >= due:
                 effort = time.process_time()
-                if breach := self._look():
+                if breach := self._check():
                     return breach
                 due = time.monotonic() + max(_INTERVAL, 2 * (time.process_time() - effort))
             for descriptor, event in poll.poll(1000 * max(0, min(due, self._stop_at) - now)):
-                if not event & select.POLLIN and descriptor != self._line.fileno():
+                if not event & select.POLLIN and descriptor != self._referee.fileno():
                     poll.unregister(descriptor)
                 elif descriptor == self._stderr:
                     self._drain()
                 elif descriptor == self._signals:
                     _read_signals(self._signals)
                     self._reap()
-                elif gate and descriptor == gate.descriptor:
-                    gate.answer()
+                elif broker and descriptor == broker.descriptor:
+                    broker.answer()
                 else:
                     self._hear_referee()
         return None
 
     def _hear_referee(self) -> None:
-        message, _ = messages.receive(self._line)
-        if not isinstance(message, Stop):
-            raise _Dismissed
+        message, _ = messages.receive(self._referee)
+        if not isinstance(message, messages.Stop):
+            raise _Shutdown
         self._stop_at = time.monotonic() + message.grace
 
-    def _look(self) -> Breach | None:
-        if os.getppid() != self._referee:  # A child of the referee may be holding the line open.
-            raise _Dismissed
+    def _check(self) -> Breach | None:
+        if os.getppid() != self._referee_pid:  # Its child may be holding the socket open.
+            raise _Shutdown
         program = self._program
-        self._family.refresh()
-        own = self._family.pids
-        if self._order.tier == "bwrap":
+        self._descendants.refresh()
+        own = self._descendants.pids
+        if self._spec.tier == "bwrap":
             own = own - {program.child, program.group}
         pids = tuple(sorted(own))
-        if program.watch and (breach := program.watch.look(pids)):
+        if program.monitor and (breach := program.monitor.check(pids)):
             return breach
         # The referee reads only while it listens to this bot, and must never hold us up.
-        if pids != self._reported and select.select([], [self._line], [], 0)[1]:
-            messages.send(self._line, Family(pids[:10_000]))
+        if pids != self._reported and select.select([], [self._referee], [], 0)[1]:
+            messages.send(self._referee, messages.Processes(pids[:10_000]))
             self._reported = pids
-        if program.watch and self._order.connect:
-            self._hold_back(pids)
+        if program.monitor and self._spec.connect:
+            self._restrict_cpu(pids)
         return None
 
-    def _hold_back(self, pids: Sequence[int]) -> None:
-        self._pace.look(pids)
-        if self._pace.has_spread and self._order.tier == "none":
+    def _restrict_cpu(self, pids: Sequence[int]) -> None:
+        self._cpu.check(pids)
+        if self._cpu.has_spread and self._spec.tier == "none":
             for tid in (tid for pid in pids for tid in procfs.threads(pid)):
                 with contextlib.suppress(OSError):
-                    os.sched_setaffinity(tid, self._order.cores)
-        if self._pace.is_restless and not self._attention.is_asked():
-            # In this order, the bot runs again wherever the start of its next turn falls.
-            if not self._said_restless:
-                messages.send(self._line, Restless())
-                self._said_restless = True
+                    os.sched_setaffinity(tid, self._spec.cores)
+        if self._cpu.works_unasked and not self._asked.is_asked():
+            # In this sequence, the bot runs again wherever the start of its next turn falls.
+            if not self._said_paused:
+                messages.send(self._referee, messages.Paused())
+                self._said_paused = True
             signal_all(self._program.group, pids, signal.SIGSTOP)
-            if self._attention.is_asked():
+            if self._asked.is_asked():
                 signal_all(self._program.group, pids, signal.SIGCONT)
 
     def _drain(self) -> bool:
@@ -191,14 +183,14 @@ class _Keeping:
         if 16 * 1024 < len(data) <= 64 * 1024:  # So that a talkative bot seldom waits for us.
             with contextlib.suppress(OSError):
                 fcntl.fcntl(self._stderr, fcntl.F_SETPIPE_SZ, _WIDE_PIPE)
-        self._capture.add(data)
+        self._output.add(data)
         return bool(data)
 
     def _reap(self) -> bool:
         """Whether any child is left."""
         try:
             while (ended := os.waitpid(-1, os.WNOHANG))[0]:
-                self._family.pids.discard(ended[0])
+                self._descendants.pids.discard(ended[0])
                 if ended[0] == self._program.child:
                     self._status = os.waitstatus_to_exitcode(ended[1])
         except ChildProcessError:
@@ -218,24 +210,24 @@ class _Keeping:
         program, rounds = self._program, 0
         while self._reap():
             if rounds > 1:
-                self._family.forget_strangers()
-            if rounds or self._order.tier == "none":
-                self._family.refresh()
-            signal_all(program.group or program.child, self._family.pids, signal.SIGKILL)
+                self._descendants.forget_unrelated()
+            if rounds or self._spec.tier == "none":
+                self._descendants.refresh()
+            signal_all(program.group or program.child, self._descendants.pids, signal.SIGKILL)
             rounds += not self._await_child(0.005)
 
     def _await_child(self, seconds: float) -> bool:
         if ready := select.select([self._signals], [], [], seconds)[0]:
-            with contextlib.suppress(_Dismissed):
+            with contextlib.suppress(_Shutdown):
                 _read_signals(self._signals)
         return bool(ready)
 
     def _explain(self, status: int, output: str) -> Breach | None:
         if status in (126, 127) and output.startswith(SHELL_NAME + ":"):
             cause = output.partition("\n")[0].rpartition(": ")[2][:200]
-            phrase = f"could not be started: {self._order.argv[0][:200]}: {cause}"
+            phrase = f"could not be started: {self._spec.argv[0][:200]}: {cause}"
             return Breach(rules.DID_NOT_START.name, phrase)
-        return self._program.watch.explain(status, output) if self._program.watch else None
+        return self._program.monitor.explain(status, output) if self._program.monitor else None
 
 
 def _catch_signals() -> int:
@@ -250,4 +242,4 @@ def _catch_signals() -> int:
 
 def _read_signals(descriptor: int) -> None:
     if set(os.read(descriptor, 4096)) - {signal.SIGCHLD}:
-        raise _Dismissed
+        raise _Shutdown

@@ -25,7 +25,7 @@ except (OSError, AssertionError):
 else:
     print("allowed")
 """
-_OVERSTEP = "import os, subprocess, sys, time\n{}\ntime.sleep(3); print('allowed')"
+_OVER_LIMIT = "import os, subprocess, sys, time\n{}\ntime.sleep(3); print('allowed')"
 _SLEEP = "import time; time.sleep(30)"
 _ONE_CORE = """
 import os
@@ -46,7 +46,7 @@ with socket.create_connection((os.environ["REFEREE_HOST"], os.environ["REFEREE_P
 
 
 def try_protections(tier: Tier) -> dict[str, bool]:
-    """Whether each holds. Under `none` most do not, which shows that the trials can fail."""
+    """Whether each holds. Under `none` most do not, which shows that the checks can fail."""
     with tempfile.TemporaryDirectory(prefix="referee-doctor-") as name, _bystanders() as others:
         port, pid = others
         secret = Path(name, "secret")
@@ -67,14 +67,14 @@ def try_protections(tier: Tier) -> dict[str, bool]:
             "hides other command lines": sys.platform == "linux" and _stops(tier, peek),
             "refuses signals to others": os.name == "posix" and _stops(tier, f"os.kill({pid}, 0)"),
             "cleans the environment": _cleans_environment(tier),
-            "caps memory": _caps(tier, rules.OUT_OF_MEMORY, "held = b'x' * (48 << 20)"),
-            "caps processes": _caps(
+            "caps memory": _fouls(tier, rules.OUT_OF_MEMORY, "held = b'x' * (48 << 20)"),
+            "caps processes": _fouls(
                 tier,
                 rules.TOO_MANY_PROCESSES,
                 "[subprocess.Popen([sys.executable, '-ISc', 'import time; time.sleep(3)'])"
                 " for _ in range(5)]",
             ),
-            "caps the scratch folder": _caps(
+            "caps the scratch folder": _fouls(
                 tier, rules.OUT_OF_DISK, "[open(n, 'wb').write(bytes(1 << 19)) for n in 'abcd']"
             ),
             "locks a bot to one core": _says(tier, _ONE_CORE) == "1",
@@ -112,7 +112,7 @@ def _python(code: str, *arguments: str, tcp: bool = False) -> Bot:
     else:
         python = sys.executable if os.name == "nt" else os.path.realpath(sys.executable)
         command = Command((python, "-ISuc", code, *arguments), readable=(Path(sys.base_prefix),))
-    return Bot("trial", "trial", "", command, "tcp" if tcp else "stdio")
+    return Bot("doctor", "doctor", "", command, "tcp" if tcp else "stdio")
 
 
 def _says(tier: Tier, code: str, *arguments: str, tcp: bool = False) -> str | None:
@@ -126,10 +126,10 @@ def _stops(tier: Tier, statement: str) -> bool:
     return _says(tier, _ATTEMPT.format(statement)) == "stopped"
 
 
-def _caps(tier: Tier, rule: Rule, statement: str) -> bool:
+def _fouls(tier: Tier, rule: Rule, statement: str) -> bool:
     limits = _SMALL if rule is rules.OUT_OF_MEMORY else _SMALL._replace(memory=Limits().memory)
     try:
-        first_line(_python(_OVERSTEP.format(statement)), limits, tier)
+        first_line(_python(_OVER_LIMIT.format(statement)), limits, tier)
     except Foul as foul:
         return foul.rule == rule.name
     return False

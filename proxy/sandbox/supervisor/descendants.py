@@ -12,14 +12,14 @@ class Descendants:
 
     def __init__(self) -> None:
         self.pids: set[int] = set()
-        self._strangers = set(procfs.numbers_in("/proc"))
+        self._unrelated = set(procfs.numbers_in("/proc"))
 
     def refresh(self) -> None:
         """Reads the parent of each process on the host once, when it is new."""
         present = set(procfs.numbers_in("/proc"))
         self.pids &= present
-        self._strangers &= present
-        new = sorted(present - self.pids - self._strangers)
+        self._unrelated &= present
+        new = sorted(present - self.pids - self._unrelated)
         parents = {pid: status.parent for pid in new if (status := procfs.stat(pid))}
         supervisor, placed = os.getpid(), True
         while placed:  # One whose parent has just ended is left for the next time.
@@ -27,16 +27,16 @@ class Descendants:
             for pid, parent in list(parents.items()):
                 if parent == supervisor or parent in self.pids:
                     self.pids.add(pid)
-                elif parent in self._strangers or not parent:
-                    self._strangers.add(pid)
+                elif parent in self._unrelated or not parent:
+                    self._unrelated.add(pid)
                 else:
                     continue
                 placed = True
                 del parents[pid]
 
-    def forget_strangers(self) -> None:
-        """In case a stranger's pid has passed to a descendant between two looks."""
-        self._strangers = set()
+    def forget_unrelated(self) -> None:
+        """In case an unrelated pid has passed to a descendant between two checks."""
+        self._unrelated = set()
 
 
 def signal_all(group: int, pids: Iterable[int], number: int) -> None:

@@ -11,7 +11,7 @@ import struct
 from functools import cache
 from typing import NamedTuple
 
-from referee.proxy.sandbox import syscalls
+from referee.proxy.sandbox.isolation import syscalls
 
 _ALLOW, _ASK_SUPERVISOR, _PRETEND = 0x7FFF0000, 0x7FC00000, 0x50000
 _REFUSE, _ABSENT, _UNSUPPORTED = (

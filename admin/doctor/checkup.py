@@ -3,14 +3,13 @@
 import platform
 from typing import NamedTuple
 
+from referee.admin.doctor.protections import first_line, try_protections
 from referee.engine.files.errors import InputError, RefereeError, excerpt
 from referee.engine.foul import Foul
 from referee.proxy.bot import Limits, Tier
 from referee.proxy.clock.meter import sees_delays
 from referee.proxy.intake import BotBuilder, MissingToolchain
-from referee.proxy.players import launch
-from referee.proxy.sandbox import tiers
-from referee.proxy.sandbox.trials import first_line, try_protections
+from referee.proxy.sandbox import run, tiers
 
 _FIXES = {
     "it needs Linux": "Run untrusted bots in a Linux container or virtual machine.",
@@ -66,7 +65,7 @@ def examine() -> Checkup:
     return Checkup(
         f"{platform.system()} {platform.release()} on {platform.machine()}",
         tier,
-        launch.HAS_SUPERVISORS and sees_delays(),
+        run.HAS_SUPERVISORS and sees_delays(),
         [try_sandbox(name) for name in tiers.STRONGEST_FIRST],
         [try_toolchain(builder, name, tier) for name in builder.languages],
     )

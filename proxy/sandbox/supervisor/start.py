@@ -1,9 +1,8 @@
-"""Starts a program inside its tier. This runs in the supervisor.
+"""Starts a program inside its tier.
 
 The last step inside the sandbox is a line of shell that reports in, waits for the supervisor's
-word,
-and only then becomes the program. So whatever goes wrong before that report is the host's fault,
-and nothing that a bot does can pass for it.
+answer, and only then becomes the program. So whatever goes wrong before that report is the host's
+fault, and nothing that a bot does can pass for it.
 """
 
 import contextlib
@@ -15,11 +14,12 @@ import struct
 from collections.abc import Sequence
 from typing import NoReturn
 
-from referee.proxy.sandbox import bubblewrap, folders, landlock, seccomp, syscalls, view
-from referee.proxy.sandbox.caps import SLACK, impose
-from referee.proxy.sandbox.messages import HOST, Order
-from referee.proxy.sandbox.syscall_broker import Gate
-from referee.proxy.sandbox.watch import Watch
+from referee.proxy.sandbox import system_files
+from referee.proxy.sandbox.isolation import bubblewrap, landlock, seccomp, syscalls
+from referee.proxy.sandbox.isolation.syscall_broker import SyscallBroker
+from referee.proxy.sandbox.messages import HOST, LaunchSpec
+from referee.proxy.sandbox.supervisor import folders
+from referee.proxy.sandbox.supervisor.limits import SLACK, LimitMonitor, set_kernel_limits
 
 SHELL_NAME = "referee-launch"  # What the shell calls itself when it cannot start the program.
 
@@ -30,36 +30,37 @@ _IGNORED_BY_PYTHON = (signal.SIGPIPE, signal.SIGXFSZ)
 _SETUP_SECONDS = 60
 
 
-class Program:
+class ConfinedProgram:
     """Everything that must be undone when it ends is put on `cleanup`."""
 
-    def __init__(self, order: Order, cleanup: contextlib.ExitStack) -> None:
+    def __init__(self, spec: LaunchSpec, cleanup: contextlib.ExitStack) -> None:
         self.child = self.pid = self.group = 0
         self.listener: socket.socket | None = None
-        self.gate: Gate | None = None
-        self._order, self._cleanup = order, cleanup
-        self._landlock = landlock.version() if order.tier == "landlock" else 0
+        self.broker: SyscallBroker | None = None
+        self._spec, self._cleanup = spec, cleanup
+        self._landlock = landlock.version() if spec.tier == "landlock" else 0
+        self._readable = [*spec.readable, spec.folder] if spec.folder else spec.readable
         self._writable = self._lend_folder()
         self._scratch = self._make_scratch()
         self._port = self._reserve_port()
-        self.watch = order.limits and Watch(order.limits, self._writable)
+        self.monitor = spec.limits and LimitMonitor(spec.limits, self._writable)
 
     def start(self, pipes: Sequence[int], stderr: int) -> bool:
         """False if the sandbox could not be set up. The reason is then on `stderr`."""
-        order = self._order
+        spec = self._spec
         with contextlib.ExitStack() as stack:
             ours, theirs = map(stack.enter_context, socket.socketpair())
             ours.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
             ours.settimeout(_SETUP_SECONDS)
             nothing = stack.enter_context(open(os.devnull, "rb", buffering=0)).fileno()
             stdin, stdout = pipes or (nothing, stderr)
-            if order.user:
+            if spec.user:
                 for pipe in (*pipes, stderr):
-                    os.fchown(pipe, order.user.uid, order.user.gid)  # So /dev/stderr opens.
+                    os.fchown(pipe, spec.user.uid, spec.user.gid)  # So /dev/stderr opens.
             descriptors = [nothing, stderr, stderr, stdin, stdout, theirs.fileno()]
             argv, env = self._command(descriptors, stack)
             supervisor = os.getpid()
-            if order.is_spawned():
+            if spec.is_spawned():
                 self.child = _spawn(argv, descriptors)
             elif child := os.fork():
                 self.child = child
@@ -68,40 +69,43 @@ class Program:
             theirs.close()
             if not self._await_report(ours):
                 return False
-            if order.is_spawned():
-                impose(self.pid, order)
+            if spec.is_spawned():
+                set_kernel_limits(self.pid, spec)
             self._finish_sandbox()
             ours.send(b"\n")
         return True
 
     def _lend_folder(self) -> list[str]:
-        order = self._order
-        if order.connect or not order.folder:
+        spec = self._spec
+        if spec.connect or not spec.folder:
             return []
-        folder = os.path.realpath(order.folder)
+        folder = os.path.realpath(spec.folder)
         handle = os.open(folder, os.O_RDONLY)  # The build could put a link in the folder's place.
         self._cleanup.callback(os.close, handle)
         before = os.fstat(handle)
         self._cleanup.callback(os.fchmod, handle, before.st_mode & 0o7777)
-        if order.user:
+        if spec.user:
             self._cleanup.callback(folders.hand_over, folder, before.st_uid, before.st_gid)
-            folders.hand_over(folder, order.user.uid, order.user.gid)
-        return [order.folder]
+            folders.hand_over(folder, spec.user.uid, spec.user.gid)
+        return [spec.folder]
 
     def _make_scratch(self) -> str | None:
-        if not self._order.limits:
+        if not self._spec.limits:
             return None
-        if self._order.tier == "bwrap":
+        if self._spec.tier == "bwrap":
             return bubblewrap.SCRATCH
-        scratch = folders.make_scratch(self._order.temporary, self._order.user)
+        scratch = os.path.join(self._spec.temporary, f"referee-scratch-{os.urandom(8).hex()}")
+        os.mkdir(scratch, 0o700)
         self._cleanup.callback(folders.remove, scratch)
+        if user := self._spec.user:
+            os.chown(scratch, user.uid, user.gid)
         self._writable.append(scratch)
         return scratch
 
     def _reserve_port(self) -> int | None:
-        if self._order.connect != "tcp":
+        if self._spec.connect != "tcp":
             return None
-        if self._order.tier == "bwrap":
+        if self._spec.tier == "bwrap":
             return bubblewrap.PORT
         return self._listen(socket.socket(), 0)
 
@@ -111,37 +115,33 @@ class Program:
         sock.listen(1)
         return int(sock.getsockname()[1])
 
-    def _readable(self) -> list[str]:
-        order = self._order
-        return [*order.readable, order.folder] if order.folder else [*order.readable]
-
     def _command(
         self, descriptors: list[int], stack: contextlib.ExitStack
     ) -> tuple[list[str], dict[str, str]]:
-        order = self._order
-        argv, env = order.filled(self._scratch, self._port)
+        spec = self._spec
+        argv, env = spec.filled(self._scratch, self._port)
         argv = ["/bin/sh", "-c", _LAST_STEP, SHELL_NAME, *argv]
-        if order.tier == "landlock":
+        if spec.tier == "landlock":
             # Worked out before the fork, so that later programs find them ready.
-            seccomp.program(self._landlock), view.system_paths()
-        if order.tier != "bwrap" or not order.limits:
+            seccomp.program(self._landlock), system_files.system_paths()
+        if spec.tier != "bwrap" or not spec.limits:
             return argv, env
         reader, writer = os.pipe()
         stack.callback(os.close, reader)
         with open(writer, "wb") as pipe:
             pipe.write(seccomp.program())
         descriptors.append(reader)
-        folder = os.path.realpath(order.folder) if order.folder else bubblewrap.SCRATCH
-        size = order.limits.scratch + SLACK
-        words = bubblewrap.arguments(self._readable(), self._writable, folder, env, size, _FILTER)
+        folder = os.path.realpath(spec.folder) if spec.folder else bubblewrap.SCRATCH
+        size = spec.limits.scratch + SLACK
+        words = bubblewrap.arguments(self._readable, self._writable, folder, env, size, _FILTER)
         # The program's environment must not act on bubblewrap itself, outside the sandbox.
-        return [order.bwrap, *words, *argv], {}
+        return [spec.bwrap, *words, *argv], {}
 
     def _become(
         self, argv: list[str], env: dict[str, str], descriptors: list[int], supervisor: int
     ) -> NoReturn:
         """In the child: confines itself, then execs."""
-        order = self._order
+        spec = self._spec
         try:
             signal.set_wakeup_fd(-1)
             for number in (*_IGNORED_BY_PYTHON, signal.SIGTERM, signal.SIGINT):
@@ -150,20 +150,20 @@ class Program:
             for target, descriptor in enumerate(spare):
                 os.dup2(descriptor, target)
             os.setsid()
-            impose(os.getpid(), order)
-            if order.user:
+            set_kernel_limits(os.getpid(), spec)
+            if spec.user:
                 os.setgroups([])
-                os.setgid(order.user.gid)
-                os.setuid(order.user.uid)
+                os.setgid(spec.user.gid)
+                os.setuid(spec.user.uid)
                 syscalls.prctl(syscalls.PR_SET_NO_NEW_PRIVS, 1)
-            if order.tier == "landlock":
-                gate = landlock.confine(
-                    self._landlock, self._readable(), self._writable, self._port
+            if spec.tier == "landlock":
+                broker = landlock.confine(
+                    self._landlock, self._readable, self._writable, self._port
                 )
-                socket.send_fds(socket.socket(fileno=os.dup(5)), [b"."], [gate])
+                socket.send_fds(socket.socket(fileno=os.dup(5)), [b"."], [broker])
             self._check_reach()
-            if order.tier != "bwrap":
-                os.chdir(order.folder or self._scratch or "/")
+            if spec.tier != "bwrap":
+                os.chdir(spec.folder or self._scratch or "/")
             syscalls.prctl(syscalls.PR_SET_PDEATHSIG, signal.SIGKILL)
             if os.getppid() == supervisor:
                 os.execve(argv[0], argv, env)
@@ -174,36 +174,36 @@ class Program:
 
     def _check_reach(self) -> None:
         """Files that the host keeps from the bot's user are no fault of the bot."""
-        user = self._order.user
-        for path in self._readable():
+        user = self._spec.user
+        for path in self._readable:
             try:
                 os.stat(os.path.join(path, ".") if os.path.isdir(path) else path)
             except PermissionError:
                 who = f"the user {user.name}" if user else "a bot, which has none of root's powers"
                 raise OSError(f"{path} is out of reach of {who}; move it or open it up") from None
             except OSError:
-                if path == self._order.folder:
+                if path == self._spec.folder:
                     raise
 
-    def _await_report(self, line: socket.socket) -> bool:
+    def _await_report(self, connection: socket.socket) -> bool:
         while True:
-            data, extras, _, _ = line.recvmsg(1, 256, socket.MSG_CMSG_CLOEXEC)
+            data, extras, _, _ = connection.recvmsg(1, 256, socket.MSG_CMSG_CLOEXEC)
             for _, kind, packed in extras:
                 (number,) = struct.unpack_from("i", packed)
                 if kind == socket.SCM_CREDENTIALS:
                     self.pid = number
                 else:
                     self._cleanup.callback(os.close, number)
-                    self.gate = Gate(number, self.child, self._writable, self._port)
+                    self.broker = SyscallBroker(number, self.child, self._writable, self._port)
             if data != b".":
                 return data == b"\n"
 
     def _finish_sandbox(self) -> None:
         self.group = os.getpgid(self.pid)
-        if self._order.tier != "bwrap" or not self.watch:
+        if self._spec.tier != "bwrap" or not self.monitor:
             return
-        self.watch.tmpfs = os.open(f"/proc/{self.pid}/root{bubblewrap.SCRATCH}", os.O_PATH)
-        self._cleanup.callback(os.close, self.watch.tmpfs)
+        self.monitor.tmpfs = os.open(f"/proc/{self.pid}/root{bubblewrap.SCRATCH}", os.O_PATH)
+        self._cleanup.callback(os.close, self.monitor.tmpfs)
         if self._port:
             self._listen(bubblewrap.socket_beside(self.pid), self._port)
 

@@ -11,8 +11,9 @@ import tempfile
 import threading
 from typing import IO
 
-from referee.proxy.sandbox.capture import Capture
-from referee.proxy.sandbox.messages import HOST, Ended, Order
+from referee.proxy.sandbox.launch_spec import CannotStart
+from referee.proxy.sandbox.messages import HOST, CappedOutput, Ended, LaunchSpec
+from referee.proxy.sandbox.supervisor.descendants import signal_all
 
 # Waits for its stdin to close, which happens at the latest when the referee dies.
 _WATCHDOG = 'read -r _; kill -s KILL -- "-$1"; test -z "$2" || rm -rf -- "$2"'
@@ -20,32 +21,27 @@ _BAD_PROGRAM = (errno.ENOENT, errno.ENOTDIR, errno.EACCES, errno.ENOEXEC, errno.
 _BAD_WINDOWS_PROGRAM = (193, 216)  # Not a program for Windows, or not for this one.
 
 
-class CannotStart(Exception):
-    """The program is at fault, and not the host."""
-
-
 class PlainProcess:
-    def __init__(self, order: Order) -> None:
+    def __init__(self, spec: LaunchSpec) -> None:
         self.listener: socket.socket | None = None
-        self._capture = Capture()
+        self._output = CappedOutput()
         self._ended: Ended | None = None
         with contextlib.ExitStack() as cleanup:
             scratch = port = None
-            if order.limits:
+            if spec.limits:
                 # Unlike rmtree, this also removes folders that the bot has locked.
                 folder = tempfile.TemporaryDirectory(
                     prefix="referee-scratch-", ignore_cleanup_errors=True
                 )
                 scratch = cleanup.enter_context(folder)
-            if order.connect == "tcp":
+            if spec.connect == "tcp":
                 self.listener = cleanup.enter_context(socket.create_server((HOST, 0)))
                 port = self.listener.getsockname()[1]
-            self.process = _start(order, *order.filled(scratch, port), order.folder or scratch)
-            self._drain = threading.Thread(
-                target=self._keep, args=(self.process.stderr or self.process.stdout,), daemon=True
-            )
-            self._drain.start()
-            cleanup.callback(self._drain.join, 0.2)  # A child that got away may hold the pipe.
+            self.process = _start(spec, *spec.filled(scratch, port), spec.folder or scratch)
+            output = self.process.stderr or self.process.stdout
+            drain = threading.Thread(target=self._collect, args=(output,), daemon=True)
+            drain.start()
+            cleanup.callback(drain.join, 0.2)  # A child that got away may hold the pipe.
             cleanup.callback(self.process.wait)
             cleanup.callback(self.process.kill)
             _tie_to_referee(self.process.pid, scratch, cleanup)
@@ -57,19 +53,19 @@ class PlainProcess:
             status = None
             with self._cleanup, contextlib.suppress(subprocess.TimeoutExpired):
                 status = self.process.wait(grace)
-            self._ended = Ended(status, None, self._capture.text())
+            self._ended = Ended(status, None, self._output.text())
         return self._ended
 
-    def _keep(self, stream: IO[bytes]) -> None:
+    def _collect(self, stream: IO[bytes]) -> None:
         with stream, contextlib.suppress(OSError):
             while data := stream.read(65536):
-                self._capture.add(data)
+                self._output.add(data)
 
 
 def _start(
-    order: Order, argv: list[str], env: dict[str, str], folder: str | None
+    spec: LaunchSpec, argv: list[str], env: dict[str, str], folder: str | None
 ) -> subprocess.Popen[bytes]:
-    stdio = order.connect == "stdio"
+    stdio = spec.connect == "stdio"
     if folder and os.path.dirname(argv[0]):
         argv[0] = os.path.join(folder, argv[0])  # Windows would look in the referee's own folder.
     try:
@@ -93,12 +89,10 @@ def _start(
 def _tie_to_referee(pid: int, scratch: str | None, cleanup: contextlib.ExitStack) -> None:
     """Has the program's processes end with `cleanup`, or with the referee if that comes first."""
     if sys.platform == "win32":
-        from referee.proxy.sandbox.windows import enclose
+        from referee.proxy.sandbox.windows_job import put_in_job
 
-        cleanup.callback(enclose(pid))
+        cleanup.callback(put_in_job(pid))
     else:
-        from referee.proxy.sandbox.family import signal_all
-
         cleanup.callback(signal_all, pid, (), signal.SIGKILL)
         watchdog = subprocess.Popen(
             ["/bin/sh", "-c", _WATCHDOG, "referee-watchdog", str(pid), scratch or ""],

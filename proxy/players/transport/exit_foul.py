@@ -7,8 +7,8 @@ from referee.engine.foul import Foul
 from referee.proxy.protocol import rules
 from referee.proxy.sandbox.messages import Ended
 
-LINGER = 0.25  # Seconds for a bot that has hung up to exit, and so be named as crashed.
-FAREWELL = 0.02  # Seconds for a bot to read its last message.
+EXIT_SECONDS = 0.25  # Seconds for a bot that has hung up to exit, and so be named as crashed.
+LAST_READ_SECONDS = 0.02  # Seconds for a bot to read its last message.
 
 _TAIL_LINES, _TAIL_CHARACTERS = 12, 1500
 _RULES = {rule.name: rule for rule in rules.ENDINGS}

@@ -11,7 +11,7 @@ _EXTENDED_LIMITS, _KILL_ON_CLOSE = 9, 0x2000
 _SET_QUOTA_AND_TERMINATE = 0x0101
 
 
-def enclose(pid: int) -> Callable[[], object]:
+def put_in_job(pid: int) -> Callable[[], object]:
     """Returns what ends the job. Windows does the same when the referee dies."""
     kernel = ctypes.WinDLL("kernel32", use_last_error=True)
     kernel.CreateJobObjectW.restype = kernel.OpenProcess.restype = ctypes.c_void_p

@@ -1,0 +1,1 @@
+"""What protects this host from bots, and which languages it can run."""

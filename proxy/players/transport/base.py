@@ -1,0 +1,86 @@
+"""What live channels share: reads that are timed, and writes that never block."""
+
+import contextlib
+import socket
+from abc import abstractmethod
+from collections.abc import Callable
+
+from referee.proxy.clock.fair import Clock
+from referee.proxy.players.channel import Channel, Timing
+
+CHUNK = 64 * 1024
+
+
+class ClockedChannel(Channel):
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+
+    def start_clock(self, seconds: float) -> None:
+        self._clock.start(seconds)
+
+    def read(self) -> bytes:
+        if data := self._clock.listen(self._receive):
+            return data
+        raise self._clock.timeout()
+
+    def stop_clock(self) -> Timing:
+        return self._clock.stop()
+
+    @abstractmethod
+    def _receive(self, patience: float) -> bytes | None:
+        """The bytes that come within `patience` seconds. Raises a `Foul` if none ever can."""
+
+
+class WriteBuffer:
+    """Holds what a bot is not ready for, and everything until it is given a way to write."""
+
+    def __init__(self) -> None:
+        self.waiting = bytearray()
+        self._write: Callable[[bytes | bytearray], int] | None = None
+        self._hang_up: Callable[[], object] | None = None
+        self._ending = False
+
+    def open(
+        self, write: Callable[[bytes | bytearray], int], hang_up: Callable[[], object]
+    ) -> None:
+        self._write, self._hang_up = write, hang_up
+        self.flush()
+
+    def open_socket(self, sock: socket.socket) -> None:
+        sock.setblocking(False)
+        with contextlib.suppress(OSError):  # Not every socket is TCP.
+            sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.open(sock.send, lambda: sock.shutdown(socket.SHUT_WR))
+
+    def put(self, data: bytes) -> None:
+        if not self._ending:
+            self.waiting += data
+            self.flush()
+
+    def end(self) -> None:
+        """Hangs up once all that waits has been written."""
+        self._ending = True
+        self.flush()
+
+    def flush(self) -> None:
+        if not self._write:
+            return
+        try:
+            if self.waiting:
+                del self.waiting[: self._write(self.waiting)]
+            if self._ending and not self.waiting and self._hang_up:
+                hang_up, self._hang_up = self._hang_up, None
+                hang_up()
+        except BlockingIOError:
+            pass
+        except OSError:
+            self.waiting.clear()  # The bot has gone, and the next read will say how.
+
+
+def acknowledge(sock: socket.socket) -> None:
+    """A bot's TCP holds back the rest of a message until we acknowledge its first piece.
+
+    Left alone we would take 40 ms over that, at the bot's expense.
+    """
+    with contextlib.suppress(OSError, AttributeError):
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)

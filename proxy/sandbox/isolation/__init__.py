@@ -1,0 +1,1 @@
+"""The tiers themselves: what Linux is asked to keep a program from."""
