@@ -1,8 +1,18 @@
+import gc
 import os
+import shutil
+import sys
 import tempfile
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
+
+# Without byte-code, each worker and each command would compile everything again.
+sys.dont_write_bytecode = False
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads spin, and the cores are taken.
+gc.set_threshold(50_000)  # By default, the collector walks the whole suite again and again.
 
 settings.register_profile(
     "seeded",
@@ -22,3 +32,26 @@ def as_on_a_users_machine():
     with tempfile.TemporaryDirectory(prefix="referee-test-cache-") as cache:
         os.environ["REFEREE_CACHE"] = cache
         yield
+
+
+@pytest.fixture(scope="session")
+def shared(tmp_path_factory):
+    """Gives the folder of a name, which `fill` fills once for all workers. Tests only read it."""
+
+    def shared(name, fill):
+        folder = run_folder(tmp_path_factory) / name
+        with FileLock(f"{folder}.lock"):
+            if not (done := folder.with_name(f"{name}.done")).exists():
+                shutil.rmtree(folder, ignore_errors=True)
+                folder.mkdir()
+                fill(folder)
+                done.touch()
+        return folder
+
+    return shared
+
+
+def run_folder(tmp_path_factory):
+    """The temporary folder of the whole run, in which each worker has its own."""
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own

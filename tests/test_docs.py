@@ -65,5 +65,5 @@ def test_the_readme_lists_every_page():
 
 def test_every_command_is_documented():
     text = (ROOT / "docs/commands.md").read_text()
-    names = [module.stem for module in (ROOT / "referee/commands").glob("[!_]*.py")]
-    assert [name for name in names if f"`{name}" not in text] == []
+    names = [module.stem for module in (ROOT / "referee/cli/commands").glob("[!_]*.py")]
+    assert names and [name for name in names if f"`{name}" not in text] == []

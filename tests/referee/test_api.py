@@ -14,7 +14,7 @@ def test_a_match_from_python_is_the_command_lines(tmp_path):
     bots = ["builtin:greedy", "builtin:random"]
     result = referee.play_match("squadron", bots, seed=7, options=SHORT, log=tmp_path / "m.xml")
     flags = "--seed", 7, "-o", "battles=1", "-o", "battle-turns=20"
-    assert result == referee_json("play", "squadron", *bots, *flags)
+    assert result == referee_json("play", "squadron", *bots, *flags, process=True)
     assert referee_json("verify", tmp_path / "m.xml")["verified"] == 1
 
 
