@@ -2,8 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 # One more than the cores, since many tests wait on a bot.
 WORKERS ?= $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count() + 1, 8))')
+# Debian 12's own Python is 3.11.2, whose regular expressions match differently from later ones.
+SYSTEM_PYTHON ?= /usr/bin/python3
+READER_TESTS := tests/proxy/protocol/test_framing.py tests/proxy/players/uci/test_lines.py \
+	tests/engine/files tests/engine/games/hexwar/test_rule_files.py \
+	tests/engine/triggers/test_language.py tests/admin/grading/test_own_cases.py
 
-.PHONY: install demo test lint bench
+.PHONY: install demo test test-system-python lint bench
 
 install: .venv/installed
 
@@ -12,6 +17,9 @@ demo: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n $(WORKERS) --dist worksteal
+
+test-system-python: .venv/system/installed
+	.venv/system/bin/pytest -q $(READER_TESTS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -29,6 +37,12 @@ bench: .venv/installed-dev
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@
+
+.venv/system/installed: pyproject.toml
+	$(SYSTEM_PYTHON) -m venv .venv/system
+	.venv/system/bin/pip install --quiet --disable-pip-version-check --no-compile \
+		--editable . pytest pytest-timeout
 	touch $@
 
 $(BIN)/pip:
