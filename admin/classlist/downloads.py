@@ -12,9 +12,9 @@ from referee.admin.classlist.canvas import is_canvas_file, read_canvas
 from referee.admin.classlist.gradescope import METADATA, is_gradescope_folder, read_gradescope
 from referee.admin.classlist.handin import Handin, Person
 from referee.admin.classlist.moodle import is_moodle_entry, read_moodle
-from referee.admin.classlist.names import tidy
 from referee.admin.classlist.unzip import unzip
 from referee.engine.files.errors import InputError
+from referee.engine.files.text import single_spaced
 from referee.proxy.intake import list_submissions
 from referee.proxy.intake.names import is_junk
 
@@ -71,7 +71,7 @@ def _read(folder: Path, zipped: bool, roster: Sequence[Person], skip: set[Path])
             handins, paths = read(own), sorted(set(paths) - set(own))
             break
     left = set(paths)
-    rest = {tidy(name): path for name, path in plain.items() if path in left}
+    rest = {single_spaced(name): path for name, path in plain.items() if path in left}
     if len(rest) < len(left.intersection(plain.values())):  # Names that differ only in spaces.
         rest = {name: path for name, path in plain.items() if path in left}
     handins += _classroom(folder, rest, roster) or _latest_attempts(rest)

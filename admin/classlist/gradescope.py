@@ -9,10 +9,9 @@ from typing import Any
 import yaml
 
 from referee.admin.classlist.handin import Handin, Person
-from referee.admin.classlist.names import tidy
-from referee.admin.grading.late import parse_moment
+from referee.engine.files.dates import parse_date
 from referee.engine.files.errors import InputError
-from referee.engine.files.text import read_source
+from referee.engine.files.text import read_source, single_spaced
 
 METADATA = "submission_metadata.yml"
 
@@ -64,7 +63,7 @@ def _handin(path: Path, entry: object) -> Handin:
     if not (created := _fields(created).get("utc", created)):  # Rails may write a time in parts.
         return handin
     try:
-        submitted = parse_moment(str(created), UTC)
+        submitted = parse_date(str(created), UTC)
     except InputError as error:
         raise InputError(f"{path.name}: {error.message}", str(path.with_name(METADATA))) from None
     return handin._replace(submitted=submitted, order=submitted.timestamp())
@@ -72,7 +71,7 @@ def _handin(path: Path, entry: object) -> Handin:
 
 def _person(entry: object) -> Person:
     facts = _fields(entry)
-    name, sid, email = (tidy(str(facts.get(key, ""))) for key in ("name", "sid", "email"))
+    name, sid, email = (single_spaced(str(facts.get(key, ""))) for key in ("name", "sid", "email"))
     return Person(name or email or sid, student_id=sid, email=email)
 
 

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from referee.admin.classlist.handin import Handin, Person
-from referee.admin.classlist.names import folded, spellings
+from referee.admin.classlist.names import spellings
+from referee.engine.files.text import folded
 
 _IDS = ("canvas_id", "participant", "student_id", "email")
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from referee.admin.classlist.handin import Handin, Person
-from referee.admin.classlist.names import tidy
+from referee.engine.files.text import single_spaced
 
 _ENTRY = re.compile(r"(.*?)_(\d+)_assignsubmission_([a-z]+)(?:_(.*))?", re.DOTALL)
 
@@ -28,7 +28,7 @@ def read_moodle(paths: Sequence[Path]) -> list[Handin]:
 
 
 def _handin(written: str, participant: str, entries: dict[str, Path]) -> Handin:
-    name = tidy(written)
+    name = single_spaced(written)
     if name in ("", "Participant"):
         name = f"Participant {participant}"
     source: Path | dict[str, Path] = entries

@@ -1,22 +1,12 @@
 """Comparing people's names, and making file names of them."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
+from referee.engine.files.text import folded
 from referee.engine.files.writing import file_stem
 
 _DEVICES = {"con", "prn", "aux", "nul", *(f"{d}{n}" for d in ("com", "lpt") for n in range(1, 10))}
-
-
-def tidy(text: str) -> str:
-    """One kind of space, none at the ends, and accents in one form."""
-    return " ".join(unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", text)).split())
-
-
-def folded(text: str) -> str:
-    """Letters and digits alone, without case or accents: `O'Neil, Zoë` is `oneilzoe`."""
-    return "".join(c for c in unicodedata.normalize("NFKD", text).casefold() if c.isalnum())
 
 
 def spellings(name: str) -> set[str]:

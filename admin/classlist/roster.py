@@ -5,7 +5,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from referee.admin.classlist.handin import Person
-from referee.admin.classlist.table import Row, Table, read_table
+from referee.engine.files.csv_file import CsvFile, CsvRow, read_csv
 from referee.engine.files.errors import excerpt
 
 _TITLES = {
@@ -36,10 +36,10 @@ _SECONDS = {"day": 86400, "hour": 3600, "min": 60, "sec": 1}
 
 
 def read_roster(path: Path) -> list[Person]:
-    table = read_table(path, _TITLES, _NAMING)
+    table = read_csv(path, _TITLES, _NAMING)
     people: dict[Person, None] = {}
     lines: dict[tuple[str, str], int] = {}
-    for row in table.rows:
+    for row in table.rows():
         person = _person(table, row)
         if not person.name or _NOT_STUDENTS.fullmatch(person.name) or person in people:
             continue
@@ -54,7 +54,7 @@ def read_roster(path: Path) -> list[Person]:
     return list(people)
 
 
-def _person(table: Table, row: Row) -> Person:
+def _person(table: CsvFile, row: CsvRow) -> Person:
     cells = dict.fromkeys(_TITLES, "")
     cells |= {key: text for key, text in row.cells.items() if text.lower() not in _NO_VALUE}
     for field in ("id", "canvas_id", "student_id", "sis_id"):
@@ -63,7 +63,7 @@ def _person(table: Table, row: Row) -> Person:
             raise table.source.error(problem, row.line)
         cells[field] = _whole(cells[field])
     # Only in Canvas's own export is a column called ID sure to hold Canvas's id.
-    from_canvas = "sis_id" in table.fields or "sis_login" in table.fields
+    from_canvas = "sis_id" in table.columns or "sis_login" in table.columns
     participant = _PARTICIPANT.fullmatch(cells["identifier"])
     full_name = cells["name"] or f"{cells['first']} {cells['last']}".strip()
     return Person(

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee.admin.classlist.join import Class, Directory
-from referee.admin.classlist.names import tidy
-from referee.admin.classlist.table import Row, read_table
-from referee.admin.grading.late import Extension, parse_moment
+from referee.admin.grading.late import Extension
 from referee.admin.grading.marks import points_text
 from referee.admin.grading.rubric import Rubric
+from referee.engine.files.csv_file import CsvRow, read_csv
+from referee.engine.files.dates import parse_date
 from referee.engine.files.errors import InputError, excerpt, suggest
+from referee.engine.files.text import single_spaced
 
 _TITLES = {
     "student": ("student", "name", "team"),
@@ -44,12 +45,12 @@ class Overrides:
 
 def read_overrides(path: Path, rubric: Rubric, students: Class) -> dict[str, Overrides]:
     """By student. Of two rows about the same thing, the lower one counts."""
-    table = read_table(path, _TITLES, ["student"])
+    table = read_csv(path, _TITLES, ["student"])
     rows = students.students
     labels = [(s.name, "" if s.handin is None else students.handins[s.handin].name) for s in rows]
     directory = Directory([student.person for student in rows], labels)
     overrides: dict[str, Overrides] = defaultdict(Overrides)
-    for row in table.rows:
+    for row in table.rows():
         try:
             who = row.cells["student"]
             if not (places := directory.named(who)):
@@ -62,7 +63,7 @@ def read_overrides(path: Path, rubric: Rubric, students: Class) -> dict[str, Ove
     return dict(overrides)
 
 
-def _apply(row: Row, rubric: Rubric, overrides: Overrides) -> None:
+def _apply(row: CsvRow, rubric: Rubric, overrides: Overrides) -> None:
     name, points, extension, reason = (
         row.cells.get(key, "") for key in ("check", "points", "extension", "reason")
     )
@@ -74,7 +75,7 @@ def _apply(row: Row, rubric: Rubric, overrides: Overrides) -> None:
         overrides.extension, overrides.extended_for = _extension(extension, rubric), reason
     if not points:
         return
-    checks = {tidy(check.name).casefold(): check for check in rubric.checks}
+    checks = {single_spaced(check.name).casefold(): check for check in rubric.checks}
     if check := checks.get(name.casefold()):
         score = _points(points)
         if score > check.points:
@@ -102,4 +103,4 @@ def _extension(text: str, rubric: Rubric) -> Extension:
     if not (rubric.late and rubric.late.due):
         advice = "write it like 2d or 36h, or give the rubric a 'due' date under 'late'"
         raise InputError(f"'{excerpt(text)}' is not a length of time; {advice}")
-    return parse_moment(text, rubric.late.zone)
+    return parse_date(text, rubric.late.zone)

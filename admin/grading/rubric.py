@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from referee.admin.classlist.names import FileNames, tidy
+from referee.admin.classlist.names import FileNames
 from referee.admin.grading.checks import KINDS
 from referee.admin.grading.checks.base import Check, Course
 from referee.admin.grading.late import LatePolicy, read_late_policy
@@ -15,6 +15,7 @@ from referee.admin.match.config import provided_environment, read_game
 from referee.admin.series.store.jobs import job_key
 from referee.engine.files.config_file import Config, read_config
 from referee.engine.files.errors import InputError, excerpt
+from referee.engine.files.text import single_spaced
 from referee.proxy.intake import BotBuilder, Environment
 from referee.proxy.sandbox import choose_tier
 
@@ -87,7 +88,7 @@ def _load(course: Course, wanted: Callable[[CheckOptions], bool]) -> Rubric:
         for index, options in _distinct(config)
         if wanted(options)
     ]
-    title = tidy(file.title or "") or f"{read_game(config, file).name.capitalize()} bot"
+    title = single_spaced(file.title or "") or f"{read_game(config, file).name.capitalize()} bot"
     return Rubric(course, title, checks)
 
 

@@ -1,6 +1,8 @@
 """Text files as people save them. Every file that a user writes is read here."""
 
 import codecs
+import re
+import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,3 +69,13 @@ def _encoding(data: bytes) -> str:
     if data[0:3:2] == b"\0\0" and data[1]:
         return "utf-16-be"
     return "utf-8"
+
+
+def single_spaced(text: str) -> str:
+    """One kind of space, none at the ends, and accents in one form."""
+    return " ".join(unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", text)).split())
+
+
+def folded(text: str) -> str:
+    """Letters and digits alone, without case or accents: `O'Neil, Zoë` is `oneilzoe`."""
+    return "".join(c for c in unicodedata.normalize("NFKD", text).casefold() if c.isalnum())

@@ -3,6 +3,7 @@
 import os
 import re
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from referee.engine.files.errors import InputError
@@ -20,13 +21,15 @@ def check_writable(path: Path) -> None:
         raise InputError("cannot write here: permission denied", str(path))
 
 
-def write_file(path: Path, content: str | bytes) -> None:
+def write_file(path: Path, content: str | bytes, mode: int = 0o666) -> None:
+    """`mode` holds from the first byte, so a secret is never open to others."""
     check_writable(path)
     data = content.encode(errors="replace") if isinstance(content, str) else content
     in_place = path.is_symlink() or (path.exists() and not path.is_file())  # Say, /dev/stdout.
     draft = path if in_place else path.with_name(f".{os.getpid()}.{path.name[:100]}.part")
     try:
-        draft.write_bytes(data)
+        with open(draft, "wb", opener=partial(os.open, mode=mode)) as file:
+            file.write(data)
         if not in_place:
             draft.replace(path)
     except OSError as error:

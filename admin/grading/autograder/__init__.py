@@ -1,1 +1,1 @@
-"""The Gradescope autograder: `pack` makes its zip, and `main` runs inside it."""
+"""The Gradescope autograder: `pack` makes its zip, and `run` grades inside it."""

@@ -30,7 +30,7 @@ _PACKAGES = ("referee", "referee/admin", "referee/proxy", "referee/engine")
 _SCRIPTS = ("setup.sh", "run_autograder")
 
 
-class Plan(NamedTuple):
+class AutograderPlan(NamedTuple):
     """What the zip tells the copy of Referee in it. Paths are from the top of the zip."""
 
     rubric: str
@@ -61,7 +61,7 @@ def autograder_zip(rubric: Rubric, minutes: int, packages: Sequence[str]) -> byt
         for path in _files_in(each.path):
             files[placed(path)] = path.read_bytes() if each.text is None else each.text.encode()
     public = [placed(each.path) for each in needed if each.public]
-    plan = Plan(placed(own.path), public, master_seed(rubric, None), minutes)
+    plan = AutograderPlan(placed(own.path), public, master_seed(rubric, None), minutes)
     libraries = [line for line in requires("referee") or () if "extra ==" not in line]
     files |= {
         PLAN: json.dumps(plan._asdict(), indent=1).encode(),

@@ -6,9 +6,9 @@ import pytest
 from referee.admin.classlist.handin import Handin
 from referee.admin.classlist.join import join
 from referee.admin.classlist.roster import read_roster
-from referee.admin.grading.late import parse_moment
 from referee.admin.grading.overrides import Overrides, Setting, read_overrides
 from referee.admin.grading.rubric import demand_sandbox, load_rubric, read_course
+from referee.engine.files.dates import parse_date
 from referee.engine.files.errors import InputError
 from tests.admin.grading.classroom import COURSE, FIXTURES, STARTS, write, write_rubric
 
@@ -106,7 +106,7 @@ def test_a_bare_late_mark_is_one_day(rubric):
 @pytest.mark.parametrize("text", ["2027-03-01 23:59", "01/03/2027", "2027-02-30 10:00 Z"])
 def test_a_doubtful_date_is_refused(text):
     with pytest.raises(InputError):
-        parse_moment(text, None)
+        parse_date(text, None)
 
 
 def test_the_overrides_fixture_reads(rubric):

@@ -2,16 +2,15 @@
 
 import json
 import os
-import sys
 import time
 from pathlib import Path
 from typing import Any
 
-from referee.admin.grading.autograder.pack import PLAN, Plan
+from referee.admin.grading.autograder.pack import PLAN, AutograderPlan
 from referee.admin.grading.exports.results import gradescope_results, results_notice
 from referee.admin.grading.rubric import Rubric, load_for_one_student, read_course
 from referee.admin.grading.run import grade_one
-from referee.engine.files.errors import InputError, RefereeError
+from referee.engine.files.errors import RefereeError
 from referee.engine.files.writing import write_file
 from referee.proxy.bot import Command, Limits
 from referee.proxy.sandbox.run import run_confined
@@ -20,37 +19,35 @@ _SHARE_OF_LIMIT = 0.8  # Past its limit, Gradescope gives 0 and shows nothing.
 _NOT_GRADED = "Not graded: the autograder failed, which is not your fault. Please tell the staff."
 
 
-def main(folder: str, step: str) -> None:
-    """`step` is `prepare` while the image is built, and `grade` for a submission."""
-    started, root = time.monotonic(), Path(folder)
-    plan = Plan(**json.loads((root / "source" / PLAN).read_bytes()))
-    try:
-        _lock_up(root, plan)
-        if step == "prepare":
-            _rubric(root, plan).course.builder.try_language("python")
-            return
-        _write_results(root, results_notice(_NOT_GRADED))
-        rubric = _rubric(root, plan)
-        deadline = started + 60 * plan.minutes * _SHARE_OF_LIMIT
-        # The container sees all of its host's cores, and is allowed a fraction of one.
-        with grade_one(rubric, root / "submission", jobs=1, deadline=deadline) as (book, _):
-            results = gradescope_results(rubric, book.grades[0])
-        print(f"Sandbox: {rubric.course.builder.tier}", *book.notices, sep="\n")
-        _write_results(root, results | {"execution_time": round(time.monotonic() - started)})
-    except (InputError, RefereeError) as error:
-        sys.exit(str(error))  # Only staff see this, and it may name hidden files.
+def prepare_image(root: Path) -> None:
+    """Fails while the image is built, if no submission could be graded in it."""
+    _rubric(root, _lock_up(root)).course.builder.try_language("python")
 
 
-def _rubric(root: Path, plan: Plan) -> Rubric:
+def grade_submission(root: Path) -> list[str]:
+    """Writes the results, and returns what the staff should know."""
+    started, plan = time.monotonic(), _lock_up(root)
+    _write_results(root, results_notice(_NOT_GRADED))
+    rubric = _rubric(root, plan)
+    deadline = started + 60 * plan.minutes * _SHARE_OF_LIMIT
+    # The container sees all of its host's cores, and is allowed a fraction of one.
+    with grade_one(rubric, root / "submission", jobs=1, deadline=deadline) as (book, _):
+        results = gradescope_results(rubric, book.grades[0])
+    _write_results(root, results | {"execution_time": round(time.monotonic() - started)})
+    return [f"Sandbox: {rubric.course.builder.tier}", *book.notices]
+
+
+def _rubric(root: Path, plan: AutograderPlan) -> Rubric:
     course = read_course(root / "source" / plan.rubric, {"sandbox": "auto", "seed": plan.seed})
     return load_for_one_student(course, hidden=True)
 
 
-def _lock_up(root: Path, plan: Plan) -> None:
-    """File permissions hold even where no sandbox works."""
+def _lock_up(root: Path) -> AutograderPlan:
+    """Reads the plan, and sets file permissions by it. They hold even where no sandbox works."""
     if os.geteuid() != 0:
         raise RefereeError("the autograder must run as root, to start bots as another user")
     source, results = root / "source", root / "results"
+    plan = AutograderPlan(**json.loads((source / PLAN).read_bytes()))
     results.mkdir(exist_ok=True)
     if root.name == "autograder":  # In a trial it may be a folder that is not ours to change.
         root.chmod(0o755)
@@ -66,6 +63,7 @@ def _lock_up(root: Path, plan: Plan) -> None:
     tried = run_confined(Command(("/bin/sh", "-c", trial, "sh", *places)), Limits(), "none", 60)
     if tried.status != 0:
         raise RefereeError(f"the bots' user can read the rubric, or write in {root}")
+    return plan
 
 
 def _write_results(root: Path, results: dict[str, Any]) -> None:
