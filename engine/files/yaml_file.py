@@ -1,7 +1,6 @@
 """YAML as plain data that remembers its lines, so that any mistake in it can be located."""
 
 import re
-from dataclasses import dataclass, field
 from typing import Any
 
 import yaml
@@ -18,15 +17,19 @@ _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,99})")
 _DECIMAL = re.compile(r"[-+]?([0-9]+\.[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
 _PASTED_SPACES = re.compile(r"(?:^|[-:,])[ \xa0]+", re.MULTILINE)  # Web pages have no-break ones.
 _BRACKET_RUN = re.compile(r"(?:[\[{]\s*|- +){200}")
+_KEY_LINE = re.compile(  # An underline makes a title even of `Contest: spring`.
+    r"""^[ \t{-]*["']?[\w-]+(?: [A-Za-z]+)?["']? *:(?!\S)(?!.*\n *[-=~*_]{4,} *$)""", re.MULTILINE
+)
+_TITLE_LINE = re.compile(r"^(?!%[A-Z]|---\s*(?:#|$))[ \t]*([^\s#].*)", re.MULTILINE)
 
 
-@dataclass
 class YamlFile:
     """Keys are strings as typed. Dates, `007` and `1:30` stay strings too."""
 
-    source: Source
-    data: Any = None
-    lines: dict[KeyPath, int] = field(default_factory=dict)
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.data: Any = None
+        self.lines: dict[KeyPath, int] = {}
 
     def line(self, path: KeyPath) -> int | None:
         """The line of the value at `path`, or of the nearest thing that holds it."""
@@ -50,17 +53,23 @@ class _Loader(yaml.SafeLoader):
         return node
 
 
-def load_yaml(source: Source, limit: int = DEFAULT_LIMIT) -> YamlFile:
-    """`limit` caps the size once aliases are expanded."""
+def load_yaml(
+    source: Source, limit: int = DEFAULT_LIMIT, *, verbatim: bool = False, shipped: bool = False
+) -> YamlFile:
+    """`limit` caps the size once aliases are expanded.
+
+    With `verbatim`, every scalar stays text, and a list may be a key: `[a, b]` is the key `a,b`.
+    A `shipped` file is our own, which the far quicker C parser may read if it is installed.
+    """
     file = YamlFile(source)
-    if (root := compose(source)) is not None:
-        file.lines[()] = line_of(root)
-        file.data = _Builder(file, limit).value(root, ())
+    quick = shipped and yaml.__with_libyaml__
+    if root := yaml.compose(source.text, yaml.CSafeLoader) if quick else _compose(source):
+        file.lines[()] = _line_of(root)
+        file.data = _Builder(file, limit, verbatim).value(root, ())
     return file
 
 
-def compose(source: Source) -> yaml.Node | None:
-    """The file's node tree, or a located error."""
+def _compose(source: Source) -> yaml.Node | None:
     if run := _BRACKET_RUN.search(source.text):  # PyYAML is quadratic on these.
         line = source.text.count("\n", 0, run.start()) + 1
         raise source.error(f"nested more than {MAX_DEPTH} deep", line)
@@ -68,7 +77,7 @@ def compose(source: Source) -> yaml.Node | None:
     try:
         node: yaml.Node | None = yaml.compose(text, _Loader)
     except yaml.MarkedYAMLError as error:
-        raise _syntax_error(source, error) from None
+        raise _title_error(source, text, error) or _syntax_error(source, error) from None
     except yaml.reader.ReaderError as error:
         line = source.text.count("\n", 0, error.position) + 1
         raise source.error("broken YAML: remove the control character here", line) from None
@@ -79,8 +88,22 @@ def compose(source: Source) -> yaml.Node | None:
     return node
 
 
-def line_of(node: yaml.Node) -> int:
+def _line_of(node: yaml.Node) -> int:
     return int(node.start_mark.line) + 1
+
+
+def _title_error(source: Source, text: str, error: yaml.MarkedYAMLError) -> InputError | None:
+    """YAML trips over a title only at the first key below it, and blames that line."""
+    key, mark = _KEY_LINE.search(text), error.problem_mark
+    if not key or not mark or mark.line > text.count("\n", 0, key.start()):
+        return None
+    if not (title := _TITLE_LINE.search(text, 0, key.start())):
+        return None
+    message = (
+        f"'{excerpt(title[1].strip(), 60)}' looks like a title above the first key; "
+        "start each line of a title with '#', or write 'key: value' if it is a key"
+    )
+    return source.error(message, text.count("\n", 0, title.start()) + 1)
 
 
 def _syntax_error(source: Source, error: yaml.MarkedYAMLError) -> InputError:
@@ -95,8 +118,8 @@ def _syntax_error(source: Source, error: yaml.MarkedYAMLError) -> InputError:
 
 
 class _Builder:
-    def __init__(self, file: YamlFile, limit: int) -> None:
-        self._file, self._limit, self._size = file, limit, 0
+    def __init__(self, file: YamlFile, limit: int, verbatim: bool) -> None:
+        self._file, self._limit, self._verbatim, self._size = file, limit, verbatim, 0
 
     def value(self, node: yaml.Node, path: KeyPath) -> Any:
         self._size += 1 + (len(node.value) if isinstance(node, yaml.ScalarNode) else 0)
@@ -109,31 +132,38 @@ class _Builder:
             return self._mapping(node, path)
         if isinstance(node, yaml.SequenceNode):
             for index, item in enumerate(node.value):
-                self._file.lines[(*path, index)] = line_of(item)
+                self._file.lines[(*path, index)] = _line_of(item)
             return [self.value(item, (*path, index)) for index, item in enumerate(node.value)]
+        if self._verbatim:
+            return node.value or None
         return node.value if getattr(node, "style", None) else _plain_scalar(node.value)
 
     def _mapping(self, node: yaml.MappingNode, path: KeyPath) -> dict[str, Any]:
         merged: dict[str, Any] = {}
         own: dict[str, Any] = {}
         for key, item in node.value:
-            if not isinstance(key, yaml.ScalarNode):
-                raise self._file.source.error("a key must be a plain word", line_of(key))
-            if key.value in own:
-                first = self._file.lines[(*path, key.value)]
-                message = f"the key '{excerpt(key.value)}' is repeated (first on line {first})"
-                raise self._file.source.error(message, line_of(key))
-            self._size += len(key.value)
-            self._file.lines[(*path, key.value)] = line_of(key)
-            value = self.value(item, (*path, key.value))
-            if key.tag != "tag:yaml.org,2002:merge":
-                own[key.value] = value
+            name = self._key(key)
+            if name in own:
+                first = self._file.lines[(*path, name)]
+                message = f"the key '{excerpt(name)}' is repeated (first on line {first})"
+                raise self._file.source.error(message, _line_of(key))
+            self._size += len(name)
+            self._file.lines[(*path, name)] = _line_of(key)
+            value = self.value(item, (*path, name))
+            if self._verbatim or key.tag != "tag:yaml.org,2002:merge":
+                own[name] = value
                 continue
             for part in value if isinstance(value, list) else [value]:
                 if not isinstance(part, dict):
-                    raise self._file.source.error("'<<' takes a mapping", line_of(key))
+                    raise self._file.source.error("'<<' takes a mapping", _line_of(key))
                 merged = part | merged
         return merged | own
+
+    def _key(self, key: yaml.Node) -> str:
+        parts = key.value if self._verbatim and isinstance(key, yaml.SequenceNode) else [key]
+        if not all(isinstance(part, yaml.ScalarNode) for part in parts):
+            raise self._file.source.error("a key must be a plain word", _line_of(key))
+        return ",".join(part.value for part in parts)
 
 
 def _plain_scalar(text: str) -> str | int | float | bool | None:

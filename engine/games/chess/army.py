@@ -6,7 +6,8 @@ from typing import Any
 
 from referee.engine.files.errors import excerpt
 from referee.engine.files.text import Source
-from referee.engine.games.chess.document import MOVEMENT, Node, dump, without
+from referee.engine.files.yaml_node import YamlNode
+from referee.engine.games.chess.document import MOVEMENT, dump, without
 from referee.engine.games.chess.patterns import DISPLACE
 from referee.engine.games.chess.read_patterns import PatternReader, read_letter
 from referee.engine.games.chess.regions import RegionReader
@@ -17,7 +18,7 @@ _POINTS_A_TIER = 10
 MAX_SEED = 10**60
 
 
-def draw_army(root: Node, seed: int, given: Mapping[str, Any], name: str) -> Source:
+def draw_army(root: YamlNode, seed: int, given: Mapping[str, Any], name: str) -> Source:
     """`root` has its options filled in. Those in `given` stay declared, fixed at their values."""
     army = root.get("army").only("seed", "mode", "budget", "tiers", "ranks", "pools")
     pieces = root.get("pieces").entries()
@@ -37,7 +38,7 @@ def draw_army(root: Node, seed: int, given: Mapping[str, Any], name: str) -> Sou
     return dump(name, head | rest | drawn)
 
 
-def check_pools(army: Node, variant: Variant) -> None:
+def check_pools(army: YamlNode, variant: Variant) -> None:
     """Reads every entry, so that a bad one is found now and not by the deal that draws it."""
     regions = RegionReader(variant.lettering, variant.start_cells)
     reader = PatternReader(
@@ -54,7 +55,9 @@ def check_pools(army: Node, variant: Variant) -> None:
                 reader.read(entry)
 
 
-def _pools(army: Node, seed: int) -> list[tuple[Node, Sequence[Node], dict[str, float]]]:
+def _pools(
+    army: YamlNode, seed: int
+) -> list[tuple[YamlNode, Sequence[YamlNode], dict[str, float]]]:
     """For each piece to draw: its key, its pool, and the value that goes with that."""
     tiers = [tier.only("value", "pool") for tier in army.get("tiers").items()]
     ranks = list(army.get("ranks").entries().values())

@@ -1,14 +1,13 @@
-"""A variant file as a tree whose every value knows its file and line, with `extends` applied."""
+"""Finds and opens a variant file, and lays it over the files that it extends."""
 
-import re
-from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.files.text import DEFAULT_LIMIT, Source, read_source
-from referee.engine.files.yaml_file import KeyPath, YamlFile, load_yaml
+from referee.engine.files.yaml_file import load_yaml
+from referee.engine.files.yaml_node import YamlNode, root_node
 
 VERSION = 1
 MAX_ANCESTORS = 16
@@ -16,113 +15,6 @@ _SHIPPED = Path(__file__).with_name("variants")
 # What is true of one variant only, and so is not handed down by `extends`.
 _OWN = ("summary", "uci-variant", "pgn-variant", "dead-material")
 MOVEMENT = ("betza", "parlett", "moves")
-_QUOTED_NUMBER = re.compile(r"\s*-?[0-9]{1,99}(\.[0-9]{1,99})?\s*")
-
-
-class Node(NamedTuple):
-    """A value. A mapping's keys are in lower case, and a key set to null counts as absent."""
-
-    value: Any  # None, a scalar, a list of nodes or a dict of nodes.
-    path: tuple[str, ...]  # As typed.
-    file: str
-    line: int | None
-    note: str = ""
-
-    @property
-    def given(self) -> bool:
-        return self.value is not None
-
-    @property
-    def key(self) -> str:
-        return self.path[-1]
-
-    def error(self, message: str) -> InputError:
-        where = f"{excerpt('.'.join(self.path), 80)}{self.note}: " if self.path else ""
-        return InputError(where + message, self.file, self.line)
-
-    def get(self, key: str) -> "Node":
-        found: Node | None = self._mapping().get(key)
-        return self._replace(value=None, path=(*self.path, key)) if found is None else found
-
-    def entries(self) -> dict[str, "Node"]:
-        return {key: node for key, node in self._mapping().items() if node.given}
-
-    def only(self, *keys: str) -> "Node":
-        for key, node in self._mapping().items():
-            if key not in keys:
-                message = f"unknown key '{excerpt(node.key)}'; {suggest(key, keys)}"
-                raise node._replace(path=self.path).error(message)
-        return self
-
-    def items(self) -> list["Node"]:
-        """A list's items. Any other value stands for a list of one."""
-        return self.value if isinstance(self.value, list) else [self] if self.given else []
-
-    def text(self, default: str | None = None) -> str:
-        if self.value is None and default is not None:
-            return default
-        if type(self.value) not in (str, int):
-            raise self._wrong("text")
-        return str(self.value).strip()
-
-    def word(self, choices: Collection[str], default: str | None = None) -> str:
-        if self.given and type(self.value) not in (str, int):
-            raise self._wrong(f"one of {', '.join(choices)}")
-        word = self.text(default).lower().replace("_", "-")
-        if word not in choices:
-            raise self.error(f"unknown word '{excerpt(word)}'; {suggest(word, choices)}")
-        return word
-
-    def flag(self, default: bool = False) -> bool:
-        value = {"true": True, "false": False}.get(str(self.value).strip().lower())
-        if self.given and value is None:
-            raise self._wrong("true or false")
-        return default if value is None else value
-
-    def whole(self, low: int, high: int, default: int | None = None) -> int:
-        if self.value is None and default is not None:
-            return default
-        number = self._number()
-        if number is None or not low <= number <= high or number != int(number):
-            raise self._wrong(f"a whole number from {low} to {high}")
-        return int(number)
-
-    def number(self, low: int, high: int, default: float) -> float:
-        number = self._number() if self.given else default
-        if number is None or not low <= number <= high:
-            raise self._wrong(f"a number from {low} to {high}")
-        return number
-
-    def map(self, change: Callable[["Node"], "Node"]) -> "Node":
-        """The tree with `change` applied to every node, leaves first."""
-        value = self.value
-        if isinstance(value, dict):
-            value = {key: node.map(change) for key, node in value.items()}
-        elif isinstance(value, list):
-            value = [node.map(change) for node in value]
-        return change(self._replace(value=value))
-
-    def data(self) -> Any:
-        if isinstance(self.value, dict):
-            return {node.key: node.data() for node in self.value.values()}
-        return [node.data() for node in self.value] if isinstance(self.value, list) else self.value
-
-    def _number(self) -> float | None:
-        value = self.value
-        if isinstance(value, str) and _QUOTED_NUMBER.fullmatch(value):
-            return float(value) if "." in value else int(value)
-        return value if type(value) in (int, float) else None
-
-    def _mapping(self) -> Mapping[str, "Node"]:
-        if self.given and not isinstance(self.value, dict):
-            raise self._wrong("a mapping of keys to values")
-        return self.value or {}
-
-    def _wrong(self, expected: str) -> InputError:
-        if not self.given:
-            return self.error(f"this is missing; give {expected}")
-        found = {"dict": "a mapping", "list": "a list"}.get(type(self.value).__name__)
-        return self.error(f"expected {expected}, not {found or repr(excerpt(str(self.value), 40))}")
 
 
 @cache
@@ -134,7 +26,9 @@ def shipped(name: str) -> Source:
     return Source(f"chess/{name}", read_source(_SHIPPED / f"{name}.yml").text)
 
 
-def read_document(source: Source, open_files: bool = False, seen: tuple[Path, ...] = ()) -> Node:
+def read_document(
+    source: Source, open_files: bool = False, seen: tuple[Path, ...] = ()
+) -> YamlNode:
     """The file laid over those it extends. A user's file is opened only with `open_files`."""
     root = parse(source)
     version = root.get("version")
@@ -163,11 +57,11 @@ def read_document(source: Source, open_files: bool = False, seen: tuple[Path, ..
     return without(merged, "extends")
 
 
-def names_file(root: Node) -> bool:
+def names_file(root: YamlNode) -> bool:
     return root.get("extends").text("").lower().endswith((".yml", ".yaml"))
 
 
-def overlay(base: Node, over: Node) -> Node:
+def overlay(base: YamlNode, over: YamlNode) -> YamlNode:
     """Mappings merge key by key. Anything else is replaced."""
     if not (isinstance(base.value, dict) and isinstance(over.value, dict)):
         return over
@@ -181,7 +75,7 @@ def overlay(base: Node, over: Node) -> Node:
     return over._replace(value=merged)
 
 
-def without(node: Node, *keys: str) -> Node:
+def without(node: YamlNode, *keys: str) -> YamlNode:
     return node._replace(value={key: item for key, item in node.value.items() if key not in keys})
 
 
@@ -196,15 +90,16 @@ def dump(name: str, data: Any) -> Source:
     return Source(name, text)
 
 
-def parse(source: Source) -> Node:
+def parse(source: Source) -> YamlNode:
+    """The file by itself, with its keys in lower case."""
     file = load_yaml(source)
     if not isinstance(file.data, dict):
         hint = "a variant file is a mapping with keys such as 'extends', 'pieces' and 'win'"
         raise source.error(hint, file.line(()) or 1)
-    return _node(file, file.data, ())
+    return root_node(file).map(_with_plain_keys)
 
 
-def _shipped_parent(extends: Node) -> Node:
+def _shipped_parent(extends: YamlNode) -> YamlNode:
     name = extends.text().lower().removeprefix("chess/")
     if name not in shipped_names():
         hint = suggest(name, shipped_names())
@@ -216,18 +111,12 @@ def _shipped_parent(extends: Node) -> Node:
     )
 
 
-def _node(file: YamlFile, data: Any, path: KeyPath) -> Node:
-    node = Node(
-        data, tuple(p for p in path if isinstance(p, str)), file.source.name, file.line(path)
-    )
-    if isinstance(data, list):
-        return node._replace(value=[_node(file, item, (*path, n)) for n, item in enumerate(data)])
-    if not isinstance(data, dict):
+def _with_plain_keys(node: YamlNode) -> YamlNode:
+    if not isinstance(node.value, dict):
         return node
-    children: dict[str, Node] = {}
-    for typed, item in data.items():
-        key, child = typed.strip().lower().replace("_", "-"), _node(file, item, (*path, typed))
-        if key in children:
+    children: dict[str, YamlNode] = {}
+    for typed, child in node.value.items():
+        if (key := typed.strip().lower().replace("_", "-")) in children:
             raise child.error(f"this key is repeated (first on line {children[key].line})")
         children[key] = child
     return node._replace(value=children)

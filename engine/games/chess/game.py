@@ -6,10 +6,10 @@ from referee.engine.board import BoardGame
 from referee.engine.census import Vocabulary
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.files.text import Source
+from referee.engine.files.yaml_node import YamlNode
 from referee.engine.game import GameSpec
 from referee.engine.games.chess import document
 from referee.engine.games.chess.bits import squares_of
-from referee.engine.games.chess.document import Node
 from referee.engine.games.chess.fen import read_fen, settled
 from referee.engine.games.chess.position import Position
 from referee.engine.games.chess.read_variant import KEYS, read_variant
@@ -131,7 +131,7 @@ class Chess(BoardGame):
             rescues=True,
         )
 
-    def _with_army(self, root: Node) -> Node:
+    def _with_army(self, root: YamlNode) -> YamlNode:
         """Without a seed each deal draws its own, and until then seed 0 stands in for it."""
         from referee.engine.games.chess.army import MAX_SEED, check_pools
 
@@ -174,7 +174,7 @@ def _shipped(name: str) -> Source:
     return document.shipped(variant)
 
 
-def _read_shuffle(node: Node, start: Position) -> tuple[bool, int | None]:
+def _read_shuffle(node: YamlNode, start: Position) -> tuple[bool, int | None]:
     """Whether the back ranks are shuffled, and into which arrangement if that is fixed."""
     if not (isinstance(node.value, dict) or node.flag()):
         return False, None

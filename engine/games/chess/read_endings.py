@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from referee.engine.games.chess.document import Node
+from referee.engine.files.yaml_node import YamlNode
 from referee.engine.games.chess.men import Kind, with_article
 from referee.engine.games.chess.read_patterns import read_letter, read_letters
 from referee.engine.games.chess.regions import RegionReader
@@ -24,7 +24,7 @@ class EndingReader:
         self._needs: list[list[Need]] = [[] for _ in self._sides]
         self._races: list[Race] = []
 
-    def read(self, root: Node) -> Endings:
+    def read(self, root: YamlNode) -> Endings:
         win, checks = root.get("win"), root.get("checks")
         forbidden = checks.word(("allowed", "forbidden"), "allowed") == "forbidden"
         if forbidden:
@@ -59,7 +59,7 @@ class EndingReader:
             ),
         )
 
-    def _way_to_win(self, node: Node) -> bool:
+    def _way_to_win(self, node: YamlNode) -> bool:
         """Notes one, and says whether it is checkmate."""
         if isinstance(node.value, dict):
             if node.only(*_EXTINCTION_KEYS, *_RACE_KEYS).get("reach").given:
@@ -73,7 +73,7 @@ class EndingReader:
             self._need(self._royals, None if word == "take-a-royal" else 0)
         return word == "checkmate"
 
-    def _need_royals(self, node: Node) -> None:
+    def _need_royals(self, node: YamlNode) -> None:
         if not self._royals:
             raise node.error("this needs a piece with 'royal: true'")
 
@@ -86,7 +86,7 @@ class EndingReader:
             for kind in map(self._kinds.__getitem__, self._royals)
         )
 
-    def _extinction(self, node: Node) -> None:
+    def _extinction(self, node: YamlNode) -> None:
         letters = read_letters(node.get("extinction"), self._owned)
         if not letters:
             raise node.error("give 'extinction' with the pieces' letters, or 'reach' with squares")
@@ -108,7 +108,7 @@ class EndingReader:
                 reason = f"has no more than {left} {name} left"
             self._needs[side].append(Need(codes, left, reason))
 
-    def _race(self, node: Node) -> None:
+    def _race(self, node: YamlNode) -> None:
         letters = read_letters(node.get("piece"), self._owned) or tuple(self._owned)
         codes = tuple(
             tuple(self._codes[letter, side] for letter in letters) for side in self._sides

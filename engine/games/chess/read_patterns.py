@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Collection
 
 from referee.engine.files.errors import excerpt
+from referee.engine.files.yaml_node import YamlNode
 from referee.engine.games.chess.betza import read_betza, read_directions
 from referee.engine.games.chess.directions import strides_of
-from referee.engine.games.chess.document import Node
 from referee.engine.games.chess.geometry import Board
 from referee.engine.games.chess.patterns import (
     CAPTURES,
@@ -33,7 +33,7 @@ PATTERN_KEYS = (
 )
 
 
-def read_letter(node: Node, letters: Collection[str]) -> str:
+def read_letter(node: YamlNode, letters: Collection[str]) -> str:
     if not node.given:
         raise node.error(f"this is missing; give one of the pieces {' '.join(letters)}")
     letter = node.text().upper()
@@ -44,7 +44,7 @@ def read_letter(node: Node, letters: Collection[str]) -> str:
     return letter
 
 
-def read_letters(node: Node, letters: Collection[str]) -> tuple[str, ...]:
+def read_letters(node: YamlNode, letters: Collection[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(read_letter(item, letters) for item in node.items()))
 
 
@@ -52,11 +52,15 @@ class PatternReader:
     """For one kind of piece, whose capture is `capture` unless a pattern says otherwise."""
 
     def __init__(
-        self, board: Board, letters: Collection[str], region: Callable[[Node], Region], capture: str
+        self,
+        board: Board,
+        letters: Collection[str],
+        region: Callable[[YamlNode], Region],
+        capture: str,
     ) -> None:
         self._board, self._letters, self._region, self._capture = board, letters, region, capture
 
-    def of_piece(self, piece: Node) -> list[Pattern]:
+    def of_piece(self, piece: YamlNode) -> list[Pattern]:
         patterns = []
         for key in ("betza", "parlett"):
             if piece.get(key).given:
@@ -65,12 +69,12 @@ class PatternReader:
             patterns += self.read(item)
         return patterns
 
-    def read(self, node: Node) -> list[Pattern]:
+    def read(self, node: YamlNode) -> list[Pattern]:
         """A string of Betza, or a mapping."""
         node = _as_mapping(node).only(*PATTERN_KEYS)
         return [form for pattern in self._base(node) for form in self._modified(node, pattern)]
 
-    def _base(self, node: Node) -> list[Pattern]:
+    def _base(self, node: YamlNode) -> list[Pattern]:
         keys = [key for key in _NOTATIONS if node.get(key).given]
         if len(keys) != 1:
             raise node.error("a move needs exactly one of betza, parlett, step and chain")
@@ -82,7 +86,7 @@ class PatternReader:
             return [self._chain(node)]
         return self._notation(node, keys[0])
 
-    def _notation(self, node: Node, key: str) -> list[Pattern]:
+    def _notation(self, node: YamlNode, key: str) -> list[Pattern]:
         place = node.get(key)
         try:
             if key == "step":
@@ -100,7 +104,7 @@ class PatternReader:
                 raise place.error(f"the directions '{''.join(term.directions)}' leave no move")
         return patterns
 
-    def _chain(self, node: Node) -> Pattern:
+    def _chain(self, node: YamlNode) -> Pattern:
         items = node.get("chain").items()
         if not 2 <= len(items) <= MAX_LEGS:
             raise node.get("chain").error(f"a chain has 2 to {MAX_LEGS} legs, not {len(items)}")
@@ -113,7 +117,7 @@ class PatternReader:
             legs.append(first.legs[0])
         return Pattern(tuple(legs), node.get("exhaustive").flag(True), node.get("outward").flag())
 
-    def _modified(self, node: Node, pattern: Pattern) -> list[Pattern]:
+    def _modified(self, node: YamlNode, pattern: Pattern) -> list[Pattern]:
         if node.get("only").given:
             moves = node.get("only").word(("move", "capture")) == "move"
             pattern = pattern.with_terms(moves=moves, captures=not moves)
@@ -143,7 +147,7 @@ class PatternReader:
             raise collide.error("this goes with a hopper written with 'p' or 'g'")
         return [pattern, pattern.with_terms(beyond=0, moves=False, captures=True)]
 
-    def _captured(self, node: Node, pattern: Pattern) -> Pattern:
+    def _captured(self, node: YamlNode, pattern: Pattern) -> Pattern:
         pattern = pattern._replace(capture=pattern.capture or self._capture)
         if pattern.capture != OVERTAKE:
             return pattern
@@ -151,7 +155,7 @@ class PatternReader:
             raise node.error("an overtake has one leg; for a series of them say 'repeat: true'")
         return _hopping(pattern)
 
-    def _screens(self, node: Node) -> tuple[str, ...]:
+    def _screens(self, node: YamlNode) -> tuple[str, ...]:
         words = {item.text().lower(): item for item in node.items()}
         if "any" in words:
             return ()
@@ -160,7 +164,7 @@ class PatternReader:
             for word, item in words.items()
         )
 
-    def _where(self, inside: Node, outside: Node) -> Region | None:
+    def _where(self, inside: YamlNode, outside: YamlNode) -> Region | None:
         region = self._region(inside) if inside.given else None
         if not outside.given:
             return region
@@ -170,7 +174,7 @@ class PatternReader:
         return Region(f"{region.words if region else 'a square'} outside {barred.words}", masks)
 
 
-def _as_mapping(node: Node) -> Node:
+def _as_mapping(node: YamlNode) -> YamlNode:
     return node if isinstance(node.value, dict) else node._replace(value={"betza": node})
 
 
@@ -180,7 +184,7 @@ def _hopping(pattern: Pattern) -> Pattern:
     return pattern._replace(legs=tuple(legs))
 
 
-def _step(node: Node) -> Pattern:
+def _step(node: YamlNode) -> Pattern:
     step, steps, directions = node.get("step"), node.get("steps"), node.get("directions")
     sizes = [abs(item.whole(-MAX_LEAP, MAX_LEAP)) for item in step.items()]
     if len(sizes) != 2:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 from functools import partial
 
-from referee.engine.games.chess.document import Node, overlay, without
+from referee.engine.files.yaml_node import YamlNode
+from referee.engine.games.chess.document import overlay, without
 from referee.engine.games.chess.geometry import Board
 from referee.engine.games.chess.men import Kind, Mutation
 from referee.engine.games.chess.patterns import DISPLACE, RANGE, Pattern
@@ -31,7 +32,7 @@ def compass(board: Board) -> Mapping[str, int]:
     return _COMPASS if board.shape == "square" else _HEX_COMPASS
 
 
-def piece_nodes(root: Node) -> dict[str, Node]:
+def piece_nodes(root: YamlNode) -> dict[str, YamlNode]:
     """Each piece by its letter, laid over `every-piece`."""
     common = root.get("every-piece").only(*PIECE_KEYS)
     pieces = {}
@@ -49,12 +50,14 @@ def piece_nodes(root: Node) -> dict[str, Node]:
     return pieces
 
 
-def is_neutral(node: Node) -> bool:
+def is_neutral(node: YamlNode) -> bool:
     return node.get("neutral").flag(node.key.strip() == "*")
 
 
 class PieceReader:
-    def __init__(self, nodes: dict[str, Node], lettering: Lettering, regions: RegionReader) -> None:
+    def __init__(
+        self, nodes: dict[str, YamlNode], lettering: Lettering, regions: RegionReader
+    ) -> None:
         self._nodes, self._lettering, self._regions = nodes, lettering, regions
         self._owned = [letter for letter, node in nodes.items() if not is_neutral(node)]
 
@@ -67,7 +70,7 @@ class PieceReader:
             kinds[letter] = kind
         return kinds
 
-    def _kind(self, letter: str, node: Node) -> Kind:
+    def _kind(self, letter: str, node: YamlNode) -> Kind:
         name = "-".join(node.get("name").text(letter.replace("*", "stone")).lower().split())
         if not re.fullmatch(r"\w[\w-]{0,39}", name):
             raise node.get("name").error("a name is up to 40 letters, digits and hyphens")
@@ -116,12 +119,12 @@ class PieceReader:
             for pattern in self._patterns(letter).read(without(relay, "to"))
         ]
 
-    def _takers(self, node: Node) -> tuple[str, ...]:
+    def _takers(self, node: YamlNode) -> tuple[str, ...]:
         if not (letters := read_letters(node, self._owned)):
             raise node.error("name at least one piece, by its letter")
         return letters
 
-    def _facings(self, node: Node) -> tuple[int, ...]:
+    def _facings(self, node: YamlNode) -> tuple[int, ...]:
         board, sides = self._lettering.board, self._lettering.sides
         turns = _TURNS if board.shape == "square" else _HEX_TURNS
         word = node.word([*turns, *compass(board)], "forward")
@@ -131,7 +134,7 @@ class PieceReader:
             for facing in owners
         )
 
-    def _mutation(self, node: Node, letter: str) -> Mutation:
+    def _mutation(self, node: YamlNode, letter: str) -> Mutation:
         when = node.only("when", "to", "optional").get("when")
         if isinstance(when.value, dict):
             region = self._regions.read(when.only("reach").get("reach"), letter)
@@ -142,7 +145,7 @@ class PieceReader:
         return Mutation(self._takers(node.get("to")), region, node.get("optional").flag())
 
 
-def _custodial(node: Node) -> int:
+def _custodial(node: YamlNode) -> int:
     if isinstance(node.value, dict):
         return node.only("sides").get("sides").whole(2, 4, 2)
     return 2 if node.flag() else 0

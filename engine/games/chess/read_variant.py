@@ -1,12 +1,11 @@
 """Compiles a variant file, and refuses whatever in it cannot be played."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 
 from referee.engine.files.errors import InputError
+from referee.engine.files.yaml_node import YamlNode
 from referee.engine.games.chess.bits import mask_of
-from referee.engine.games.chess.document import Node
 from referee.engine.games.chess.fen import read_cells, read_fen, read_rows, settled
 from referee.engine.games.chess.geometry import SHAPES, Board
 from referee.engine.games.chess.men import Kind, Man
@@ -35,7 +34,7 @@ _WRAPS = {
 }
 
 
-def read_variant(root: Node) -> Position:
+def read_variant(root: YamlNode) -> Position:
     """The start position, whose `variant` is the compiled file."""
     board = _board(root.only(*KEYS).get("board"))
     sides = _sides(root.get("sides"), board)
@@ -44,7 +43,7 @@ def read_variant(root: Node) -> Position:
     # A long FEN may be broken over lines after any `/`.
     fen = re.sub(r"/\s+", "/", start.text())
     rows = fen.partition(" ")[0]
-    with _located(start):
+    with start.locating():
         if "*" not in nodes:
             symbols = read_rows(board, len(sides), rows)
             board.punch(mask_of(square for square in symbols if symbols[square] == "*"))
@@ -62,7 +61,7 @@ def read_variant(root: Node) -> Position:
     castling = _castling(root.get("castling"), lettering, kinds)
     endings = EndingReader(lettering, kinds, regions, cells).read(root)
     variant = Variant(lettering, kinds, men, castling, turn, endings)
-    with _located(start):
+    with start.locating():
         return _start(variant, fen)
 
 
@@ -78,15 +77,7 @@ def _start(variant: Variant, fen: str) -> Position:
     return position
 
 
-@contextmanager
-def _located(node: Node) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise node.error(error.message) from None
-
-
-def _board(node: Node) -> Board:
+def _board(node: YamlNode) -> Board:
     shape = node.only("shape", "files", "ranks", "wrap", "size", "holes").get("shape")
     match shape.word(SHAPES, "square"):
         case "hex":
@@ -103,7 +94,7 @@ def _board(node: Node) -> Board:
     return board
 
 
-def _sides(node: Node, board: Board) -> Sequence[Side]:
+def _sides(node: YamlNode, board: Board) -> Sequence[Side]:
     if not node.given:
         return Side("White", "w", 0), Side("Black", "b", 180)
     items = node.items()
@@ -124,7 +115,7 @@ def _sides(node: Node, board: Board) -> Sequence[Side]:
     return sides
 
 
-def _turn(node: Node, lettering: Lettering, kinds: Mapping[str, Kind]) -> Turn:
+def _turn(node: YamlNode, lettering: Lettering, kinds: Mapping[str, Kind]) -> Turn:
     node.only("moves", "opening", "then-move", "seats-per-side", "must-capture")
     moves = node.get("moves").whole(1, MAX_MOVES_A_TURN, 1)
     sides, shared = len(lettering.sides), 0
@@ -142,7 +133,7 @@ def _turn(node: Node, lettering: Lettering, kinds: Mapping[str, Kind]) -> Turn:
     )
 
 
-def _castling(node: Node, lettering: Lettering, kinds: Mapping[str, Kind]) -> Castling | None:
+def _castling(node: YamlNode, lettering: Lettering, kinds: Mapping[str, Kind]) -> Castling | None:
     if not isinstance(node.value, dict):
         if node.flag():
             raise node.error("name the two pieces that castle, as in {king: K, rook: R}")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterable
 
 from referee.engine.files.errors import excerpt, suggest
+from referee.engine.files.yaml_node import YamlNode
 from referee.engine.games.chess.bits import Lazy, mask_of
-from referee.engine.games.chess.document import Node
 from referee.engine.games.chess.geometry import Board
 from referee.engine.games.chess.men import any_of
 from referee.engine.games.chess.patterns import Region
@@ -21,7 +21,7 @@ _WORDS = {
 }
 
 
-def read_squares(board: Board, node: Node) -> int:
+def read_squares(board: Board, node: YamlNode) -> int:
     """A region that is the same for everyone: squares and rectangles only."""
     mask = 0
     for item, term in _terms(node):
@@ -34,7 +34,7 @@ class RegionReader:
         self._lettering, self._board, self._cells = lettering, lettering.board, start_cells
         self._own_ranks = Lazy(self._board.own_ranks)
 
-    def read(self, node: Node, letters: Collection[str]) -> Region:
+    def read(self, node: YamlNode, letters: Collection[str]) -> Region:
         """`start` and `opposite` refer to the pieces with these letters."""
         sides = self._lettering.sides
         names = [side.name.lower() for side in sides]
@@ -52,7 +52,7 @@ class RegionReader:
                 masks[side] |= self._mask(item, term, side, letters)
         return Region(words, tuple(masks))
 
-    def _mask(self, node: Node, term: str, side: int, letters: Collection[str]) -> int:
+    def _mask(self, node: YamlNode, term: str, side: int, letters: Collection[str]) -> int:
         board, sides = self._board, self._lettering.sides
         facing = sides[side % len(sides)].facing
         if match := _RANKS.fullmatch(term):
@@ -91,7 +91,7 @@ class RegionReader:
         ]
 
 
-def _terms(node: Node) -> list[tuple[Node, str]]:
+def _terms(node: YamlNode) -> list[tuple[YamlNode, str]]:
     terms = []
     for item in node.items():
         for part in item.text().lower().split(","):
@@ -105,7 +105,7 @@ def _spoken(term: str) -> str:
     return "own " + term.removeprefix("own ") if _RANKS.fullmatch(term) else _WORDS.get(term, term)
 
 
-def _rectangle(board: Board, node: Node, term: str) -> int:
+def _rectangle(board: Board, node: YamlNode, term: str) -> int:
     if not (match := _SQUARES.fullmatch(term)):
         hint = suggest(term, ("d4", "a1-c3", "rank 2", "ranks 1-4", "file a", *_WORDS))
         raise node.error(f"'{excerpt(term)}' names no squares; {hint}")

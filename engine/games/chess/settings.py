@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from referee.engine.files.errors import InputError, excerpt, suggest
-from referee.engine.games.chess.document import Node, overlay
+from referee.engine.files.errors import excerpt, suggest
+from referee.engine.files.yaml_node import YamlNode
+from referee.engine.games.chess.document import overlay
 from referee.engine.games.chess.read_variant import KEYS
 from referee.engine.options import Option, option_text
 
@@ -14,7 +15,7 @@ _MOST_PLIES = 1_000_000
 _HUGE = 10**60
 
 
-def declared_options(root: Node) -> list[Option]:
+def declared_options(root: YamlNode) -> list[Option]:
     clocks = ("none", *CLOCKS)
     presets = ", ".join(f"{name} {time}" for name, time in CLOCKS.items())
     for node in _built_in(root):
@@ -40,7 +41,7 @@ def declared_options(root: Node) -> list[Option]:
     return options
 
 
-def with_settings(root: Node, settings: Mapping[str, Any]) -> Node:
+def with_settings(root: YamlNode, settings: Mapping[str, Any]) -> YamlNode:
     """Lays the chosen `cases` over the file, and fills in each `$option`."""
     declared = root.get("options").entries()
     for name, node in declared.items():
@@ -48,7 +49,7 @@ def with_settings(root: Node, settings: Mapping[str, Any]) -> Node:
         if case.entries():
             root = overlay(root, case)._replace(path=())
 
-    def fill(node: Node) -> Node:
+    def fill(node: YamlNode) -> YamlNode:
         if not (isinstance(node.value, str) and node.value.startswith("$")):
             return node
         name = node.value[1:].lower()
@@ -61,7 +62,7 @@ def with_settings(root: Node, settings: Mapping[str, Any]) -> Node:
     ).map(fill)
 
 
-def _option(name: str, node: Node) -> Option:
+def _option(name: str, node: YamlNode) -> Option:
     node.only("default", "help", "min", "max", "choices", "cases")
     low, high = (
         node.get(key).whole(-_HUGE, _HUGE) if node.get(key).given else None
@@ -79,10 +80,8 @@ def _option(name: str, node: Node) -> Option:
     cases = node.get("cases").entries()
     checks = [(default, option_text(value))] if default.given else []
     for place, text in checks + [(case, key) for key, case in cases.items()]:
-        try:
+        with place.locating():
             option.parse(text)
-        except InputError as error:
-            raise place.error(error.message) from None
     for case in cases.values():
         for fixed in (*map(case.only(*KEYS).get, ("options", "extends")), *_built_in(case)):
             if fixed.given:
@@ -90,6 +89,6 @@ def _option(name: str, node: Node) -> Option:
     return option
 
 
-def _built_in(root: Node) -> tuple[Node, Node]:
+def _built_in(root: YamlNode) -> tuple[YamlNode, YamlNode]:
     """The defaults of the options that every variant has, which are read before the others."""
     return root.get("clock"), root.get("draws").get("max-plies")

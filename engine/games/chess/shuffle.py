@@ -2,8 +2,8 @@
 
 from itertools import combinations
 
+from referee.engine.files.yaml_node import YamlNode
 from referee.engine.games.chess.bits import mask_of
-from referee.engine.games.chess.document import Node
 from referee.engine.games.chess.men import FIRST_MAN
 from referee.engine.games.chess.position import Position
 
@@ -11,7 +11,7 @@ ARRANGEMENTS = 960
 _USUAL = "RNBQKBNR"
 
 
-def check_shuffle(node: Node, start: Position) -> None:
+def check_shuffle(node: YamlNode, start: Position) -> None:
     variant, board = start.variant, start.variant.board
     fits = (board.shape, board.files, len(variant.sides)) == ("square", 8, 2)
     if not fits or any(start.cells[at] < FIRST_MAN for at in (*board.rows[0], *board.rows[-1])):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from referee.engine.files.errors import InputError, excerpt
-from referee.engine.games.hexwar.document import Node
+from referee.engine.files.yaml_node import YamlNode
 from referee.engine.games.hexwar.names import Symbols
 from referee.engine.games.hexwar.vectors import PIECES, USE
 
@@ -30,30 +30,27 @@ class Pattern(NamedTuple):
 
 
 class Formats(NamedTuple):
-    moves: Sequence[tuple[Sequence[Pattern], Format]] = ()
+    moves: Sequence[tuple[Sequence[Pattern], Format]]
     piece: Format = (Field("T"), " at ", Field("L"))
 
 
-def read_formats(section: Node, symbols: Symbols) -> Formats:
-    table = section.table("Default Formats", ("Moves", "P"))
+def read_formats(section: YamlNode, symbols: Symbols) -> Formats:
     moves = []
-    for key, value in table["Moves"].pairs("Moves") if "Moves" in table else ():
-        patterns = [
-            node.parsed("a pattern", lambda text: _pattern(text, symbols))
-            for node in (key.items("a key") if key.is_list else [key])
-        ]
-        moves.append((patterns, read_format(value, symbols)))
-    if "P" in table:
-        return Formats(moves, read_format(table["P"], symbols, template=True))
+    for key, node in section.only("Moves", "P").get("Moves").mapping().items():
+        with node.locating():
+            patterns = [_pattern(text, symbols) for text in key.split(",")] if key else []
+        moves.append((patterns, read_format(node, symbols)))
+    if "P" in section.mapping():
+        return Formats(moves, read_format(section.get("P"), symbols, template=True))
     return Formats(moves)
 
 
-def read_format(node: Node, symbols: Symbols, template: bool = False) -> Format:
+def read_format(node: YamlNode, symbols: Symbols, template: bool = False) -> Format:
     def parse(text: str) -> Format:
         line = re.sub(r"[\t\n]", " ", text.strip("\n"))  # A description is part of one line.
         return [_part(part, symbols, template) for part in _BRACES.split(line) if part]
 
-    return node.parsed("a format", parse)
+    return node.parsed(parse)
 
 
 def _part(text: str, symbols: Symbols, template: bool) -> str | Field:

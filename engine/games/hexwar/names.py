@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple, TypeVar
 
 from referee.engine.files.errors import InputError, excerpt, suggest
-from referee.engine.games.hexwar.document import Node
+from referee.engine.files.yaml_node import YamlNode
 from referee.engine.games.hexwar.grid import STEPS
 from referee.engine.games.hexwar.pieces import CASTLE, EMPTY, TOWER
 
@@ -39,40 +39,35 @@ class Symbols(NamedTuple):
         return text
 
 
-def read_directions(section: Node) -> dict[str, Sequence[int]]:
+def read_directions(section: YamlNode) -> dict[str, Sequence[int]]:
     """The turns that each name tries, in order."""
     steps: dict[str, Sequence[int]] = {}
     groups = {}
-    for key, value in section.pairs("Directions"):
-        name = key.text("a direction's name")
+    for name, value in section.mapping().items():
         if not re.fullmatch(DIRECTION, name):
-            raise key.error(f"a direction's name is in capitals, unlike '{excerpt(name)}'")
+            raise value.error(f"a direction's name is in capitals, unlike '{excerpt(name)}'")
         if name == ORIGIN:
             if _step(value) != (0, 0):
-                raise value.error(f"'O' is the origin, 0,0, not '{excerpt(value.text('O'))}'")
-        elif value.is_list:
-            groups[name] = (key, [item.text("a direction") for item in value.items(name)])
+                raise value.error(f"'O' is the origin, 0,0, not '{excerpt(value.text(''))}'")
+        elif isinstance(value.value, list):
+            groups[name] = (value, [item.text() for item in value.items()])
         elif (step := _step(value)) in STEPS:
             steps[name] = (STEPS.index(step),)
         else:
             known = "  ".join(f"{x},{y}" for x, y in STEPS)
-            typed = excerpt(value.text(name))
+            typed = excerpt(value.text(""))
             raise value.error(f"'{typed}' is not a step to a neighbour; those are  {known}")
     return _flattened("direction", steps, groups)
 
 
-def read_symbols(section: Node) -> Symbols:
-    table = section.table("Symbols").get("Piece")
-    if table is None:
-        raise section.error("'Symbols' has no 'Piece' table")
-    names, classes = {}, {}
-    for key, value in table.pairs("Piece"):
-        symbol = key.text("a symbol")
-        meaning = " ".join(value.text(f"the meaning of '{excerpt(symbol)}'").split())
+def read_symbols(section: YamlNode) -> Symbols:
+    table, names, classes = section.get("Piece"), {}, {}
+    for symbol, value in table.mapping().items():
+        meaning = " ".join(value.text("").split())
         if not re.fullmatch("[A-Z0*@]", symbol):
-            raise key.error(f"a symbol is one capital, 0, * or @, unlike '{excerpt(symbol)}'")
+            raise value.error(f"a symbol is one capital, 0, * or @, unlike '{excerpt(symbol)}'")
         if meaning.startswith("[") and meaning.endswith("]") and symbol not in _REQUIRED:
-            classes[symbol] = (key, list(meaning[1:-1]))
+            classes[symbol] = (value, list(meaning[1:-1]))
         elif symbol in "*@":
             raise value.error(f"'{symbol}' takes a class such as '[FI]', not '{excerpt(meaning)}'")
         elif not meaning or meaning.startswith("["):
@@ -81,25 +76,25 @@ def read_symbols(section: Node) -> Symbols:
             names[symbol] = meaning
     for letter, role in _REQUIRED.items():
         if letter not in names:
-            raise table.error(f"'Piece' lacks the symbol '{letter}' ({role})")
+            raise table.error(f"this lacks the symbol '{letter}' ({role})")
     return Symbols(names, _flattened("symbol", {letter: (letter,) for letter in names}, classes))
 
 
-def _step(value: Node) -> tuple[int, int] | None:
-    found = re.fullmatch(r"([-+]?[01]) *, *([-+]?[01])", value.text("a step"))
+def _step(value: YamlNode) -> tuple[int, int] | None:
+    found = re.fullmatch(r"([-+]?[01]) *, *([-+]?[01])", value.text(""))
     return (int(found[1]), int(found[2])) if found else None
 
 
 def _flattened(
-    what: str, plain: Mapping[str, Sequence[T]], groups: Mapping[str, tuple[Node, list[str]]]
+    what: str, plain: Mapping[str, Sequence[T]], groups: Mapping[str, tuple[YamlNode, list[str]]]
 ) -> dict[str, Sequence[T]]:
-    for name, (key, members) in groups.items():
+    for name, (node, members) in groups.items():
         if not members:
-            raise key.error(f"the {what} '{excerpt(name)}' lists nothing")
+            raise node.error(f"the {what} '{excerpt(name)}' lists nothing")
         for member in members:
             if member not in plain and member not in groups:
                 hint = suggest(member, [*plain, *groups])
-                raise key.error(f"unknown {what} '{excerpt(member)}' in '{excerpt(name)}'; {hint}")
+                raise node.error(f"unknown {what} '{excerpt(member)}' in '{excerpt(name)}'; {hint}")
     try:
         order = list(TopologicalSorter({n: g[1] for n, g in groups.items()}).static_order())
     except CycleError as error:

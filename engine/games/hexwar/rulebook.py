@@ -1,14 +1,15 @@
 """Reads and checks a whole rule file, whichever of its rules will be on."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.files.text import DEFAULT_LIMIT, Source
-from referee.engine.games.hexwar.document import Node, read_document
+from referee.engine.files.yaml_file import load_yaml
+from referee.engine.files.yaml_node import YamlNode, root_node
 from referee.engine.games.hexwar.formats import Format, Formats, read_format, read_formats
 from referee.engine.games.hexwar.grid import ATTACK_PHASE, PHASE_NAMES
 from referee.engine.games.hexwar.names import read_directions, read_symbols
@@ -46,7 +47,7 @@ class Rulebook(NamedTuple):
 def built_in_rulebook() -> Rulebook:
     path = Path(__file__).with_name("hexwar.yml")
     source = Source(path.name, path.read_text(encoding="utf-8"))
-    return _Reader(source, read_document(source, trusted=True), []).rulebook()
+    return _Reader(source, root_node(load_yaml(source, verbatim=True, shipped=True)), []).rulebook()
 
 
 @lru_cache(maxsize=8)
@@ -55,7 +56,7 @@ def read_rulebook(source: Source) -> Rulebook:
         raise source.error(f"the file is larger than the limit of {DEFAULT_LIMIT // 1024} KiB")
     text, slips = repair(source.text)
     try:
-        root = read_document(Source(source.name, text), trusted=False)
+        root = root_node(load_yaml(Source(source.name, text), verbatim=True))
         return _Reader(source, root, slips).rulebook()
     except InputError as error:
         hint = unseen_cause(source.text, error.line) if error.line else ""
@@ -63,60 +64,59 @@ def read_rulebook(source: Source) -> Rulebook:
 
 
 class _Reader:
-    def __init__(self, source: Source, root: Node, slips: list[Slip]) -> None:
-        self._source, self._slips = source, slips
-        self._sections = root.table("the rule file", _SECTIONS)
-        if (version := self._sections.get("version")) and version.text("version") != VERSION:
-            raise version.error(f"this release reads rule files of version {VERSION} only")
+    def __init__(self, source: Source, root: YamlNode, slips: list[Slip]) -> None:
+        self._source, self._root, self._slips = source, root, slips
+        if not root.only(*_SECTIONS).given:
+            raise source.error("the file is empty; `referee rules hexwar` prints one to start from")
+        if root.get("version").text(VERSION) != VERSION:
+            message = f"this release reads rule files of version {VERSION} only"
+            raise source.error(message, root.get("version").line)
         for name in _REQUIRED:
-            if name not in self._sections:
+            if name not in root.mapping():
                 raise source.error(f"the section '{name}' is missing")
-        self._directions = read_directions(self._sections["Directions"])
-        self._symbols = read_symbols(self._sections["Symbols"])
+        self._directions = read_directions(root.get("Directions"))
+        self._symbols = read_symbols(root.get("Symbols"))
         self._kinds = {letter: Kind(letter, name) for letter, name in self._symbols.names.items()}
         self._actions: dict[str, Sequence[Action]] = dict.fromkeys(self._kinds, ())
-        self._rules = {
-            key.parsed("a rule's name", rule_name): value.text("a rule's description")
-            for key, value in self._pairs("rule-descriptions")
-        }
+        self._rules = {name: node.parsed(str) for name, node in self._named("rule-descriptions")}
 
     def rulebook(self) -> Rulebook:
-        formats = Formats()
-        if section := self._sections.get("Default Formats"):
-            formats = read_formats(section, self._symbols)
-        for key, value in self._pairs("Pieces"):
-            self._read_piece(key, value)
+        formats = read_formats(self._root.get("Default Formats"), self._symbols)
+        for piece in self._root.get("Pieces").mapping().values():
+            self._read_piece(piece)
         sets = {
-            key.parsed("a set's name", rule_name): [
-                item.parsed("a rule", self._known_rule) for item in value.items("a set of rules")
-            ]
-            for key, value in self._pairs("using-rules")
+            name: [item.parsed(self._known_rule) for item in node.items()]
+            for name, node in self._named("using-rules")
         }
         slips = sorted(dict.fromkeys(self._slips), key=lambda slip: slip.line)
         warnings = [f"{self._source.name}:{line}: warning: {text}" for line, text in slips]
         contents = Contents(self._kinds)
         return Rulebook(self._source, contents, self._actions, formats, self._rules, sets, warnings)
 
-    def _pairs(self, section: str) -> list[tuple[Node, Node]]:
-        return self._sections[section].pairs(section) if section in self._sections else []
+    def _named(self, section: str) -> Iterator[tuple[str, YamlNode]]:
+        """The entries of a section whose keys name rules, or sets of them."""
+        for name, node in self._root.get(section).mapping().items():
+            with node.locating():
+                rule_name(name)
+            yield name, node
 
     def _known_rule(self, word: str) -> str:
         if rule_of(word) not in self._rules:
             hint = suggest(rule_of(word), self._rules)
-            raise InputError(f"unknown rule '{excerpt(word)}' in using-rules; {hint}")
+            raise InputError(f"unknown rule '{excerpt(word)}'; {hint}")
         return word
 
-    def _read_piece(self, key: Node, value: Node) -> None:
-        name = " ".join(key.text("a piece's name").split())
-        named = {k: piece for k, piece in self._symbols.names.items() if k != EMPTY}
+    def _read_piece(self, piece: YamlNode) -> None:
+        name = " ".join(piece.key.split())
+        named = {k: word for k, word in self._symbols.names.items() if k != EMPTY}
         if name not in named.values():
-            raise key.error(
+            raise piece.error(
                 f"the piece '{excerpt(name)}' has no letter under Symbols; "
                 f"give it one, or {suggest(name, named.values())}"
             )
-        table = value.table(f"the piece '{excerpt(name)}'", (*PHASE_NAMES, "H", "D"))
-        hit_points = table["H"].parsed("H:", _hit_points) if "H" in table else 1
-        becomes = table["D"].parsed("D:", self._symbols.letter) if "D" in table else EMPTY
+        table = piece.only(*PHASE_NAMES, "H", "D").mapping()
+        hit_points = table["H"].parsed(_hit_points) if "H" in table else 1
+        becomes = table["D"].parsed(self._symbols.letter) if "D" in table else EMPTY
         actions = [
             action
             for phase in table
@@ -128,20 +128,20 @@ class _Reader:
                 self._kinds[letter] = Kind(letter, name, hit_points, becomes)
                 self._actions[letter] = sorted(actions, key=lambda action: action.phase)
 
-    def _read_list(self, node: Node, phase: int) -> list[Action]:
-        items = node.items(f"{PHASE_NAMES[phase]}:")
+    def _read_list(self, node: YamlNode, phase: int) -> list[Action]:
+        items = node.items()
         if len(items) > MAX_VECTORS:
             message = f"this list has {len(items)} vectors, over the limit of {MAX_VECTORS}"
             raise items[MAX_VECTORS].error(message)
         return [self._read_action(item, phase) for item in items]
 
-    def _read_action(self, item: Node, phase: int) -> Action:
-        table = item.table("an item", ("v", "f"))
+    def _read_action(self, item: YamlNode, phase: int) -> Action:
+        table = item.only("v", "f").mapping()
         if "v" not in table:
             raise item.error("this item has no 'v:' (its vector)")
         attacks = phase == ATTACK_PHASE
         vector, slips = table["v"].parsed(
-            "a vector", lambda text: parse_vector(text, self._directions, self._symbols, attacks)
+            lambda text: parse_vector(text, self._directions, self._symbols, attacks)
         )
         for rule in vector.code.rules():
             if rule not in self._rules:
@@ -149,12 +149,12 @@ class _Reader:
                 slips.append(
                     f"rule-descriptions lacks '{excerpt(rule)}'; it was read as a new rule"
                 )
-        self._slips += [Slip(table["v"].line, slip) for slip in slips]
+        self._slips += [Slip(table["v"].line or 1, slip) for slip in slips]
         own_format = read_format(table["f"], self._symbols) if "f" in table else None
         return Action(phase, vector, own_format)
 
 
 def _hit_points(text: str) -> int:
     if not re.fullmatch("[1-9]", text):
-        raise InputError(f"H: must be from 1 to {MAX_HIT_POINTS}, not '{excerpt(text)}'")
+        raise InputError(f"hit points are from 1 to {MAX_HIT_POINTS}, not '{excerpt(text)}'")
     return int(text)

@@ -97,13 +97,13 @@ def test_a_new_rule_can_be_turned_on_and_and_binds_tighter_than_or():
     [
         ("H: 2", "H: [2", "broken YAML"),
         ("      - v: 'A(T.G)'", "  - v: 'A(T.G)'", "broken YAML"),
-        ("  Garrison:", "  Chariot:", "duplicate key 'Chariot'"),
-        ("['.G']", "['-']", "duplicate key '-'"),
+        ("  Garrison:", "  Chariot:", "the key 'Chariot' is repeated"),
+        ("['.G']", "['-']", "the key '-' is repeated"),
         ("using-rules:", "using:", "unknown key 'using'"),
         ("H: 2", "Hp: 2", "unknown key 'Hp'"),
         ("f: *retreat", "g: x", "unknown key 'g'"),
         ("- v: 'A(T.G)'", "- f: x", "no 'v:'"),
-        ("- v: 'A(T.G)'", "- A(T.G)", "must be a table"),
+        ("- v: 'A(T.G)'", "- A(T.G)", "expected a mapping of keys to values"),
         ("DB: [BR, BL]", "DB: [BR, XX]", "unknown direction 'XX'"),
         ("DB: [BR, BL]", "DB: [BR, DB]", "'DB' is circular"),
         ("DB: [BR, BL]", "DB: [O]", "unknown direction 'O'"),
@@ -167,7 +167,7 @@ def test_a_bad_vector_is_quoted(vector, words):
     with pytest.raises(InputError, match=re.escape(words)) as caught:
         game_from(hero_file(vector))
     assert str(caught.value).startswith(
-        f"rules.yml:{FIRST_VECTOR_LINE}: error: in the vector '{vector}'"
+        f"rules.yml:{FIRST_VECTOR_LINE}: error: Pieces.Hero.A.v: in the vector '{vector}'"
     )
 
 
@@ -201,12 +201,12 @@ def alias_bomb():
     ("text", "words"),
     [
         ("", "rules.yml: error: the file is empty"),
-        ("- a\n", "rules.yml:1: error: the rule file must be a table"),
+        ("- a\n", "rules.yml:1: error: expected a mapping of keys to values"),
         (TEXT.partition("\nPieces:")[0], "rules.yml: error: the section 'Pieces' is missing"),
         (edited("    T: Tower\n", "")[0], "lacks the symbol 'T'"),
         (hero_file(*["A(0.)"] * 101), "101 vectors, over the limit of 100"),
         (TEXT + "#" * 256 * 1024, "rules.yml: error: the file is larger than the limit of 256 KiB"),
-        (alias_bomb(), "with its aliases expanded"),
+        (alias_bomb(), "once its aliases are expanded"),
         ("Pieces: &again [*again]\n", "nested more than"),
     ],
     ids=range(8),
@@ -240,6 +240,13 @@ def test_a_mutated_file_gives_a_located_error_or_a_game(chance):
     assert notes(game)
     state.play(state.greedy_move(0, chance))
     assert state.picture().legend and game.vocabulary().landmarks
+
+
+def test_words_that_yaml_gives_a_meaning_stay_as_typed():
+    text = hero_file('"on&1.50":FF(0.)').replace("X: Hero", "X: No").replace("Hero:", "No:")
+    text += "rule-descriptions: {on: null, 1.50: }\nDefault Formats: {Moves: {[]: ' {T O} '}}\n"
+    state = game_from(text, rules="on,1.50").start(2, 0, f"{CASTLES},f6=X w A 1")
+    assert [state.explain(move).description for move in state.moves()] == [" No "]
 
 
 def test_a_file_may_state_its_version():

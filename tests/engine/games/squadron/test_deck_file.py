@@ -48,13 +48,22 @@ def test_a_deck_of_ones_own_is_played_and_travels_in_the_log(tmp_path):
 @pytest.mark.parametrize(
     ("text", "says"),
     [
-        (SMALL.replace("bomber", "blimp"), ":4: error: the category must be fighter or bomber"),
-        (SMALL.replace("<1>", "<0>"), ":4: error: the aircraft 'Zoë <0>' is listed twice"),
+        (
+            SMALL.replace("bomber", "blimp"),
+            ":4: error: aircraft: the category must be fighter or bomber",
+        ),
+        (
+            SMALL.replace("<1>", "<0>"),
+            ":4: error: aircraft: the aircraft 'Zoë <0>' is listed twice",
+        ),
         (SMALL.replace("axis", "axes"), ":1: error: unknown key 'axes'; did you mean 'axis'"),
-        (SMALL + "version: 2\n", ":7: error: this release reads decks of version 1"),
+        (SMALL + "version: 2\n", ":7: error: version: this release reads decks of version 1"),
         ('<deck>\n<aircraft name="a"/></deck>', ":2: error: an aircraft needs a 'category'"),
         ("<deck>\n<aircraft>\n</deck>", ":3: error: broken XML"),
-        (SMALL.replace("[Mars]", "[Marz]"), ":1: error: no aircraft is from 'Marz'; did you mean"),
+        (
+            SMALL.replace("[Mars]", "[Marz]"),
+            ":1: error: axis: no aircraft is from 'Marz'; did you mean",
+        ),
         ("aircraft: []", "3 to 200 aircraft"),
     ],
 )
@@ -74,5 +83,5 @@ def test_a_deck_too_small_for_the_table_is_refused(tmp_path):
 @pytest.mark.parametrize("nation", ["NO", "Yes", "[UK, US]"])
 def test_a_nation_that_yaml_takes_for_something_else_is_not_misread(nation):
     text = f"aircraft:\n- {{name: a, category: bomber, nation: {nation}}}"
-    with pytest.raises(InputError, match=r"d:2: error: the 'nation' must be text"):
+    with pytest.raises(InputError, match=r"d:2: error: aircraft.nation: expected text.*put quotes"):
         read_deck(Source("d", text))
