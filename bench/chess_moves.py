@@ -22,6 +22,7 @@ import chess
 import chess.engine
 
 from bench.measure import pinned, report
+from referee.admin.match.events import Opened
 from referee.admin.match.match import Match
 from referee.admin.match.play import start_player
 from referee.admin.match.settings import MatchSettings, match_settings
@@ -73,10 +74,10 @@ def recorded_game(seed: int) -> list[str]:
 def ours(settings: MatchSettings, bot: Bot) -> Spent:
     players = [start_player(bot, make_game(settings.game), settings, 0) for _ in range(2)]
     match = Match(settings, players, 0)
-    steps = match.steps()
-    next(step for step in steps if step.moment == "start" and step.seat == 1)
+    events = match.events()
+    next(event for event in events if isinstance(event, Opened))
     started = now()
-    for _ in steps:
+    for _ in events:
         pass
     match.log().to_xml()
     spent = started.until_now()

@@ -14,6 +14,7 @@ import time
 from statistics import median
 from typing import NamedTuple
 
+from referee.admin.match.events import Moved
 from referee.admin.match.match import Match
 from referee.admin.match.play import start_player
 from referee.admin.match.settings import MatchSettings, match_settings
@@ -77,10 +78,10 @@ def measure(game: Game, settings: MatchSettings, seed: int) -> Cost:
         launched, cpu = time.perf_counter(), time.process_time()
         match = Match(settings, players, seed)
         set_up = time.perf_counter() - launched
-        steps = match.steps()
-        next(step for step in steps if step.completed_turn)
+        events = match.events()
+        next(event for event in events if isinstance(event, Moved))
         playing = time.perf_counter()
-        for _ in steps:
+        for _ in events:
             pass
         ended, cpu = time.perf_counter(), time.process_time() - cpu
     finally:

@@ -83,7 +83,7 @@ class BoardGame(Game):
         return [*super().faults(), *by_reason, _REFUSES_MOVES, _FORGETS_MOVES]
 
 
-def play_faultily(state: BoardState, move: str, fault: str) -> None:
+def play_as_mutant(state: BoardState, move: str, fault: str) -> None:
     """Plays the move as an admin with this fault would."""
     try:
         (state.copy() if fault == _FORGETS_MOVES.name else state).play(move)

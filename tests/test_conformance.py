@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from referee.admin.match.events import Moved
 from referee.admin.match.log import read_log
 from referee.admin.match.replay import verify_log
 from referee.engine.board import BoardState
@@ -20,9 +21,9 @@ def test_a_game_plays_replays_and_shows_itself(name):
     quit_after = {"lapses": {2 + PLIES // seats: b"<PASS/>"}}
     match, _ = local_match(name, [quit_after] * seats, seed=5)
     game = make_game(match.game.spec)
-    for step in match.steps():
+    for event in match.events():
         state = match.state
-        if not step.completed_turn:
+        if not isinstance(event, Moved):
             continue
         assert game.start(seats, 5, state.position()).position() == state.position()
         picture = state.picture()

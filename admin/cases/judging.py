@@ -13,19 +13,19 @@ from referee.proxy.players.player import Player, ProxyPlayer
 from referee.proxy.players.script import SCRIPT_ENDED, ScriptedChannel
 from referee.proxy.protocol.exchange import REGISTER, TURN, Exchange, Registering
 from referee.proxy.protocol.framing import Framer
-from referee.proxy.protocol.message import element
+from referee.proxy.protocol.outbound import Goodbye
 
 _SCRIPTED_SECONDS = 5.0  # Shown in TURN only: a script is never really timed.
 _LEFT_OVER = "the last messages come after play has ended, and are never judged"
 
 
-def judge_script(case: Case, fault: str | None = None) -> Verdict:
-    """Plays the case's own messages. With `fault`, against an admin that has that fault."""
+def judge_script(case: Case, mutant: str | None = None) -> Verdict:
+    """Plays the case's own messages. With `mutant`, against that faulty admin."""
     if case.root == CASE:
         return skipped(case, "it tests a player; give one with --player")
     channel, framer = ScriptedChannel(case.script), Framer()
     with closing(ProxyPlayer("script", channel, framer)) as player:
-        for exchange in _exchanges(case, fault):
+        for exchange in _exchanges(case, mutant):
             foul = converse(player, exchange, _SCRIPTED_SECONDS).foul
             has_more = channel.has_more() or framer.unfinished().strip()
             if foul or not has_more:
@@ -64,7 +64,7 @@ def try_player(case: Case, player: Player, settings: MatchSettings) -> Verdict:
     while following and not foul:
         exchange = following.pop(0)
         foul = converse(player, exchange, seconds).foul
-    player.send(element("TEND", msg="The case is over."))
+    player.send(Goodbye("The case is over."))
     if foul:
         return after_foul(case, CASE, foul)
     if case.root != CASE:
@@ -76,9 +76,9 @@ def _invalid(case: Case, problem: str) -> Verdict:
     return invalid(case.file, InputError(problem, case.file, case.line), case.root)
 
 
-def _exchanges(case: Case, fault: str | None) -> Iterable[Exchange]:
+def _exchanges(case: Case, mutant: str | None) -> Iterable[Exchange]:
     if case.moment == TURN:
-        return case.scene.exchanges(_SCRIPTED_SECONDS, fault)
+        return case.scene.exchanges(_SCRIPTED_SECONDS, mutant)
     if case.moment == REGISTER:
         return [Registering(0, case.dialect.grammar)]
     return [case.scene.notice(case.moment)]

@@ -10,7 +10,7 @@ from referee.admin.match.foul_case import DEFAULT_GAME
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.files.text import Source, read_source
 from referee.engine.files.xml_file import Node, load_xml
-from referee.engine.foul import Foul, Kind, Rule
+from referee.engine.foul import Foul, Kind
 from referee.engine.game import Game, GameSpec
 from referee.engine.options import option_key
 from referee.engine.registry import UnknownGame, game_key, make_game, plugin_for
@@ -18,7 +18,7 @@ from referee.proxy.protocol.dialects import dialect_for
 from referee.proxy.protocol.dialects.base import Dialect, Field, Scene
 from referee.proxy.protocol.exchange import REGISTER, TURN
 from referee.proxy.protocol.message import Misfit, attribute, children, leaf
-from referee.proxy.protocol.rules import ENDINGS, PROTOCOL_RULES, TIMEOUT
+from referee.proxy.protocol.rules import ENDINGS, TIMEOUT
 
 ESAC, CASE = "ESAC", "CASE"
 MAX_BYTES = 1024 * 1024
@@ -62,10 +62,6 @@ def xml_files(folder: Path) -> list[Path]:
     return sorted(filter(os.path.isfile, found))  # Reading a pipe would never end.
 
 
-def all_rules(game: Game) -> list[Rule]:
-    return [*PROTOCOL_RULES, *dialect_for(game).rules, *game.rules]
-
-
 def load_case(path: Path, plugin: str | None = None) -> Case:
     return read_case(read_source(path, MAX_BYTES), plugin)
 
@@ -82,7 +78,7 @@ def read_case(source: Source, plugin: str | None = None) -> Case:
         moment = _choice(root, "at", (TURN, REGISTER, *dialect.moments)) or TURN
         if moment != TURN and root.tag in (ESAC, CASE):
             raise Misfit(root, f"'at' belongs on a foul case, not on <{root.tag}>")
-        rules = [rule.name for rule in all_rules(dialect.game)]
+        rules = [rule.name for rule in dialect.all_rules()]
         rule = _choice(root, "rule", rules) if root.tag in Kind.__members__ else None
         scene, script, expected = dialect.read_case(root, parts[count:], moment)
         if not script and root.tag != CASE:

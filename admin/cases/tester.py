@@ -55,8 +55,8 @@ def _ask(case: Case, tester: Bot, settings: MatchSettings, heard: list[Node]) ->
     channel = launch(tester, settings.limits, settings.sandbox)
     with closing(ProxyPlayer(tester.name, channel)) as player:
         player.start_clock(settings.startup + settings.time.seconds)
-        for line in (*settings_xml(case.game), *case.scene.for_tester()):
-            player.send(line)
+        for line in (*settings_xml(case.game.spec), *case.scene.for_tester()):
+            channel.send(f"{line}\n".encode())
         for step in case.script:
             assert isinstance(step, bytes)
             channel.send(step if step.endswith(b"\n") else step + b"\n")

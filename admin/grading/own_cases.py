@@ -22,7 +22,6 @@ MAX_MOVES = 20
 _UP_TO_CONTENT = re.compile(
     r"""(?>(?:\s+|<!--.*?-->|<\?.*?\?>)*)<(?>(?:"[^"]*"|'[^']*'|[^>"'])*)>""", re.DOTALL
 )
-_MOVE = re.compile(rb"[<:]move\b", re.IGNORECASE)
 
 
 class OwnCase(NamedTuple):
@@ -53,7 +52,7 @@ def read_own_cases(files: dict[str, Path], game: Game) -> Iterator[OwnCase]:
 
 
 def _read(name: str, path: Path, game: Game) -> Source:
-    limit = MAX_CHARACTERS + len("".join(settings_xml(game)))
+    limit = MAX_CHARACTERS + len("".join(settings_xml(game.spec)))
     too_large = InputError(f"the case is larger than the limit of {MAX_CHARACTERS // 1024} KiB")
     if path.stat().st_size > 4 * limit:
         raise too_large
@@ -74,7 +73,9 @@ def _settled(source: Source, game: Game) -> Source:
             raise source.error(problem, node.line)
     if not root.children or not (head := _UP_TO_CONTENT.match(source.text)):
         return source
-    return source._replace(text=head[0] + "".join(settings_xml(game)) + source.text[head.end() :])
+    return source._replace(
+        text=head[0] + "".join(settings_xml(game.spec)) + source.text[head.end() :]
+    )
 
 
 def _foreign_setting(node: Node, game: Game) -> str | None:
@@ -97,7 +98,8 @@ def _confirmed(source: Source, game: Game) -> Case:
     if case.root == CASE:
         raise source.error("a <CASE> tests a player, and these cases must test an admin")
     script = b"".join(step for step in case.script if isinstance(step, bytes))
-    if len(_MOVE.findall(script)) > MAX_MOVES:
+    tag = case.dialect.move_tag
+    if tag and len(re.findall(rf"(?i)[<:]{tag}\b".encode(), script)) > MAX_MOVES:
         raise source.error(f"the case has more than the limit of {MAX_MOVES} moves")
     if (verdict := judge_script(case)).status != "pass":
         raise source.error(f"a correct admin disagrees with it: {verdict.message}")

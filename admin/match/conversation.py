@@ -7,11 +7,12 @@ from referee.engine.foul import Foul
 from referee.proxy.players.channel import Timing
 from referee.proxy.players.player import Player
 from referee.proxy.protocol.exchange import REGISTER, Exchange
+from referee.proxy.protocol.outbound import Outbound
 from referee.proxy.protocol.rules import STARTUP_TIMEOUT, TIMEOUT
 
 
 class Conversation(NamedTuple):
-    lines: Sequence[str | bytes]  # The admin's are text and the player's bytes, in order.
+    lines: Sequence[Outbound | bytes]  # The admin's messages and the player's bytes, in order.
     foul: Foul | None
     cut_off: bool  # The foul came in place of a message: silence, a hang-up or rubbish.
     timing: Timing
@@ -21,24 +22,24 @@ class Conversation(NamedTuple):
 
 
 def converse(player: Player, exchange: Exchange, seconds: float | None) -> Conversation:
-    """`seconds` is None if the player's clock is already running."""
-    lines: list[str | bytes] = []
+    """`seconds` is None if the player's clock is already running, and it speaks first."""
+    lines: list[Outbound | bytes] = []
     foul, listening = None, False
     if seconds is not None:
-        player.start_clock(seconds)
+        if exchange.prompt is None:
+            player.start_clock(seconds)
+        else:
+            player.ask(exchange.prompt, seconds)
+            lines.append(exchange.prompt)
     try:
-        line = exchange.prompt
-        while True:
-            if line is not None:
-                player.send(line)
-                lines.append(line)
-            if exchange.done:
-                break
+        while not exchange.done:
             listening = True
             message = player.receive()
             listening = False
             lines.append(message.raw)
-            line = exchange.receive(message)
+            if (reply := exchange.receive(message)) is not None:
+                player.send(reply)
+                lines.append(reply)
     except Foul as raised:
         foul = raised
         if exchange.moment == REGISTER and foul.rule == TIMEOUT.name:

@@ -6,6 +6,7 @@ from datetime import date
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from referee.admin.match.events import Moved, Resigned
 from referee.admin.match.log import Log
 from referee.admin.match.replay import replay, verify_log
 from referee.admin.match.result import DEFEAT, Result
@@ -17,7 +18,6 @@ from referee.engine.games.chess.game import Chess
 from referee.engine.games.chess.interchange import STANDARD, USUAL_START, is_two_sided_chess
 from referee.engine.games.chess.state import ChessState
 from referee.engine.registry import make_game
-from referee.proxy.protocol.exchange import TURN
 from referee.proxy.protocol.rules import ENDINGS, STARTUP_TIMEOUT, TIMEOUT
 
 _WIDTH = 79
@@ -89,14 +89,14 @@ def _moves(log: Log) -> tuple[list[str], bool]:
     state = match.state
     assert isinstance(state, ChessState)
     words, before, last_mover = [], state.copy(), None
-    for step in match.steps():
-        resigned = step.moment == TURN and not step.completed_turn
-        if not step.completed_turn:
+    for event in match.events():
+        resigned = isinstance(event, Resigned)
+        if not isinstance(event, Moved):
             continue
-        side, number = log.result.players[step.seat].side, before.position().split()[5]
+        side, number = match.sides[event.answer.seat], before.position().split()[5]
         label = f"{number}{'...' if side else '.'}{_GLUE}"
         follows_on = last_mover is not None and side >= last_mover
-        words.append(("" if follows_on else label) + before.san(match.table.last_turn()))
+        words.append(("" if follows_on else label) + before.san(event.ply.words()))
         before, last_mover = state.copy(), side
         if log.settings.time.increment is not None:
             words.append(f"{{[%clk{_GLUE}{_clock(match.time_left[side])}]}}")

@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing
 from functools import partial
 
 from referee.admin.match.conversation import converse
+from referee.admin.match.events import Observer
 from referee.admin.match.log import Log
 from referee.admin.match.match import Match
 from referee.admin.match.settings import MatchSettings
@@ -20,7 +21,7 @@ from referee.proxy.players.launch import launch
 from referee.proxy.players.player import Player, ProxyPlayer
 from referee.proxy.protocol.dialects import dialect_for
 from referee.proxy.protocol.exchange import Registering
-from referee.proxy.protocol.message import element
+from referee.proxy.protocol.outbound import Goodbye
 
 _BOT_SEEDS = 2**31  # Fits an int in any language.
 _SCORES = 2**63
@@ -30,7 +31,7 @@ def play_match(
     settings: MatchSettings,
     bots: Sequence[Bot | Player],
     seed: int,
-    make_match: Callable[[MatchSettings, Sequence[Player], int], Match] = Match,
+    observers_for: Callable[[Match], Sequence[Observer]] = lambda match: (),
 ) -> Log:
     """`seed` is the deal's. A `Player` among the bots is one that is already connected."""
     with ExitStack() as cleanup, watched(make_game(settings.game)):
@@ -40,7 +41,8 @@ def play_match(
                 bot = start_player(bot, game, settings, bot_seed(seed, seat))
             cleanup.callback(bot.close)
             players.append(bot)
-        log = make_match(settings, players, seed).run()
+        match = Match(settings, players, seed, game)
+        log = match.run(observers_for(match))
     for bot, player in zip(bots, log.result.players, strict=True):
         if not (isinstance(player.score, int | float) and abs(player.score) < _SCORES):
             raise RefereeError(f"{game.name} gave a score that cannot be stored: {player.score!r}")
@@ -59,7 +61,7 @@ def bot_seed(deal_seed: int, seat: int) -> int:
 def start_player(bot: Bot, game: Game, settings: MatchSettings, seed: int) -> Player:
     env = {"REFEREE_BOT_SEED": str(seed % _BOT_SEEDS)}
     if bot.trusted:
-        env |= game_environment(game.spec)
+        env |= game_environment(game)
     start = partial(launch, limits=settings.limits, tier=settings.sandbox, env=env)
     if bot.speaks == "uci":
         from referee.proxy.players.uci import launch_engine
@@ -73,5 +75,5 @@ def registration_foul(bot: Bot, settings: MatchSettings, seed: int = 0) -> Foul 
     game = make_game(settings.game).for_deal(0)
     with closing(start_player(bot, game, settings, seed)) as player:
         foul = converse(player, Registering(0, dialect_for(game).grammar), settings.startup).foul
-        player.send(element("TEND", msg="That is all."))
+        player.send(Goodbye("That is all."))
     return foul

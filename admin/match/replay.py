@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from referee.admin.match.events import Exchanged
 from referee.admin.match.log import Entry, Log, read_log
 from referee.admin.match.log_xml import MAX_BYTES
 from referee.admin.match.match import Match
@@ -27,9 +28,6 @@ class RecordedPlayer(Player):
         self.name = name
         self._entries = deque(entries)
         self._heard = 0
-
-    def send(self, line: str) -> None:
-        pass
 
     def receive(self) -> Message:
         if not self._entries:
@@ -57,7 +55,7 @@ def load_log(path: Path, plugin: str | None = None) -> Log:
 
 
 def replay(log: Log) -> Match:
-    """A match whose `steps` are the log's."""
+    """A match whose `events` are the log's."""
     make_game(log.settings.game).check_seats(len(log.result.players))
     players = [
         RecordedPlayer(player.name, (entry for entry in log.entries if entry.seat == seat))
@@ -70,7 +68,7 @@ def verify_log(log: Log) -> str | None:
     """What is wrong with the log, or None."""
     try:
         match = replay(log)
-        for _ in match.steps():
+        for _ in match.events():
             pass
     except Diverged as error:
         return str(error)
@@ -108,11 +106,13 @@ def _facts(result: Result) -> list[tuple[str, object]]:
 def transcript(log: Log, name: str) -> Iterator[str]:
     if problem := verify_log(log):
         raise InputError(f"this log does not replay: {problem}", name)
-    for step in replay(log).steps():
-        for line in step.conversation.lines:
-            if isinstance(line, str):
-                yield f"{step.seat}< {line}"
+    for event in replay(log).events():
+        if not isinstance(event, Exchanged):
+            continue
+        for line in event.conversation.lines:
+            if isinstance(line, bytes):
+                yield f"{event.seat}> {printable(line.decode(errors='replace'))}"
             else:
-                yield f"{step.seat}> {printable(line.decode(errors='replace'))}"
-        if foul := step.conversation.foul:
-            yield f"{step.seat}! {foul}"
+                yield f"{event.seat}< {line.xml()}"
+        if foul := event.conversation.foul:
+            yield f"{event.seat}! {foul}"

@@ -34,14 +34,14 @@ def serve_match(
     """Seats go in the order of registering. `tell` is given news for the operator."""
     started, over = threading.Event(), threading.Event()
 
-    def gate(_: Node) -> str | None:
+    def admission(_: Node) -> str | None:
         return "the table is full" if started.is_set() or len(lobby.waiting()) >= seats else None
 
     def turn_callers_away() -> None:
         while not over.is_set():
             lobby.poll(_POLL_SECONDS)
 
-    with closing(Lobby(host, port, settings.startup, gate)) as lobby:
+    with closing(Lobby(host, port, settings.startup, admission)) as lobby:
         tell(f"Listening on {host}:{lobby.port} for {seats} players.")
         names: list[str] = []
         while len(names) < seats:
@@ -51,10 +51,10 @@ def serve_match(
                 tell(f"Seated {len(names)} of {seats}: {', '.join(names)}")
         players = [lobby.take(name) for name in names]
         started.set()
-        doorman = threading.Thread(target=turn_callers_away, daemon=True)
-        doorman.start()
+        latecomers = threading.Thread(target=turn_callers_away, daemon=True)
+        latecomers.start()
         try:
             return play_match(settings, players, seed)
         finally:
             over.set()
-            doorman.join()
+            latecomers.join()

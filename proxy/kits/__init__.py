@@ -5,13 +5,13 @@ from string import Template
 
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.game import Game
+from referee.proxy.protocol.dialects import dialect_for
 from referee.proxy.shell import shell_line
 
 LANGUAGES = ("python", "java", "javascript", "c")
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _OTHER_NAMES = {"py": "python", "python3": "python", "js": "javascript", "node": "javascript"}
-_FUNCTIONS = {"squadron": ("play_turn", "playTurn"), "board": ("choose_move", "chooseMove")}
 
 
 def write_kit(language: str, folder: Path, game: Game, game_name: str) -> list[Path]:
@@ -21,13 +21,15 @@ def write_kit(language: str, folder: Path, game: Game, game_name: str) -> list[P
         raise InputError(
             f"no starter kit for '{excerpt(language)}'; {suggest(language, LANGUAGES)}"
         )
-    if game.dialect not in _FUNCTIONS:
+    if not (kit := _TEMPLATES / language / game.dialect).is_dir():
         raise InputError(f"no starter kit speaks the protocol of '{excerpt(game_name)}'")
-    source = next((_TEMPLATES / language / game.dialect).glob("[Bb]ot.*"))
+    source = next(kit.glob("[Bb]ot.*"))
+    function = dialect_for(game).kit_function
+    camel_case = function[0] + function.title().replace("_", "")[1:]
     readme = Template(_read("README.md") + _read(f"{game.dialect}.md")).substitute(
         game=shell_line(game_name),
         source=source.name,
-        function=_FUNCTIONS[game.dialect][language.startswith("java")],
+        function=camel_case if language.startswith("java") else function,
         play=play_command(Path(), game, game_name),
     )
     texts = {source.name: _read(source), "bot.yml": _read("bot.yml"), "README.md": readme}

@@ -18,6 +18,7 @@ from referee.proxy.players.transport import SocketChannel
 from referee.proxy.protocol.exchange import COMMON_GRAMMAR, Registering
 from referee.proxy.protocol.framing import MAX_BYTES, Framer
 from referee.proxy.protocol.message import TRUE, Message, element
+from referee.proxy.protocol.outbound import Outbound
 
 NETWORK_MARGIN = 0.25  # Seconds added to a remote bot's every limit.
 MAX_UNREGISTERED = 128
@@ -48,9 +49,9 @@ class RemotePlayer(ProxyPlayer):
         hello, self._hello = self._hello, None
         return hello or super().receive()
 
-    def send(self, line: str) -> None:
+    def send(self, message: Outbound) -> None:
         if self._answered:
-            super().send(line)
+            super().send(message)
         self._answered = True
 
 

@@ -8,6 +8,7 @@ from referee.engine.foul import Foul
 from referee.proxy.players.channel import Channel, Timing
 from referee.proxy.protocol.framing import Framer
 from referee.proxy.protocol.message import Message
+from referee.proxy.protocol.outbound import Outbound
 from referee.proxy.protocol.rules import TIMEOUT
 
 
@@ -23,12 +24,16 @@ class Player(ABC):
     name: str
 
     @abstractmethod
-    def send(self, line: str) -> None:
-        """One message of the protocol, without its newline."""
-
-    @abstractmethod
     def receive(self) -> Message:
         """The next message, or a `Foul`. Called only while the clock runs."""
+
+    def send(self, message: Outbound) -> None:  # noqa: B027 (a player may need no telling)
+        pass
+
+    def ask(self, prompt: Outbound, seconds: float) -> None:
+        """Starts the clock, and sends what must be answered."""
+        self.start_clock(seconds)
+        self.send(prompt)
 
     def watch_clocks(self, time_left: Mapping[int, float]) -> None:  # noqa: B027
         """Each side's seconds, which the match keeps up to date."""
@@ -67,8 +72,13 @@ class ProxyPlayer(ChannelPlayer):
         super().__init__(name, channel)
         self._framer = framer or Framer()
 
-    def send(self, line: str) -> None:
-        self._channel.send(f"{line}\n".encode())
+    def send(self, message: Outbound) -> None:
+        self._channel.send(f"{message.xml()}\n".encode())
+
+    def ask(self, prompt: Outbound, seconds: float) -> None:
+        data = f"{prompt.xml()}\n".encode()  # Our work, so not on the bot's clock.
+        self._channel.start_clock(seconds)
+        self._channel.send(data)
 
     def receive(self) -> Message:
         framer = self._framer

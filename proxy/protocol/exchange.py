@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from referee.engine.files.errors import suggest
 from referee.engine.files.xml_file import Node
 from referee.engine.foul import Foul, Rule
-from referee.proxy.protocol.message import TRUE, Message, Misfit, leaf, name_of, read_bool
+from referee.proxy.protocol.message import Message, Misfit, leaf, name_of, read_bool
+from referee.proxy.protocol.outbound import Assent, Outbound
 from referee.proxy.protocol.rules import OUT_OF_ORDER, UNKNOWN_MESSAGE
 
 REGISTER, TURN = "register", "turn"
@@ -36,20 +37,20 @@ COMMON_GRAMMAR: Grammar = {"REGISTER": read_registration, "TRUE": read_bool, "FA
 
 class Exchange(ABC):
     moment: str
-    prompt: str | None = None
+    prompt: Outbound | None = None
     done = False
 
     def __init__(self, seat: int, grammar: Grammar) -> None:
         self.seat, self.grammar = seat, grammar
 
-    def receive(self, message: Message) -> str | None:
+    def receive(self, message: Message) -> Outbound | None:
         """Judges one message, and returns the admin's reply if there is one."""
-        node = message.node
+        node, _, content = message
         try:
             if (read := self.grammar.get(node.tag)) is None:
                 hint = suggest(node.tag, self.grammar)
                 raise UNKNOWN_MESSAGE.broken(f"{name_of(node)} is not a message; {hint}")
-            return self.accept(node, read(node))
+            return self.accept(node, read(node) if content is None else content)
         except Misfit as misfit:
             problem = f"In {name_of(node)}: {misfit.problem}."
             raise misfit.rule.broken(problem, message.raw) from None
@@ -57,7 +58,7 @@ class Exchange(ABC):
             raise Foul(foul.kind, foul.rule, foul.message, message.raw, foul.reason) from None
 
     @abstractmethod
-    def accept(self, node: Node, content: Any) -> str | None:
+    def accept(self, node: Node, content: Any) -> Outbound | None:
         """Judges a message that fits the grammar. `content` is what its reader made of it."""
 
     def setup(self) -> Sequence[str]:
@@ -73,11 +74,11 @@ class Registering(Exchange):
     moment = REGISTER
     registration = Registration()
 
-    def accept(self, node: Node, content: Any) -> str:
+    def accept(self, node: Node, content: Any) -> Outbound:
         if not isinstance(content, Registration):
             raise out_of_order(node, '<REGISTER name="…"/>')
         self.registration, self.done = content, True
-        return TRUE
+        return Assent("TRUE")
 
 
 class Notice(Exchange):
@@ -88,7 +89,7 @@ class Notice(Exchange):
         seat: int,
         grammar: Grammar,
         moment: str,
-        prompt: str,
+        prompt: Outbound,
         setup: Sequence[str],
         refusal: Rule | None = None,
     ) -> None:

@@ -8,7 +8,7 @@ from referee.engine.files.xml_file import Node
 from referee.engine.foul import Rule
 from referee.proxy.protocol.rules import BAD_SHAPE
 
-TRUE, FALSE, OKAY = "<TRUE/>", "<FALSE/>", "<OKAY/>"
+TRUE, FALSE = "<TRUE/>", "<FALSE/>"
 
 _NOT_PLAIN = re.compile('[\x00-\x1f"&<>\x85\u2028\u2029\ud800-\udfff\ufffe\uffff]')
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
@@ -18,6 +18,7 @@ _ENTITIES |= {c: f"&#{ord(c)};" for c in "\t\n\r\x85\u2028\u2029"}
 class Message(NamedTuple):
     node: Node
     raw: bytes
+    content: object = None  # What it says, if it was made from a value and needs no reading.
 
 
 class Misfit(Exception):
@@ -44,6 +45,11 @@ def element(tag: str, content: str = "", /, **attributes: object) -> str:
         if value is not None:
             head += f' {key}="{escape(str(value))}"'
     return f"<{head}>{content}</{tag}>" if content else f"<{head}/>"
+
+
+def make_message(tag: str, **attributes: str) -> Message:
+    """What a bot would have sent, for a player of ours that stands in for one."""
+    return Message(Node(tag, attributes), element(tag, **attributes).encode())
 
 
 def name_of(node: Node) -> str:

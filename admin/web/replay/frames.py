@@ -1,77 +1,80 @@
 """A match as frames to draw: one for the start, one for each turn and one for each foul."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any
 
-from referee.admin.cases.reading import all_rules
+from referee.admin.match.events import Asking, Event, Exchanged, Moved, Opened, Resigned
 from referee.admin.match.log import Log
-from referee.admin.match.match import Match, Step
-from referee.admin.match.settings import MatchSettings
-from referee.admin.web.replay.pictures import Pool
-from referee.engine.board import BoardState
+from referee.admin.match.match import Match
+from referee.admin.match.result import ScenarioEvent
+from referee.admin.web.replay.pictures import Interner
 from referee.engine.picture import MoveNote
-from referee.proxy.players.player import Player
 from referee.proxy.protocol.exchange import TURN
 
 Json = dict[str, Any]
 
 
-class Shot(NamedTuple):
-    """Something to show. Without a step it is the start, or play going on after a foul."""
-
-    step: Step | None = None
-    note: MoveNote | None = None
-
-
-class Film:
+class Replay:
     """What `seat` may know of a match or, without one, everything and each seat's view too."""
 
-    def __init__(self, match: "FilmedMatch", seat: int | None = None) -> None:
+    def __init__(self, match: Match, seat: int | None = None) -> None:
         self._match, self._seat = match, seat
-        self.pool = Pool()
+        self.interner = Interner()
         self.frames: list[Json] = []
-        self.fouls: dict[int, Step] = {}  # By frame.
+        self.fouls: dict[int, Exchanged] = {}  # By frame.
         self._seats = range(len(match.players))
         self._viewers = [seat, *self._seats] if match.game.hidden and seat is None else [seat]
-        # The board dialect tells a hidden game's moves to nobody but their maker.
-        self._secret = match.game.hidden and isinstance(match.state, BoardState)
-        self._events_shown = 0
+        self._secret = match.session.secret_moves
+        self._opening_fouls: list[Exchanged] = []  # They wait for the frame of the start.
+        self._news: list[ScenarioEvent] = []
+        self._explain: Callable[[str], MoveNote] | None = None
 
-    def add(self, shot: Shot) -> None:
-        match, step = self._match, shot.step
-        frame: Json = {"turn": match.turns}
-        if step and (foul := step.conversation.foul):
-            self.fouls[len(self.frames)] = step
-            summary = match.rule_summaries.get(foul.rule, "")
-            called = {"kind": foul.kind.value, "rule": foul.rule, "summary": summary}
-            frame = self._as_before() | {"foul": called}
-        else:
-            frame |= self._position()
-        if step:
-            frame |= {"turn": step.turn, "seat": step.seat} | self._action(step, shot.note)
-        self.frames.append(frame)
+    def observe(self, event: Event) -> None:
+        match event:
+            case ScenarioEvent():
+                self._news.append(event)
+            case Exchanged() if event.conversation.foul:
+                (self._add_foul if self.frames else self._opening_fouls.append)(event)
+            case Opened():
+                self.frames.append(self._position())
+                for answer in self._opening_fouls:
+                    self._add_foul(answer)
+            case Asking():
+                if "foul" in self.frames[-1]:  # Play goes on without the offender.
+                    self.frames.append(self._position())
+                self._explain = self._match.session.explainer()
+            case Moved(answer):
+                self.frames.append(self._position() | _maker(answer) | self._move(event))
+            case Resigned(answer):
+                self.frames.append(self._position() | _maker(answer) | {"move": "Resigns"})
 
     def heading(self) -> Json:
         match = self._match
-        sides = match.game.sides(len(self._seats))
+        players = zip(match.players, match.sides, strict=False)
         return {
             "game": match.game.name,
-            "players": [{"name": p.name, "side": sides[s]} for s, p in enumerate(match.players)],
+            "players": [{"name": player.name, "side": side} for player, side in players],
             "viewers": self._viewers,
             "secretMoves": self._secret,
             "limit": match.settings.time.seconds,
             "gameClock": match.settings.time.increment is not None,
         }
 
-    def _as_before(self) -> Json:
+    def _add_foul(self, answer: Exchanged) -> None:
         """A foul is shown in the position that the bot faced."""
+        foul = answer.conversation.foul
+        assert foul
+        summary = {r.name: r.summary for r in self._match.dialect.all_rules()}.get(foul.rule, "")
         kept = ("views", "scores", "clocks", "timers", "out")
-        return {key: value for key, value in self.frames[-1].items() if key in kept}
+        frame = {key: value for key, value in self.frames[-1].items() if key in kept}
+        frame["foul"] = {"kind": foul.kind.value, "rule": foul.rule, "summary": summary}
+        self.fouls[len(self.frames)] = answer
+        self.frames.append(frame | _maker(answer))
 
     def _position(self) -> Json:
         match, state = self._match, self._match.state
-        frame: Json = {"views": [self._view(viewer) for viewer in self._viewers]}
-        if not match.is_over():
+        frame: Json = {"turn": match.turns, "views": list(map(self._view, self._viewers))}
+        if match.outcome is None:
             frame["next"] = state.to_move()
         scores = [
             state.score(s) if self._knows(s) or not self._secret else None for s in self._seats
@@ -79,91 +82,40 @@ class Film:
         if any(score is not None for score in scores):
             frame["scores"] = scores
         if match.settings.time.increment is not None:
-            sides = match.game.sides(len(self._seats))
-            frame["clocks"] = [round(match.time_left[side], 3) for side in sides]
+            frame["clocks"] = [round(match.time_left[side], 3) for side in match.sides]
         if out := match.seats_out():
             frame["out"] = out
         if match.scenario:
             timers = enumerate(match.scenario.timers())
             frame["timers"] = [timer if self._knows(seat) else None for seat, timer in timers]
-            news, self._events_shown = match.events[self._events_shown :], len(match.events)
+            news, self._news = self._news, []
             frame["events"] = [event[1:] for event in news if self._knows(event.seat)]
         return frame
 
-    def _action(self, step: Step, note: MoveNote | None) -> Json:
-        action: Json = {}
-        if step.moment == TURN:
-            action["took"] = round(step.conversation.timing.charged, 6)
-        if not step.completed_turn:
-            return action if step.conversation.foul else action | {"move": "Resigns"}
-        if self._secret and not self._knows(step.seat):
-            return action
-        action["move"] = self._match.table.last_turn()
-        if note:
-            action |= {"words": note.description, "marks": dict(note.marks)}
-            action["clicks"] = list(note.clicks)
-        return action
+    def _move(self, moved: Moved) -> Json:
+        if self._secret and not self._knows(moved.answer.seat):
+            return {}
+        words = moved.ply.words()
+        if not (self._explain and (note := self._explain(words))):
+            return {"move": words}
+        cells = {"marks": dict(note.marks), "clicks": list(note.clicks)}
+        return {"move": words, "words": note.description, **cells}
 
     def _view(self, viewer: int | None) -> int:
         """A game without a picture is shown as its position's text."""
-        state = self._match.state
+        state, session = self._match.state, self._match.session
         if picture := state.picture(viewer):
-            return self.pool.picture(picture)
-        if viewer is not None and isinstance(state, BoardState):
-            return self.pool.add(state.view(viewer))
-        return self.pool.add(state.position() if viewer is None else "")
+            return self.interner.picture(picture)
+        return self.interner.add(state.position() if viewer is None else session.view(viewer))
 
     def _knows(self, seat: int) -> bool:
         return self._seat in (None, seat)
 
 
-class FilmedMatch(Match):
-    """A match, live or replayed, that adds to its `films` as it goes."""
-
-    def __init__(self, settings: MatchSettings, players: Sequence[Player], seed: int) -> None:
-        super().__init__(settings, players, seed)
-        self.films: list[Film] = []
-        self.rule_summaries = {rule.name: rule.summary for rule in all_rules(self.game)}
-        # The start waits for the first check of the triggers, and so the opening fouls wait too.
-        self._waiting: list[Shot] | None = [Shot()]
-        self._after_foul = False
-        self._before: BoardState | None = None
-
-    def is_over(self) -> bool:
-        return self._outcome is not None
-
-    def seats_out(self) -> list[int]:
-        return [seat for seat in range(len(self.players)) if seat not in self._placing.playing]
-
-    def steps(self) -> Iterator[Step]:
-        for step in super().steps():
-            if step.completed_turn and self._before:
-                self._shoot(Shot(step, self._before.explain(self.table.last_turn())))
-            elif step.moment == TURN or step.conversation.foul:
-                self._shoot(Shot(step))
-            yield step
-        self._begin()
-
-    def _play_turn(self) -> Step:
-        self._begin()
-        if self._after_foul:
-            self._shoot(Shot())
-        if isinstance(self.state, BoardState):
-            self._before = self.state.copy()
-        return super()._play_turn()
-
-    def _begin(self) -> None:
-        waiting, self._waiting = self._waiting or [], None
-        for shot in waiting:
-            self._shoot(shot)
-
-    def _shoot(self, shot: Shot) -> None:
-        if self._waiting is not None:
-            self._waiting.append(shot)
-            return
-        self._after_foul = bool(shot.step and shot.step.conversation.foul)
-        for film in self.films:
-            film.add(shot)
+def _maker(answer: Exchanged) -> Json:
+    """Whose frame it is, and how long they took."""
+    took = {"took": round(answer.conversation.timing.charged, 6)} if answer.moment == TURN else {}
+    return {"turn": answer.turn, "seat": answer.seat, **took}
 
 
 def ending(log: Log) -> Json:

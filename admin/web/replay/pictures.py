@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from referee.engine.picture import CardRow, Cell, Picture
 
 
-class Pool:
+class Interner:
     """`things` only grows, so a live page can be sent the new ones alone."""
 
     def __init__(self) -> None:

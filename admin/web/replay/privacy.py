@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -27,7 +27,6 @@ _ANIMALS = (
 _REGISTER = re.compile(r"(<\s*REGISTER\b)[^<>]*?(/?>|(?=<)|$)", re.IGNORECASE)
 _REGISTERED_NAME = re.compile(r"""\bname\s*=\s*(?:"([^"]*)|'([^']*)|([^\s/>]+))""", re.IGNORECASE)
 _TOKEN = re.compile(r"""(\btoken\s*=\s*["']?)[^\s"'>]+""", re.IGNORECASE)
-_SET_UP = ("OPTION", "RULES", "POSITION")
 _NOT_STARTED = "The submission could not be unpacked, built or started."
 
 
@@ -94,12 +93,12 @@ class Censor:
             return self._privacy.failure(text)
         return self.text(self._privacy.message(text))
 
-    def case(self, xml: str) -> str:
+    def case(self, xml: str, setup_tags: Sequence[str]) -> str:
         """A foul's test case. Its set-up is ours, and stays as it is."""
         root = etree.fromstring(xml.encode(), PARSER)
         root.set("msg", self.message(root.get("rule", ""), root.get("msg", "")))
         for node in root.iterdescendants():
-            if node.tag in _SET_UP:
+            if node.tag in ("OPTION", "RULES", *setup_tags):
                 continue
             if str(node.tag).upper() == "REGISTER":
                 node.attrib.clear()

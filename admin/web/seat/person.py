@@ -5,20 +5,15 @@ import time
 from collections.abc import Sequence
 from threading import Condition
 
+from referee.admin.match.events import Asking, Event, Observer
 from referee.admin.match.log import Log
-from referee.admin.web.replay.frames import Film, FilmedMatch, Json, Shot, ending
-from referee.admin.web.seat.board import BoardPicker
-from referee.admin.web.seat.prompt import Choice, Picker, Section
-from referee.admin.web.seat.squadron import SquadronPicker
-from referee.engine.board import BoardState
-from referee.engine.files.errors import RefereeError
+from referee.admin.match.match import Match
+from referee.admin.web.replay.frames import Json, Replay, ending
 from referee.engine.files.units import TimeControl
-from referee.engine.game import State
-from referee.engine.games.squadron.war import War
 from referee.proxy.players.channel import Timing
 from referee.proxy.players.player import Player
-from referee.proxy.protocol.framing import Framer
-from referee.proxy.protocol.message import TRUE, Message, element
+from referee.proxy.protocol.message import Message, make_message
+from referee.proxy.protocol.picker import Choice, Picker, Section
 from referee.proxy.protocol.rules import TIMEOUT
 
 _WAKE = 0.25  # Windows delivers Ctrl-C only between waits.
@@ -38,32 +33,38 @@ class Person(Player):
         self._picker: Picker | None = None
         self._changed = Condition()  # Guards all that follows.
         self._version = 0
-        self._film: _LiveFilm | None = None
+        self._replay: Replay | None = None
         self._sections: Sequence[Section] = ()
         self._prompt = 0  # Numbers the questions, so that a click meant for an old one is refused.
         self._chosen: Choice | None = None
         self._ending: Json | None = None
         self._seen = self._told_ending = False
 
-    def sit(self, match: FilmedMatch, seat: int) -> None:
-        self._match, self._seat = match, seat
+    def sit(self, match: Match, seat: int) -> Observer:
+        """Gives the observer through which the person follows the match."""
         with self._changed:
-            self._film = _LiveFilm(match, seat, self)
-        match.films.append(self._film)
+            self._seat, self._replay = seat, (replay := Replay(match, seat))
 
-    def send(self, line: str) -> None:
-        if line.startswith("<TURN"):
-            self._picker = _picker(self._match.state)
+        def observe(event: Event) -> None:
+            with self._changed:
+                frames = len(replay.frames)
+                replay.observe(event)
+                if len(replay.frames) > frames:
+                    self._tell()
+            if isinstance(event, Asking) and seat in event.seats:
+                self._picker = match.session.picker(seat)
+
+        return observe
 
     def receive(self) -> Message:
         if not self._registered:
             self._registered = True
-            return _message(element("REGISTER", name="human", legal="false"))
+            return make_message("REGISTER", name="human", legal="false")
         if self._picker is None or self._picker.finished:
-            return _message(TRUE)
-        while (line := self._choose(self._picker.ask()).take()) is None:
+            return make_message("TRUE")
+        while (message := self._choose(self._picker.ask()).take()) is None:
             pass
-        return _message(line)
+        return message
 
     def start_clock(self, seconds: float) -> None:
         self._started = time.monotonic()
@@ -75,11 +76,6 @@ class Person(Player):
         if self._clock.increment is not None:
             self._left += self._clock.increment - spent
         return Timing(spent, 0.0)
-
-    def film_shot(self, film: Film, shot: Shot) -> None:
-        with self._changed:
-            Film.add(film, shot)
-            self._tell()
 
     def finish(self, log: Log) -> None:
         """Stays until a browser that has been following has the result."""
@@ -94,13 +90,13 @@ class Person(Player):
             if not self._seen:
                 self._seen, self._started = True, time.monotonic()
             self._changed.wait_for(lambda: self._version > max(version, 0), _LONG_POLL)
-            if self._film is None or not self._film.frames:
+            if self._replay is None or not self._replay.frames:
                 return {"version": 0}
-            return self._film.heading() | {
+            return self._replay.heading() | {
                 "version": self._version,
                 "person": self._seat,
-                "things": self._film.pool.things[things:],
-                "frames": self._film.frames[frames:],
+                "things": self._replay.interner.things[things:],
+                "frames": self._replay.frames[frames:],
                 "prompt": self._prompt_json(),
                 "ending": self._ending,
             }
@@ -148,28 +144,3 @@ class Person(Player):
     def _tell(self) -> None:
         self._version += 1
         self._changed.notify_all()
-
-
-class _LiveFilm(Film):
-    def __init__(self, match: FilmedMatch, seat: int, person: Person) -> None:
-        super().__init__(match, seat)
-        self._person = person
-
-    def add(self, shot: Shot) -> None:
-        self._person.film_shot(self, shot)
-
-
-def _picker(state: State) -> Picker:
-    if isinstance(state, BoardState):
-        return BoardPicker(state)
-    if isinstance(state, War):
-        return SquadronPicker(state)
-    raise RefereeError("a person cannot play this kind of game")
-
-
-def _message(line: str) -> Message:
-    framer = Framer()
-    framer.feed(f"{line}\n".encode())
-    message = framer.next()
-    assert message
-    return message

@@ -5,19 +5,17 @@ from collections.abc import Callable, Sequence
 
 from flask import Flask, Response, abort, jsonify, request
 
+from referee.admin.match.events import Observer
 from referee.admin.match.log import Log
 from referee.admin.match.match import Match
 from referee.admin.match.play import play_match
 from referee.admin.match.settings import MatchSettings
 from referee.admin.web.rendering import render
-from referee.admin.web.replay.frames import FilmedMatch
 from referee.admin.web.seat.person import Person
 from referee.admin.web.server import local_app, serving
-from referee.engine.board import BoardState
 from referee.engine.files.errors import InputError
 from referee.engine.registry import make_game
 from referee.proxy.bot import Bot
-from referee.proxy.players.player import Player
 
 
 def play_with_people(
@@ -26,24 +24,17 @@ def play_with_people(
     people = {seat: who for seat, who in enumerate(seats) if isinstance(who, Person)}
     with serving(seat_app(list(people.values()), make_game(settings.game).name)) as address:
 
-        def seat_people(settings: MatchSettings, players: Sequence[Player], seed: int) -> Match:
-            match = FilmedMatch(settings, players, seed)
-            _check_moves_are_listed(match)
+        def seat_people(match: Match) -> list[Observer]:
+            if why := match.session.unfit_for_people():
+                raise InputError(why)
             for seat, person in people.items():
-                person.sit(match, seat)
                 notify(f"{person.name}, take seat {seat} at {address}/seat/{person.secret}/")
-            return match
+            return [person.sit(match, seat) for seat, person in people.items()]
 
         log = play_match(settings, seats, seed, seat_people)
         for person in people.values():
             person.finish(log)
     return log
-
-
-def _check_moves_are_listed(match: Match) -> None:
-    start = match.state
-    if isinstance(start, BoardState) and not start.moves() and not start.outcome():
-        raise InputError(f"a person picks among the legal moves, and {match.game.name} lists none")
 
 
 def seat_app(people: Sequence[Person], game: str) -> Flask:

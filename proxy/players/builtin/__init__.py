@@ -5,13 +5,15 @@ import json
 import os
 import sys
 import zlib
+from typing import TYPE_CHECKING, Any
 
 from referee.engine.files.errors import InputError, excerpt, suggest
-from referee.engine.files.text import Source
-from referee.engine.game import GameSpec
-from referee.engine.games.squadron.cards import Aircraft, Deck
 from referee.proxy import IMPORT_ROOT
 from referee.proxy.bot import Bot, Command
+from referee.proxy.protocol.dialects import dialect_for
+
+if TYPE_CHECKING:
+    from referee.engine.game import Game
 
 GAME_VARIABLE = "REFEREE_BUILTIN_GAME"
 
@@ -43,21 +45,12 @@ def builtin_bot(kind: str, name: str | None = None) -> Bot:
     return Bot(name or kind, spec, spec, command, connect="tcp", trusted=True)
 
 
-def game_environment(spec: GameSpec) -> dict[str, str]:
+def game_environment(game: "Game") -> dict[str, str]:
     """Tells a built-in bot its game early, so that loading the rules costs it no playing time."""
-    told: dict[str, object] = {"spec": spec}
-    if spec.name == "squadron" and not spec.plugin:  # Spares each bot the YAML parser.
-        from referee.engine.games.squadron.deck_file import default_source, read_deck
-
-        told = {"aircraft": read_deck(spec.rules or default_source()).aircraft}
-    return {GAME_VARIABLE: base64.b64encode(zlib.compress(json.dumps(told).encode())).decode()}
+    told = json.dumps([game.dialect, dialect_for(game).briefing()])
+    return {GAME_VARIABLE: base64.b64encode(zlib.compress(told.encode())).decode()}
 
 
-def game_from_environment() -> GameSpec | Deck:
-    """Of Squadron Scramble, a bot needs only the deck."""
-    told = json.loads(zlib.decompress(base64.b64decode(os.environ[GAME_VARIABLE])))
-    if "aircraft" in told:
-        return Deck(map(Aircraft._make, told["aircraft"]))
-    name, options, rules, plugin = told["spec"]
-    pairs = tuple((key, value) for key, value in options)
-    return GameSpec(name, pairs, Source(*rules) if rules else None, plugin)
+def game_from_environment() -> Any:
+    """The dialect's name and its briefing."""
+    return json.loads(zlib.decompress(base64.b64decode(os.environ[GAME_VARIABLE])))

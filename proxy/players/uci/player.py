@@ -4,14 +4,12 @@ Its answers are the messages that any bot would have sent, so the admin, the log
 case know nothing of UCI.
 """
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 
 from referee.engine.files.errors import InputError
 from referee.engine.files.units import TimeControl
-from referee.engine.files.xml_file import Node
 from referee.engine.game import Game
 from referee.engine.games.chess.game import Chess
 from referee.engine.games.chess.interchange import STANDARD, USUAL_START, is_two_sided_chess
@@ -21,12 +19,10 @@ from referee.proxy.players.player import ChannelPlayer, GameNotOffered, Player, 
 from referee.proxy.players.uci.lines import EngineOutput
 from referee.proxy.players.uci.options import Offer, chosen_variant
 from referee.proxy.players.uci.search import go_for_turn, go_on_clock
-from referee.proxy.players.uci.words import Wishes, read_wishes
-from referee.proxy.protocol.message import Message, element
-
-# The admin wrote these messages, and a chess position or move holds nothing that needs escaping.
-_POSITION = re.compile(' position="([^"]*)"')
-_LAST = re.compile(' last="([^"]*)"')
+from referee.proxy.players.uci.words import EngineCommand, read_command
+from referee.proxy.protocol.dialects.board.turn import MoveRequest, Start
+from referee.proxy.protocol.message import Message, make_message
+from referee.proxy.protocol.outbound import Goodbye, Outbound
 
 
 def launch_engine(
@@ -34,15 +30,15 @@ def launch_engine(
 ) -> Player:
     """This, or the player's first answer, raises `UnfitPlayer` for a wrong option or game."""
     with _naming(bot.name, game):
-        wishes = read_wishes(bot.command.argv)
+        command = read_command(bot.command.argv)
         if not is_two_sided_chess(game):
             raise GameNotOffered("UCI is for chess and its variants with two sides")
-        if not (variant := chosen_variant(wishes.options) or game.uci_variant):
+        if not (variant := chosen_variant(command.options) or game.uci_variant):
             raise GameNotOffered(
                 "engines have no name for this variant; if yours has, add UCI_Variant=NAME"
             )
-    channel = launch(bot._replace(command=bot.command._replace(argv=wishes.argv)))
-    return UciPlayer(bot.name, channel, game, variant, wishes, time)
+    channel = launch(bot._replace(command=bot.command._replace(argv=command.argv)))
+    return UciPlayer(bot.name, channel, game, variant, command, time)
 
 
 class UciPlayer(ChannelPlayer):
@@ -52,15 +48,15 @@ class UciPlayer(ChannelPlayer):
         channel: Channel,
         game: Chess,
         variant: str,
-        wishes: Wishes,
+        command: EngineCommand,
         time: TimeControl,
     ) -> None:
         super().__init__(name, channel)
-        self._game, self._variant, self._wishes = game, variant, wishes
+        self._game, self._variant, self._command = game, variant, command
         self._output = EngineOutput(channel)
         self._increment = time.increment
         self._time_left: Mapping[int, float] = dict.fromkeys((0, 1), time.seconds)
-        self._go_for_turn = go_for_turn(time.seconds, wishes.limits)
+        self._go_for_turn = go_for_turn(time.seconds, command.limits)
         self._start = self._moves = ""
         self._answer: Callable[[], Message] = self._register
         self._tell("uci")
@@ -68,18 +64,18 @@ class UciPlayer(ChannelPlayer):
     def watch_clocks(self, time_left: Mapping[int, float]) -> None:
         self._time_left = time_left
 
-    def send(self, line: str) -> None:
-        if line.startswith("<TURN "):
-            if last := _attribute(_LAST, line):
-                self._moves = f"{self._moves or ' moves'} {last}"
+    def send(self, message: Outbound) -> None:
+        if isinstance(message, MoveRequest):
+            if message.last:
+                self._moves = f"{self._moves or ' moves'} {' '.join(message.last)}"
             self._tell(f"position {self._start}{self._moves}\n{self._go()}")
             self._answer = self._move
-        elif line.startswith("<START "):
-            fen = _attribute(_POSITION, line)
+        elif isinstance(message, Start):
+            fen = message.position
             usual = fen == USUAL_START and self._variant == STANDARD and not self._game.chess960
             self._start, self._moves = "startpos" if usual else f"fen {fen}", ""
-            self._answer = lambda: _message("TRUE")
-        elif line.startswith("<TEND "):
+            self._answer = lambda: make_message("TRUE")
+        elif isinstance(message, Goodbye):
             self._tell("quit")
 
     def receive(self) -> Message:
@@ -89,7 +85,7 @@ class UciPlayer(ChannelPlayer):
         """All that may be slow, such as making a hash table, is done on the start-up allowance."""
         with _naming(self.name, self._game):
             offer = Offer(self._output.lines_until("uciok"))
-            commands = offer.set_options(self._wishes.options)
+            commands = offer.set_options(self._command.options)
             if commands and not offer.has_variant(self._variant):  # An option may load variants.
                 self._tell("\n".join([*commands, "uci"]))
                 offer, commands = Offer(self._output.lines_until("uciok")), []
@@ -97,7 +93,7 @@ class UciPlayer(ChannelPlayer):
         self._tell("\n".join([*commands, "ucinewgame", "isready"]))
         for _ in self._output.lines_until("readyok"):
             pass
-        return _message("REGISTER", name=self.name, legal="false")
+        return make_message("REGISTER", name=self.name, legal="false")
 
     def _move(self) -> Message:
         return _move_message(self._output.best_move()[:200])
@@ -106,25 +102,15 @@ class UciPlayer(ChannelPlayer):
         if self._increment is None:
             return self._go_for_turn
         left = self._time_left
-        return go_on_clock(left[0], left[1], self._increment, self._wishes.limits)
+        return go_on_clock(left[0], left[1], self._increment, self._command.limits)
 
     def _tell(self, commands: str) -> None:
         self._channel.send(f"{commands}\n".encode(errors="surrogateescape"))
 
 
-def _attribute(pattern: re.Pattern[str], line: str) -> str:
-    found = pattern.search(line)
-    assert found
-    return found[1]
-
-
-def _message(tag: str, **attributes: str) -> Message:
-    return Message(Node(tag, attributes), element(tag, **attributes).encode())
-
-
 @lru_cache(maxsize=4096)
 def _move_message(text: str) -> Message:
-    return _message("MOVE", text=text)
+    return make_message("MOVE", text=text)
 
 
 @contextmanager

@@ -11,13 +11,13 @@ LIMITS = ("depth", "nodes", "movetime")
 _SETTING = re.compile(r"([^\W_][^=/\\]*)=(.*)", re.DOTALL)
 
 
-class Wishes(NamedTuple):
+class EngineCommand(NamedTuple):
     argv: tuple[str, ...]  # What is left of the command.
     options: dict[str, str]
     limits: dict[str, int]
 
 
-def read_wishes(argv: Sequence[str]) -> Wishes:
+def read_command(argv: Sequence[str]) -> EngineCommand:
     """A `--` before the settings leaves all earlier words to the program."""
     command = list(argv)
     settings: list[tuple[str, str]] = []
@@ -35,7 +35,7 @@ def read_wishes(argv: Sequence[str]) -> Wishes:
         )
     options = {name: value for name, value in settings if name not in LIMITS}
     limits = {name: _limit(name, value) for name, value in settings if name in LIMITS}
-    return Wishes(tuple(command), options, limits)
+    return EngineCommand(tuple(command), options, limits)
 
 
 def _limit(name: str, value: str) -> int:

@@ -1,43 +1,79 @@
 """What a dialect gives to a match, and to a test case."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from lxml import etree
 
 from referee.engine.files.units import TimeControl
-from referee.engine.files.xml_file import Node
+from referee.engine.files.xml_file import PARSER, Node, to_node
 from referee.engine.foul import Rule
-from referee.engine.game import Game, State
-from referee.engine.options import option_text
+from referee.engine.game import Game, GameSpec, State
+from referee.engine.picture import MoveNote
 from referee.engine.seeds import Choose
 from referee.proxy.protocol.exchange import Exchange, Grammar, Registration
+from referee.proxy.protocol.framing import MAX_DEPTH
 from referee.proxy.protocol.message import element, escape
+from referee.proxy.protocol.outbound import Outbound
+from referee.proxy.protocol.picker import Picker
+from referee.proxy.protocol.rules import PROTOCOL_RULES
+
+# By tag, the attributes that count, each with the function that takes its padding off.
+Meaningful = Mapping[str, Mapping[str, Callable[[str], str]]]
+COMMON_MEANINGFUL: Meaningful = {"REGISTER": {"events": str.strip, "legal": str.strip}}
+
+_LEFT_AS_SENT = 512
 
 
-class Table(ABC):
+class Ply(Protocol):
+    """A turn that was played."""
+
+    def words(self) -> str:
+        """A move's text, or a sentence."""
+
+    def news(self) -> Sequence[Outbound]:
+        """What every seat that registered for events is told."""
+
+
+class Session(ABC):
     """One match's state, as messages."""
 
     state: State
+    secret_moves = False  # Whether a turn is told to nobody but its maker.
+    _due: Sequence[Exchange] = ()
 
-    @abstractmethod
     def notices(self) -> Sequence[Exchange]:
         """Exchanges that are due before the next turn. Each is handed out once."""
+        due, self._due = self._due, ()
+        return due
+
+    def to_move(self) -> Sequence[int]:
+        """The seats that the next turn asks. All answer before any answer is committed."""
+        return (self.state.to_move(),)
 
     @abstractmethod
-    def turn(self, time: TimeControl, registration: Registration) -> Exchange:
-        """The turn of the seat to move."""
+    def turn(self, seat: int, time: TimeControl, registration: Registration) -> Exchange: ...
 
     @abstractmethod
-    def commit(self, turn: Exchange) -> bool:
-        """Takes in a turn that was completed without a foul. False if the seat resigned."""
+    def commit(self, turn: Exchange) -> Ply | None:
+        """Takes in a turn that was completed without a foul. None if the seat resigned."""
 
     @abstractmethod
-    def last_turn(self) -> str:
-        """The last turn in public words: a move's text, or a sentence."""
+    def picker(self, seat: int) -> Picker:
+        """Guides a person through the coming turn."""
 
-    @abstractmethod
-    def events(self) -> Sequence[str]:
-        """The last turn as EVENT messages."""
+    def unfit_for_people(self) -> str | None:
+        """Why no person can play this game, if so."""
+        return None
+
+    def view(self, seat: int) -> str:
+        """The position in text as this seat may see it, for a game without a picture."""
+        return ""
+
+    def explainer(self) -> Callable[[str], MoveNote] | None:
+        """Explains the coming turn from its words, even once it has been played."""
+        return None
 
 
 class Field(NamedTuple):
@@ -54,7 +90,7 @@ class Scene(ABC):
     warnings: Sequence[tuple[int | None, str]] = ()  # Lines and messages.
 
     @abstractmethod
-    def exchanges(self, seconds: float, fault: str | None = None) -> Iterator[Exchange]:
+    def exchanges(self, seconds: float, mutant: str | None = None) -> Iterator[Exchange]:
         """The turn to judge and, in a game where play can go on from it, those that follow."""
 
     @abstractmethod
@@ -94,12 +130,24 @@ class Dialect(ABC):
     moments: Sequence[str]  # The exchanges outside a turn, registration aside.
     result_tags: Sequence[str]  # How a tester's results begin.
     result_count: int
+    setup_tags: Sequence[str] = ()  # The parts of a case's set-up that no bot's words are in.
+    move_tag: str | None = None  # The message of which a case may hold one for each of many turns.
+    kit_function: str  # The one that a student edits in the starter kits.
+    meaningful: Meaningful
 
     def __init__(self, game: Game) -> None:
         self.game = game
 
     @abstractmethod
-    def table(self, seats: int, seed: int, position: str | None) -> Table: ...
+    def session(self, seats: int, seed: int, position: str | None) -> Session: ...
+
+    @abstractmethod
+    def briefing(self) -> Any:
+        """All that `make_bot` needs to know of the game, as JSON."""
+
+    @abstractmethod
+    def phrases(self, sent: Outbound) -> Iterable[str]:
+        """The game's own words that a bot may have from this message, such as names of cards."""
 
     @abstractmethod
     def edge_case_setup(self, choose: Choose, position: str | None) -> Sequence[str]:
@@ -113,13 +161,22 @@ class Dialect(ABC):
     def read_results(self, scene: Scene, nodes: Sequence[Node]) -> Sequence[Field]:
         """Reads `result_count` elements, of an ESAC or from a tester. Raises `Misfit`."""
 
+    def all_rules(self) -> list[Rule]:
+        return [*PROTOCOL_RULES, *self.rules, *self.game.rules]
 
-def settings_xml(game: Game, every_option: bool = False) -> list[str]:
-    """The OPTION and RULES elements from which `game` can be made again."""
-    options = dict(game.spec.options)
-    if every_option:
-        defaults = {k: v for k, v in game.settings.items() if v not in (None, "")}
-        options = {name: option_text(value) for name, value in defaults.items()}
-        options.pop(game.file_option or "", None)
-    lines = [element("OPTION", name=name, value=value) for name, value in options.items()]
-    return [*lines, element("RULES", escape(game.spec.rules.text))] if game.spec.rules else lines
+    def unpadded(self, raw: bytes) -> bytes:
+        """An accepted message stripped to what it means, so that a bot cannot swell a log."""
+        if len(raw) <= _LEFT_AS_SENT:
+            return raw
+        return self._stripped(to_node(etree.fromstring(raw, PARSER), MAX_DEPTH)).encode()
+
+    def _stripped(self, node: Node) -> str:
+        given, wanted = node.attributes, self.meaningful.get(node.tag, {})
+        kept = {key: strip(given[key]) for key, strip in wanted.items() if key in given}
+        return element(node.tag, "".join(map(self._stripped, node.children)), **kept)
+
+
+def settings_xml(spec: GameSpec) -> list[str]:
+    """The OPTION and RULES elements from which a game can be made again."""
+    lines = [element("OPTION", name=name, value=value) for name, value in spec.options]
+    return [*lines, element("RULES", escape(spec.rules.text))] if spec.rules else lines

@@ -11,12 +11,12 @@ def command(
     as_json: flags.Json = False,
 ) -> None:
     """List a game's rules and options, and print its rule file if it has one."""
-    from referee.admin.cases.reading import all_rules
     from referee.cli.matches import open_game
     from referee.engine.options import option_text
+    from referee.proxy.protocol.dialects import dialect_for
 
     loaded = open_game(game, option).for_deal(seed or 0)
-    rules, text = all_rules(loaded), loaded.rule_text()
+    rules, text = dialect_for(loaded).all_rules(), loaded.rule_text()
     if as_json:
         options = [
             {"name": each.name, "value": loaded.settings[each.name], "help": each.help}

@@ -4,7 +4,7 @@ import pytest
 from lxml import etree
 
 from referee.admin.cases.judging import judge_script
-from referee.admin.cases.reading import CASE, all_rules, find_cases, load_case, read_case
+from referee.admin.cases.reading import CASE, find_cases, load_case, read_case
 from referee.admin.cases.suite import run_case
 from referee.engine.files.errors import InputError
 from referee.engine.files.text import Source
@@ -40,7 +40,9 @@ def test_all_our_cases_pass():
 
 
 def test_every_rule_has_a_case(squadron_cases):
-    assert {case.rule for case in squadron_cases} - {None} == {r.name for r in all_rules(GAME)}
+    assert {case.rule for case in squadron_cases} - {None} == {
+        r.name for r in dialect_for(GAME).all_rules()
+    }
 
 
 @pytest.mark.parametrize("fault", [fault.name for fault in GAME.faults()])

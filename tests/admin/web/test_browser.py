@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from referee.admin.cases.judging import judge_script
 from referee.admin.cases.reading import load_case
+from referee.admin.match.events import Moved
 from referee.admin.match.replay import replay
 from referee.admin.web.replay.single import write_replay
 from referee.admin.web.report.pages import Wishes
@@ -134,10 +135,10 @@ def test_each_step_draws_the_engines_position(page, tmp_path, game, seats, optio
     open_replay(page, tmp_path, log, plugin=CONNECT_FOUR)
     match = replay(log)
     before = match.state.copy()
-    for step in match.steps():
-        if step.completed_turn and step.turn < 4:
+    for event in match.events():
+        if isinstance(event, Moved) and event.answer.turn < 4:
             page.keyboard.press("ArrowRight")
-            picture, note = match.state.picture(), before.explain(match.table.last_turn())
+            picture, note = match.state.picture(), before.explain(event.ply.words())
             before = match.state.copy()
             titles = dict(
                 t.partition(":")[::2] for t in page.locator(".cell title").all_text_contents()

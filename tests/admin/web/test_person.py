@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
+from referee.admin.match.match import Match
 from referee.admin.match.replay import verify_log
 from referee.admin.match.settings import match_settings
-from referee.admin.web.replay.frames import FilmedMatch
 from referee.admin.web.seat.person import Person
 from referee.admin.web.seat.play import play_with_people, seat_app
 from referee.admin.web.server import serving
@@ -42,11 +42,11 @@ def seated(name, bots=({},), options=None, clock="60s", **settings):
     """A person in seat 0, the match, and the log that it will give."""
     game, person = find_game(name, options), Person("ada", TimeControl.parse(clock))
     others = [ProxyPlayer(f"p{at}", LocalBot(game, **bot)) for at, bot in enumerate(bots, 1)]
-    match = FilmedMatch(match_settings(game, len(bots) + 1, **settings), [person, *others], 1)
-    person.sit(match, 0)
+    match = Match(match_settings(game, len(bots) + 1, **settings), [person, *others], 1)
+    observe = person.sit(match, 0)
 
     def play():
-        log = match.run()
+        log = match.run([observe])
         person.finish(log)
         return log
 

@@ -18,8 +18,8 @@ class SquadronScene(Scene):
     def __init__(self, wire: Wire, situation: Situation, deck: Sequence[Card]) -> None:
         self._wire, self._situation, self._deck = wire, situation, deck
 
-    def exchanges(self, seconds: float, fault: str | None = None) -> Iterator[Exchange]:
-        yield SquadronTurn(self._wire, 0, self._situation, fault)
+    def exchanges(self, seconds: float, mutant: str | None = None) -> Iterator[Exchange]:
+        yield SquadronTurn(self._wire, 0, self._situation, mutant)
 
     def lead_in(self) -> Exchange:
         return self._wire.hand(0, self._situation.hand or ())

@@ -8,7 +8,7 @@ from referee.engine.files.xml_file import Node
 from referee.engine.foul import Kind, Rule
 from referee.engine.games.squadron.cards import Card, Deck, Squadron
 from referee.engine.games.squadron.plays import Attack, Draw, Finish, Situation, Swap
-from referee.proxy.protocol.message import FALSE, TRUE, Misfit, attribute, children, element, leaf
+from referee.proxy.protocol.message import FALSE, Misfit, attribute, children, element, leaf
 
 UNKNOWN_CARD = Rule("unknown-card", Kind.CONTRACT, "names a card that the deck does not have")
 
@@ -55,10 +55,6 @@ class Codec:
             + self.squadrons(situation.axis_bombers)
             + (self.squadrons(situation.table, "TABLE") if show_table else "")
         )
-
-    def turn(self, situation: Situation, show_table: bool) -> str:
-        has_deck = TRUE if situation.deck_top else FALSE
-        return f"<TURN>{has_deck}{self.view(situation, show_table)}</TURN>"
 
     def finish(self, finish: Finish) -> str:
         parts = self.card(finish.returned) + self.squadrons(finish.squadrons)

@@ -1,19 +1,28 @@
-"""The Squadron dialect: the protocol of the 2007 course."""
+"""Squadron Scramble as a match, and the parts of its dialect put together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from referee.engine.files.units import TimeControl
 from referee.engine.files.xml_file import Node
 from referee.engine.game import Game
-from referee.engine.games.squadron.cards import Card, aircraft_of
+from referee.engine.games.squadron.cards import Aircraft, Card, aircraft_of
 from referee.engine.games.squadron.edge_cases import edge_case_situation
 from referee.engine.games.squadron.game import Squadron
 from referee.engine.games.squadron.plays import Played
-from referee.engine.games.squadron.war import Report, War
+from referee.engine.games.squadron.war import War
 from referee.engine.seeds import Choose
-from referee.proxy.protocol.dialects.base import CaseBody, Dialect, Field, Scene, Table
+from referee.proxy.protocol.dialects.base import (
+    COMMON_MEANINGFUL,
+    CaseBody,
+    Dialect,
+    Field,
+    Meaningful,
+    Scene,
+    Session,
+)
 from referee.proxy.protocol.dialects.squadron import cases as squadron_cases
-from referee.proxy.protocol.dialects.squadron.codec import UNKNOWN_CARD
+from referee.proxy.protocol.dialects.squadron.codec import FROM_STACK, UNKNOWN_CARD, Codec
 from referee.proxy.protocol.dialects.squadron.turn import (
     HAND,
     HAND_REFUSED,
@@ -23,55 +32,76 @@ from referee.proxy.protocol.dialects.squadron.turn import (
 )
 from referee.proxy.protocol.exchange import Exchange, Registration
 from referee.proxy.protocol.message import element
+from referee.proxy.protocol.outbound import News, Outbound
+from referee.proxy.protocol.picker import Picker
+
+_MEANINGFUL: Meaningful = {
+    **COMMON_MEANINGFUL,
+    "AIRCRAFT": {"name": str.strip, "tag": str.strip},
+    "KEEPEM": {"tag": str.strip},
+    FROM_STACK: {"no": lambda number: number.strip().lstrip("+0")},
+}
 
 
-class SquadronTable(Table):
-    state: War
+class PlayNews(NamedTuple):
+    codec: Codec
+    seat: int
+    played: Played
 
-    def __init__(self, wire: Wire, war: War) -> None:
-        self._wire, self.state = wire, war
-        self._due = self._hands()
-        self._last: tuple[int, Played, Report]
+    def xml(self) -> str:
+        codec, seat, (from_stack, swaps, finish) = self
+        source = element("STACK", NO=from_stack) if from_stack else element("DECK")
+        exchanges = "".join(codec.cards("EXCHANGE", swap) for swap in swaps)
+        return element("EVENT", source + exchanges + codec.finish(finish), type="play", seat=seat)
 
-    def notices(self) -> Sequence[Exchange]:
-        due, self._due = self._due, []
-        return due
 
-    def turn(self, time: TimeControl, registration: Registration) -> SquadronTurn:
-        return SquadronTurn(self._wire, self.state.to_move(), self.state.battle.situation(), None)
+class SquadronPly(NamedTuple):
+    play: PlayNews
+    points: Sequence[int] | None = None  # If it ended the battle.
+    scores: Sequence[int] = ()
 
-    def commit(self, turn: Exchange) -> bool:
-        assert isinstance(turn, SquadronTurn)
-        report = self.state.apply(turn.played)
-        self._last = turn.seat, turn.played, report
-        self._due = [self._wire.inform(seat, bombers) for seat, bombers in report.losses]
-        if report.points is not None:
-            self._due += self._hands()
-        return True
-
-    def last_turn(self) -> str:
-        _, (from_stack, swaps, finish), report = self._last
+    def words(self) -> str:
+        from_stack, swaps, finish = self.play.played
         parts = [f"Draws {from_stack} from the stack" if from_stack else "Draws from the deck"]
         parts += [f"swaps {aircraft} for {wild}" for aircraft, wild in swaps]
         parts += [f"lays down {_name(squadron)}" for squadron in finish.squadrons]
         parts += [f"shoots down {_name(b)} with {_name(f)}" for f, b in finish.attacks]
         parts += [f"returns {finish.returned}"] if finish.returned else []
-        if report.points is not None:
-            parts.append(f"the battle ends {' : '.join(map(str, report.points))}")
+        if self.points is not None:
+            parts.append(f"the battle ends {' : '.join(map(str, self.points))}")
         return "; ".join(parts)
 
-    def events(self) -> Sequence[str]:
-        seat, (from_stack, swaps, finish), report = self._last
-        codec = self._wire.codec
-        source = element("STACK", NO=from_stack) if from_stack else element("DECK")
-        exchanges = "".join(codec.cards("EXCHANGE", swap) for swap in swaps)
-        events = [
-            element("EVENT", source + exchanges + codec.finish(finish), type="play", seat=seat)
-        ]
-        if report.points is not None:
-            points, scores = (" ".join(map(str, row)) for row in (report.points, self.state.scores))
-            events.append(element("EVENT", type="battle", points=points, scores=scores))
-        return events
+    def news(self) -> Sequence[Outbound]:
+        if self.points is None:
+            return [self.play]
+        points, scores = (" ".join(map(str, row)) for row in (self.points, self.scores))
+        return [self.play, News("battle", {"points": points, "scores": scores})]
+
+
+class SquadronSession(Session):
+    state: War
+
+    def __init__(self, wire: Wire, war: War) -> None:
+        self._wire, self.state = wire, war
+        self._due = self._hands()
+
+    def turn(self, seat: int, time: TimeControl, registration: Registration) -> SquadronTurn:
+        return SquadronTurn(self._wire, seat, self.state.battle.situation(), None)
+
+    def commit(self, turn: Exchange) -> SquadronPly:
+        assert isinstance(turn, SquadronTurn)
+        report = self.state.apply(turn.played)
+        play = PlayNews(self._wire.codec, turn.seat, turn.played)
+        self._due = [self._wire.inform(seat, bombers) for seat, bombers in report.losses]
+        if report.points is None:
+            return SquadronPly(play)
+        self._due = [*self._due, *self._hands()]
+        return SquadronPly(play, report.points, tuple(self.state.scores))
+
+    def picker(self, seat: int) -> Picker:
+        from referee.proxy.protocol.dialects.squadron.picker import SquadronPicker
+
+        return SquadronPicker(self.state)
 
     def _hands(self) -> list[Exchange]:
         return [self._wire.hand(seat, self.state.battle.hands[seat]) for seat in self.state.playing]
@@ -83,14 +113,23 @@ class SquadronDialect(Dialect):
     moments = (HAND, INFORM)
     result_tags = ("TRUE", "FALSE")
     result_count = squadron_cases.RESULT_COUNT
+    kit_function = "play_turn"
+    meaningful = _MEANINGFUL
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self.wire = Wire(self.game)
         self.grammar = self.wire.grammar
 
-    def table(self, seats: int, seed: int, position: str | None) -> SquadronTable:
-        return SquadronTable(self.wire, self.game.start(seats, seed, position))
+    def session(self, seats: int, seed: int, position: str | None) -> SquadronSession:
+        return SquadronSession(self.wire, self.game.start(seats, seed, position))
+
+    def briefing(self) -> Sequence[Aircraft]:
+        """A bot needs only the deck, and this spares it the YAML parser."""
+        return self.game.deck.aircraft
+
+    def phrases(self, sent: Outbound) -> Iterable[str]:
+        return (aircraft.name for aircraft in self.game.deck.aircraft)
 
     def edge_case_setup(self, choose: Choose, position: str | None) -> Sequence[str]:
         codec, situation = self.wire.codec, edge_case_situation(self.game.deck, choose)
@@ -108,3 +147,6 @@ def _name(squadron: Sequence[Card]) -> str:
     aircraft = aircraft_of(squadron)
     assert aircraft
     return aircraft.name
+
+
+DIALECT = SquadronDialect

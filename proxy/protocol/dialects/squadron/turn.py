@@ -1,7 +1,7 @@
 """The exchanges of Squadron Scramble: a hand, a turn and news of an attack."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from referee.engine.files.xml_file import Node
 from referee.engine.foul import Kind, Rule
@@ -9,12 +9,50 @@ from referee.engine.games.squadron.cards import Card
 from referee.engine.games.squadron.game import Squadron
 from referee.engine.games.squadron.plays import Draw, Finish, Played, Situation, Swap
 from referee.engine.games.squadron.turn import Turn
-from referee.proxy.protocol.dialects.squadron.codec import FROM_DECK, FROM_STACK, codec_for
+from referee.proxy.protocol.dialects.squadron.codec import FROM_DECK, FROM_STACK, Codec, codec_for
 from referee.proxy.protocol.exchange import COMMON_GRAMMAR, TURN, Exchange, Notice, out_of_order
-from referee.proxy.protocol.message import OKAY, element
+from referee.proxy.protocol.message import FALSE, TRUE, element
+from referee.proxy.protocol.outbound import Assent, Outbound
 
 HAND, INFORM = "hand", "inform"
 HAND_REFUSED = Rule("hand-refused", Kind.CONTRACT, "answers its first hand with FALSE")
+
+_OKAY = Assent("OKAY")
+
+
+class Hand(NamedTuple):
+    codec: Codec
+    cards: Sequence[Card]
+
+    def xml(self) -> str:
+        return self.codec.squadron(self.cards)
+
+
+class ShotDown(NamedTuple):
+    codec: Codec
+    bombers: Sequence[Card]
+
+    def xml(self) -> str:
+        return element("INFORM", self.codec.squadron(self.bombers))
+
+
+class TurnRequest(NamedTuple):
+    codec: Codec
+    has_deck: bool
+    view: Situation  # Without the hand and the deck's top.
+    shows_table: bool
+
+    def xml(self) -> str:
+        codec, has_deck, view, shows_table = self
+        return f"<TURN>{TRUE if has_deck else FALSE}{codec.view(view, shows_table)}</TURN>"
+
+
+class Drawn(NamedTuple):
+    codec: Codec
+    card: Card
+
+    def xml(self) -> str:
+        return self.codec.card(self.card)
 
 
 class Wire:
@@ -31,12 +69,12 @@ class Wire:
         }
 
     def hand(self, seat: int, cards: Sequence[Card]) -> Notice:
-        hand = self.codec.squadron(cards)
-        return Notice(seat, self.grammar, HAND, hand, [hand], HAND_REFUSED)
+        hand = Hand(self.codec, tuple(cards))
+        return Notice(seat, self.grammar, HAND, hand, [hand.xml()], HAND_REFUSED)
 
     def inform(self, seat: int, cards: Sequence[Card]) -> Notice:
-        bombers = self.codec.squadron(cards)
-        return Notice(seat, self.grammar, INFORM, element("INFORM", bombers), [bombers])
+        setup = [self.codec.squadron(cards)]
+        return Notice(seat, self.grammar, INFORM, ShotDown(self.codec, cards), setup)
 
     def case_turn(self, situation: Situation, deck: Sequence[Card], label: str) -> str:
         piles = self.codec.cards("STACK", deck) + self.codec.view(situation, self.exchanging)
@@ -47,21 +85,22 @@ class SquadronTurn(Exchange):
     moment = TURN
     played: Played
 
-    def __init__(self, wire: Wire, seat: int, situation: Situation, fault: str | None) -> None:
+    def __init__(self, wire: Wire, seat: int, situation: Situation, mutant: str | None) -> None:
         super().__init__(seat, wire.grammar)
-        self._wire, self._situation, self._turn = wire, situation, Turn(situation, fault)
-        self.prompt = wire.codec.turn(situation, wire.exchanging)
+        self._wire, self._situation, self._turn = wire, situation, Turn(situation, mutant)
+        view = Situation(None, None, tuple(situation.stack), *situation[3:])
+        self.prompt = TurnRequest(wire.codec, bool(situation.deck_top), view, wire.exchanging)
 
-    def accept(self, node: Node, content: Any) -> str | None:
+    def accept(self, node: Node, content: Any) -> Outbound | None:
         if isinstance(content, Draw):
             card = self._turn.draw(content)
-            return self._wire.codec.card(card) if card else OKAY
+            return Drawn(self._wire.codec, card) if card else _OKAY
         if isinstance(content, Finish):
             self.played, self.done = self._turn.finish(content), True
             return None
         if isinstance(content, Swap) and self._turn.has_drawn:
             self._turn.swap(content)
-            return OKAY
+            return _OKAY
         raise out_of_order(node, "<RET> or <END>" if self._turn.has_drawn else "a draw")
 
     def setup(self) -> Sequence[str]:

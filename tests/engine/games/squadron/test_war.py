@@ -35,7 +35,7 @@ def test_the_hundred_cards_are_conserved(seed, greedy, lapse):
     bots = [{"greedy": each} for each in greedy]
     bots[0]["lapses"] = {lapse: b"<PASS/>"}
     match, _ = local_match("squadron", bots, seed, {"battles": 3, "battle-turns": 90})
-    for _ in match.steps():
+    for _ in match.events():
         battle = match.state.battle
         piles = [battle.deck, battle.stack, *battle.hands, *(each.cards for each in battle.table)]
         found = [card for pile in piles for card in pile]
@@ -51,7 +51,7 @@ def test_no_message_reveals_a_card_that_the_seat_may_not_know(seed, seats):
     )
     public = set(match.state.battle.stack)
     held = [set(hand) for hand in match.state.battle.hands]
-    for _ in match.steps():
+    for _ in match.events():
         battle = match.state.battle
         public |= {*battle.stack, *(card for each in battle.table for card in each.cards)}
         for seat, channel in enumerate(channels):

@@ -7,7 +7,7 @@ from referee.admin.match.replay import verify_log
 from referee.engine.files.text import Source
 from referee.proxy.players.player import GameNotOffered, UnfitPlayer
 from referee.proxy.players.uci.search import go_for_turn, go_on_clock
-from referee.proxy.players.uci.words import read_wishes
+from referee.proxy.players.uci.words import read_command
 from tests.engines import FOOLS_MATE, fouls, heard, play, scripted
 
 ENGINE = scripted()
@@ -194,7 +194,7 @@ def test_a_wrong_setting_is_the_operators_error(words, problem):
     ],
 )
 def test_only_trailing_words_are_settings(argv, kept, options):
-    assert read_wishes(argv.split())[:2] == (tuple(kept.split()), options)
+    assert read_command(argv.split())[:2] == (tuple(kept.split()), options)
 
 
 def test_the_search_always_has_some_time_and_never_all_of_it():

@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from referee.engine.picture import CardFace, MoveNote
+from referee.proxy.protocol.message import Message
 
 
 class Choice(NamedTuple):
     label: str
-    take: Callable[[], str | None]  # Gives the message to send, or None to ask again.
+    take: Callable[[], Message | None]  # Gives the message to send, or None to ask again.
     cards: Sequence[Sequence[CardFace]] = ()
     note: MoveNote | None = None
     confirm: str = ""  # A question to ask first.

@@ -1,7 +1,8 @@
-"""A built-in bot's end of its connection."""
+"""A built-in bot's end of the protocol."""
 
 import os
 import socket
+from typing import Protocol
 
 from lxml import etree
 
@@ -9,7 +10,7 @@ from referee.engine.files.xml_file import PARSER, Node, to_node
 from referee.proxy.protocol.framing import MAX_DEPTH
 
 
-class Line:
+class Connection:
     def __init__(self) -> None:
         self._socket = socket.socket()
         self._socket.connect((os.environ["REFEREE_HOST"].encode(), int(os.environ["REFEREE_PORT"])))
@@ -25,3 +26,11 @@ class Line:
         if not line or line.startswith(b"<TEND"):
             raise EOFError
         return to_node(etree.fromstring(line, PARSER), MAX_DEPTH)
+
+
+class BuiltinBot(Protocol):
+    """What a dialect's `make_bot` gives. `notice` is for every message but a turn."""
+
+    def notice(self, admin: Connection, message: Node) -> None: ...
+    def play(self, admin: Connection, turn: Node) -> None: ...
+    def cheat(self, admin: Connection, turn: Node) -> None: ...

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from referee.admin.web.seat.prompt import Choice, Picker, Section
+from referee.engine.files.xml_file import Node
 from referee.engine.foul import Foul
 from referee.engine.games.squadron.cards import SQUADRON_SIZE, Card, Squadron, without
 from referee.engine.games.squadron.picture import faces
@@ -11,7 +11,8 @@ from referee.engine.games.squadron.plays import Attack, Draw, Finish, Swap
 from referee.engine.games.squadron.turn import Turn
 from referee.engine.games.squadron.war import War
 from referee.proxy.protocol.dialects.squadron.codec import FROM_DECK, FROM_STACK, codec_for
-from referee.proxy.protocol.message import element
+from referee.proxy.protocol.message import Message, make_message
+from referee.proxy.protocol.picker import Choice, Picker, Section
 
 _NOTHING = Finish(False, None)
 
@@ -52,12 +53,12 @@ class SquadronPicker(Picker):
             Section("Or take from the stack, down to a card", from_stack),
         )
 
-    def _take(self, count: int | None) -> str:
+    def _take(self, count: int | None) -> Message:
         self._draw = Draw(str(count) if count else None)
         top = Turn(self._situation).draw(self._draw)
         self._drawn = [top] if top else self._situation.stack[:count]
         self._hand += self._drawn
-        return element(FROM_STACK, no=count) if count else element(FROM_DECK)
+        return make_message(FROM_STACK, no=str(count)) if count else make_message(FROM_DECK)
 
     def _planned(self) -> Iterator[Choice]:
         squadrons, attacks = self._plan.squadrons, self._plan.attacks
@@ -79,10 +80,10 @@ class SquadronPicker(Picker):
             cards = [faces([card]) for card in swap]
             yield Choice("Exchange", partial(self._exchange, swap), cards)
 
-    def _exchange(self, swap: Swap) -> str:
+    def _exchange(self, swap: Swap) -> Message:
         self._swaps.append(swap)
         self._hand = [*without(self._hand, [swap.aircraft]), swap.wild]
-        return self._codec.cards("EXCHANGE", swap)
+        return Message(Node("EXCHANGE"), self._codec.cards("EXCHANGE", swap).encode(), swap)
 
     def _lays(self, squadrons: Sequence[Squadron]) -> Iterator[Choice]:
         for squadron in squadrons:
@@ -114,10 +115,11 @@ class SquadronPicker(Picker):
         what = "your last card, which ends the battle" if len(left) == 1 else "a card to the stack"
         yield Section(f"{news}To end your turn, return {what}", choices)
 
-    def _end(self, finish: Finish) -> str:
+    def _end(self, finish: Finish) -> Message:
         self._turn().finish(finish)
         self.finished = True
-        return self._codec.finish(finish)
+        node = Node("END" if finish.ends_battle else "RET")
+        return Message(node, self._codec.finish(finish).encode(), finish)
 
     def _finished(self, plan: Finish, returned: Card | None) -> Finish:
         finish = plan._replace(returned=returned)

@@ -3,13 +3,25 @@
 import sys
 from contextlib import suppress
 from random import Random
+from typing import Any, cast
 
 from referee.engine.board import BoardGame
 from referee.engine.files.errors import InputError
+from referee.engine.files.text import Source
 from referee.engine.files.xml_file import Node
 from referee.engine.foul import Foul, Kind
-from referee.proxy.players.builtin.line import Line
+from referee.engine.game import GameSpec
+from referee.engine.registry import make_game
+from referee.proxy.protocol.client import Connection
 from referee.proxy.protocol.message import TRUE, element
+
+
+def make_bot(briefing: Any, kind: str, chance: Random) -> "BoardBot":
+    if kind not in ("greedy", "cheater"):
+        return BoardBot(None, chance)
+    name, options, rules, plugin = briefing
+    spec = GameSpec(name, tuple(map(tuple, options)), Source(*rules) if rules else None, plugin)
+    return BoardBot(cast(BoardGame, make_game(spec)), chance)
 
 
 class BoardBot:
@@ -21,23 +33,23 @@ class BoardBot:
         if game:
             game.start(game.seats[0], 0).moves()  # Builds its tables before the clock runs.
 
-    def notice(self, line: Line, message: Node) -> None:
+    def notice(self, admin: Connection, message: Node) -> None:
         if message.tag == "START":
             self._seats = int(message.attributes["seats"])
             if self._game:
                 self._side = self._game.sides(self._seats)[int(message.attributes["seat"])]
-            line.say(TRUE)
+            admin.say(TRUE)
 
-    def play(self, line: Line, turn: Node) -> None:
+    def play(self, admin: Connection, turn: Node) -> None:
         moves = turn.attributes["moves"].split()
         if not moves:
             sys.exit("a built-in bot needs the legal moves, and the game's moves() lists none")
         move = self._best(turn.attributes["position"])
         if move not in moves:
             move = self._chance.choice(moves)
-        line.say(element("MOVE", text=move))
+        admin.say(element("MOVE", text=move))
 
-    def cheat(self, line: Line, turn: Node) -> None:
+    def cheat(self, admin: Connection, turn: Node) -> None:
         """Plays a move that is written well but not allowed here, if it can think of one."""
         assert self._game
         state = self._game.start(self._seats, 0, turn.attributes["position"])
@@ -48,9 +60,9 @@ class BoardBot:
                 state.after(move)
             except Foul as foul:
                 if foul.kind is Kind.CHEATING:
-                    line.say(element("MOVE", text=move))
+                    admin.say(element("MOVE", text=move))
                     return
-        self.play(line, turn)
+        self.play(admin, turn)
 
     def _best(self, position: str) -> str | None:
         if self._game:

@@ -1,0 +1,1 @@
+"""The board dialect: START, then one TURN and one MOVE for each ply."""
