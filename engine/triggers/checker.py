@@ -8,9 +8,15 @@ from collections.abc import Callable, Iterator, Sequence
 
 from referee.engine.files.errors import excerpt, suggest
 from referee.engine.triggers import tree
-from referee.engine.triggers.arguments import Words
-from referee.engine.triggers.builtins import BUILTINS, AddTrigger, Builtin, Command, check_count
-from referee.engine.triggers.syntax import Form, Mistake, Node, Symbol, shown, written
+from referee.engine.triggers.builtins.arguments import Words
+from referee.engine.triggers.builtins.table import (
+    BUILTINS,
+    AddTrigger,
+    Builtin,
+    GameFunction,
+    check_count,
+)
+from referee.engine.triggers.syntax import Form, Item, Symbol, TriggerError, shown, written
 from referee.engine.triggers.tree import Binding, Expression
 
 _USAGE = {
@@ -49,7 +55,7 @@ class Scope:
         binding = self.names[name] = Binding(name, self.level)
         return binding
 
-    def hoist(self, body: Sequence[Node]) -> None:
+    def hoist(self, body: Sequence[Item]) -> None:
         """Makes a body's definitions known throughout it, so that they may call each other."""
         waiting = list(body)
         while waiting:
@@ -72,7 +78,7 @@ class Checker:
     def __init__(self, words: Words) -> None:
         self._words = words
         self._top = Scope()
-        self._forms: dict[str, Callable[[Node, str, Sequence[Node], Scope], Expression]] = {
+        self._forms: dict[str, Callable[[Item, str, Sequence[Item], Scope], Expression]] = {
             "quote": self._quote,
             "lambda": self._lambda,
             "define": self._define,
@@ -86,42 +92,44 @@ class Checker:
             "or": self._logic,
         }
 
-    def program(self, nodes: Sequence[Node]) -> list[Expression]:
+    def program(self, nodes: Sequence[Item]) -> list[Expression]:
         self._top.hoist(nodes)
         return self._each(nodes, self._top)
 
-    def quoted_forms(self, at: Node, forms: Form, scope: Scope | None = None) -> tree.Lambda:
+    def quoted_forms(self, at: Item, forms: Form, scope: Scope | None = None) -> tree.Lambda:
         """The old way to write a condition or an action: `'((action-victory))`."""
         first = forms.items[0].value if forms.items else None
         scope = Scope(scope or self._top, function=True)
         if first is None:
-            raise Mistake("this list of forms is empty", at)
+            raise TriggerError("this list of forms is empty", at)
         if isinstance(first, Symbol) and not scope.find(first.name):  # noqa: SIM102
             if first.name in BUILTINS or first.name in _USAGE:
-                raise Mistake(f"a list of forms needs its own brackets: '({written(forms)})", at)
+                raise TriggerError(
+                    f"a list of forms needs its own brackets: '({written(forms)})", at
+                )
         scope.hoist(forms.items)
         return tree.Lambda(at, (), self._each(forms.items, scope))
 
-    def _each(self, nodes: Sequence[Node], scope: Scope) -> list[Expression]:
+    def _each(self, nodes: Sequence[Item], scope: Scope) -> list[Expression]:
         expressions = []
         for node in nodes:
             expressions.append(self._expression(node, scope))
         return expressions
 
-    def _expression(self, at: Node, scope: Scope) -> Expression:
+    def _expression(self, at: Item, scope: Scope) -> Expression:
         if isinstance(at.value, Symbol):
             return _look_up(at, at.value.name, scope)
         if not isinstance(at.value, Form):
             return tree.Literal(at, at.value)
         if not at.value.items:
-            raise Mistake("() is not an expression", at)
+            raise TriggerError("() is not an expression", at)
         head, *rest = at.value.items
         if isinstance(head.value, Symbol) and head.value.name in self._forms:
             return self._forms[head.value.name](at, head.value.name, rest, scope)
         function = self._expression(head, scope)
         if isinstance(function, tree.Literal):
             hint = f"; to mean the list, write {shown(at.value)}" * isinstance(head.value, int)
-            raise Mistake(f"{shown(function.value)} is not a function{hint}", at)
+            raise TriggerError(f"{shown(function.value)} is not a function{hint}", at)
         if not isinstance(function, tree.BuiltinName):
             return tree.Call(at, function, self._each(rest, scope))
         self._check_use(at, function.builtin, len(rest))
@@ -129,28 +137,30 @@ class Checker:
         for index, argument in enumerate(arguments):
             if isinstance(function.builtin, AddTrigger):
                 arguments[index] = self._trigger_part(argument, scope)
-            elif isinstance(function.builtin, Command):
+            elif isinstance(function.builtin, GameFunction):
                 self._check_argument(function.builtin, index, len(rest), argument)
         return tree.Call(at, function, arguments)
 
-    def _check_use(self, at: Node, builtin: Builtin, count: int) -> None:
+    def _check_use(self, at: Item, builtin: Builtin, count: int) -> None:
         try:
             check_count(builtin, count)
-            if isinstance(builtin, Command) and builtin.needs:
+            if isinstance(builtin, GameFunction) and builtin.needs:
                 builtin.needs(self._words)
-        except Mistake as mistake:
-            raise mistake.located(at) from None
+        except TriggerError as error:
+            raise error.located(at) from None
 
-    def _check_argument(self, command: Command, index: int, count: int, given: Expression) -> None:
+    def _check_argument(
+        self, command: GameFunction, index: int, count: int, given: Expression
+    ) -> None:
         if isinstance(given, tree.BuiltinName):
             name = given.builtin.name
             fix = f"({name})" if given.builtin.most == 0 else f"'{name}"
-            raise Mistake(f"{name} by itself is a function; write {fix}", given.at)
+            raise TriggerError(f"{name} by itself is a function; write {fix}", given.at)
         if isinstance(given, tree.Literal):
             try:
                 command.read(self._words, index, count, given.value)
-            except Mistake as mistake:
-                raise mistake.located(given.at) from None
+            except TriggerError as error:
+                raise error.located(given.at) from None
 
     def _trigger_part(self, part: Expression, scope: Scope) -> Expression:
         match part:
@@ -158,26 +168,26 @@ class Checker:
                 return self.quoted_forms(at, forms, scope)
             case tree.Literal(at) | tree.Call(at, tree.BuiltinName()):
                 fix = f"(lambda () {written(at.value)})"
-                raise Mistake(f"add-trigger needs something to run later; write {fix}", at)
+                raise TriggerError(f"add-trigger needs something to run later; write {fix}", at)
             case tree.Lambda(at, parameters) if parameters:
-                raise Mistake("a trigger's lambda takes no parameters", at)
+                raise TriggerError("a trigger's lambda takes no parameters", at)
             case tree.BuiltinName(at, builtin):
                 self._check_use(at, builtin, 0)
         return part
 
-    def _quote(self, at: Node, keyword: str, rest: Sequence[Node], scope: Scope) -> Expression:
+    def _quote(self, at: Item, keyword: str, rest: Sequence[Item], scope: Scope) -> Expression:
         _expect(len(rest) == 1, keyword, at)
         return tree.Literal(at, rest[0].value)
 
-    def _lambda(self, at: Node, keyword: str, rest: Sequence[Node], scope: Scope) -> Expression:
+    def _lambda(self, at: Item, keyword: str, rest: Sequence[Item], scope: Scope) -> Expression:
         _expect(len(rest) > 1, keyword, at)
         inner, parameters = _function_scope(_items(rest[0], keyword), rest[1:], scope)
         return tree.Lambda(at, parameters, self._each(rest[1:], inner))
 
-    def _define(self, at: Node, keyword: str, rest: Sequence[Node], scope: Scope) -> Expression:
+    def _define(self, at: Item, keyword: str, rest: Sequence[Item], scope: Scope) -> Expression:
         _expect(len(rest) > 1, keyword, at)
         if at.value not in scope.definitions:
-            raise Mistake("define belongs at the top level or directly in a body", at)
+            raise TriggerError("define belongs at the top level or directly in a body", at)
         target, *body = rest
         if isinstance(target.value, Form) and target.value.items:
             target, *names = target.value.items
@@ -187,14 +197,14 @@ class Checker:
         _expect(len(body) == 1, keyword, at)
         return _assign(at, scope.names[_new_name(target)], self._expression(body[0], scope), True)
 
-    def _set(self, at: Node, keyword: str, rest: Sequence[Node], scope: Scope) -> Expression:
+    def _set(self, at: Item, keyword: str, rest: Sequence[Item], scope: Scope) -> Expression:
         _expect(len(rest) == 2, keyword, at)
         target = _look_up(rest[0], _new_name(rest[0]), scope)
         if not isinstance(target, tree.Variable):
-            raise Mistake(f"{target.builtin.name} is built in and cannot be changed", rest[0])
+            raise TriggerError(f"{target.builtin.name} is built in and cannot be changed", rest[0])
         return _assign(at, target.binding, self._expression(rest[1], scope), False)
 
-    def _let(self, at: Node, keyword: str, rest: Sequence[Node], scope: Scope) -> Expression:
+    def _let(self, at: Item, keyword: str, rest: Sequence[Item], scope: Scope) -> Expression:
         _expect(len(rest) > 1, keyword, at)
         inner = Scope(scope)
         steps: list[Expression] = []
@@ -202,19 +212,19 @@ class Checker:
             _expect(len(items := _items(pair, keyword)) == 2, keyword, pair)
             name = _new_name(items[0])
             if keyword == "let" and name in inner.names:
-                raise Mistake(f"'{excerpt(name)}' is named twice", items[0])
+                raise TriggerError(f"'{excerpt(name)}' is named twice", items[0])
             value = self._expression(items[1], scope if keyword == "let" else inner)
             steps.append(_assign(pair, inner.add(name), value, True))
         inner.hoist(rest[1:])
         return tree.Begin(at, steps + self._each(rest[1:], inner))
 
-    def _if(self, at: Node, keyword: str, rest: Sequence[Node], scope: Scope) -> Expression:
+    def _if(self, at: Item, keyword: str, rest: Sequence[Item], scope: Scope) -> Expression:
         _expect(len(rest) in (2, 3), keyword, at)
         test, then, *otherwise = self._each(rest, scope)
         clauses = [tree.Clause(test, [then]), tree.Clause(None, otherwise)]
         return tree.Cond(at, clauses[: len(rest) - 1])
 
-    def _cond(self, at: Node, keyword: str, rest: Sequence[Node], scope: Scope) -> Expression:
+    def _cond(self, at: Item, keyword: str, rest: Sequence[Item], scope: Scope) -> Expression:
         _expect(len(rest) > 0, keyword, at)
         clauses = []
         for clause in rest:
@@ -227,19 +237,19 @@ class Checker:
             clauses.append(tree.Clause(test, self._each(items[1:], scope)))
         return tree.Cond(at, clauses)
 
-    def _begin(self, at: Node, keyword: str, rest: Sequence[Node], scope: Scope) -> Expression:
+    def _begin(self, at: Item, keyword: str, rest: Sequence[Item], scope: Scope) -> Expression:
         _expect(len(rest) > 0, keyword, at)
         return tree.Begin(at, self._each(rest, scope))
 
-    def _logic(self, at: Node, keyword: str, rest: Sequence[Node], scope: Scope) -> Expression:
+    def _logic(self, at: Item, keyword: str, rest: Sequence[Item], scope: Scope) -> Expression:
         if not rest:
             return tree.Literal(at, keyword == "and")
         return tree.Logic(at, keyword == "and", self._each(rest, scope))
 
 
-def _look_up(at: Node, name: str, scope: Scope) -> tree.Variable | tree.BuiltinName:
+def _look_up(at: Item, name: str, scope: Scope) -> tree.Variable | tree.BuiltinName:
     if name in _USAGE:
-        raise Mistake(f"{name} belongs first in brackets: {_USAGE[name]}", at)
+        raise TriggerError(f"{name} belongs first in brackets: {_USAGE[name]}", at)
     if binding := scope.find(name):
         return tree.Variable(at, binding)
     if name in BUILTINS:
@@ -251,40 +261,40 @@ def _look_up(at: Node, name: str, scope: Scope) -> tree.Variable | tree.BuiltinN
         advice = suggest(name, [*own[:1000], *BUILTINS, *_USAGE])
         if not advice.endswith("?"):
             advice = f"define it, or write '{excerpt(name)} to mean the word itself"
-    raise Mistake(f"unbound name '{excerpt(name)}'; {advice}", at)
+    raise TriggerError(f"unbound name '{excerpt(name)}'; {advice}", at)
 
 
 def _function_scope(
-    names: Sequence[Node], body: Sequence[Node], outer: Scope
+    names: Sequence[Item], body: Sequence[Item], outer: Scope
 ) -> tuple[Scope, list[Binding]]:
     scope = Scope(outer, function=True)
     for node in names:
         if (name := _new_name(node)) in scope.names:
-            raise Mistake(f"'{excerpt(name)}' is named twice", node)
+            raise TriggerError(f"'{excerpt(name)}' is named twice", node)
         scope.add(name).values.append(None)
     parameters = list(scope.names.values())
     scope.hoist(body)
     return scope, parameters
 
 
-def _assign(at: Node, binding: Binding, value: Expression, defines: bool) -> tree.Assign:
+def _assign(at: Item, binding: Binding, value: Expression, defines: bool) -> tree.Assign:
     binding.values.append(value)
     return tree.Assign(at, binding, value, defines)
 
 
-def _new_name(node: Node) -> str:
+def _new_name(node: Item) -> str:
     if not isinstance(node.value, Symbol):
-        raise Mistake(f"expected a name, not {written(node.value)}", node)
+        raise TriggerError(f"expected a name, not {written(node.value)}", node)
     if node.value.name in _USAGE or node.value.name == "else":
-        raise Mistake(f"{node.value.name} is a keyword; choose another name", node)
+        raise TriggerError(f"{node.value.name} is a keyword; choose another name", node)
     return node.value.name
 
 
-def _items(node: Node, keyword: str) -> Sequence[Node]:
+def _items(node: Item, keyword: str) -> Sequence[Item]:
     _expect(isinstance(node.value, Form), keyword, node)
     return node.value.items if isinstance(node.value, Form) else ()
 
 
-def _expect(well_formed: bool, keyword: str, at: Node) -> None:
+def _expect(well_formed: bool, keyword: str, at: Item) -> None:
     if not well_formed:
-        raise Mistake(f"bad {keyword}; write {_USAGE[keyword]}", at)
+        raise TriggerError(f"bad {keyword}; write {_USAGE[keyword]}", at)

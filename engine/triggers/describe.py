@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from referee.engine.files.errors import excerpt
 from referee.engine.triggers import phrases, tree
-from referee.engine.triggers.builtins import AddTrigger, Command, takes
+from referee.engine.triggers.builtins.table import AddTrigger, GameFunction, takes
 from referee.engine.triggers.checker import Checker
 from referee.engine.triggers.scenario import Scenario
-from referee.engine.triggers.syntax import Form, Mistake, Node, written
+from referee.engine.triggers.syntax import Form, Item, TriggerError, written
 from referee.engine.triggers.tree import Binding, Expression
 
 _DEPTH = 24
@@ -28,7 +28,7 @@ class Description(NamedTuple):
 
 class _Context(NamedTuple):
     arguments: Mapping[Binding, tuple[Expression, "_Context"]] = {}
-    inside: tuple[Node, ...] = ()  # The functions being written out.
+    inside: tuple[Item, ...] = ()  # The functions being written out.
     provisos: tuple[str, ...] = ()  # What must be so for this code to run.
     depth: int = 0
 
@@ -52,7 +52,7 @@ class _Describer:
     def __init__(self, checker: Checker) -> None:
         self._checker = checker
         self.found: list[Description] = []
-        self.seen: set[Node] = set()
+        self.seen: set[Item] = set()
         self._effort = _EFFORT
 
     def trigger(self, call: tree.Call, context: _Context) -> None:
@@ -80,7 +80,7 @@ class _Describer:
         known, _ = _constant(part, context)
         if isinstance(known, tree.Literal) and isinstance(known.value, Form):
             self._effort -= _EFFORT // 100
-            with suppress(Mistake):  # The list may never be used, so it is no error yet.
+            with suppress(TriggerError):  # The list may never be used, so it is no error yet.
                 part = (
                     self._checker.quoted_forms(known.at, known.value) if self._effort > 0 else part
                 )
@@ -104,7 +104,7 @@ class _Describer:
                 self.trigger(expression, context)
                 firing = any(proviso.startswith("once") for proviso in context.provisos)
                 return f"add the trigger on line {at.line}" if firing else ""
-            case tree.Call(_, tree.BuiltinName(_, Command())):
+            case tree.Call(_, tree.BuiltinName(_, GameFunction())):
                 return self._value(expression, context)
             case tree.Call() | tree.Logic():
                 return f"run {_code(expression)}"
@@ -151,7 +151,7 @@ class _Describer:
                 return " if ".join(words) + f", and otherwise {otherwise}" * bool(rest)
             case tree.Cond(at, [tree.Clause(None, body)]):
                 return self._value(tree.Begin(at, body), context)
-            case tree.Call(_, tree.BuiltinName(_, Command(name)), arguments):
+            case tree.Call(_, tree.BuiltinName(_, GameFunction(name)), arguments):
                 return phrases.command(name, [self._argument(a, context) for a in arguments])
             case tree.Call(_, tree.BuiltinName(_, builtin), [only]) if builtin.name == "not":
                 if isinstance(only, tree.Variable):
@@ -197,7 +197,7 @@ class _Describer:
             case tree.Assign():
                 return False
             case tree.Call(_, tree.BuiltinName(_, builtin)):
-                acts = isinstance(builtin, Command | AddTrigger) and builtin.name[:3] != "if-"
+                acts = isinstance(builtin, GameFunction | AddTrigger) and builtin.name[:3] != "if-"
                 return False if acts else None
             case tree.Begin(_, body):
                 return self._repeats(body[-1], context)
@@ -259,7 +259,7 @@ def _additions(forms: Sequence[Expression]) -> Iterator[tree.Call]:
         match part:
             case tree.Call(_, tree.BuiltinName(_, AddTrigger())):
                 yield part
-        if isinstance(part, list | tuple) and not isinstance(part, Node | tree.BuiltinName):
+        if isinstance(part, list | tuple) and not isinstance(part, Item | tree.BuiltinName):
             waiting += reversed(part)
 
 

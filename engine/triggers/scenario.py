@@ -7,39 +7,38 @@ from referee.engine.census import Census, Vocabulary
 from referee.engine.files.text import Source
 from referee.engine.game import Game
 from referee.engine.triggers import limits
-from referee.engine.triggers.arguments import Words
+from referee.engine.triggers.builtins.arguments import Words
+from referee.engine.triggers.builtins.survey import Survey
 from referee.engine.triggers.checker import Checker
-from referee.engine.triggers.compiler import Program
-from referee.engine.triggers.reader import read
-from referee.engine.triggers.run import Run
-from referee.engine.triggers.survey import Survey
-from referee.engine.triggers.syntax import Mistake
+from referee.engine.triggers.runtime.compiler import Script
+from referee.engine.triggers.runtime.run import Run
+from referee.engine.triggers.syntax import TriggerError, read
 
 
 class Scenario:
     def __init__(self, source: Source, words: Words) -> None:
         self.source = source
         self.checker = Checker(words)
-        self._program: Program | None = None
+        self._program: Script | None = None
         try:
             self._nodes = read(source.text)
             self.forms = self.checker.program(self._nodes)
-        except Mistake as mistake:
-            raise self._refusal(mistake) from None
+        except TriggerError as error:
+            raise self._refusal(error) from None
 
     def start(self, census: Census, vocabulary: Vocabulary, sides: Sequence[int]) -> Run:
         """The triggers of a new match, in which seat N plays for `sides[N]`."""
         program, seats = self._program, len(sides)
         if not program or program.words.vocabulary != vocabulary or program.words.seats != seats:
             try:
-                program = self._program = Program(self._nodes, Words(vocabulary, seats))
-            except Mistake as mistake:
-                raise self._refusal(mistake) from None
+                program = self._program = Script(self._nodes, Words(vocabulary, seats))
+            except TriggerError as error:
+                raise self._refusal(error) from None
         return Run(program, Survey(census, vocabulary, sides), self.source.name)
 
-    def _refusal(self, mistake: Mistake) -> Exception:
-        place = (mistake.at.line, mistake.at.column) if mistake.at else ()
-        return self.source.error(mistake.message, *place)
+    def _refusal(self, error: TriggerError) -> Exception:
+        place = (error.at.line, error.at.column) if error.at else ()
+        return self.source.error(error.message, *place)
 
 
 @lru_cache(maxsize=8)  # Every match of a contest asks for the same one.

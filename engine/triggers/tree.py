@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from referee.engine.triggers.builtins import Builtin
-from referee.engine.triggers.syntax import Datum, Node
+from referee.engine.triggers.builtins.table import Builtin
+from referee.engine.triggers.syntax import Datum, Item
 
 
 class Binding:
@@ -18,29 +18,29 @@ class Binding:
 
 
 class Literal(NamedTuple):
-    at: Node
+    at: Item
     value: Datum
 
 
 class BuiltinName(NamedTuple):
-    at: Node
+    at: Item
     builtin: Builtin
 
 
 class Variable(NamedTuple):
-    at: Node
+    at: Item
     binding: Binding
 
 
 class Assign(NamedTuple):
-    at: Node
+    at: Item
     binding: Binding
     value: "Expression"
     defines: bool
 
 
 class Lambda(NamedTuple):
-    at: Node
+    at: Item
     parameters: Sequence[Binding]
     body: Sequence["Expression"]
 
@@ -48,7 +48,7 @@ class Lambda(NamedTuple):
 class Begin(NamedTuple):
     """`begin`, and `let` and `let*` as definitions followed by a body."""
 
-    at: Node
+    at: Item
     body: Sequence["Expression"]
 
 
@@ -60,18 +60,18 @@ class Clause(NamedTuple):
 class Cond(NamedTuple):
     """`cond` and `if`. When no clause applies the value is #f."""
 
-    at: Node
+    at: Item
     clauses: Sequence[Clause]
 
 
 class Logic(NamedTuple):
-    at: Node
+    at: Item
     is_and: bool
     parts: Sequence["Expression"]
 
 
 class Call(NamedTuple):
-    at: Node
+    at: Item
     function: "Expression"
     arguments: Sequence["Expression"]
 

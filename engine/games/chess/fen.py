@@ -4,12 +4,13 @@ import re
 from functools import lru_cache
 
 from referee.engine.files.errors import InputError, excerpt
-from referee.engine.games.chess.bits import mask_of, squares_of
-from referee.engine.games.chess.geometry import Board
-from referee.engine.games.chess.men import EMPTY, HOLE, NO_CELL, ROW_END
-from referee.engine.games.chess.position import Position
-from referee.engine.games.chess.turns import offer_in_passing, settle
-from referee.engine.games.chess.variant import Lettering, Variant
+from referee.engine.games.chess.model.bits import mask_of, squares_of
+from referee.engine.games.chess.model.geometry import Board
+from referee.engine.games.chess.model.men import EMPTY, HOLE, NO_CELL, ROW_END, Man
+from referee.engine.games.chess.model.position import Position
+from referee.engine.games.chess.model.variant import Lettering, Variant
+from referee.engine.games.chess.movegen.attacks import checked
+from referee.engine.games.chess.movegen.turns import offer_in_passing, settle
 
 MAX_LENGTH = 4096
 _TWO_SIDED = re.compile(r"[0-9]+|.", re.DOTALL)
@@ -58,7 +59,7 @@ def read_fen(variant: Variant, text: str, every_right: bool = False) -> Position
 
 def settled(position: Position) -> Position:
     """A position just read, with the endings and skips that follow from it."""
-    if position.variant.eventful:
+    if position.variant.needs_settling:
         settle(position, position.side - 1)
     return position
 
@@ -239,3 +240,49 @@ def _read_passing(position: Position, text: str) -> None:
         raise InputError(f"no piece can have just crossed '{excerpt(text)}'")
     if position.man(passer).passable:
         offer_in_passing(position, crossed, passer)
+
+
+def check_position(position: Position) -> None:
+    """Refuses a position that is well written but that no game of the variant could be in."""
+    variant = position.variant
+    shared = variant.turn.shared
+    if shared and position.pieces[shared].bit_count() > 1:
+        raise InputError(f"there can be only one {variant.men[shared].kind.name}")
+    for side in position.out:
+        if position.armies[side]:
+            raise InputError(f"{variant.sides[side].name} is out, but has pieces on the board")
+    products = {
+        code for man in variant.men.values() for _, codes in man.mutations for code in codes
+    }
+    for man in variant.men.values():
+        if man.mutations and man.code not in products:
+            _check_mutated(position, man)
+    if variant.endings.check and len(variant.sides) == 2:
+        for side in (0, 1):
+            _check_royals(position, side, products)
+        if (square := checked(position, 1 - position.side)) is not None:
+            name, kind = variant.sides[1 - position.side].name, position.man(square).kind
+            raise InputError(f"{name}'s {kind.name} is in check, but it is not {name}'s move")
+
+
+def _check_royals(position: Position, side: int, products: set[int]) -> None:
+    variant = position.variant
+    codes, name = variant.royals[side], variant.sides[side].name
+    royal = " or ".join(variant.men[code].kind.name for code in codes)
+    count = position.where(codes).bit_count()
+    mortal = any(set(need.codes) & set(codes) for need in variant.endings.needs[side])
+    if not count and not mortal:
+        raise InputError(f"{name} has no {royal}, and this variant needs one")
+    at_start = sum(variant.start_cells.count(code) for code in codes)
+    if count > at_start and products.isdisjoint(codes):
+        raise InputError(f"{name} has {count} of the {royal}, but starts with {at_start}")
+
+
+def _check_mutated(position: Position, man: Man) -> None:
+    variant = position.variant
+    for mutation, _ in man.mutations:
+        if mutation.region and not mutation.optional:
+            for square in squares_of(position.pieces[man.code] & mutation.region.masks[man.side]):
+                if variant.start_cells[square] != man.code:
+                    where = f"the {man.kind.name} on {variant.board.names[square]}"
+                    raise InputError(f"{where} would have become another piece on arriving there")

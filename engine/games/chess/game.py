@@ -8,16 +8,15 @@ from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.files.text import Source
 from referee.engine.files.yaml_node import YamlNode
 from referee.engine.game import GameSpec
-from referee.engine.games.chess import document
-from referee.engine.games.chess.bits import squares_of
-from referee.engine.games.chess.fen import read_fen, settled
-from referee.engine.games.chess.position import Position
-from referee.engine.games.chess.read_variant import KEYS, read_variant
-from referee.engine.games.chess.reasons import reasons_in
-from referee.engine.games.chess.settings import CLOCKS, declared_options, with_settings
-from referee.engine.games.chess.shuffle import ARRANGEMENTS, check_shuffle, shuffled
-from referee.engine.games.chess.soundness import check_position
+from referee.engine.games.chess.explain.reasons import reasons_in
+from referee.engine.games.chess.fen import check_position, read_fen, settled
+from referee.engine.games.chess.model.bits import squares_of
+from referee.engine.games.chess.model.position import Position
 from referee.engine.games.chess.state import ChessState
+from referee.engine.games.chess.variant_file import document
+from referee.engine.games.chess.variant_file.compiler import KEYS, read_variant
+from referee.engine.games.chess.variant_file.options import CLOCKS, declared_options, with_settings
+from referee.engine.games.chess.variant_file.shuffle import ARRANGEMENTS, check_shuffle, shuffled
 from referee.engine.options import read_options
 
 
@@ -133,7 +132,7 @@ class Chess(BoardGame):
 
     def _with_army(self, root: YamlNode) -> YamlNode:
         """Without a seed each deal draws its own, and until then seed 0 stands in for it."""
-        from referee.engine.games.chess.army import MAX_SEED, check_pools
+        from referee.engine.games.chess.variant_file.army import MAX_SEED, check_pools
 
         if self.spec.rules:  # While a mistake can still be traced to its line.
             start = read_variant(root)
@@ -147,7 +146,7 @@ class Chess(BoardGame):
         return document.parse(drawn)
 
     def _army(self, seed: int, options: Mapping[str, str]) -> Source:
-        from referee.engine.games.chess.army import draw_army
+        from referee.engine.games.chess.variant_file.army import draw_army
 
         settings = read_options(self.options, options)
         given = {  # Each becomes an option with one choice, and a choice is a number or text.

@@ -2,12 +2,12 @@
 
 import re
 
-from referee.engine.games.chess.attacks import gives_check, in_check
-from referee.engine.games.chess.bits import squares_of
-from referee.engine.games.chess.legal import groups, has_move, main_moves, placements
-from referee.engine.games.chess.position import Move, Position
-from referee.engine.games.chess.turns import after
-from referee.engine.games.chess.variant import Variant
+from referee.engine.games.chess.model.bits import squares_of
+from referee.engine.games.chess.model.position import Move, Position
+from referee.engine.games.chess.model.variant import Variant
+from referee.engine.games.chess.movegen.attacks import gives_check, in_check
+from referee.engine.games.chess.movegen.legal import groups, has_move, main_moves, placements
+from referee.engine.games.chess.movegen.turns import after
 
 SQUARE = re.compile(r"[a-z][0-9]+")
 MOVE_TEXT = re.compile(

@@ -7,25 +7,26 @@ from typing import TYPE_CHECKING, Self
 from referee.engine.board import BoardState
 from referee.engine.census import Census
 from referee.engine.game import Outcome
-from referee.engine.games.chess import notation, turns
-from referee.engine.games.chess.attacks import is_safe
-from referee.engine.games.chess.castling import legal_castles
-from referee.engine.games.chess.draws import drawn_by
+from referee.engine.games.chess import notation
 from referee.engine.games.chess.fen import write_fen
-from referee.engine.games.chess.legal import legal_captures, placements
-from referee.engine.games.chess.moves import moves_of
-from referee.engine.games.chess.position import Move, Position
+from referee.engine.games.chess.model.position import Move, Position
+from referee.engine.games.chess.movegen import turns
+from referee.engine.games.chess.movegen.attacks import is_safe
+from referee.engine.games.chess.movegen.castling import legal_castles
+from referee.engine.games.chess.movegen.legal import legal_captures, placements
+from referee.engine.games.chess.movegen.moves import moves_of
+from referee.engine.games.chess.movegen.turns import drawn_by
 from referee.engine.picture import MoveNote, Picture
 
 if TYPE_CHECKING:
-    from referee.engine.games.chess.tally import Tally
+    from referee.engine.games.chess.census import ChessCensus
 
 
 class ChessState(BoardState):
     def __init__(self, position: Position, max_plies: int) -> None:
         self._plies_left = self._max_plies = max_plies
         self._seen: dict[str, int] = {}
-        self._tally: Tally | None = None
+        self._census: ChessCensus | None = None
         self._enter(position)
 
     def to_move(self) -> int:
@@ -45,8 +46,8 @@ class ChessState(BoardState):
     def play(self, move: str) -> None:
         found, position = self._find(move)
         turns.finish(position, found)
-        if self._tally:
-            self._tally.record(found, position)
+        if self._census:
+            self._census.record(found, position)
         if found.victims:
             self._seen = {}
         self._plies_left -= 1
@@ -66,8 +67,8 @@ class ChessState(BoardState):
     def remove(self, seat: int) -> None:
         position = turns.without(self._position, seat % len(self._position.variant.sides))
         if position is not self._position:
-            if self._tally:
-                self._tally.follow(position)
+            if self._census:
+                self._census.follow(position)
             self._enter(position)
 
     def is_out(self, seat: int) -> bool:
@@ -76,31 +77,31 @@ class ChessState(BoardState):
     def copy(self) -> Self:
         """The copy keeps no tallies."""
         twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__, _seen=dict(self._seen), _tally=None)
+        twin.__dict__.update(self.__dict__, _seen=dict(self._seen), _census=None)
         return twin
 
     def census(self) -> Census:
-        from referee.engine.games.chess.tally import Tally
+        from referee.engine.games.chess.census import ChessCensus
 
-        self._tally = self._tally or Tally(self._position)
-        return self._tally
+        self._census = self._census or ChessCensus(self._position)
+        return self._census
 
     def san(self, move: str) -> str:
         """A legal move of this position in standard algebraic notation."""
         return notation.san(self._position, self._find(move)[0])
 
     def explain(self, move: str) -> MoveNote:
-        from referee.engine.games.chess.drawing import explain
+        from referee.engine.games.chess.explain.drawing import explain
 
         return explain(self._position, self._find(move)[0])
 
     def picture(self, seat: int | None = None) -> Picture:
-        from referee.engine.games.chess.drawing import picture
+        from referee.engine.games.chess.explain.drawing import picture
 
         return picture(self._position, self.outcome())
 
     def evaluate(self, side: int) -> float:
-        from referee.engine.games.chess.evaluation import evaluate
+        from referee.engine.games.chess.greedy import evaluate
 
         return evaluate(self._position, side)
 
@@ -118,7 +119,7 @@ class ChessState(BoardState):
         """The legal move with this text and the board after it, or a foul."""
         if found := _legal(self._position, text):
             return found
-        from referee.engine.games.chess.diagnosis import diagnose
+        from referee.engine.games.chess.explain.illegal import diagnose
 
         raise diagnose(self._position, text)
 

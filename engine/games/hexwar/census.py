@@ -5,13 +5,21 @@ from collections import Counter
 from collections.abc import Mapping
 
 from referee.engine.census import Census, Place, Unit, Vocabulary
-from referee.engine.games.hexwar.compiler import Actor
-from referee.engine.games.hexwar.grid import NEIGHBOURS, PLACES
+from referee.engine.games.hexwar.board import (
+    CASTLE,
+    EMPTY,
+    NEIGHBOURS,
+    PLACES,
+    TOWER,
+    Board,
+    Holding,
+    PieceType,
+)
+from referee.engine.games.hexwar.movegen.compiler import Actor
+from referee.engine.games.hexwar.movegen.paths import Path
 from referee.engine.games.hexwar.notation import Move
-from referee.engine.games.hexwar.paths import Path
-from referee.engine.games.hexwar.pieces import CASTLE, EMPTY, TOWER, Board, Holding, Kind
-from referee.engine.games.hexwar.rulebook import Rulebook
-from referee.engine.games.hexwar.vectors import LAND, lands
+from referee.engine.games.hexwar.rule_file.rulebook import Rulebook
+from referee.engine.games.hexwar.rule_file.vectors import LAND, lands
 
 _HIT_POINTS = "hit-points"
 
@@ -31,17 +39,17 @@ def vocabulary(book: Rulebook) -> Vocabulary:
     )
 
 
-def _word(kind: Kind) -> str:
+def _word(kind: PieceType) -> str:
     return re.sub(r"\W+", "-", kind.name.lower()).strip("-") or kind.letter.lower()
 
 
-def _is_building(book: Rulebook, kind: Kind) -> bool:
+def _is_building(book: Rulebook, kind: PieceType) -> bool:
     """A building is a piece that no vector takes anywhere."""
     actions = book.actions[kind.letter]
     return not any(lands(cell.use) for action in actions for cell in action.vector.cells())
 
 
-class Tallies(Census):
+class HexwarCensus(Census):
     """Kept up to date move by move, so that triggers read it at no cost."""
 
     def __init__(self, book: Rulebook, board: Board) -> None:

@@ -4,14 +4,13 @@ from referee.engine.board import BoardGame
 from referee.engine.census import Vocabulary
 from referee.engine.files.errors import InputError
 from referee.engine.game import GameSpec
-from referee.engine.games.hexwar.compiler import Ruleset
-from referee.engine.games.hexwar.grid import ATTACK_PHASE, NAMES
+from referee.engine.games.hexwar.board import ATTACK_PHASE, CASTLE, EMPTY, NAMES, Board
+from referee.engine.games.hexwar.explain.illegal import ILLEGAL_REASONS
+from referee.engine.games.hexwar.movegen.compiler import Ruleset
 from referee.engine.games.hexwar.notation import Position, mirrored, read_pieces, read_position
-from referee.engine.games.hexwar.pieces import CASTLE, EMPTY, Board
-from referee.engine.games.hexwar.refusal import ILLEGAL_REASONS
-from referee.engine.games.hexwar.rule_codes import DEFAULT_SET, choose_rules
-from referee.engine.games.hexwar.rulebook import built_in_rulebook, read_rulebook
-from referee.engine.games.hexwar.state import HexwarState, Setting
+from referee.engine.games.hexwar.rule_file.rule_codes import DEFAULT_SET, choose_rules
+from referee.engine.games.hexwar.rule_file.rulebook import built_in_rulebook, read_rulebook
+from referee.engine.games.hexwar.state import HexwarState, SharedRules
 from referee.engine.options import Option
 
 _STANDARD = "standard"
@@ -38,23 +37,23 @@ class Hexwar(BoardGame):
         book = read_rulebook(self.spec.rules) if self.spec.rules else built_in_rulebook()
         self.warnings = book.warnings
         on = choose_rules(self.settings["rules"], book.rules, book.sets)
-        self._setting = Setting(Ruleset(book, on), self.settings["turn-limit"])
+        self._rules = SharedRules(Ruleset(book, on), self.settings["turn-limit"])
         if self.settings["setup"] != _STANDARD:
             self._opening()  # A file without the standard pieces is fine until they are needed.
 
     def start(self, seats: int, seed: int, position: str | None = None) -> HexwarState:
         if position is None:
-            return HexwarState(self._setting, Position(self._opening(), 0, ATTACK_PHASE, 1))
-        return HexwarState(self._setting, read_position(position, self._setting.contents))
+            return HexwarState(self._rules, Position(self._opening(), 0, ATTACK_PHASE, 1))
+        return HexwarState(self._rules, read_position(position, self._rules.contents))
 
     def rule_text(self) -> str:
-        return self._setting.book.source.text
+        return self._rules.book.source.text
 
     def vocabulary(self) -> Vocabulary:
-        return self._setting.vocabulary
+        return self._rules.vocabulary
 
     def _opening(self) -> Board:
-        contents, text, where = self._setting.contents, self.settings["setup"], "option 'setup'"
+        contents, text, where = self._rules.contents, self.settings["setup"], "option 'setup'"
         if text == _STANDARD:
             text, where = _STANDARD_SETUP, "the standard set-up (change it with -o setup=…)"
         board = read_pieces(text, contents, where)
@@ -64,6 +63,6 @@ class Hexwar(BoardGame):
                     if board[cell] not in (EMPTY, held):
                         raise InputError(f"in {where}, {NAMES[cell]} meets a mirror image")
                     board[cell] = held
-        if any(castles.isdisjoint(board) for castles in self._setting.castles):
+        if any(castles.isdisjoint(board) for castles in self._rules.castles):
             raise InputError(f"in {where}, each side needs a {contents.kinds[CASTLE].name} (C)")
         return board

@@ -7,20 +7,20 @@ from typing import Self
 from referee.engine.board import BoardState
 from referee.engine.census import Census, Vocabulary
 from referee.engine.game import Outcome
-from referee.engine.games.hexwar import describe, drawing
-from referee.engine.games.hexwar.census import Tallies, vocabulary
-from referee.engine.games.hexwar.compiler import Ruleset
+from referee.engine.games.hexwar.board import ATTACK_PHASE, CASTLE, MOVE_PHASE, SIDE_NAMES
+from referee.engine.games.hexwar.census import HexwarCensus, vocabulary
 from referee.engine.games.hexwar.evaluation import Evaluator
-from referee.engine.games.hexwar.generator import MoveGenerator
-from referee.engine.games.hexwar.grid import ATTACK_PHASE, MOVE_PHASE, SIDE_NAMES
+from referee.engine.games.hexwar.explain import drawing
+from referee.engine.games.hexwar.explain.describe import explain
+from referee.engine.games.hexwar.explain.illegal import diagnose
+from referee.engine.games.hexwar.movegen.compiler import Ruleset
+from referee.engine.games.hexwar.movegen.generator import MoveGenerator
+from referee.engine.games.hexwar.movegen.paths import Path, first_paths
 from referee.engine.games.hexwar.notation import PASS, Position, read_move, write_position
-from referee.engine.games.hexwar.paths import Path, first_paths
-from referee.engine.games.hexwar.pieces import CASTLE
-from referee.engine.games.hexwar.refusal import refuse
 from referee.engine.picture import LegendEntry, MoveNote, Picture
 
 
-class Setting:
+class SharedRules:
     """What all the matches of one game share."""
 
     def __init__(self, ruleset: Ruleset, turn_limit: int) -> None:
@@ -40,10 +40,10 @@ class Setting:
 
 
 class HexwarState(BoardState):
-    def __init__(self, setting: Setting, position: Position) -> None:
-        self._setting = setting
+    def __init__(self, rules: SharedRules, position: Position) -> None:
+        self._rules = rules
         self._board, self._side, self._phase, self._turn = position
-        self._tallies: Tallies | None = None
+        self._census: HexwarCensus | None = None
         self._known_moves: set[str] | None = None
         self._known_paths: dict[str, Path] = {}
 
@@ -55,13 +55,13 @@ class HexwarState(BoardState):
 
     def outcome(self) -> Outcome | None:
         standing = self._sides_standing()
-        castle = self._setting.contents.kinds[CASTLE].name
+        castle = self._rules.contents.kinds[CASTLE].name
         if len(standing) == 1:
             return Outcome.won_by(standing[0], f"{SIDE_NAMES[1 - standing[0]]} has no {castle}")
         if not standing:
             return Outcome.drawn(f"neither side has a {castle}")
-        if self._turn > self._setting.turn_limit:
-            return Outcome.drawn(f"the limit of {self._setting.turn_limit} turns was reached")
+        if self._turn > self._rules.turn_limit:
+            return Outcome.drawn(f"the limit of {self._rules.turn_limit} turns was reached")
         return None
 
     def moves(self) -> Sequence[str]:
@@ -69,17 +69,17 @@ class HexwarState(BoardState):
 
     def play(self, move: str) -> None:
         if move not in self._legal():
-            setting = self._setting
-            raise refuse(move, self._position(), self.moves(), setting.contents, setting.generator)
-        tallies = self._tallies
-        if tallies and move != PASS and not tallies.record_step(self._board, read_move(move)):
-            tallies.record(self._board, self._path(move), self._side)
+            rules = self._rules
+            raise diagnose(move, self._position(), self.moves(), rules.contents, rules.generator)
+        census = self._census
+        if census and move != PASS and not census.record_step(self._board, read_move(move)):
+            census.record(self._board, self._path(move), self._side)
         self._make(move)
 
     def copy(self) -> Self:
-        """The copy keeps no tallies: a census follows one match."""
+        """The copy keeps no census, which follows one match."""
         position = Position(self._board.copy(), self._side, self._phase, self._turn)
-        twin = type(self)(self._setting, position)
+        twin = type(self)(self._rules, position)
         twin._known_moves = self._known_moves
         return twin
 
@@ -96,39 +96,39 @@ class HexwarState(BoardState):
     def explain(self, move: str) -> MoveNote:
         if move == PASS:
             return MoveNote("Pass")
-        return describe.explain(self._setting.book, self._board, self._path(move))
+        return explain(self._rules.book, self._board, self._path(move))
 
     def evaluate(self, side: int) -> float:
-        return self._setting.evaluator.evaluate(self._board, side)
+        return self._rules.evaluator.evaluate(self._board, side)
 
     def picture(self, seat: int | None = None) -> Picture:
-        picture = drawing.picture(self._position(), self._setting.contents, self._setting.legend)
+        picture = drawing.picture(self._position(), self._rules.contents, self._rules.legend)
         if outcome := self.outcome():
             return picture._replace(caption=f"Game over: {outcome.reason}")
         return picture
 
     def census(self) -> Census:
-        self._tallies = Tallies(self._setting.book, self._board)
-        return self._tallies
+        self._census = HexwarCensus(self._rules.book, self._board)
+        return self._census
 
     def _position(self) -> Position:
         return Position(self._board, self._side, self._phase, self._turn)
 
     def _sides_standing(self) -> list[int]:
-        castles, board = self._setting.castles, self._board
+        castles, board = self._rules.castles, self._board
         return [side for side in (0, 1) if not castles[side].isdisjoint(board)]
 
     def _legal(self) -> set[str]:
         if self._known_moves is None:
-            if self._turn > self._setting.turn_limit or len(self._sides_standing()) < 2:
+            if self._turn > self._rules.turn_limit or len(self._sides_standing()) < 2:
                 return set()
-            actions = self._setting.generator.moves(self._board, self._side, self._phase)
+            actions = self._rules.generator.moves(self._board, self._side, self._phase)
             self._known_moves = actions or {PASS}
         return self._known_moves
 
     def _path(self, move: str) -> Path:
         if move not in self._known_paths:
-            ruleset, origin = self._setting.ruleset, read_move(move).origin
+            ruleset, origin = self._rules.ruleset, read_move(move).origin
             self._known_paths |= first_paths(ruleset, self._board, origin, self._side, self._phase)
         return self._known_paths[move]
 

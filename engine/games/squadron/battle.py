@@ -24,10 +24,10 @@ Role = Literal["laid", "attacker", "shot-down"]
 
 @dataclass
 class Placed:
-    """A squadron on the table. It scores for `supervisor`: after an attack, the attacker."""
+    """A squadron on the table. It scores for `owner`: after an attack, the attacker."""
 
     cards: Squadron
-    supervisor: int
+    owner: int
     role: Role
 
     def __post_init__(self) -> None:
@@ -85,8 +85,8 @@ class Battle:
         losses = []
         for fighters, bombers in finish.attacks:
             target = next(each for each in self._targets() if same_cards(each.cards, bombers))
-            losses.append((target.supervisor, target.cards))
-            target.supervisor, target.role = seat, "shot-down"
+            losses.append((target.owner, target.cards))
+            target.owner, target.role = seat, "shot-down"
             self.table.append(Placed(fighters, seat, "attacker"))
         self.turns += 1
         return losses
@@ -104,6 +104,6 @@ class Battle:
             placed
             for placed in self.table
             if placed.role == "laid"
-            and placed.supervisor != self.to_move
+            and placed.owner != self.to_move
             and placed.aircraft.category == BOMBER
         ]

@@ -8,11 +8,10 @@ from referee.engine.foul import Fault
 from referee.engine.game import Game, GameSpec
 from referee.engine.games.squadron import checks
 from referee.engine.games.squadron.battle import HAND_SIZE
-from referee.engine.games.squadron.census import VOCABULARY
 from referee.engine.games.squadron.deck_file import default_source, read_deck
 from referee.engine.games.squadron.mutants import BENT_FAULTS
 from referee.engine.games.squadron.position import read_into
-from referee.engine.games.squadron.war import War
+from referee.engine.games.squadron.war import VOCABULARY, War
 from referee.engine.options import Option
 
 

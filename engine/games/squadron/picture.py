@@ -1,14 +1,11 @@
-"""A war as cards to draw."""
+"""A battle as cards to draw."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
+from referee.engine.games.squadron.battle import Battle
 from referee.engine.games.squadron.cards import BOMBER, FIGHTER, Card
 from referee.engine.picture import CardFace, CardRow, LegendEntry, Picture
-
-if TYPE_CHECKING:
-    from referee.engine.games.squadron.war import War
 
 _GLYPHS = {FIGHTER: "✈", BOMBER: "◆", "wild": "★"}
 _ROLES = {"laid": "Laid down", "attacker": "Attacked with", "shot-down": "Shot down"}
@@ -19,22 +16,21 @@ _LEGEND = (
 )
 
 
-def draw_war(war: "War", viewer: int | None) -> Picture:
-    battle = war.battle
+def draw_battle(battle: Battle, number: int, playing: Sequence[int], viewer: int | None) -> Picture:
     rows = [
         CardRow(f"Deck ({len(battle.deck)})", [[CardFace()]] if battle.deck else []),
         CardRow(f"Stack ({len(battle.stack)}), top first", [faces(battle.stack)]),
     ]
     for seat, hand in enumerate(battle.hands):
-        if seat in war.playing:
+        if seat in playing:
             seen = viewer in (None, seat)
             shown = faces(sorted(hand, key=repr)) if seen else [CardFace()] * len(hand)
             rows.append(CardRow(f"Hand ({len(hand)})", [shown], seat))
         for role, label in _ROLES.items():
-            kept = [each for each in battle.table if (each.supervisor, each.role) == (seat, role)]
+            kept = [each for each in battle.table if (each.owner, each.role) == (seat, role)]
             if kept:
                 rows.append(CardRow(label, [faces(each.cards) for each in kept], seat))
-    return Picture(cards=rows, caption=f"Battle {war.number}", legend=_LEGEND)
+    return Picture(cards=rows, caption=f"Battle {number}", legend=_LEGEND)
 
 
 def faces(cards: Iterable[Card]) -> list[CardFace]:

@@ -1,54 +1,22 @@
-"""A war's position as one line of JSON. Only `hands` is required when reading."""
+"""Reads the line of JSON that `War.position` writes. Only `hands` is required."""
 
 import json
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.games.squadron.battle import Battle, Placed, Role
 from referee.engine.games.squadron.cards import SQUADRON_SIZE, Card
+from referee.engine.games.squadron.war import War
 from referee.engine.seeds import derive, shuffled
 
-if TYPE_CHECKING:
-    from referee.engine.games.squadron.war import War
-
 _KEYS = (
-    "hands",
-    "stack",
-    "deck",
-    "table",
-    "to-move",
-    "scores",
-    "out",
-    "battle",
-    "turns",
-    "reshuffles",
-    "ended",
+    *("hands", "stack", "deck", "table", "to-move", "scores", "out"),
+    *("battle", "turns", "reshuffles", "ended"),
 )
 _BIG = 10**9
 
 
-def write(war: "War") -> str:
-    battle = war.battle
-    fields = {
-        "hands": [_names(hand) for hand in battle.hands],
-        "stack": _names(battle.stack),
-        "deck": _names(battle.deck),
-        "table": [
-            [placed.supervisor, placed.role, _names(placed.cards)] for placed in battle.table
-        ],
-        "to-move": battle.to_move,
-        "scores": war.scores,
-        "out": [seat for seat in range(len(war.scores)) if seat not in war.playing],
-        "battle": war.number,
-        "turns": battle.turns,
-        "reshuffles": battle.reshuffles,
-        "ended": war.ended,
-    }
-    return json.dumps(fields, separators=(",", ":"))
-
-
-def read_into(war: "War", text: str) -> None:
+def read_into(war: War, text: str) -> None:
     fields, seats = _fields(text), len(war.scores)
     unused = {repr(card): card for card in war.deck.cards}
     known = list(unused)
@@ -72,8 +40,8 @@ def read_into(war: "War", text: str) -> None:
     hands = [cards(hand) for hand in _list(fields.get("hands"), "a hand for each seat", seats)]
     stack, table = cards(fields.get("stack", [])), []
     for entry in _list(fields.get("table", []), "a list of squadrons"):
-        supervisor, role, names = _list(entry, "[seat, role, cards] for a squadron", 3)
-        table.append(_placed(_number(supervisor, "table", 0, seats - 1), role, cards(names)))
+        owner, role, names = _list(entry, "[seat, role, cards] for a squadron", 3)
+        table.append(_placed(_number(owner, "table", 0, seats - 1), role, cards(names)))
     seed = war.battle_seed()
     deck = cards(fields.get("deck", []))
     if "deck" not in fields:
@@ -85,10 +53,6 @@ def read_into(war: "War", text: str) -> None:
         raise _bad("the seat to move must be one of at least two seats in play")
     if not (war.ended or war.battle.refill_deck()):
         raise _bad("there is no deck to draw from")
-
-
-def _names(cards: Iterable[Card]) -> list[str]:
-    return [repr(card) for card in cards]
 
 
 def _bad(problem: str) -> InputError:
@@ -120,9 +84,9 @@ def _number(value: object, key: str, low: int, high: int) -> int:
     return value
 
 
-def _placed(supervisor: int, role: Any, cards: list[Card]) -> Placed:
+def _placed(owner: int, role: Any, cards: list[Card]) -> Placed:
     if role not in get_args(Role):
         raise _bad(f"unknown role; {suggest(str(role), get_args(Role))}")
     if len(cards) != SQUADRON_SIZE or len({c.aircraft for c in cards if c.aircraft}) != 1:
         raise _bad(f"{cards} is not a squadron")
-    return Placed(tuple(cards), supervisor, role)
+    return Placed(tuple(cards), owner, role)

@@ -1,18 +1,19 @@
 """A match of Squadron Scramble: battles, until the target or their number is reached."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from referee.engine.census import Census
+from referee.engine.census import Census, Vocabulary
 from referee.engine.game import Outcome, State
-from referee.engine.games.squadron import position
 from referee.engine.games.squadron.battle import Battle
-from referee.engine.games.squadron.cards import Deck, Squadron
-from referee.engine.games.squadron.census import WarCensus
-from referee.engine.games.squadron.picture import draw_war
+from referee.engine.games.squadron.cards import BOMBER, FIGHTER, Card, Deck, Squadron
+from referee.engine.games.squadron.picture import draw_battle
 from referee.engine.games.squadron.plays import Played
 from referee.engine.picture import Picture
 from referee.engine.seeds import derive
+
+VOCABULARY = Vocabulary(units=(FIGHTER, BOMBER, "card"), resources=("cards",))
 
 
 class Report(NamedTuple):
@@ -70,10 +71,24 @@ class War(State):
         return self.scores[seat]
 
     def position(self) -> str:
-        return position.write(self)
+        battle = self.battle
+        fields = {
+            "hands": [_names(hand) for hand in battle.hands],
+            "stack": _names(battle.stack),
+            "deck": _names(battle.deck),
+            "table": [[each.owner, each.role, _names(each.cards)] for each in battle.table],
+            "to-move": battle.to_move,
+            "scores": self.scores,
+            "out": [seat for seat in range(len(self.scores)) if seat not in self.playing],
+            "battle": self.number,
+            "turns": battle.turns,
+            "reshuffles": battle.reshuffles,
+            "ended": self.ended,
+        }
+        return json.dumps(fields, separators=(",", ":"))
 
     def picture(self, seat: int | None = None) -> Picture:
-        return draw_war(self, seat)
+        return draw_battle(self.battle, self.number, self.playing, seat)
 
     def census(self) -> Census:
         return WarCensus(self)
@@ -86,7 +101,7 @@ class War(State):
         self.battle.to_move = next(later, self.playing[0])
 
     def _points(self, seat: int) -> int:
-        kept = (placed.aircraft for placed in self.battle.table if placed.supervisor == seat)
+        kept = (placed.aircraft for placed in self.battle.table if placed.owner == seat)
         held = (card.aircraft for card in self.battle.hands[seat])
         gained: int = sum(self.settings[f"{aircraft.category}-squadron"] for aircraft in kept)
         lost: int = sum(self.settings[f"{a.category if a else 'wild'}-card"] for a in held)
@@ -103,3 +118,34 @@ class War(State):
             self.number += 1
             self.battle = self._deal()
         return points
+
+
+def _names(cards: Iterable[Card]) -> list[str]:
+    return [repr(card) for card in cards]
+
+
+class WarCensus(Census):
+    """A war as scenario triggers see it."""
+
+    def __init__(self, war: War) -> None:
+        self._war = war
+
+    def units(self, side: int) -> Mapping[str, int]:
+        counts = {FIGHTER: 0, BOMBER: 0, "card": self.resource(side, "cards")}
+        for placed in self._war.battle.table:
+            if placed.owner == side and placed.role != "shot-down":
+                counts[placed.aircraft.category] += 1
+        return counts
+
+    def resource(self, side: int, name: str) -> int:
+        war = self._war
+        return len(war.battle.hands[side]) if name == "cards" and side in war.playing else 0
+
+    def score(self, side: int) -> int:
+        return self._war.scores[side]
+
+    def kills(self, side: int) -> Mapping[str, int]:
+        return {BOMBER: self._war.shot_down[side]}
+
+    def deaths(self, side: int) -> Mapping[str, int]:
+        return {BOMBER: self._war.lost[side]}

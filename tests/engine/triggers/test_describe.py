@@ -1,6 +1,6 @@
 import pytest
 
-from referee.engine.triggers.builtins import BUILTINS, Command
+from referee.engine.triggers.builtins.table import BUILTINS, GameFunction
 from referee.engine.triggers.describe import describe
 from tests.engine.triggers.harness import check
 
@@ -40,7 +40,9 @@ def test_conditions(condition):
     assert text.endswith(f"{CONDITIONS[condition]}: this seat wins.")
 
 
-@pytest.mark.parametrize("name", [name for name in BUILTINS if isinstance(BUILTINS[name], Command)])
+@pytest.mark.parametrize(
+    "name", [name for name in BUILTINS if isinstance(BUILTINS[name], GameFunction)]
+)
 def test_every_built_in_has_words_even_for_arguments_known_only_in_play(name):
     for count in {BUILTINS[name].fewest, BUILTINS[name].most}:
         call = f"({name} {'(+ 1 2) ' * count})"

@@ -3,8 +3,8 @@
 import pytest
 
 from referee.engine.files.errors import RefereeError
-from referee.engine.games.chess.betza import read_betza
-from referee.engine.games.chess.parlett import read_parlett
+from referee.engine.games.chess.variant_file.betza import read_betza
+from referee.engine.games.chess.variant_file.parlett import read_parlett
 from tests.engine.games.chess.support import (
     occupants,
     placed,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from referee.engine.games.chess.reasons import REASONS
+from referee.engine.games.chess.explain.reasons import REASONS
 from tests.engine.games.chess.support import game, placed, refusal, state
 
 KINGS = "Ke1 ke8"

@@ -6,9 +6,9 @@ import pytest
 import yaml
 
 from referee.engine.files.errors import InputError
-from referee.engine.games.chess.bits import squares_of
-from referee.engine.games.chess.legal import legal_moves
-from referee.engine.games.chess.moves import moves_of
+from referee.engine.games.chess.model.bits import squares_of
+from referee.engine.games.chess.movegen.legal import legal_moves
+from referee.engine.games.chess.movegen.moves import moves_of
 from referee.engine.games.chess.notation import move_text
 from tests.engine.games.chess.support import game
 from tests.engine.games.chess.test_play import check_position

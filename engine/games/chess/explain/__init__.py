@@ -1,0 +1,1 @@
+"""Chess for people: pictures, how pieces move, and why a move is illegal."""

@@ -1,0 +1,107 @@
+"""A position as a picture, and a move as words and marked cells."""
+
+from functools import lru_cache
+from typing import Literal
+
+from referee.engine.game import Outcome
+from referee.engine.games.chess.explain.legend import legend_words
+from referee.engine.games.chess.model.bits import squares_of
+from referee.engine.games.chess.model.men import Man, with_article
+from referee.engine.games.chess.model.position import Move, Position
+from referee.engine.games.chess.model.variant import Variant
+from referee.engine.games.chess.movegen.attacks import gives_check, in_check
+from referee.engine.picture import Cell, LegendEntry, Mark, MoveNote, Picture, Piece
+
+_SHAPES: dict[str, Literal["square", "hex", "hex-pointy"]] = {
+    "square": "square",
+    "hex": "hex",
+    "star": "hex-pointy",
+}
+_OUTLINED = str.maketrans("♚♛♜♝♞♟⛂⛃●■▲◆★", "♔♕♖♗♘♙⛀⛁○□△◇☆")
+
+
+def picture(position: Position, outcome: Outcome | None) -> Picture:
+    variant = position.variant
+    pieces = [
+        Piece(
+            variant.board.names[square],
+            _glyph(man, variant),
+            man.kind.name,
+            None if man.kind.neutral else man.side,
+        )
+        for square in squares_of(position.occupied)
+        for man in [position.man(square)]
+    ]
+    if outcome:
+        caption = outcome.reason[0].upper() + outcome.reason[1:]
+    else:
+        caption = f"{variant.sides[position.side].name} to move"
+        caption += f", {position.left} moves left" if position.left > 1 else ""
+        caption += ", in check" if in_check(position, position.side) else ""
+    cells, legend = _scenery(variant)
+    return Picture(cells, pieces, (), caption, [side.name for side in variant.sides], legend)
+
+
+def explain(position: Position, move: Move) -> MoveNote:
+    variant, names = position.variant, position.variant.board.names
+    marks: dict[str, Mark] = {names[at]: "path" for at in (*move.stops, *(move.rook or ()))}
+    marks |= {names[move.landing]: "to", names[move.origin]: "from"}
+    marks |= {names[at]: "hit" for at in squares_of(move.victims)}
+    clicks = [names[at] for at in (move.origin, *move.stops, move.target)]
+    words = _deed(position, move)
+    if move.becomes:
+        words += f" and becomes {with_article(variant.men[move.becomes].kind.name)}"
+    if move.shared is not None:
+        words += f"; the {variant.men[variant.turn.shared].kind.name} goes to {names[move.shared]}"
+        marks[names[move.shared]] = "to"
+        clicks.append(names[move.shared])
+    return MoveNote(
+        words + (", check" if gives_check(position.moved(move), position.side) else ""),
+        marks,
+        clicks,
+    )
+
+
+def _deed(position: Position, move: Move) -> str:
+    names, piece = position.variant.board.names, position.man(move.origin).kind.name
+    if move.rook:
+        rook = move.rook[0]
+        return f"{piece} castles with the {position.man(rook).kind.name} on {names[rook]}"
+    victims = " and ".join(
+        f"the {position.man(at).kind.name} on {names[at]}" for at in squares_of(move.victims)
+    )
+    if move.victims == 1 << move.target:
+        stays = " without moving" if move.landing == move.origin else ""
+        return f"{piece} on {names[move.origin]} takes {victims}{stays}"
+    route = " to ".join(names[at] for at in (move.origin, *move.stops, move.target))
+    passing = " in passing" if position.passing >> move.target & 1 else ""
+    return f"{piece} from {route}" + (f", taking {victims}{passing}" if victims else "")
+
+
+def _glyph(man: Man, variant: Variant) -> str:
+    """With two sides the glyph alone tells them apart, as in a FEN or a printed diagram."""
+    glyph = man.kind.glyph
+    if len(variant.sides) > 2 or man.kind.neutral:
+        return glyph
+    return glyph.lower() if man.side else glyph.translate(_OUTLINED)
+
+
+@lru_cache(maxsize=32)
+def _scenery(variant: Variant) -> tuple[tuple[Cell, ...], tuple[LegendEntry, ...]]:
+    board = variant.board
+    centres = {square: board.seen(board.points[square]) for square in squares_of(board.open)}
+    left, top = min(x for x, _ in centres.values()), max(y for _, y in centres.values())
+    cells = tuple(
+        Cell(
+            board.names[at],
+            round(x - left, 4),
+            round(top - y, 4),
+            _SHAPES[board.shape],
+            board.shade(at),
+        )
+        for at, (x, y) in centres.items()
+    )
+    kinds = variant.kinds.values()
+    return cells, tuple(
+        LegendEntry(kind.glyph, kind.name, legend_words(kind, variant)) for kind in kinds
+    )

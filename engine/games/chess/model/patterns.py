@@ -1,0 +1,72 @@
+"""How a piece moves, before it is given a board and an owner. Every notation is read into this."""
+
+from typing import Any, NamedTuple
+
+from referee.engine.games.chess.model.geometry import Vector
+
+UNLIMITED = 1000  # More steps than any board has squares.
+MAX_LEAP = 25
+MAX_LEGS = 8
+ORTHOGONAL, DIAGONAL = (1, 0), (1, 1)
+
+DISPLACE, RANGE, OVERTAKE = CAPTURES = ("displace", "range", "overtake")
+
+
+class NotationError(Exception):
+    """Bad Betza or Parlett. The reader of the file adds the key and the line."""
+
+    def __init__(self, text: str, index: int, problem: str) -> None:
+        found = f"{text[index]!r} (character {index + 1})" if index < len(text) else "the end"
+        super().__init__(f"at {found}: {problem}")
+
+
+class Region(NamedTuple):
+    words: str
+    masks: tuple[int, ...]  # By side.
+
+
+class Term(NamedTuple):
+    """A leap, repeated from `least` to `most` times in a line.
+
+    A hopper (`beyond` above 0) must meet a piece within that distance, and lands at most
+    `beyond` steps behind it.
+    """
+
+    leap: Vector
+    directions: tuple[str, ...] = ()  # Betza's, as pairs: `ff`, `fs`, `rh`. Empty: all.
+    least: int = 1
+    most: int = 1
+    beyond: int = 0
+    blockable: bool = False
+    moves: bool = True
+    captures: bool = True
+    initial: bool = False
+    in_passing: bool = False
+    compound: bool = False  # Half of a K or Q, where a pair such as `fs` is one direction.
+
+
+class Pattern(NamedTuple):
+    """Legs made one after another, each a choice of terms, and the conditions on the whole."""
+
+    legs: tuple[tuple[Term, ...], ...]
+    exhaustive: bool = True
+    outward: bool = False
+    repeat: bool = False
+    capture: str | None = None  # None leaves it to the piece.
+    over: tuple[str, ...] = ()  # What a hopper may hop: `enemy`, `friend` or letters. Empty: all.
+    passable: bool | None = None  # Whether the mover can be taken on the squares it crossed.
+    origins: Region | None = None
+    targets: Region | None = None
+    relayed_by: str | None = None
+
+    def with_terms(self, **changes: Any) -> "Pattern":
+        legs = tuple(tuple(term._replace(**changes) for term in leg) for leg in self.legs)
+        return self._replace(legs=legs)
+
+
+def blockable(term: Term) -> Term:
+    """The term as a leap that pieces in its way stop. A straight one is a slide of fixed length."""
+    long, short = term.leap
+    if term.most == 1 and short in (0, long):
+        return term._replace(leap=(1, short // long), least=long, most=long)
+    return term._replace(blockable=True)

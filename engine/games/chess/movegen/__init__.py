@@ -1,0 +1,1 @@
+"""Move generation, and what follows a move: `moves` → `attacks` → `legal` → `turns`."""

@@ -1,0 +1,1 @@
+"""Reading a variant file: `document` opens it, `options` fills it in, `compiler` reads it."""

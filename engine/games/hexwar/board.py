@@ -1,0 +1,88 @@
+"""The 91 cells, and what they can hold.
+
+A cell is its index in board order, and a side is 0 (`w`) or 1 (`b`). A *content* is written as in
+a position: `0`, `F`, `c1`, `T`.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+RADIUS = 5
+SIDE_NAMES = ("w", "b")
+PHASE_NAMES = ("M", "A")
+MOVE_PHASE, ATTACK_PHASE = range(2)
+
+# The six steps, clockwise from `w`'s forward way. A heading or a turn is an index into them.
+STEPS = ((-1, -1), (0, -1), (1, 0), (1, 1), (0, 1), (-1, 0))
+FORWARD = (0, 3)  # By side.
+
+_SPAN = range(-RADIUS, RADIUS + 1)
+PLACES = tuple((x, y) for x in _SPAN for y in _SPAN if abs(x - y) <= RADIUS)
+CELLS = range(len(PLACES))
+CELL_AT = {place: cell for cell, place in enumerate(PLACES)}
+NAMES = tuple(f"{'abcdefghijk'[x + RADIUS]}{y + RADIUS + 1}" for x, y in PLACES)
+CELL_NAMED = {name: cell for cell, name in enumerate(NAMES)}
+CENTRE = CELL_AT[0, 0]
+
+# NEIGHBOURS[cell][heading] is None past the edge.
+NEIGHBOURS = tuple(tuple(CELL_AT.get((x + dx, y + dy)) for dx, dy in STEPS) for x, y in PLACES)
+
+EMPTY = "0"
+CASTLE = "C"
+TOWER = "T"
+MAX_HIT_POINTS = 9
+
+Board = list[str]  # The content of each cell.
+
+
+def opposite(cell: int) -> int:
+    """Where the cell is once the board is turned half round."""
+    return len(PLACES) - 1 - cell
+
+
+def distance(start: int, end: int) -> int:
+    dx, dy = PLACES[start][0] - PLACES[end][0], PLACES[start][1] - PLACES[end][1]
+    return max(abs(dx), abs(dy), abs(dx - dy))
+
+
+class PieceType(NamedTuple):
+    letter: str
+    name: str
+    hit_points: int = 1
+    becomes: str = EMPTY  # The letter that it turns into on losing its last hit point.
+
+
+class Holding(NamedTuple):
+    """A content taken apart."""
+
+    kind: PieceType
+    side: int | None  # None for a Tower or an empty cell.
+    hit_points: int
+
+
+class Contents(dict[str, Holding]):
+    """Every content that a rule file allows."""
+
+    def __init__(self, kinds: Mapping[str, PieceType]) -> None:
+        super().__init__()
+        self.kinds = kinds
+        for kind in kinds.values():
+            for side in (None,) if kind.letter in (EMPTY, TOWER) else (0, 1):
+                for left in range(1, kind.hit_points + 1):
+                    self[self.written(kind.letter, side, left)] = Holding(kind, side, left)
+
+    def written(self, letter: str, side: int | None, hit_points: int = MAX_HIT_POINTS) -> str:
+        """The content for such a piece, at full strength unless `hit_points` is lower."""
+        digit = str(hit_points) if hit_points < self.kinds[letter].hit_points else ""
+        return (letter.lower() if side and letter != TOWER else letter) + digit
+
+    def damaged(self, content: str, mover: int) -> str:
+        kind, side, left = self[content]
+        if left > 1:
+            return self.written(kind.letter, side, left - 1)
+        return self.written(kind.becomes, mover if side is None else side)
+
+    def of(self, letter: str, side: int | None) -> frozenset[str]:
+        """That piece at every strength."""
+        strengths = range(1, self.kinds[letter].hit_points + 1)
+        return frozenset(self.written(letter, side, left) for left in strengths)

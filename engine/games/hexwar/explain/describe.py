@@ -1,0 +1,78 @@
+"""Puts a move into words by the rule file's formats, and into cells to highlight and to pick."""
+
+from referee.engine.games.hexwar.board import NAMES, Board, Holding
+from referee.engine.games.hexwar.movegen.paths import Path
+from referee.engine.games.hexwar.rule_file.formats import CellPattern, Format, Placeholder
+from referee.engine.games.hexwar.rule_file.rulebook import Rulebook
+from referee.engine.games.hexwar.rule_file.vectors import (
+    CLEAR,
+    DAMAGE,
+    DESTROY,
+    HITS,
+    LAND,
+    SHOW,
+    lands,
+)
+from referee.engine.picture import Mark, MoveNote
+
+_LAST_RESORT: Format = ("Act with ", Placeholder("P", "O"))
+
+
+def explain(book: Rulebook, board: Board, path: Path) -> MoveNote:
+    """`board` is as it was before the move."""
+    clicks = [path.origin, *(cell for cell, use in path.uses if use != SHOW)]
+    description = _fill(_format(book, board, path), book, board, path, path.origin)
+    return MoveNote(description, _marks(path), [NAMES[cell] for cell in clicks])
+
+
+def _format(book: Rulebook, board: Board, path: Path) -> Format:
+    if path.action.format is not None:
+        return path.action.format
+    used = [(book.contents[board[cell]], use) for cell, use in path.uses]
+    for patterns, default in book.formats.moves:
+        if all(any(_fits(pattern, *cell) for cell in used) for pattern in patterns):
+            return default
+    return _LAST_RESORT
+
+
+def _fits(pattern: CellPattern, held: Holding, use: str) -> bool:
+    return (
+        _covers(pattern.use, use)
+        and (pattern.letters is None or held.kind.letter in pattern.letters)
+        and pattern.hit_points in (None, held.hit_points)
+    )
+
+
+def _covers(wanted: str, use: str) -> bool:
+    return use.startswith(wanted) or (wanted, use) == (DAMAGE, DESTROY)
+
+
+def _fill(parts: Format, book: Rulebook, board: Board, path: Path, subject: int) -> str:
+    words = []
+    for part in parts:
+        if isinstance(part, str):
+            words.append(part)
+            continue
+        cell = subject
+        if part.cell:
+            cell = next((at for at, use in path.uses if _covers(part.cell, use)), path.origin)
+        if part.what == "P":
+            words.append(_fill(book.formats.piece, book, board, path, cell))
+        else:
+            words.append(NAMES[cell] if part.what == "L" else book.contents[board[cell]].kind.name)
+    return "".join(words)
+
+
+def _marks(path: Path) -> dict[str, Mark]:
+    marks: dict[str, Mark] = {}
+    origin_use = path.action.vector.origin_use
+    if origin_use in HITS:
+        marks[NAMES[path.origin]] = "hit"
+    elif origin_use.startswith((LAND, SHOW)) and origin_use != CLEAR:
+        marks[NAMES[path.origin]] = "from"
+    for cell, use in path.uses:
+        if use == SHOW:
+            marks.setdefault(NAMES[cell], "path")
+        else:
+            marks[NAMES[cell]] = "to" if lands(use) else "hit"
+    return marks

@@ -1,0 +1,1 @@
+"""Move generation: `compiler` makes steps, `generator` lists moves, `paths` retraces one."""

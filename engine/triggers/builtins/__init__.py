@@ -1,0 +1,1 @@
+"""The built-in names (listed in `table`), and what they read and change in a match."""

@@ -1,0 +1,1 @@
+"""Running a checked file: `compiler` makes steps for `machine`; `run` checks after each ply."""
