@@ -1,0 +1,84 @@
+"""Contests that release 1 began, and was killed in the middle of."""
+
+import csv
+import io
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from referee import read_matches, read_standings, run_contest
+from tests.release.support import assert_as_released, need_sandbox, serving
+from tests.support import referee, referee_json
+
+FORMATS = ["round-robin", "swiss", "knockout", "gauntlet", "adaptive"]
+
+
+def contents(out):
+    return {"standings": read_standings(out), "matches": list(read_matches(out))}
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_contest_resumes_and_ends_as_if_it_had_never_stopped(folder, stored, name):
+    out = stored(name)
+    assert_as_released(f"{name}-stopped", contents(out), ["sandbox"])
+    if name == "gauntlet":
+        need_sandbox("auto")
+    run_contest(folder / "contests" / f"{name}.yml", out, jobs=1)
+    assert_as_released(f"{name}-finished", contents(out), ["sandbox"])
+
+
+def test_a_new_contest_with_the_same_seed_has_the_same_matches(folder):
+    table = referee_json("run", "contests/swiss.yml", "--out", "out", "-j", 1, cwd=folder)
+    now = contents(folder / "out") | {"standings": table}
+    assert_as_released("swiss-finished", now, ["sandbox"])
+
+
+def test_the_commands_open_a_stopped_contest(folder, stored):
+    out = stored("swiss")
+    exported = referee_json("export", out, "--out", folder / "exported")
+    now = {"standings": referee_json("standings", out), "matches": exported["matches"]}
+    assert_as_released("swiss-stopped", now, ["sandbox"])
+    table = (folder / "exported" / "matches.csv").read_text(encoding="utf-8-sig")
+    files = dict.fromkeys(path.name for path in sorted((folder / "exported").iterdir()))
+    rows = list(csv.DictReader(io.StringIO(table)))
+    assert_as_released("export", {"files": files, "rows": rows}, ["seconds", "finished"])
+    assert_as_released("verify-contest", referee_json("verify", out))
+    referee("report", out, "--replays", 1)
+    assert "ada" in (out / "report" / "index.html").read_text()
+    assert len(list((out / "report" / "matches").glob("*.html"))) == 1
+
+
+def test_the_demo_finds_its_folder_finished(stored):
+    assert_as_released("demo", referee_json("demo", "--out", stored("demo")))
+
+
+def pass_one_match(server, token):
+    """Draws from the deck, and returns that card."""
+    with server.connect() as wire:
+        wire.write(f'<REGISTER name="anyone" token="{token}"/>'.encode())
+        assert wire.readline().startswith(b"<TRUE")
+        for line in wire:
+            if line.startswith(b"<SQUADRON"):
+                wire.write(b"<TRUE/>")
+            elif line.startswith(b"<TURN"):
+                wire.write(b"<TURN-GET-A-CARD-FROM-DECK/>")
+            elif re.match(b"<(AIRCRAFT|KEEPEM|VICTORY)", line):
+                wire.write(b"<RET>" + line + b"<LIST/></RET>")
+
+
+def pass_matches(server, tokens_file, count):
+    tokens = [row["token"] for row in csv.DictReader(io.StringIO(tokens_file.read_text()))]
+    with ThreadPoolExecutor() as students:
+        for _ in range(count):
+            list(students.map(pass_one_match, [server] * len(tokens), tokens))
+
+
+def test_a_hosted_contest_resumes_with_its_tokens(folder, stored):
+    out = stored("hosted")
+    assert_as_released("hosted-stopped", contents(out))
+    tokens, before = out / "tokens.csv", read_standings(out)
+    with serving("contests/hosted.yml", "--out", out, "--tokens", tokens, cwd=folder) as server:
+        pass_matches(server, tokens, before["planned"] - before["matches"])
+        table = server.result()
+    assert_as_released("hosted-finished", contents(out) | {"standings": table})
