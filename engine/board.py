@@ -7,13 +7,13 @@ from random import Random
 from typing import Self
 
 from referee.engine.files.errors import excerpt
-from referee.engine.foul import BAD_MOVE_TEXT, ILLEGAL_MOVE, Fault, Foul, Rule
+from referee.engine.foul import BAD_MOVE_TEXT, ILLEGAL_MOVE, Foul, Mutant, Rule
 from referee.engine.game import Game, State
 from referee.engine.picture import MoveNote
 
 _WON = 1e9
-_REFUSES_MOVES = Fault("refuses-legal-moves", ILLEGAL_MOVE.name, "calls legal moves illegal")
-_FORGETS_MOVES = Fault("forgets-moves", ILLEGAL_MOVE.name, "accepts a move but does not make it")
+_REFUSES_MOVES = Mutant("refuses-legal-moves", ILLEGAL_MOVE.name, "calls legal moves illegal")
+_FORGETS_MOVES = Mutant("forgets-moves", ILLEGAL_MOVE.name, "accepts a move but does not make it")
 
 
 class BoardState(State):
@@ -75,22 +75,22 @@ class BoardGame(Game):
     @abstractmethod
     def start(self, seats: int, seed: int, position: str | None = None) -> BoardState: ...
 
-    def faults(self) -> Sequence[Fault]:
+    def faults(self) -> Sequence[Mutant]:
         by_reason = [
-            Fault(reason, ILLEGAL_MOVE.name, f"lets an illegal move pass: {meaning}")
+            Mutant(reason, ILLEGAL_MOVE.name, f"lets an illegal move pass: {meaning}")
             for reason, meaning in self.illegal_reasons.items()
         ]
         return [*super().faults(), *by_reason, _REFUSES_MOVES, _FORGETS_MOVES]
 
 
-def play_as_mutant(state: BoardState, move: str, fault: str) -> None:
-    """Plays the move as an admin with this fault would."""
+def play_as_mutant(state: BoardState, move: str, mutant: str) -> None:
+    """Plays the move as the mutant of this name would."""
     try:
-        (state.copy() if fault == _FORGETS_MOVES.name else state).play(move)
+        (state.copy() if mutant == _FORGETS_MOVES.name else state).play(move)
     except Foul as foul:
-        if fault not in (foul.rule, foul.reason):
+        if mutant not in (foul.rule, foul.reason):
             raise
-    if fault == _REFUSES_MOVES.name:
+    if mutant == _REFUSES_MOVES.name:
         raise ILLEGAL_MOVE.broken("refused")
 
 

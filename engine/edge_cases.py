@@ -10,7 +10,7 @@ from referee.engine.seeds import Choose
 _MOST_PLIES = 200
 
 # Ways to pick one position out of a game, by its legal moves. Among equals, the latest is taken.
-_TASTES: Sequence[Callable[[Sequence[str]], int]] = (
+_CRITERIA: Sequence[Callable[[Sequence[str]], int]] = (
     lambda moves: 0,
     lambda moves: -len(moves),  # Forced replies.
     len,
@@ -20,7 +20,7 @@ _TASTES: Sequence[Callable[[Sequence[str]], int]] = (
 
 def edge_case_position(game: BoardGame, choose: Choose, position: str | None) -> str:
     """A position from a random game, in which the game is not over."""
-    plies, taste = choose(0, _MOST_PLIES), _TASTES[choose(0, len(_TASTES) - 1)]
+    plies, criterion = choose(0, _MOST_PLIES), _CRITERIA[choose(0, len(_CRITERIA) - 1)]
     seed = choose(0, 2**16)
     state, chance = game.start(game.seats[0], seed, position), Random(seed)
     if state.outcome():
@@ -28,7 +28,7 @@ def edge_case_position(game: BoardGame, choose: Choose, position: str | None) ->
     seen: list[tuple[int, int, str]] = []
     while len(seen) <= plies and not state.outcome():
         moves = state.moves()
-        seen.append((taste(moves), len(seen), state.position()))
+        seen.append((criterion(moves), len(seen), state.position()))
         if not moves:
             break
         state.play(chance.choice(moves))

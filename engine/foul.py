@@ -1,4 +1,4 @@
-"""A bot's fault, and the named rule that it broke."""
+"""A bot's foul, and the named rule that it broke."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -39,15 +39,15 @@ class Rule(NamedTuple):
         return Foul(self.kind, self.name, message, evidence, reason)
 
 
-class Fault(NamedTuple):
-    """One rule switched off or mutants. `summary` completes "An admin that …"."""
+class Mutant(NamedTuple):
+    """An admin that gets one rule wrong on purpose. `summary` completes "An admin that …"."""
 
     name: str
     rule: str
     summary: str
 
     @classmethod
-    def overlooking(cls, rule: Rule) -> "Fault":
+    def overlooking(cls, rule: Rule) -> "Mutant":
         return cls(rule.name, rule.name, f"lets it pass when a player {rule.summary}")
 
 

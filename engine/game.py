@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from functools import singledispatch
 from typing import Any, ClassVar, NamedTuple
 
 from referee.engine.census import Census, Vocabulary
 from referee.engine.files.errors import InputError
 from referee.engine.files.text import Source
-from referee.engine.foul import Fault, Rule
+from referee.engine.foul import Mutant, Rule
 from referee.engine.options import Option, read_options
 from referee.engine.picture import Picture
 
@@ -122,12 +123,18 @@ class Game(ABC):
     def vocabulary(self) -> Vocabulary:
         return Vocabulary()
 
-    def faults(self) -> Sequence[Fault]:
+    def faults(self) -> Sequence[Mutant]:
         """The mistakes that an admin for this game could make, which test cases should expose."""
-        return [Fault.overlooking(rule) for rule in self.rules]
+        return [Mutant.overlooking(rule) for rule in self.rules]
 
     def check_seats(self, seats: int) -> None:
         if seats not in self.seats:
             *most, last = map(str, self.seats)
             allowed = f"{', '.join(most)} or {last}" if most else last
             raise InputError(f"{self.name} is for {allowed} players, not {seats}")
+
+
+@singledispatch  # Not a method, which a member of a user's game might have the name of.
+def position_in(game: Game, line: str) -> str | None:
+    """The position on a line of an openings file, or None if the line is to be passed over."""
+    return line

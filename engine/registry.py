@@ -1,7 +1,6 @@
 """Finds a game by name or by path. Python is loaded only from what the operator names."""
 
 import importlib
-import re
 import sys
 from collections.abc import Mapping
 from functools import lru_cache
@@ -10,19 +9,11 @@ from pathlib import Path
 from referee.engine.files.errors import PLUGIN_MODULE, InputError, RefereeError, excerpt, suggest
 from referee.engine.files.text import read_source
 from referee.engine.game import Game, GameSpec
+from referee.engine.games import GAMES, game_of_rule_file
 from referee.engine.options import option_key, option_text
 
 ENTRY_POINT_GROUP = "referee.games"
 MAX_PLUGIN_BYTES = 4 * 1024 * 1024
-
-_BUILT_IN = {
-    "squadron": "referee.engine.games.squadron.game:Squadron",
-    "hexwar": "referee.engine.games.hexwar.game:Hexwar",
-    "chess": "referee.engine.games.chess.game:Chess",
-}
-_HEXWAR_SECTION = re.compile(
-    r"""^(?: *['"]?(?:Directions|Symbols)|(?i:directions|symbols))['"]? *:""", re.MULTILINE
-)
 
 
 class UnknownGame(InputError):
@@ -41,7 +32,7 @@ def find_game(name: str, options: Mapping[str, object] | None = None, base: Path
         name = _plugin_name(plugin)
     elif suffix in (".yml", ".yaml"):
         rules = read_source(base / name)
-        name = "hexwar" if _HEXWAR_SECTION.search(rules.text) else "chess"
+        name = game_of_rule_file(rules.text)
     else:
         name = game_key(name)
     game_class = _game_class(name, plugin)
@@ -55,7 +46,7 @@ def find_game(name: str, options: Mapping[str, object] | None = None, base: Path
 def game_key(typed: str) -> str:
     """A built-in game's name may be typed in any letter case."""
     name = typed.strip()
-    return name.lower() if name.partition("/")[0].lower() in _BUILT_IN else name
+    return name.lower() if name.partition("/")[0].lower() in GAMES else name
 
 
 @lru_cache(maxsize=64)
@@ -97,14 +88,14 @@ def _installed() -> dict[str, str]:
     from importlib.metadata import entry_points
 
     found = {point.name: point.value for point in entry_points(group=ENTRY_POINT_GROUP)}
-    return _BUILT_IN | found | _BUILT_IN  # Built-in games come first and cannot be replaced.
+    return GAMES | found | GAMES  # Built-in games come first and cannot be replaced.
 
 
 def _game_class(name: str, plugin: str | None) -> type[Game]:
     if plugin:
         return _plugin_class(plugin)
     family, slash, _ = name.partition("/")
-    if target := _BUILT_IN.get(family) or _installed().get(family):
+    if target := GAMES.get(family) or _installed().get(family):
         module, _, attribute = target.partition(":")
         try:
             game_class: type[Game] = getattr(importlib.import_module(module), attribute)

@@ -37,7 +37,7 @@ def judge_script(case: Case, mutant: str | None = None) -> Verdict:
     if case.root == ESAC:
         if has_more:
             return _invalid(case, f"{_LEFT_OVER}; remove them")
-        return after_clean_turn(case, ESAC, ESAC, case.expected, case.scene.results(exchange))
+        return after_clean_turn(case, ESAC, ESAC, case.expected, case.setup.results(exchange))
     verdict = after_clean_turn(case, case.root, ESAC, (), ())
     return verdict._replace(message=f"{verdict.message} ({_LEFT_OVER})") if has_more else verdict
 
@@ -46,7 +46,7 @@ def judge_player(case: Case, bot: Bot, settings: MatchSettings, seed: int = 0) -
     """Puts the bot into the case's situation. Only a CASE can ask for more than a legal turn."""
     from referee.admin.match.play import start_player
 
-    if case.moment == TURN and (why := case.scene.unplayable()):
+    if case.moment == TURN and (why := case.setup.unplayable()):
         return skipped(case, why)
     with closing(start_player(bot, case.game, settings, seed)) as player:
         return try_player(case, player, settings)
@@ -56,11 +56,11 @@ def try_player(case: Case, player: Player, settings: MatchSettings) -> Verdict:
     seconds = settings.time.seconds
     exchange: Exchange = Registering(0, case.dialect.grammar)
     foul = converse(player, exchange, settings.startup).foul
-    following = [] if case.moment == REGISTER else [case.scene.lead_in()]
+    following = [] if case.moment == REGISTER else [case.setup.lead_in()]
     if case.moment == TURN:
-        following.append(next(case.scene.exchanges(seconds)))
+        following.append(next(case.setup.exchanges(seconds)))
     elif following and following[0].moment != case.moment:
-        following.append(case.scene.notice(case.moment))
+        following.append(case.setup.notice(case.moment))
     while following and not foul:
         exchange = following.pop(0)
         foul = converse(player, exchange, seconds).foul
@@ -69,7 +69,7 @@ def try_player(case: Case, player: Player, settings: MatchSettings) -> Verdict:
         return after_foul(case, CASE, foul)
     if case.root != CASE:
         return after_clean_turn(case, CASE, CASE, (), ())
-    return after_clean_turn(case, CASE, CASE, case.expected, case.scene.answer(exchange))
+    return after_clean_turn(case, CASE, CASE, case.expected, case.setup.answer(exchange))
 
 
 def _invalid(case: Case, problem: str) -> Verdict:
@@ -78,7 +78,7 @@ def _invalid(case: Case, problem: str) -> Verdict:
 
 def _exchanges(case: Case, mutant: str | None) -> Iterable[Exchange]:
     if case.moment == TURN:
-        return case.scene.exchanges(_SCRIPTED_SECONDS, mutant)
+        return case.setup.exchanges(_SCRIPTED_SECONDS, mutant)
     if case.moment == REGISTER:
         return [Registering(0, case.dialect.grammar)]
-    return [case.scene.notice(case.moment)]
+    return [case.setup.notice(case.moment)]

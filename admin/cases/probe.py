@@ -58,10 +58,10 @@ def probe(
     """One finding for each rule that the bot breaks. Without `seconds`, it is repeatable."""
     if bot.speaks == "uci":  # A wrong option is an error now, not a finding.
         registration_foul(bot, settings)
-    return Hunt(bot, settings, seed, situations, seconds).run()
+    return Search(bot, settings, seed, situations, seconds).run()
 
 
-class Hunt:
+class Search:
     """Each trial starts the bot afresh, exactly as replaying its case will."""
 
     def __init__(

@@ -15,7 +15,7 @@ from referee.engine.game import Game, GameSpec
 from referee.engine.options import option_key
 from referee.engine.registry import UnknownGame, game_key, make_game, plugin_for
 from referee.proxy.protocol.dialects import dialect_for
-from referee.proxy.protocol.dialects.base import Dialect, Field, Scene
+from referee.proxy.protocol.dialects.base import Dialect, ResultField, Setup
 from referee.proxy.protocol.exchange import REGISTER, TURN
 from referee.proxy.protocol.message import Misfit, attribute, children, leaf
 from referee.proxy.protocol.rules import ENDINGS, TIMEOUT
@@ -33,9 +33,9 @@ class Case(NamedTuple):
     rule: str | None
     moment: str
     dialect: Dialect
-    scene: Scene
+    setup: Setup
     script: Sequence[bytes | Foul]  # What the scripted player sends, or what befalls it.
-    expected: Sequence[Field]
+    expected: Sequence[ResultField]
     line: int | None  # Of the last thing in the script.
 
     @property
@@ -80,14 +80,14 @@ def read_case(source: Source, plugin: str | None = None) -> Case:
             raise Misfit(root, f"'at' belongs on a foul case, not on <{root.tag}>")
         rules = [rule.name for rule in dialect.all_rules()]
         rule = _choice(root, "rule", rules) if root.tag in Kind.__members__ else None
-        scene, script, expected = dialect.read_case(root, parts[count:], moment)
+        setup, script, expected = dialect.read_case(root, parts[count:], moment)
         if not script and root.tag != CASE:
             raise Misfit(root, "the case has no message for the player to send")
         steps = [_step(node) for node in script]
     except Misfit as misfit:
         raise source.error(misfit.problem, misfit.node.line) from None
     line = script[-1].line if script else root.line
-    return Case(source.name, root.tag, rule, moment, dialect, scene, steps, expected, line)
+    return Case(source.name, root.tag, rule, moment, dialect, setup, steps, expected, line)
 
 
 def _choice(node: Node, name: str, known: Sequence[str]) -> str | None:

@@ -46,5 +46,5 @@ def run_case(path: Path, subjects: Subjects | None = None, plugin: str | None = 
         verdict = judge_tester(case, subjects.tester, subjects.settings)
     else:
         verdict = judge_script(case)
-    warnings = [f"{path}:{line}: warning: {text}" for line, text in case.scene.warnings]
+    warnings = [f"{path}:{line}: warning: {text}" for line, text in case.setup.warnings]
     return verdict._replace(warnings=warnings)

@@ -35,7 +35,7 @@ def judge_tester(case: Case, tester: Bot, settings: MatchSettings) -> Verdict:
         answer = _ask(case, tester, settings, heard)
         first = answer[0]
         if first.tag not in Kind.__members__:
-            found = case.dialect.read_results(case.scene, answer)
+            found = case.dialect.read_results(case.setup, answer)
             return after_clean_turn(case, case.root, ESAC, case.expected, found)
     except Foul as foul:
         printed = excerpt(" ".join(map(name_of, heard)), 200) or "no message"
@@ -55,7 +55,7 @@ def _ask(case: Case, tester: Bot, settings: MatchSettings, heard: list[Node]) ->
     channel = launch(tester, settings.limits, settings.sandbox)
     with closing(ProxyPlayer(tester.name, channel)) as player:
         player.start_clock(settings.startup + settings.time.seconds)
-        for line in (*settings_xml(case.game.spec), *case.scene.for_tester()):
+        for line in (*settings_xml(case.game.spec), *case.setup.for_tester()):
             channel.send(f"{line}\n".encode())
         for step in case.script:
             assert isinstance(step, bytes)

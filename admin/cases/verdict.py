@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from referee.admin.cases.reading import CASE, ESAC, Case
 from referee.engine.files.errors import InputError, excerpt
 from referee.engine.foul import Foul
-from referee.proxy.protocol.dialects.base import Field
+from referee.proxy.protocol.dialects.base import ResultField
 
 Status = Literal["pass", "fail", "invalid", "skip"]
 
@@ -52,7 +52,11 @@ def after_foul(case: Case, expected: str, foul: Foul, rule: str | None = None) -
 
 
 def after_clean_turn(
-    case: Case, expected: str, actual: str, wanted: Sequence[Field], found: Sequence[Field]
+    case: Case,
+    expected: str,
+    actual: str,
+    wanted: Sequence[ResultField],
+    found: Sequence[ResultField],
 ) -> Verdict:
     """The verdict when no foul was called. With no fields `wanted`, any turn will do."""
     if expected != actual:

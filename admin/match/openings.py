@@ -1,35 +1,20 @@
 """A file of start positions: one a line, and for chess as FEN or EPD."""
 
-import re
-from collections.abc import Iterator
-from itertools import takewhile
-
 from referee.engine.files.errors import InputError
 from referee.engine.files.text import Source
-from referee.engine.game import Game
+from referee.engine.game import Game, position_in
 
 MAX_OPENINGS_BYTES = 1024 * 1024  # Some 15,000 positions, which take a few seconds to check.
-
-_LONGEST_READ = 8192  # No FEN is this long, though what follows one may be.
-_COMMENT = re.compile(r"^[;%].*|(?:^|\s)(?:#|//).*")
-_HEADING = re.compile(r"\W*|.*\b(fens?|epd|positions?|openings?)\b.*|sep=.", re.IGNORECASE)
-_DASH = re.compile("[–—−]")
-_ONE_RANK = re.compile(r"\S+\s+[wb]\b")
-_PGN = re.compile(r'\[\w+\s+"|1\.\s*[a-hN][a-h]?[1-8]\b')
-_SEPARATORS = "\"'“”‘’,;|"
-_TOKEN = re.compile(rf"[^\s{_SEPARATORS}]+|\S")
-_COUNTER = re.compile(r"\b(hmvc|fmvn)\s+([^\s;]+)")
 
 
 def read_openings(source: Source, game: Game, seats: int) -> list[str]:
     """Every position is checked, so that a bad one cannot turn up hours into a contest."""
-    from referee.engine.games.chess.game import Chess
-
     positions, rules = [], game.for_deal(0)
-    for number, line in _lines(source):
+    for number, line in enumerate(source.text.split("\n"), 1):
+        if not (line := line.replace("\ufeff", "").strip()) or line.startswith("#"):
+            continue
         try:
-            position = _fen_in(line[:_LONGEST_READ]) if isinstance(game, Chess) else line
-            if position is None:
+            if (position := position_in(game, line)) is None:
                 continue
             if outcome := rules.start(seats, 0, position).outcome():
                 raise InputError(f"the game is already over in this position: {outcome.reason}")
@@ -39,33 +24,3 @@ def read_openings(source: Source, game: Game, seats: int) -> list[str]:
     if not positions:
         raise source.error("there is no position in this file; write one on each line")
     return positions
-
-
-def _lines(source: Source) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(source.text.split("\n"), 1):
-        if (line := line.replace("\ufeff", "").strip()) and not line.startswith("#"):
-            yield number, line
-
-
-def _fen_in(line: str) -> str | None:
-    """The FEN without what books and spreadsheets put around it. None for a comment or heading."""
-    if _PGN.match(line) and not line.startswith("[FEN"):
-        raise InputError("this is PGN; give the positions as FEN or EPD, one on each line")
-    line = _DASH.sub("-", _COMMENT.sub("", line))
-    if "/" not in line and _HEADING.fullmatch(line):
-        return None
-    if "/" not in line and not _ONE_RANK.match(line):
-        raise InputError("there is no FEN or EPD on this line; a comment starts with #")
-    tokens = _TOKEN.findall(line)
-    slashes = [token.count("/") for token in tokens]
-    tokens = tokens[slashes.index(max(slashes)) :]
-    words = list(takewhile(lambda token: token not in _SEPARATORS, tokens))
-    if len(words) == 1:  # Then each field has a cell of its own.
-        words = [token for token in tokens if token not in _SEPARATORS]
-    if "moves" in words[1:7]:
-        raise InputError("give the position that these moves lead to")
-    counters = list(takewhile(lambda word: not word[0].isalpha(), words[4:6]))
-    if not counters and (operations := dict(_COUNTER.findall(line))):
-        counters = [operations.get("hmvc", "0"), operations.get("fmvn", "1")]
-    extras = [word for word in words[4:] if word.startswith(("left=", "out="))]
-    return " ".join([*words[:4], *counters, *extras])

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from jinja2 import Environment
 
-from referee.admin.web.replay.frames import Json
 from referee.admin.web.templating import templates_beside
 
 ASSETS = Path(__file__).with_name("assets")
@@ -20,7 +19,7 @@ def render(template: str, root: str | None, **values: object) -> str:
     return _environment().get_template(template).render(root=root, **values)
 
 
-def packed(data: Json) -> str:
+def packed(data: object) -> str:
     text = json.dumps(data, separators=(",", ":"))
     return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
 

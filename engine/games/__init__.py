@@ -1,1 +1,18 @@
-"""The built-in games."""
+"""The built-in games. Each is imported only when it is played."""
+
+import re
+
+GAMES = {
+    "squadron": "referee.engine.games.squadron.game:Squadron",
+    "hexwar": "referee.engine.games.hexwar.game:Hexwar",
+    "chess": "referee.engine.games.chess.game:Chess",
+}
+
+_HEXWAR_SECTION = re.compile(
+    r"""^(?: *['"]?(?:Directions|Symbols)|(?i:directions|symbols))['"]? *:""", re.MULTILINE
+)
+
+
+def game_of_rule_file(text: str) -> str:
+    """For a YAML file that was named in place of a game."""
+    return "hexwar" if _HEXWAR_SECTION.search(text) else "chess"

@@ -8,7 +8,7 @@ from referee.engine.picture import CardFace, MoveNote
 from referee.proxy.protocol.message import Message
 
 
-class Choice(NamedTuple):
+class MenuItem(NamedTuple):
     label: str
     take: Callable[[], Message | None]  # Gives the message to send, or None to ask again.
     cards: Sequence[Sequence[CardFace]] = ()
@@ -25,7 +25,7 @@ class Choice(NamedTuple):
 
 class Section(NamedTuple):
     title: str
-    choices: Sequence[Choice]
+    choices: Sequence[MenuItem]
 
 
 class Picker(ABC):

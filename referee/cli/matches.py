@@ -78,14 +78,14 @@ def play_seats(
         from referee.admin.match.play import play_match
 
         return play_match(settings, bots, seed)
-    from referee.admin.web.seat.person import Person
+    from referee.admin.web.seat.person import HumanPlayer
     from referee.admin.web.seat.play import play_with_people
 
-    seats: list[Bot | Person] = []
+    seats: list[Bot | HumanPlayer] = []
     waiting = iter(bots)
     for name in map(person_name, specs):
         taken = {seat.name for seat in (*seats, *bots)}
-        seats.append(Person(_unused(name, taken), clock) if name else next(waiting))
+        seats.append(HumanPlayer(_unused(name, taken), clock) if name else next(waiting))
     return play_with_people(settings, seats, seed, warn)
 
 

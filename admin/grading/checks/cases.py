@@ -66,7 +66,7 @@ class _Cases(Check[Options]):
 
 class PlayerCases(_Cases[CasesOptions]):
     def unfit(self, case: Case, source: Source) -> str | None:
-        return case.scene.unplayable() if case.moment == TURN else None
+        return case.setup.unplayable() if case.moment == TURN else None
 
     def jobs(self, work: Work, seed: int) -> Sequence[Job]:
         given = work.program(), self.settings

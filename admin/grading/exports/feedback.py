@@ -18,8 +18,8 @@ from referee.admin.grading.marks import Mark, Replay, StoredLog
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.work import Work
 from referee.admin.series.store.jobs import Jobs
-from referee.admin.web.replay.single import write_replay
 from referee.admin.web.report.pages import Wishes
+from referee.admin.web.report.single import write_replay
 
 PAGE = "index.html"
 

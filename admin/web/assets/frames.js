@@ -1,9 +1,9 @@
 "use strict";
 // Reads the data of admin/web/replay/frames.py and pictures.py.
 
-// A picture or, in a game that has none, {text}. `view` is an index into film.viewers.
-function pictureOf(film, frame, view) {
-  const thing = (index) => film.things[index];
+// A picture or, in a game that has none, {text}. `view` is an index into replay.viewers.
+function pictureOf(replay, frame, view) {
+  const thing = (index) => replay.things[index];
   const packed = thing(frame.views[view]);
   if (typeof packed === "string") {
     return { text: packed, cells: [], pieces: [], rows: [], caption: "", sides: [], legend: [] };

@@ -9,11 +9,11 @@ function showPanel(id, wanted, content) {
 }
 
 function showPlayers(viewer) {
-  const { film, frame } = viewer;
+  const { replay, frame } = viewer;
   const line = (player, seat) => {
     const out = frame.out?.includes(seat);
     const role = [viewer.sides[player.side], `seat ${seat}`, out ? "out" : frame.next === seat && "to play"];
-    const took = film.frames.findLast((each, at) => at <= viewer.at && each.seat === seat && "took" in each)?.took;
+    const took = replay.frames.findLast((each, at) => at <= viewer.at && each.seat === seat && "took" in each)?.took;
     const timer = frame.timers?.[seat];
     const name = html("bdi", { class: "strong name" }, player.name);
     return html(
@@ -23,15 +23,15 @@ function showPlayers(viewer) {
       html("div", { class: "who" }, player.link ? html("a", { href: player.link }, name) : name,
         html("div", { class: "muted small" }, role.filter(Boolean).join(" · "))),
       html("div", { class: "clock" },
-        frame.clocks && seat !== film.person && html("div", { class: "strong", title: "Left on the game clock" }, `${secondsText(frame.clocks[seat])} left`),
+        frame.clocks && seat !== replay.person && html("div", { class: "strong", title: "Left on the game clock" }, `${secondsText(frame.clocks[seat])} left`),
         took > 0 && html("div", { class: "muted", title: "Time taken on its last turn" },
-          film.gameClock ? `took ${secondsText(took)}` : `${secondsText(took)} of ${secondsText(film.limit)}`),
+          replay.gameClock ? `took ${secondsText(took)}` : `${secondsText(took)} of ${secondsText(replay.limit)}`),
         timer && html("div", { class: "timer", title: "The scenario's timer: one second a turn" },
           `Timer ${minutesText(timer[0])} ${timer[1] ? (timer[2] ? "↑" : "↓") : "stopped"}`)),
       typeof frame.scores?.[seat] === "number" && html("div", { class: "score", title: "Score" }, frame.scores[seat]),
     );
   };
-  fill(byId("players"), film.players.map(line));
+  fill(byId("players"), replay.players.map(line));
 }
 
 function listLine(viewer, at, seat, ...words) {
@@ -40,7 +40,7 @@ function listLine(viewer, at, seat, ...words) {
     viewer.jump(at);
   };
   return html("li", {}, html("a", { href: viewer.linkTo(at), "aria-current": at === viewer.at, click: jump },
-    html("span", { class: "muted n" }, viewer.film.frames[at].turn),
+    html("span", { class: "muted n" }, viewer.replay.frames[at].turn),
     seat === undefined ? html("span") : viewer.icon(seat),
     html("span", {}, words)));
 }
@@ -48,14 +48,14 @@ function listLine(viewer, at, seat, ...words) {
 function showMoves(viewer) {
   const list = byId("moves");
   const first = Math.max(0, viewer.at - TURNS_LISTED);
-  const lines = viewer.film.frames.slice(first, viewer.at + TURNS_LISTED).map((frame, offset) =>
+  const lines = viewer.replay.frames.slice(first, viewer.at + TURNS_LISTED).map((frame, offset) =>
     listLine(viewer, first + offset, frame.seat, html("span", { class: frame.foul && "bad strong" }, viewer.deed(frame))));
   const current = fill(list, lines).children[viewer.at - first];
   list.scrollTop = current.offsetTop - (list.clientHeight - current.offsetHeight) / 2;
 }
 
 function showEvents(viewer) {
-  const { frames, players } = viewer.film;
+  const { frames, players } = viewer.replay;
   const events = frames.slice(0, viewer.at + 1).flatMap((frame, at) => viewer.eventsOf(frame).map((event) => [at, ...event]));
   const lines = events.slice(-TURNS_LISTED).map(([at, seat, kind, text]) =>
     listLine(viewer, at, seat, html("bdi", { class: "muted" }, `To ${players[seat].name}: `),
@@ -73,13 +73,13 @@ function showLegend(viewer) {
   ]));
 }
 
-function showFoul({ film, frame }) {
+function showFoul({ replay, frame }) {
   const foul = frame.foul;
   const message = ([fromBot, text]) =>
     html("pre", { class: fromBot ? "sent" : "heard" }, html("b", {}, fromBot ? "The bot sent" : "The referee sent"), text);
   showPanel("foul", foul, () => [
     html("h2", {}, html("span", { class: `badge kind ${foul.kind.toLowerCase()}` }, foul.kind), " ", foul.rule),
-    html("p", { class: "muted small name" }, html("bdi", {}, film.players[frame.seat].name),
+    html("p", { class: "muted small name" }, html("bdi", {}, replay.players[frame.seat].name),
       frame.turn ? `, in turn ${frame.turn}.` : ", before play.", foul.summary && ` It is a foul when a player ${foul.summary}.`),
     foul.message && html("p", { class: "lines" }, foul.message),
     foul.evidence && [html("h3", {}, "The offending message"), html("pre", { id: "evidence" }, foul.evidence)],
@@ -93,7 +93,7 @@ function showFoul({ film, frame }) {
 }
 
 function showEnding(viewer) {
-  const { ending, players, frames } = viewer.film;
+  const { ending, players, frames } = viewer.replay;
   showPanel("over", ending && viewer.at === frames.length - 1, () => {
     const places = ending.places.map((place, seat) => ({ ...place, name: players[seat].name })).sort((a, b) => a.rank - b.rank);
     const winners = places.filter((place) => place.outcome === "victory").map((place) => place.name);

@@ -5,7 +5,7 @@ async function startReplay() {
   const bytes = Uint8Array.from(atob(byId("film").textContent), (letter) => letter.charCodeAt(0));
   const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   const viewer = new Viewer(await new Response(unpacked).json());
-  showStderr(viewer.film);
+  showStderr(viewer.replay);
   viewer.follow(location.hash);
 
   // Browsers limit how often the address may change, and scrubbing would pass that limit.
@@ -15,7 +15,7 @@ async function startReplay() {
     pending = setTimeout(() => history.replaceState(null, "", viewer.linkTo(viewer.at)), 300);
   };
   addEventListener("hashchange", () => viewer.follow(location.hash));
-  byId("play").addEventListener("click", () => viewer.at === 1 && viewer.sound(viewer.film.frames[0]));
+  byId("play").addEventListener("click", () => viewer.at === 1 && viewer.sound(viewer.replay.frames[0]));
 }
 
 startReplay();

@@ -1,11 +1,11 @@
 "use strict";
-// Shows a film one frame at a time, with its controls. The film may grow meanwhile.
+// Shows a replay one frame at a time, with its controls. The replay may grow meanwhile.
 
 const SMALLEST_CARDS = 70; // Per cent.
 
 class Viewer {
   at = 0;
-  view = 0; // An index into film.viewers.
+  view = 0; // An index into replay.viewers.
   flipped = false;
   picking = null; // While a person is choosing cells: see drawBoard.
   preview = null; // A move to mark in place of the last one.
@@ -14,9 +14,9 @@ class Viewer {
   #audible = true;
   #zoom = 100;
 
-  constructor(film) {
-    this.film = film;
-    const foulAfter = (at) => film.frames.findIndex((frame, index) => index > at && frame.foul);
+  constructor(replay) {
+    this.replay = replay;
+    const foulAfter = (at) => replay.frames.findIndex((frame, index) => index > at && frame.foul);
     const actions = {
       first: () => this.jump(0),
       back: () => this.jump(this.at - 1),
@@ -38,27 +38,27 @@ class Viewer {
       this.drawStage();
     });
     byId("scrub").oninput = (event) => this.jump(Number(event.target.value));
-    byId("sound").hidden = !Object.keys(film.sounds ?? {}).length;
-    byId("viewer").hidden = film.viewers.length < 2;
-    fill(byId("viewer"), film.viewers.map((seat) => html("option", {}, seat === null ? "Seen by all" : `Seen by ${film.players[seat].name}`)));
+    byId("sound").hidden = !Object.keys(replay.sounds ?? {}).length;
+    byId("viewer").hidden = replay.viewers.length < 2;
+    fill(byId("viewer"), replay.viewers.map((seat) => html("option", {}, seat === null ? "Seen by all" : `Seen by ${replay.players[seat].name}`)));
     byId("viewer").onchange = (event) => {
       this.view = event.target.selectedIndex;
       this.show(this.at);
     };
   }
 
-  get last() { return this.film.frames.length - 1; }
-  get frame() { return this.film.frames[this.at]; }
-  get viewer() { return this.film.viewers[this.view]; }
+  get last() { return this.replay.frames.length - 1; }
+  get frame() { return this.replay.frames[this.at]; }
+  get viewer() { return this.replay.viewers[this.view]; }
 
   sees(seat) { return this.viewer === null || this.viewer === seat; }
-  isSecret(frame) { return this.film.secretMoves && !this.sees(frame.seat); }
+  isSecret(frame) { return this.replay.secretMoves && !this.sees(frame.seat); }
   deed(frame) { return deedOf(frame, this.isSecret(frame)); }
   eventsOf(frame) { return (frame.events ?? []).filter(([seat]) => this.sees(seat)); }
-  icon(seat) { return drawIcon({ glyph: "", side: this.film.players[seat].side }, this.sides); }
+  icon(seat) { return drawIcon({ glyph: "", side: this.replay.players[seat].side }, this.sides); }
 
   linkTo(at) {
-    const { foul, seat, turn } = this.film.frames[at];
+    const { foul, seat, turn } = this.replay.frames[at];
     const view = this.viewer === null ? "" : `&seat=${this.viewer}`;
     return foul ? `#foul=${seat}${view}` : `#turn=${turn}${at > 0 && seat === undefined ? "&resumed" : ""}${view}`;
   }
@@ -66,7 +66,7 @@ class Viewer {
   // Goes where a link from `linkTo` points.
   follow(hash) {
     const asked = new URLSearchParams(hash.slice(1));
-    const { frames, viewers } = this.film;
+    const { frames, viewers } = this.replay;
     const turn = Number(asked.get("turn")) || 0;
     this.view = byId("viewer").selectedIndex = Math.max(0, viewers.findIndex((seat) => String(seat) === asked.get("seat")));
     const resumed = asked.has("resumed") ? frames.findLastIndex((frame) => frame.turn === turn && frame.seat === undefined) : 0;
@@ -99,21 +99,21 @@ class Viewer {
   show(at) {
     const from = this.at;
     this.at = Math.max(0, Math.min(at, this.last));
-    const { film, frame } = this;
-    this.picture = pictureOf(film, frame, this.view);
-    const sides = 1 + Math.max(...film.players.map((player) => player.side));
+    const { replay, frame } = this;
+    this.picture = pictureOf(replay, frame, this.view);
+    const sides = 1 + Math.max(...replay.players.map((player) => player.side));
     this.sides = Array.from({ length: Math.max(sides, this.picture.sides.length) }, (_, side) => this.picture.sides[side] ?? "");
     Object.assign(byId("scrub"), { max: this.last, value: this.at });
-    Object.assign(byId("turn"), { href: this.linkTo(this.at), textContent: `Turn ${frame.turn} of ${film.frames.at(-1).turn}` });
+    Object.assign(byId("turn"), { href: this.linkTo(this.at), textContent: `Turn ${frame.turn} of ${replay.frames.at(-1).turn}` });
     byId("first").disabled = byId("back").disabled = this.at === 0;
     byId("last").disabled = byId("forward").disabled = this.at === this.last;
-    byId("to-foul").hidden = !film.frames.some((each) => each.foul);
+    byId("to-foul").hidden = !replay.frames.some((each) => each.foul);
     byId("flip").hidden = !this.picture.cells.length;
     document.querySelector(".screen").classList.toggle("fixed", !this.picture.rows.length);
-    byId("stage").classList.toggle("crowded", this.picture.rows.length > 0 && !this.picture.cells.length && film.players.length > 3);
+    byId("stage").classList.toggle("crowded", this.picture.rows.length > 0 && !this.picture.cells.length && replay.players.length > 3);
     fill(byId("caption"), this.picture.caption);
     fill(byId("said"),
-      frame.seat !== undefined && [html("bdi", { class: "strong" }, film.players[frame.seat].name), " "],
+      frame.seat !== undefined && [html("bdi", { class: "strong" }, replay.players[frame.seat].name), " "],
       html("span", { class: frame.foul && "bad" }, this.deed(frame)), " ",
       frame.words && !this.isSecret(frame) && html("code", { class: "muted" }, frame.move));
     for (const panel of [showFoul, showEnding, showPlayers, showEvents, showMoves, showLegend]) panel(this);
@@ -123,15 +123,15 @@ class Viewer {
   }
 
   drawStage() {
-    const { film, frame, picture } = this;
+    const { replay, frame, picture } = this;
     const move = this.preview ?? (this.isSecret(frame) || this.picking?.picked.length ? {} : frame);
-    const earlier = () => pictureOf(film, film.frames[Math.max(0, this.at - 1)], this.view);
-    const heading = (seat) => [this.icon(seat), html("bdi", {}, film.players[seat]?.name)];
+    const earlier = () => pictureOf(replay, replay.frames[Math.max(0, this.at - 1)], this.view);
+    const heading = (seat) => [this.icon(seat), html("bdi", {}, replay.players[seat]?.name)];
     fill(byId("stage"),
       picture.text !== undefined && html("pre", {}, picture.text),
       picture.cells.length > 0 && drawBoard(picture, this.sides, move, this.flipped, this.picking),
-      picture.rows.length > 0 && drawCards(picture, earlier(), frame.seat, heading, film.person));
-    if (picture.rows.length && film.person === undefined) this.#fitCards();
+      picture.rows.length > 0 && drawCards(picture, earlier(), frame.seat, heading, replay.person));
+    if (picture.rows.length && replay.person === undefined) this.#fitCards();
   }
 
   // Shrinks the cards until every seat is on a wide screen. They do not grow back, which would jitter.
@@ -142,7 +142,7 @@ class Viewer {
   }
 
   sound(frame) {
-    const sounds = this.film.sounds ?? {};
+    const sounds = this.replay.sounds ?? {};
     const names = this.eventsOf(frame).filter(([, kind]) => kind === "sound").map((event) => event[2]);
     for (const name of new Set(names)) {
       // A browser refuses sound until the page has been touched.

@@ -13,7 +13,7 @@ from referee.engine.files.units import TimeControl
 from referee.proxy.players.channel import Timing
 from referee.proxy.players.player import Player
 from referee.proxy.protocol.message import Message, make_message
-from referee.proxy.protocol.picker import Choice, Picker, Section
+from referee.proxy.protocol.picker import MenuItem, Picker, Section
 from referee.proxy.protocol.rules import TIMEOUT
 
 _WAKE = 0.25  # Windows delivers Ctrl-C only between waits.
@@ -22,7 +22,7 @@ _FAREWELL = 5.0
 _ARRIVAL = 600.0  # For opening the link, before which the person's clock does not run.
 
 
-class Person(Player):
+class HumanPlayer(Player):
     """Has a clock of their own, and takes nothing from one that a bot may share."""
 
     def __init__(self, name: str, clock: TimeControl) -> None:
@@ -36,7 +36,7 @@ class Person(Player):
         self._replay: Replay | None = None
         self._sections: Sequence[Section] = ()
         self._prompt = 0  # Numbers the questions, so that a click meant for an old one is refused.
-        self._chosen: Choice | None = None
+        self._chosen: MenuItem | None = None
         self._ending: Json | None = None
         self._seen = self._told_ending = False
 
@@ -116,7 +116,7 @@ class Person(Player):
             self._changed.notify_all()
             return True
 
-    def _choose(self, sections: Sequence[Section]) -> Choice:
+    def _choose(self, sections: Sequence[Section]) -> MenuItem:
         with self._changed:
             self._sections = [section for section in sections if section.choices]
             self._chosen = None

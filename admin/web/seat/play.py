@@ -11,7 +11,7 @@ from referee.admin.match.match import Match
 from referee.admin.match.play import play_match
 from referee.admin.match.settings import MatchSettings
 from referee.admin.web.rendering import render
-from referee.admin.web.seat.person import Person
+from referee.admin.web.seat.person import HumanPlayer
 from referee.admin.web.server import local_app, serving
 from referee.engine.files.errors import InputError
 from referee.engine.registry import make_game
@@ -19,9 +19,12 @@ from referee.proxy.bot import Bot
 
 
 def play_with_people(
-    settings: MatchSettings, seats: Sequence[Bot | Person], seed: int, notify: Callable[[str], None]
+    settings: MatchSettings,
+    seats: Sequence[Bot | HumanPlayer],
+    seed: int,
+    notify: Callable[[str], None],
 ) -> Log:
-    people = {seat: who for seat, who in enumerate(seats) if isinstance(who, Person)}
+    people = {seat: who for seat, who in enumerate(seats) if isinstance(who, HumanPlayer)}
     with serving(seat_app(list(people.values()), make_game(settings.game).name)) as address:
 
         def seat_people(match: Match) -> list[Observer]:
@@ -37,10 +40,10 @@ def play_with_people(
     return log
 
 
-def seat_app(people: Sequence[Person], game: str) -> Flask:
+def seat_app(people: Sequence[HumanPlayer], game: str) -> Flask:
     app = local_app()
 
-    def holder(secret: str) -> Person:
+    def holder(secret: str) -> HumanPlayer:
         given = secret.encode(errors="replace")
         holders = [each for each in people if secrets.compare_digest(each.secret.encode(), given)]
         return holders[0] if holders else abort(404)

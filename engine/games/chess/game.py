@@ -7,7 +7,7 @@ from referee.engine.census import Vocabulary
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.files.text import Source
 from referee.engine.files.yaml_node import YamlNode
-from referee.engine.game import GameSpec
+from referee.engine.game import GameSpec, position_in
 from referee.engine.games.chess.explain.reasons import reasons_in
 from referee.engine.games.chess.fen import check_position, read_fen, settled
 from referee.engine.games.chess.model.bits import squares_of
@@ -163,6 +163,13 @@ class Chess(BoardGame):
         except InputError as error:
             raise InputError(f"bad position '{excerpt(text, 100)}': {error.message}") from None
         return settled(position)
+
+
+@position_in.register
+def _fen_in(game: Chess, line: str) -> str | None:
+    from referee.engine.games.chess.epd import fen_in
+
+    return fen_in(line)
 
 
 def _shipped(name: str) -> Source:

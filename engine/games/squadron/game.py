@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from referee.engine.census import Vocabulary
 from referee.engine.files.errors import InputError
-from referee.engine.foul import Fault
+from referee.engine.foul import Mutant
 from referee.engine.game import Game, GameSpec
 from referee.engine.games.squadron import checks
 from referee.engine.games.squadron.battle import HAND_SIZE
 from referee.engine.games.squadron.deck_file import default_source, read_deck
-from referee.engine.games.squadron.mutants import BENT_FAULTS
+from referee.engine.games.squadron.mutants import MUTANTS
 from referee.engine.games.squadron.position import read_into
 from referee.engine.games.squadron.war import VOCABULARY, War
 from referee.engine.options import Option
@@ -57,5 +57,5 @@ class Squadron(Game):
     def vocabulary(self) -> Vocabulary:
         return VOCABULARY
 
-    def faults(self) -> Sequence[Fault]:
-        return [*super().faults(), *BENT_FAULTS]
+    def faults(self) -> Sequence[Mutant]:
+        return [*super().faults(), *MUTANTS]

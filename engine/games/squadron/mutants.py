@@ -3,23 +3,23 @@
 from collections.abc import Callable
 from functools import partial
 
-from referee.engine.foul import Fault, Rule
+from referee.engine.foul import Mutant, Rule
 from referee.engine.games.squadron.cards import SQUADRON_SIZE, aircraft_of
 from referee.engine.games.squadron.checks import FINISH_CHECKS, STACK_RANGE, Check, Claim
 
-REFUSES_WHOLE_STACK = Fault(
+REFUSES_WHOLE_STACK = Mutant(
     "refuses-whole-stack", STACK_RANGE.name, "refuses a draw of the whole stack"
 )
-ALLOWS_NO_CARDS = Fault("allows-zero-cards", STACK_RANGE.name, "allows a draw of no cards")
+ALLOWS_NO_CARDS = Mutant("allows-zero-cards", STACK_RANGE.name, "allows a draw of no cards")
 
-Bend = Callable[[Check, Claim], str | None]
+Alteration = Callable[[Check, Claim], str | None]
 
 
-def _also_refuses(test: Callable[[Claim], object]) -> Bend:
+def _also_refuses(test: Callable[[Claim], object]) -> Alteration:
     return lambda check, claim: "refused" if test(claim) else check(claim)
 
 
-def _sees_only(narrow: Callable[[Claim], Claim]) -> Bend:
+def _sees_only(narrow: Callable[[Claim], Claim]) -> Alteration:
     return lambda check, claim: check(narrow(claim))
 
 
@@ -45,41 +45,41 @@ def _lays_fighters(claim: Claim) -> bool:
     return any(kind and kind.category == "fighter" for kind in kinds)
 
 
-_BENDS: dict[Fault, Bend] = {
-    Fault("trusts-returned-card", "card-not-held", "never checks the returned card"): _sees_only(
+_ALTERATIONS: dict[Mutant, Alteration] = {
+    Mutant("trusts-returned-card", "card-not-held", "never checks the returned card"): _sees_only(
         _no_returned_card
     ),
-    Fault("trusts-attackers", "card-not-held", "never checks that attackers are held"): _sees_only(
+    Mutant("trusts-attackers", "card-not-held", "never checks that attackers are held"): _sees_only(
         _no_attacks
     ),
-    Fault("allows-four-cards", "squadron-size", "allows more than three cards"): _sees_only(
+    Mutant("allows-four-cards", "squadron-size", "allows more than three cards"): _sees_only(
         _no_long_squadrons
     ),
-    Fault("refuses-wilds", "squadron-mixed", "takes a wild for another type"): _also_refuses(
+    Mutant("refuses-wilds", "squadron-mixed", "takes a wild for another type"): _also_refuses(
         _wilds
     ),
-    Fault("refuses-two-wilds", "squadron-all-wild", "allows only one wild"): _also_refuses(
+    Mutant("refuses-two-wilds", "squadron-all-wild", "allows only one wild"): _also_refuses(
         lambda claim: _wilds(claim) > 1
     ),
-    Fault(
+    Mutant(
         "refuses-idle-fighters", "attacker-not-fighter", "refuses fighters that are only laid down"
     ): _also_refuses(_lays_fighters),
-    Fault("refuses-two-attacks", "target-twice", "allows only one attack a turn"): _also_refuses(
+    Mutant("refuses-two-attacks", "target-twice", "allows only one attack a turn"): _also_refuses(
         lambda claim: len(claim.finish.attacks) > 1
     ),
-    Fault("refuses-end-false", "false-end", "demands a last card with END"): _also_refuses(
+    Mutant("refuses-end-false", "false-end", "demands a last card with END"): _also_refuses(
         lambda claim: claim.finish.returned is None
     ),
 }
 
-BENT_FAULTS = (REFUSES_WHOLE_STACK, ALLOWS_NO_CARDS, *_BENDS)
+MUTANTS = (REFUSES_WHOLE_STACK, ALLOWS_NO_CARDS, *_ALTERATIONS)
 
 
-def checks_with(fault: str) -> dict[Rule, Check]:
-    """The checks on a final message, with one left out or mutants."""
-    checks = {rule: check for rule, check in FINISH_CHECKS.items() if rule.name != fault}
-    for bent, bend in _BENDS.items():
-        if bent.name == fault:
-            rule = next(rule for rule in checks if rule.name == bent.rule)
-            checks[rule] = partial(bend, checks[rule])
+def checks_with(name: str) -> dict[Rule, Check]:
+    """The checks on a final message, with one left out or altered."""
+    checks = {rule: check for rule, check in FINISH_CHECKS.items() if rule.name != name}
+    for mutant, alter in _ALTERATIONS.items():
+        if mutant.name == name:
+            rule = next(rule for rule in checks if rule.name == mutant.rule)
+            checks[rule] = partial(alter, checks[rule])
     return checks

@@ -19,11 +19,11 @@ _WHOLE_NUMBER = re.compile(r"\s*\+?0*([0-9]{1,9})\s*")
 
 
 class Turn:
-    """A draw, any exchanges, then a final message. `fault` names a rule to get wrong."""
+    """A draw, any exchanges, then a final message. `mutant` names a way to get it wrong."""
 
-    def __init__(self, situation: Situation, fault: str | None = None) -> None:
-        self._situation, self._fault = situation, fault
-        self._checks = mutants.checks_with(fault) if fault else checks.FINISH_CHECKS
+    def __init__(self, situation: Situation, mutant: str | None = None) -> None:
+        self._situation, self._mutant = situation, mutant
+        self._checks = mutants.checks_with(mutant) if mutant else checks.FINISH_CHECKS
         self._hand = None if situation.hand is None else list(situation.hand)
         self._offered = [*situation.allies_bombers, *situation.axis_bombers]
         self._from_stack: int | None = None
@@ -80,8 +80,8 @@ class Turn:
     def _stack_count(self, text: str) -> int:
         depth = len(self._situation.stack)
         count = int(number[1]) if (number := _WHOLE_NUMBER.fullmatch(text)) else -1
-        least = 0 if self._fault == mutants.ALLOWS_NO_CARDS.name else 1
-        most = depth - 1 if self._fault == mutants.REFUSES_WHOLE_STACK.name else depth
+        least = 0 if self._mutant == mutants.ALLOWS_NO_CARDS.name else 1
+        most = depth - 1 if self._mutant == mutants.REFUSES_WHOLE_STACK.name else depth
         if not least <= count <= most:
             right = f"Ask for 1 to {depth}, its depth." if depth else "It is empty."
             self._call(checks.STACK_RANGE, f"The stack cannot give '{excerpt(text)}'. {right}")
@@ -103,5 +103,5 @@ class Turn:
         return attack
 
     def _call(self, rule: Rule, message: str) -> None:
-        if rule.name != self._fault:
+        if rule.name != self._mutant:
             raise rule.broken(message)

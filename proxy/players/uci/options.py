@@ -7,7 +7,7 @@ from typing import NamedTuple
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.games.chess.interchange import STANDARD
 from referee.proxy.players.player import GameNotOffered
-from referee.proxy.players.uci.words import LIMITS
+from referee.proxy.players.uci.command import LIMITS
 
 _VARIANT, _CHESS960 = "ucivariant", "ucichess960"
 _MOST_OPTIONS = 500

@@ -16,13 +16,14 @@ from referee.engine.games.chess.interchange import STANDARD, USUAL_START, is_two
 from referee.proxy.bot import Bot
 from referee.proxy.players.channel import Channel
 from referee.proxy.players.player import ChannelPlayer, GameNotOffered, Player, UnfitPlayer
+from referee.proxy.players.uci.command import EngineCommand, read_command
 from referee.proxy.players.uci.lines import EngineOutput
 from referee.proxy.players.uci.options import Offer, chosen_variant
-from referee.proxy.players.uci.search import go_for_turn, go_on_clock
-from referee.proxy.players.uci.words import EngineCommand, read_command
 from referee.proxy.protocol.dialects.board.turn import MoveRequest, Start
 from referee.proxy.protocol.message import Message, make_message
 from referee.proxy.protocol.outbound import Goodbye, Outbound
+
+_LEAST_MARGIN, _MOST_MARGIN = 0.03, 0.25
 
 
 def launch_engine(
@@ -106,6 +107,27 @@ class UciPlayer(ChannelPlayer):
 
     def _tell(self, commands: str) -> None:
         self._channel.send(f"{commands}\n".encode(errors="surrogateescape"))
+
+
+def go_for_turn(seconds: float, limits: Mapping[str, int]) -> str:
+    """An engine stops only once its `movetime` has passed, so that must be under the limit."""
+    margin = min(max(seconds / 10, _LEAST_MARGIN), _MOST_MARGIN, seconds / 2)
+    safe = _milliseconds(seconds - margin)
+    return "go" + _words({**limits, "movetime": min(safe, limits.get("movetime", safe))})
+
+
+def go_on_clock(white: float, black: float, increment: float, limits: Mapping[str, int]) -> str:
+    gain = round(increment * 1000)
+    clocks = f"go wtime {_milliseconds(white)} btime {_milliseconds(black)} winc {gain} binc {gain}"
+    return clocks + _words(limits) if limits else clocks
+
+
+def _milliseconds(seconds: float) -> int:
+    return int(seconds * 1000 + 1e-6) or 1  # Many engines take 0 for no limit.
+
+
+def _words(limits: Mapping[str, int]) -> str:
+    return "".join(f" {name} {number}" for name, number in limits.items())
 
 
 @lru_cache(maxsize=4096)

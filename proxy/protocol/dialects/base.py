@@ -76,14 +76,14 @@ class Session(ABC):
         return None
 
 
-class Field(NamedTuple):
+class ResultField(NamedTuple):
     """One part of a turn's result, written so that equal results have equal text."""
 
     label: str
     text: str
 
 
-class Scene(ABC):
+class Setup(ABC):
     """A test case's set-up, read and checked. Each call to `exchanges` starts it afresh."""
 
     label: str = ""
@@ -106,11 +106,11 @@ class Scene(ABC):
         """Why no bot can be asked to play this turn, if so."""
 
     @abstractmethod
-    def results(self, turn: Exchange) -> Sequence[Field]:
+    def results(self, turn: Exchange) -> Sequence[ResultField]:
         """What an ESAC expects, after the last turn."""
 
     @abstractmethod
-    def answer(self, turn: Exchange) -> Sequence[Field]:
+    def answer(self, turn: Exchange) -> Sequence[ResultField]:
         """What a CASE expects of a player."""
 
     @abstractmethod
@@ -119,9 +119,9 @@ class Scene(ABC):
 
 
 class CaseBody(NamedTuple):
-    scene: Scene
+    setup: Setup
     script: Sequence[Node]
-    expected: Sequence[Field] = ()  # Empty in a foul case, and for <LEGAL/>.
+    expected: Sequence[ResultField] = ()  # Empty in a foul case, and for <LEGAL/>.
 
 
 class Dialect(ABC):
@@ -158,7 +158,7 @@ class Dialect(ABC):
         """Reads what a case holds beside its settings. Raises `Misfit`."""
 
     @abstractmethod
-    def read_results(self, scene: Scene, nodes: Sequence[Node]) -> Sequence[Field]:
+    def read_results(self, setup: Setup, nodes: Sequence[Node]) -> Sequence[ResultField]:
         """Reads `result_count` elements, of an ESAC or from a tester. Raises `Misfit`."""
 
     def all_rules(self) -> list[Rule]:

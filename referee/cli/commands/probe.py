@@ -32,7 +32,7 @@ def command(
     as_json: flags.Json = False,
 ) -> None:
     """Search for the smallest situation that breaks a bot."""
-    from referee.admin.cases.probe import Hunt
+    from referee.admin.cases.probe import Search
     from referee.admin.match.settings import match_settings
     from referee.cli.matches import open_game, prepare_bots, replay_command
     from referee.engine.files.units import parse_duration
@@ -45,18 +45,20 @@ def command(
     if os.path.isfile(out):
         raise InputError("this is a file; --out takes a folder", str(out))
     (player,), tier = prepare_bots([bot], sandbox, environment)
-    hunt = Hunt(player, settings._replace(sandbox=tier), seed, _MOST_SITUATIONS, seconds)
+    search = Search(player, settings._replace(sandbox=tier), seed, _MOST_SITUATIONS, seconds)
     findings = []
-    for finding in hunt.run():
+    for finding in search.run():
         path = out / f"{file_stem(player.name)}-{finding.rule}.xml"
         write_file(path, finding.case)
         findings.append(finding._replace(case=str(path)))
     if as_json:
-        print_json({"findings": [f._asdict() for f in findings], "situations": len(hunt.verdicts)})
+        print_json(
+            {"findings": [f._asdict() for f in findings], "situations": len(search.verdicts)}
+        )
     else:
         limit = f" --time {shell_line(time)}" if time else ""
         for finding in findings:
             say(finding.message)
             say(f"  Repeat it: {replay_command(Path(finding.case), loaded.spec, bot)}{limit}\n")
-        say(f"Situations tried: {len(hunt.verdicts)}. Rules broken: {len(findings) or 'none'}.")
+        say(f"Situations tried: {len(search.verdicts)}. Rules broken: {len(findings) or 'none'}.")
     raise Exit(bool(findings))

@@ -27,7 +27,7 @@ def command(
     triggers: page_flags.Triggers = None,
 ) -> None:
     """Write a contest as a site in DIR/report, or a log as one page beside it."""
-    from referee.admin.web.replay.single import write_replay
+    from referee.admin.web.report.single import write_replay
     from referee.admin.web.report.site import write_site
 
     wishes = page_flags.wishes(pseudonyms, stderr, game, triggers)

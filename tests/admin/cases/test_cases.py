@@ -113,7 +113,7 @@ def test_every_message_of_a_script_is_judged_or_reported(text, status, says):
 def test_a_repeated_card_gets_one_warning():
     setup = SETUP.replace("<VICTORY/>", "<VICTORY/>" * 9)
     case = read_case(Source("case.xml", f"<TIMING>{setup}{DRAW}</TIMING>"))
-    assert case.scene.warnings == [(4, "VICTORY is in the set-up twice")]
+    assert case.setup.warnings == [(4, "VICTORY is in the set-up twice")]
 
 
 def test_a_search_passes_over_pipes_and_dead_links(tmp_path):

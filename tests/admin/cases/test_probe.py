@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from referee.admin.cases.probe import Hunt, probe
+from referee.admin.cases.probe import Search, probe
 from referee.admin.match.settings import match_settings
 from referee.engine.files.errors import InputError
 from referee.engine.games.squadron.edge_cases import edge_case_situation
@@ -58,9 +58,9 @@ def test_the_command_saves_its_cases_and_nothing_else(tmp_path):
 def test_a_game_with_few_positions_is_covered_and_the_budget_still_ends_it():
     nearly_full = "xxooxx/ooxxoo/xxooxx/ooxxoo/xxooxx/ooxxoo/xxo"
     settings = match_settings(find_game(CONNECT_FOUR), 2, position=nearly_full)
-    hunt = Hunt(builtin_bot("random"), settings, 0, 20, None)
+    hunt = Search(builtin_bot("random"), settings, 0, 20, None)
     assert (hunt.run(), len(hunt.verdicts)) == ([], 3)
-    assert Hunt(builtin_bot("random"), settings, 0, 10**9, 0.5).run() == []
+    assert Search(builtin_bot("random"), settings, 0, 10**9, 0.5).run() == []
 
 
 def test_a_finished_position_is_refused():

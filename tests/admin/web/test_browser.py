@@ -10,8 +10,8 @@ from referee.admin.cases.judging import judge_script
 from referee.admin.cases.reading import load_case
 from referee.admin.match.events import Moved
 from referee.admin.match.replay import replay
-from referee.admin.web.replay.single import write_replay
 from referee.admin.web.report.pages import Wishes
+from referee.admin.web.report.single import write_replay
 from referee.admin.web.report.site import write_site
 from referee.engine.files.text import read_source
 from referee.proxy.protocol.rules import CRASHED, TIMEOUT

@@ -8,7 +8,7 @@ import pytest
 from referee.admin.match.match import Match
 from referee.admin.match.replay import verify_log
 from referee.admin.match.settings import match_settings
-from referee.admin.web.seat.person import Person
+from referee.admin.web.seat.person import HumanPlayer
 from referee.admin.web.seat.play import play_with_people, seat_app
 from referee.admin.web.server import serving
 from referee.engine.files.errors import RefereeError
@@ -40,7 +40,7 @@ class Secret(referee.BoardGame):
 @contextmanager
 def seated(name, bots=({},), options=None, clock="60s", **settings):
     """A person in seat 0, the match, and the log that it will give."""
-    game, person = find_game(name, options), Person("ada", TimeControl.parse(clock))
+    game, person = find_game(name, options), HumanPlayer("ada", TimeControl.parse(clock))
     others = [ProxyPlayer(f"p{at}", LocalBot(game, **bot)) for at, bot in enumerate(bots, 1)]
     match = Match(match_settings(game, len(bots) + 1, **settings), [person, *others], 1)
     observe = person.sit(match, 0)
@@ -191,6 +191,6 @@ def test_a_faulty_game_is_caught_with_people_at_the_table(tmp_path, monkeypatch,
     monkeypatch.setattr("referee.admin.web.seat.person._ARRIVAL", 0)
     (tmp_path / "g.py").write_text(SECRET_GAME.replace("def play", f"{method}\n    def play"))
     settings = match_settings(find_game(str(tmp_path / "g.py")), 2)
-    people = [Person(name, TimeControl.parse("1ms")) for name in ("ada", "bob")]
+    people = [HumanPlayer(name, TimeControl.parse("1ms")) for name in ("ada", "bob")]
     with pytest.raises(RefereeError, match=error):
         play_with_people(settings, people, 1, print)

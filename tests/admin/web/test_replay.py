@@ -5,9 +5,9 @@ import pytest
 from referee.admin.web.rendering import packed
 from referee.admin.web.replay.page import replay_data
 from referee.admin.web.replay.privacy import Privacy
-from referee.admin.web.replay.single import write_replay
 from referee.admin.web.replay.sounds import find_sounds, scenario_folder
 from referee.admin.web.report.pages import Wishes
+from referee.admin.web.report.single import write_replay
 from referee.engine.files.errors import InputError
 from referee.engine.files.text import Source
 from tests.pages import film_of

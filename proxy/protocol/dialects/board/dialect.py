@@ -16,10 +16,10 @@ from referee.proxy.protocol.dialects.base import (
     COMMON_MEANINGFUL,
     CaseBody,
     Dialect,
-    Field,
     Meaningful,
-    Scene,
+    ResultField,
     Session,
+    Setup,
 )
 from referee.proxy.protocol.dialects.board.turn import (
     GRAMMAR,
@@ -85,7 +85,7 @@ class BoardSession(Session):
         return self.state.copy().explain
 
 
-class BoardScene(Scene):
+class BoardSetup(Setup):
     def __init__(self, game: BoardGame, seats: int, position: Node | None) -> None:
         self._game, self._seats = game, seats
         self._state = self.read_position(position)
@@ -115,13 +115,13 @@ class BoardScene(Scene):
     def unplayable(self) -> str | None:
         return "the game is over in this position" if self._state.outcome() else None
 
-    def results(self, turn: Exchange) -> Sequence[Field]:
+    def results(self, turn: Exchange) -> Sequence[ResultField]:
         assert isinstance(turn, BoardTurn)
-        return [Field("position", turn.state.position())]
+        return [ResultField("position", turn.state.position())]
 
-    def answer(self, turn: Exchange) -> Sequence[Field]:
+    def answer(self, turn: Exchange) -> Sequence[ResultField]:
         assert isinstance(turn, BoardTurn)
-        return [Field("move", "(resigns)" if turn.move is None else turn.move)]
+        return [ResultField("move", "(resigns)" if turn.move is None else turn.move)]
 
     def for_tester(self) -> Sequence[str]:
         return [element("POSITION", text=self._state.position())]
@@ -160,22 +160,22 @@ class BoardDialect(Dialect):
         if seats not in map(str, self.game.seats):
             raise Misfit(root, f"{self.game.name} is not a game for '{excerpt(seats)}' seats")
         position = body[0] if body and body[0].tag == "POSITION" else None
-        scene, rest = BoardScene(self.game, int(seats), position), body[bool(position) :]
+        setup, rest = BoardSetup(self.game, int(seats), position), body[bool(position) :]
         if root.tag == "ESAC":
             if len(rest) < 2:
                 raise Misfit(root, "expected a <MOVE>, then the <POSITION> that it leads to")
-            return CaseBody(scene, rest[:-1], self.read_results(scene, rest[-1:]))
+            return CaseBody(setup, rest[:-1], self.read_results(setup, rest[-1:]))
         if root.tag != "CASE":
-            return CaseBody(scene, rest)
+            return CaseBody(setup, rest)
         if len(rest) != 1:
             raise Misfit(root, "expected a <POSITION>, then one <MOVE> or <LEGAL/>")
         if leaf(rest[0], "MOVE", "LEGAL").tag == "LEGAL":
-            return CaseBody(scene, ())
-        return CaseBody(scene, (), [Field("move", GRAMMAR["MOVE"](rest[0]))])
+            return CaseBody(setup, ())
+        return CaseBody(setup, (), [ResultField("move", GRAMMAR["MOVE"](rest[0]))])
 
-    def read_results(self, scene: Scene, nodes: Sequence[Node]) -> Sequence[Field]:
-        assert isinstance(scene, BoardScene)
-        return [Field("position", scene.read_position(nodes[0]).position())]
+    def read_results(self, setup: Setup, nodes: Sequence[Node]) -> Sequence[ResultField]:
+        assert isinstance(setup, BoardSetup)
+        return [ResultField("position", setup.read_position(nodes[0]).position())]
 
 
 DIALECT = BoardDialect

@@ -21,7 +21,7 @@ from referee.proxy.protocol.exchange import (
     out_of_order,
 )
 from referee.proxy.protocol.message import Message, attribute, element, escape, leaf, make_message
-from referee.proxy.protocol.picker import Choice, Picker, Section
+from referee.proxy.protocol.picker import MenuItem, Picker, Section
 
 START = "start"
 START_REFUSED = Rule("start-refused", Kind.CONTRACT, "answers START with FALSE")
@@ -118,10 +118,10 @@ class BoardPicker(Picker):
 
     def ask(self) -> Sequence[Section]:
         moves = [
-            Choice(move, partial(self._say, "MOVE", text=move), note=self._state.explain(move))
+            MenuItem(move, partial(self._say, "MOVE", text=move), note=self._state.explain(move))
             for move in self._state.moves()
         ]
-        resign = Choice("Resign", partial(self._say, "RESIGN"), confirm="Resign this match?")
+        resign = MenuItem("Resign", partial(self._say, "RESIGN"), confirm="Resign this match?")
         return Section("Legal moves", moves), Section("", [resign])
 
     def _say(self, tag: str, **attributes: str) -> Message:

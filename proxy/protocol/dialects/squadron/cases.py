@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from referee.engine.files.xml_file import Node
 from referee.engine.games.squadron.cards import Card, Squadron
 from referee.engine.games.squadron.plays import Finish, Situation
-from referee.proxy.protocol.dialects.base import CaseBody, Field, Scene
+from referee.proxy.protocol.dialects.base import CaseBody, ResultField, Setup
 from referee.proxy.protocol.dialects.squadron.turn import HAND, SquadronTurn, Wire
 from referee.proxy.protocol.exchange import TURN, Exchange
 from referee.proxy.protocol.message import Misfit, attribute, children, leaf, name_of, read_bool
@@ -14,7 +14,7 @@ RESULT_COUNT = 5
 _CARDS = ("AIRCRAFT", "KEEPEM", "VICTORY")
 
 
-class SquadronScene(Scene):
+class SquadronSetup(Setup):
     def __init__(self, wire: Wire, situation: Situation, deck: Sequence[Card]) -> None:
         self._wire, self._situation, self._deck = wire, situation, deck
 
@@ -33,11 +33,11 @@ class SquadronScene(Scene):
             return "the case has no first hand to deal"
         return None if self._deck or self._situation.stack else "there is no card to draw"
 
-    def results(self, turn: Exchange) -> Sequence[Field]:
+    def results(self, turn: Exchange) -> Sequence[ResultField]:
         assert isinstance(turn, SquadronTurn)
         return _results(turn.played.finish, turn.played.from_stack)
 
-    def answer(self, turn: Exchange) -> Sequence[Field]:
+    def answer(self, turn: Exchange) -> Sequence[ResultField]:
         assert isinstance(turn, SquadronTurn)
         return _answer(turn.played.finish)
 
@@ -50,31 +50,31 @@ class SquadronScene(Scene):
 def read_case(wire: Wire, root: Node, body: Sequence[Node], moment: str) -> CaseBody:
     if root.tag == "CASE":
         return _read_player_case(wire, root, body)
-    setup, rest = [], list(body)
+    nodes, rest = [], list(body)
     hand = None
     if rest and rest[0].tag == "SQUADRON":
-        setup.append(rest.pop(0))
-        hand = wire.codec.read_cards(setup[0])
+        nodes.append(rest.pop(0))
+        hand = wire.codec.read_cards(nodes[0])
     if rest and rest[0].tag == "TURN":
-        setup.append(rest.pop(0))
-        scene = _read_turn(wire, setup[-1], hand)
+        nodes.append(rest.pop(0))
+        setup = _read_turn(wire, nodes[-1], hand)
     elif moment != TURN:
-        scene = SquadronScene(wire, Situation(hand, None, ()), ())
+        setup = SquadronSetup(wire, Situation(hand, None, ()), ())
     else:
         found = f", not {name_of(rest[0])}" if rest else ""
-        wanted = "<TURN>" if setup else "the first hand (<SQUADRON>) or <TURN>"
+        wanted = "<TURN>" if nodes else "the first hand (<SQUADRON>) or <TURN>"
         raise Misfit(rest[0] if rest else root, f"expected {wanted}{found}")
-    scene.warnings = _repeated_cards(wire, setup)
+    setup.warnings = _repeated_cards(wire, nodes)
     if root.tag != "ESAC":
         done_first = root.tag == "TIMING" and rest and rest[0].tag in ("RET", "END")
-        return CaseBody(scene, [*rest[1:], rest[0]] if done_first else rest)
+        return CaseBody(setup, [*rest[1:], rest[0]] if done_first else rest)
     if len(rest) <= RESULT_COUNT or rest[-1].tag != "ATTACKS":
         results = "a boolean, the returned card, <LIST>, <DECK/> or <STACK NO>, and <ATTACKS>"
         raise Misfit(rest[-1] if rest else root, f"expected the messages, then {results}")
-    return CaseBody(scene, rest[:-RESULT_COUNT], read_results(wire, rest[-RESULT_COUNT:]))
+    return CaseBody(setup, rest[:-RESULT_COUNT], read_results(wire, rest[-RESULT_COUNT:]))
 
 
-def read_results(wire: Wire, nodes: Sequence[Node]) -> Sequence[Field]:
+def read_results(wire: Wire, nodes: Sequence[Node]) -> Sequence[ResultField]:
     ends, returned, squadrons, source, attacks = nodes
     codec = wire.codec
     finish = Finish(
@@ -91,7 +91,7 @@ def read_results(wire: Wire, nodes: Sequence[Node]) -> Sequence[Field]:
     return _results(finish, int(count))
 
 
-def _read_turn(wire: Wire, turn: Node, hand: Squadron | None) -> SquadronScene:
+def _read_turn(wire: Wire, turn: Node, hand: Squadron | None) -> SquadronSetup:
     parts = children(turn)
     wanted = ["STACK", "STACK", "LIST", "LIST", *(["TABLE"] if wire.exchanging else [])]
     shape = "a <TURN> holds the deck and the stack (two <STACK>), then two <LIST> of bombers"
@@ -101,9 +101,9 @@ def _read_turn(wire: Wire, turn: Node, hand: Squadron | None) -> SquadronScene:
             raise Misfit(part, f"expected {expected}, not {name_of(part)}: {shape}")
     if len(parts) < 4:
         raise Misfit(turn, shape)
-    scene = _scene(wire, hand, wire.codec.read_cards(parts[0], "STACK"), parts[1:])
-    scene.label = turn.attributes.get("name", "")
-    return scene
+    setup = _setup(wire, hand, wire.codec.read_cards(parts[0], "STACK"), parts[1:])
+    setup.label = turn.attributes.get("name", "")
+    return setup
 
 
 def _read_player_case(wire: Wire, root: Node, body: Sequence[Node]) -> CaseBody:
@@ -113,24 +113,24 @@ def _read_player_case(wire: Wire, root: Node, body: Sequence[Node]) -> CaseBody:
         )
         raise Misfit(root, f"a <CASE> holds {parts}")
     top = wire.codec.read_card_or_false(body[1])
-    scene = _scene(wire, wire.codec.read_cards(body[0]), [top] if top else [], body[2:-1])
-    scene.warnings = _repeated_cards(wire, body[:-1])
+    setup = _setup(wire, wire.codec.read_cards(body[0]), [top] if top else [], body[2:-1])
+    setup.warnings = _repeated_cards(wire, body[:-1])
     if body[-1].tag == "LEGAL":
-        return CaseBody(scene, ())
-    return CaseBody(scene, (), _answer(wire.codec.read_finish(body[-1])))
+        return CaseBody(setup, ())
+    return CaseBody(setup, (), _answer(wire.codec.read_finish(body[-1])))
 
 
-def _scene(
+def _setup(
     wire: Wire, hand: Squadron | None, deck: Sequence[Card], view: Sequence[Node]
-) -> SquadronScene:
+) -> SquadronSetup:
     situation = wire.codec.read_view(view, hand, deck[0] if deck else None)
-    return SquadronScene(wire, situation, deck)
+    return SquadronSetup(wire, situation, deck)
 
 
-def _repeated_cards(wire: Wire, setup: Iterable[Node]) -> list[tuple[int | None, str]]:
+def _repeated_cards(wire: Wire, nodes: Iterable[Node]) -> list[tuple[int | None, str]]:
     seen: set[Card] = set()
     lines: dict[Card, int | None] = {}
-    due = list(setup)[::-1]
+    due = list(nodes)[::-1]
     while due:
         node = due.pop()
         if node.tag in _CARDS:
@@ -146,16 +146,16 @@ def _text(squadron: Squadron) -> str:
     return f"[{', '.join(sorted(map(repr, squadron)))}]"
 
 
-def _answer(finish: Finish) -> list[Field]:
+def _answer(finish: Finish) -> list[ResultField]:
     attacks = (f"{_text(fighters)} → {_text(bombers)}" for fighters, bombers in finish.attacks)
     return [
-        Field("ends the battle", "yes" if finish.ends_battle else "no"),
-        Field("returned card", repr(finish.returned) if finish.returned else "none"),
-        Field("squadrons", "\n".join(sorted(map(_text, finish.squadrons))) or "none"),
-        Field("attacks", "\n".join(sorted(attacks)) or "none"),
+        ResultField("ends the battle", "yes" if finish.ends_battle else "no"),
+        ResultField("returned card", repr(finish.returned) if finish.returned else "none"),
+        ResultField("squadrons", "\n".join(sorted(map(_text, finish.squadrons))) or "none"),
+        ResultField("attacks", "\n".join(sorted(attacks)) or "none"),
     ]
 
 
-def _results(finish: Finish, from_stack: int | None) -> list[Field]:
+def _results(finish: Finish, from_stack: int | None) -> list[ResultField]:
     source = "the deck" if from_stack is None else f"the stack ({from_stack})"
-    return [*_answer(finish), Field("drew from", source)]
+    return [*_answer(finish), ResultField("drew from", source)]

@@ -16,10 +16,10 @@ from referee.proxy.protocol.dialects.base import (
     COMMON_MEANINGFUL,
     CaseBody,
     Dialect,
-    Field,
     Meaningful,
-    Scene,
+    ResultField,
     Session,
+    Setup,
 )
 from referee.proxy.protocol.dialects.squadron import cases as squadron_cases
 from referee.proxy.protocol.dialects.squadron.codec import FROM_STACK, UNKNOWN_CARD, Codec
@@ -139,7 +139,7 @@ class SquadronDialect(Dialect):
     def read_case(self, root: Node, body: Sequence[Node], moment: str) -> CaseBody:
         return squadron_cases.read_case(self.wire, root, body, moment)
 
-    def read_results(self, scene: Scene, nodes: Sequence[Node]) -> Sequence[Field]:
+    def read_results(self, setup: Setup, nodes: Sequence[Node]) -> Sequence[ResultField]:
         return squadron_cases.read_results(self.wire, nodes)
 
 

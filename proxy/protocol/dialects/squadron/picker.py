@@ -12,7 +12,7 @@ from referee.engine.games.squadron.turn import Turn
 from referee.engine.games.squadron.war import War
 from referee.proxy.protocol.dialects.squadron.codec import FROM_DECK, FROM_STACK, codec_for
 from referee.proxy.protocol.message import Message, make_message
-from referee.proxy.protocol.picker import Choice, Picker, Section
+from referee.proxy.protocol.picker import MenuItem, Picker, Section
 
 _NOTHING = Finish(False, None)
 
@@ -43,9 +43,9 @@ class SquadronPicker(Picker):
 
     def _draws(self) -> Sequence[Section]:
         stack = self._situation.stack
-        from_deck = Choice("Draw from the deck", partial(self._take, None))
+        from_deck = MenuItem("Draw from the deck", partial(self._take, None))
         from_stack = [
-            Choice(f"Take {count}", partial(self._take, count), [faces([card])])
+            MenuItem(f"Take {count}", partial(self._take, count), [faces([card])])
             for count, card in enumerate(stack, 1)
         ]
         return (
@@ -60,7 +60,7 @@ class SquadronPicker(Picker):
         self._hand += self._drawn
         return make_message(FROM_STACK, no=str(count)) if count else make_message(FROM_DECK)
 
-    def _planned(self) -> Iterator[Choice]:
+    def _planned(self) -> Iterator[MenuItem]:
         squadrons, attacks = self._plan.squadrons, self._plan.attacks
         for squadron in squadrons:
             rest = self._plan._replace(squadrons=tuple(s for s in squadrons if s != squadron))
@@ -69,7 +69,7 @@ class SquadronPicker(Picker):
             rest = self._plan._replace(attacks=tuple(a for a in attacks if a != attack))
             yield self._step("Call off the attack", rest, *attack)
 
-    def _exchanges(self, left: Sequence[Card]) -> Iterator[Choice]:
+    def _exchanges(self, left: Sequence[Card]) -> Iterator[MenuItem]:
         table = self._situation.table if self._exchanging else ()
         wilds = [card for squadron in table for card in squadron if not card.aircraft]
         for swap in (Swap(card, wild) for card in left if card.aircraft for wild in wilds):
@@ -78,38 +78,40 @@ class SquadronPicker(Picker):
             except Foul:
                 continue
             cards = [faces([card]) for card in swap]
-            yield Choice("Exchange", partial(self._exchange, swap), cards)
+            yield MenuItem("Exchange", partial(self._exchange, swap), cards)
 
     def _exchange(self, swap: Swap) -> Message:
         self._swaps.append(swap)
         self._hand = [*without(self._hand, [swap.aircraft]), swap.wild]
         return Message(Node("EXCHANGE"), self._codec.cards("EXCHANGE", swap).encode(), swap)
 
-    def _lays(self, squadrons: Sequence[Squadron]) -> Iterator[Choice]:
+    def _lays(self, squadrons: Sequence[Squadron]) -> Iterator[MenuItem]:
         for squadron in squadrons:
             plan = self._plan._replace(squadrons=(*self._plan.squadrons, squadron))
             if self._can_finish(plan):
                 yield self._step("Lay down", plan, squadron)
 
-    def _attacks(self, squadrons: Sequence[Squadron]) -> Iterator[Choice]:
+    def _attacks(self, squadrons: Sequence[Squadron]) -> Iterator[MenuItem]:
         targets = (*self._situation.allies_bombers, *self._situation.axis_bombers)
         for attack in (Attack(squadron, target) for squadron in squadrons for target in targets):
             plan = self._plan._replace(attacks=(*self._plan.attacks, attack))
             if self._can_finish(plan):
                 yield self._step("Shoot down", plan, *attack)
 
-    def _step(self, label: str, plan: Finish, *groups: Squadron) -> Choice:
-        return Choice(label, partial(self._adopt, plan), [faces(group) for group in groups])
+    def _step(self, label: str, plan: Finish, *groups: Squadron) -> MenuItem:
+        return MenuItem(label, partial(self._adopt, plan), [faces(group) for group in groups])
 
     def _adopt(self, plan: Finish) -> None:
         self._plan = plan
 
     def _endings(self, left: Sequence[Card], news: str) -> Iterator[Section]:
         if not left:
-            go_out = Choice("Go out", partial(self._end, self._finished(self._plan, None)))
+            go_out = MenuItem("Go out", partial(self._end, self._finished(self._plan, None)))
             yield Section("Your hand is empty, which ends the battle", [go_out])
         choices = [
-            Choice("Return", partial(self._end, self._finished(self._plan, card)), [faces([card])])
+            MenuItem(
+                "Return", partial(self._end, self._finished(self._plan, card)), [faces([card])]
+            )
             for card in left
         ]
         what = "your last card, which ends the battle" if len(left) == 1 else "a card to the stack"

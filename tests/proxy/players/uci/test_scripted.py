@@ -6,8 +6,8 @@ from referee.admin.match.log import read_log
 from referee.admin.match.replay import verify_log
 from referee.engine.files.text import Source
 from referee.proxy.players.player import GameNotOffered, UnfitPlayer
-from referee.proxy.players.uci.search import go_for_turn, go_on_clock
-from referee.proxy.players.uci.words import read_command
+from referee.proxy.players.uci.command import read_command
+from referee.proxy.players.uci.player import go_for_turn, go_on_clock
 from tests.engines import FOOLS_MATE, fouls, heard, play, scripted
 
 ENGINE = scripted()
