@@ -21,9 +21,9 @@ from referee.engine.games.chess.variant_file.betza import read_betza
 from referee.engine.games.chess.variant_file.parlett import read_parlett
 from referee.engine.registry import find_game, list_games, make_game
 from referee.engine.triggers import read_scenario
-from referee.proxy.intake.archives import read_archive
 from referee.proxy.intake.errors import Refusal
-from referee.proxy.intake.tidy import tidy
+from referee.proxy.intake.unpacking.archives import read_archive
+from referee.proxy.intake.unpacking.tidy import tidy
 from referee.proxy.protocol.framing import Framer
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -128,7 +128,7 @@ def triggers(data: bytes) -> None:
 
 def archives(data: bytes) -> None:
     with suppress(Refusal):
-        for name in tidy(read_archive("bot.zip", data, []), [".py"], []):
+        for name in tidy(read_archive("bot.zip", data, []), [".py"], []).files:
             path = PurePosixPath(name)
             assert path.parts and not path.is_absolute() and ".." not in path.parts, name
 

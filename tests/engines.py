@@ -8,7 +8,7 @@ from referee.admin.match.play import play_match
 from referee.admin.match.settings import match_settings
 from referee.engine.registry import find_game
 from referee.proxy.intake import BotBuilder
-from referee.proxy.intake.executables import on_path
+from referee.proxy.intake.toolchains.executables import on_path
 from referee.proxy.sandbox import choose_tier
 from tests.support import ROOT
 

@@ -12,11 +12,11 @@ from referee.admin.classlist.canvas import is_canvas_file, read_canvas
 from referee.admin.classlist.gradescope import METADATA, is_gradescope_folder, read_gradescope
 from referee.admin.classlist.handin import Handin, Person
 from referee.admin.classlist.moodle import is_moodle_entry, read_moodle
-from referee.admin.classlist.unzip import unzip
 from referee.engine.files.errors import InputError
 from referee.engine.files.text import single_spaced
 from referee.proxy.intake import list_submissions
 from referee.proxy.intake.names import is_junk
+from referee.proxy.intake.unpacking.archives import unzip
 
 _SYSTEMS = (
     (is_moodle_entry, read_moodle),

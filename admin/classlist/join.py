@@ -1,11 +1,11 @@
 """Gives each submission to its students. A doubtful match is no match, and is listed."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from referee.admin.classlist.handin import Handin, Person
-from referee.admin.classlist.names import spellings
 from referee.engine.files.text import folded
 
 _IDS = ("canvas_id", "participant", "student_id", "email")
@@ -39,11 +39,11 @@ class Directory:
             handles |= {*(extra[place] if extra else ())}
             loose = {folded(text) for text in (*handles, person.email.partition("@")[0])}
             # Moodle may write the group before the name.
-            loose |= {folded(person.team) + text for text in spellings(person.name)}
+            loose |= {folded(person.team) + text for text in _spellings(person.name)}
             keys = [(field, _plain(getattr(person, field))) for field in _IDS]
             keys += [("exact", text) for text in handles]
             keys += [("any case", _plain(text)) for text in handles]
-            keys += [("loose", text) for text in loose | spellings(person.name)]
+            keys += [("loose", text) for text in loose | _spellings(person.name)]
             keys += [("exact team", person.team), ("team", folded(person.team))]
             for key in keys:
                 if key[1]:
@@ -154,6 +154,12 @@ def _choose(
         if place not in chosen.values():
             set_aside(Student(handins[place].name, Person(handins[place].name), place, False))
     return chosen
+
+
+def _spellings(name: str) -> set[str]:
+    """A name folded with its words in every rotation, since systems put the surname anywhere."""
+    words = [folded(word) for word in re.split(r"[\s,]+", name)]
+    return {"".join(words[cut:] + words[:cut]) for cut in range(len(words))} - {""}
 
 
 def _plain(text: str) -> str:

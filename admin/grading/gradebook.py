@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from referee.admin.classlist.join import Class, Student
 from referee.admin.grading.late import Penalty
 from referee.admin.grading.marks import Mark, points_text
-from referee.admin.grading.overrides import Overrides, Setting
+from referee.admin.grading.overrides import Overrides, SetPoints
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.work import Work
 
@@ -19,7 +19,7 @@ class Grade(NamedTuple):
     work: Work | None
     marks: Sequence[Mark]  # In the rubric's order.
     penalty: Penalty | None = None
-    settled: Setting | None = None  # A total that the instructor set.
+    settled: SetPoints | None = None  # A total that the instructor set.
     identical_to: Sequence[str] = ()
     extended_for: str = ""
 

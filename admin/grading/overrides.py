@@ -28,7 +28,7 @@ _NUMBER = re.compile(r"\d{1,7}(?:[.,]\d{0,2})?|[.,]\d{1,2}|\d[.,]\d+[Ee][-+]0\d"
 _SPAN = re.compile(r"(\d{1,4}(?:[.,]\d{1,2})?) ?(d|days?|h|hours?|)", re.IGNORECASE)
 
 
-class Setting(NamedTuple):
+class SetPoints(NamedTuple):
     points: float | None  # None is excused.
     reason: str
 
@@ -37,8 +37,8 @@ class Setting(NamedTuple):
 class Overrides:
     """For one student."""
 
-    checks: dict[str, Setting] = field(default_factory=dict)
-    total: Setting | None = None
+    checks: dict[str, SetPoints] = field(default_factory=dict)
+    total: SetPoints | None = None
     extension: Extension | None = None
     extended_for: str = field(default="", compare=False)  # The extension's reason.
 
@@ -80,10 +80,10 @@ def _apply(row: CsvRow, rubric: Rubric, overrides: Overrides) -> None:
         score = _points(points)
         if score > check.points:
             raise InputError(f"'{check.name}' has only {points_text(check.points)} points")
-        overrides.checks[check.name] = Setting(score, reason)
+        overrides.checks[check.name] = SetPoints(score, reason)
     elif name.casefold() in ("", "total"):
         excused = points.casefold() in ("ex", "excused")
-        overrides.total = Setting(None if excused else _points(points), reason)
+        overrides.total = SetPoints(None if excused else _points(points), reason)
     else:
         hint = suggest(name, [check.name for check in rubric.checks])
         raise InputError(f"no check is called '{excerpt(name)}'; {hint}")

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from referee.admin.classlist.names import FileNames
 from referee.admin.grading.checks import KINDS
 from referee.admin.grading.checks.base import Check, Course
 from referee.admin.grading.late import LatePolicy, read_late_policy
@@ -16,6 +15,7 @@ from referee.admin.series.store.jobs import job_key
 from referee.engine.files.config_file import Config, read_config
 from referee.engine.files.errors import InputError, excerpt
 from referee.engine.files.text import single_spaced
+from referee.engine.files.writing import FileNames
 from referee.proxy.intake import BotBuilder, Environment
 from referee.proxy.sandbox import choose_tier
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Annotated, Any, Generic, TypeVar
 
@@ -131,10 +133,15 @@ def read_config(path: Path, model: type[M], flags: Mapping[str, Any] | None = No
     for key, value in (flags or {}).items():
         if value not in (None, {}):
             _override(file, key, str(value.absolute()) if isinstance(value, Path) else value)
+    return check_config(file, model, path.parent)
+
+
+def check_config(file: YamlFile, model: type[M], base: Path, at: KeyPath = ()) -> Config[M]:
+    """The part of `file` that is at `at`, as a `model`."""
     try:
-        return Config(model.model_validate(file.data), file, path.parent)
+        return Config(model.model_validate(reduce(getitem, at, file.data)), file, base)
     except ValidationError as failure:
-        errors = [_located(file, details) for details in failure.errors()]
+        errors = [_located(file, at, details) for details in failure.errors()]
         raise min(errors, key=lambda error: error.line or 0) from None
 
 
@@ -191,9 +198,9 @@ _EXPECTED = {
 _BOUNDS = {"ge": "at least", "gt": "more than", "le": "at most", "lt": "less than"}
 
 
-def _located(file: YamlFile, details: ErrorDetails) -> InputError:
+def _located(file: YamlFile, at: KeyPath, details: ErrorDetails) -> InputError:
     kind, context, given = details["type"], details.get("ctx", {}), details["input"]
-    path = _as_typed(file.data, details["loc"])
+    path = _as_typed(file.data, (*at, *details["loc"]))
     if kind == "key":
         return file.error(_as_typed(file.data, (*path, context["key"])), context["text"])
     if kind == "missing":

@@ -1,21 +1,16 @@
 """Text files as people save them. Every file that a user writes is read here."""
 
-import codecs
 import re
 import unicodedata
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from referee.engine.files.errors import InputError
 
-DEFAULT_LIMIT = 256 * 1024
+if TYPE_CHECKING:
+    from bs4.dammit import UnicodeDammit
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # Before UTF-16, whose mark it starts with.
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+DEFAULT_LIMIT = 256 * 1024
 
 
 class Source(NamedTuple):
@@ -30,6 +25,11 @@ class Source(NamedTuple):
 
 def read_source(path: Path, limit: int = DEFAULT_LIMIT) -> Source:
     return decode_source(str(path), read_bytes(path, limit))
+
+
+def read_shipped(path: Path) -> Source:
+    """A file of our own, which is plain UTF-8."""
+    return Source(str(path), path.read_text(encoding="utf-8"))
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -48,27 +48,27 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def decode_source(name: str, data: bytes) -> Source:
-    """Reads UTF-8, UTF-16 and UTF-32, and takes anything else for Windows-1252."""
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    text = plain_lines(decode(data).unicode_markup or "")
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError("this is not a text file; save it as UTF-8 text", name, line)
     return Source(name, text)
 
 
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if data[1:4:2] == b"\0\0" and data[0]:
-        return "utf-16-le"
-    if data[0:3:2] == b"\0\0" and data[1]:
-        return "utf-16-be"
-    return "utf-8"
+def decode(data: bytes) -> "UnicodeDammit":
+    """Reads UTF-8, Windows-1252, and UTF-16 or UTF-32 with its byte order mark."""
+    import logging
+
+    from bs4.dammit import UnicodeDammit  # Slow to import, and many commands read no file.
+
+    logging.getLogger("bs4.dammit").disabled = True  # It warns of every empty file.
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+
+
+def plain_lines(text: str) -> str:
+    """With `\\n` line ends, and without the marks that editors leave at either end."""
+    text = text.lstrip("\ufeff").removeprefix("ÿþ")  # How an empty UTF-16 file comes out.
+    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
 
 
 def single_spaced(text: str) -> str:

@@ -2,11 +2,14 @@
 
 import os
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from referee.engine.files.errors import InputError
+
+_DEVICES = {"con", "prn", "aux", "nul", *(f"{d}{n}" for d in ("com", "lpt") for n in range(1, 10))}
 
 
 def check_writable(path: Path) -> None:
@@ -42,3 +45,19 @@ def write_file(path: Path, content: str | bytes, mode: int = 0o666) -> None:
 def file_stem(name: str) -> str:
     """A name made safe as part of a file name. Different names may give the same stem."""
     return re.sub(r"[^\w-]+", "_", name).strip("_-")[:40] or "bot"
+
+
+class FileNames:
+    """Gives out names that differ on every file system."""
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._taken = {*taken, *_DEVICES}
+
+    def new(self, text: str) -> str:
+        stem = name = file_stem(text)
+        copy = 1
+        while name.casefold() in self._taken:
+            copy += 1
+            name = f"{stem}-{copy}"
+        self._taken.add(name.casefold())
+        return name

@@ -1,15 +1,19 @@
 """From whatever was handed in to a `Bot` that is ready to launch.
 
-tree, archives, tidy  →  submission  →  manifest, entry_point, recipe  →  builder  →  Bot
+`BotBuilder` takes it through `unpacking` and then `building`, with the `toolchains`.
 """
 
 from referee.proxy.intake.bot_builder import BotBuilder
-from referee.proxy.intake.environment import Environment, load_environment, read_environment
 from referee.proxy.intake.errors import MissingToolchain
-from referee.proxy.intake.languages import Language
 from referee.proxy.intake.names import list_submissions
-from referee.proxy.intake.parcel import pack
-from referee.proxy.intake.submission import Submission
+from referee.proxy.intake.packing import pack
+from referee.proxy.intake.toolchains.environment import (
+    Environment,
+    load_environment,
+    read_environment,
+)
+from referee.proxy.intake.toolchains.languages import Language
+from referee.proxy.intake.unpacking.submission import Submission
 
 __all__ = [
     "BotBuilder",

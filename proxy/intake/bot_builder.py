@@ -8,16 +8,16 @@ from pathlib import Path
 
 from referee.engine.files.errors import InputError, RefereeError, excerpt, suggest
 from referee.proxy.bot import Bot, Command, Tier
-from referee.proxy.intake.cache import cache_root
-from referee.proxy.intake.environment import Environment
+from referee.proxy.intake.building.manifest import Manifest, read_manifest
+from referee.proxy.intake.cache import cache_root, key_of
 from referee.proxy.intake.errors import MissingToolchain, Refusal
-from referee.proxy.intake.languages import Language
-from referee.proxy.intake.manifest import Manifest, read_manifest
 from referee.proxy.intake.names import default_name, split_name
-from referee.proxy.intake.parcel import open_parcel, second_program_digest
-from referee.proxy.intake.submission import Handed, Submission, keep, receive
-from referee.proxy.intake.toolbox import Toolbox
-from referee.proxy.intake.tree import read_files
+from referee.proxy.intake.packing import read_packed, remember_source
+from referee.proxy.intake.toolchains.environment import Environment
+from referee.proxy.intake.toolchains.installed import Toolchains
+from referee.proxy.intake.toolchains.languages import Language
+from referee.proxy.intake.unpacking.files import read_files
+from referee.proxy.intake.unpacking.submission import Handed, Submission, keep, receive
 from referee.proxy.sandbox.system_files import is_system
 
 
@@ -34,16 +34,16 @@ class BotBuilder:
         self.tier, self.environment, self.base = tier, environment or Environment(), base
 
     @cached_property
-    def _toolbox(self) -> Toolbox:
+    def _toolchains(self) -> Toolchains:
         if self.tier != "none" and is_system(cache_root()):
             message = f"every bot could read the others' builds in {cache_root()}"
             raise InputError(f"{message}; set REFEREE_CACHE to a folder outside the system's own")
-        return Toolbox(self.environment, self.base)
+        return Toolchains(self.environment, self.base)
 
     @property
     def languages(self) -> Mapping[str, Language]:
         """Those that `try_language` can try."""
-        return {name: each for name, each in self._toolbox.languages.items() if each.hello}
+        return {name: each for name, each in self._toolchains.languages.items() if each.hello}
 
     def prepare(self, spec: str, name: str | None = None) -> Bot:
         """When `name` is given, `spec` is not split at its `=`."""
@@ -55,9 +55,9 @@ class BotBuilder:
             return builtin_bot(spec.removeprefix("builtin:"), name)
         if path := self._existing(spec):
             return self.prepare_folder(path, name)._replace(spec=spec)
-        from referee.proxy.intake.command_line import command_bot
+        from referee.proxy.intake.command_bot import command_bot
 
-        return command_bot(spec, name, self._toolbox, self.base)
+        return command_bot(spec, name, self._toolchains, self.base)
 
     def prepare_folder(self, path: Path, name: str | None = None) -> Bot:
         """A folder, an archive or a single file."""
@@ -66,7 +66,7 @@ class BotBuilder:
     def receive(self, source: Handed, name: str | None = None) -> Submission:
         """Unpacks and tidies, and builds nothing."""
         paths = [source] if isinstance(source, Path) else list(source.values())
-        suffixes = [s for each in self._toolbox.languages.values() for s in each.suffixes]
+        suffixes = [s for each in self._toolchains.languages.values() for s in each.suffixes]
         usual = name or (default_name(paths[0]) if paths else "bot")
         submission = receive(source, usual, ", ".join(map(str, paths)), suffixes)
         if name is None and submission.folder:
@@ -77,12 +77,12 @@ class BotBuilder:
 
     def build(self, submission: Submission, run: str | None = None) -> Bot:
         """The bot, or with `run` a second program from the same files, which speaks on stdio."""
-        from referee.proxy.intake.build import RecipeRunner
-        from referee.proxy.intake.recipe import plan
+        from referee.proxy.intake.building.recipe import plan
+        from referee.proxy.intake.building.runner import RecipeRunner
 
         name, spec, digest, folder, notes, failure = submission
         if run:
-            digest = second_program_digest(digest, run)
+            digest = key_of(digest, run)
         bot = Bot(name, spec, digest, Command(()), notes=notes, failure=failure)
         if folder is None:
             return bot
@@ -90,33 +90,35 @@ class BotBuilder:
             files = read_files(folder)
             manifest = read_manifest(files)
             bot = bot._replace(notes=(*notes, *manifest.notes))
-            recipe = plan(files, manifest, self._toolbox, run)
+            recipe = plan(files, manifest, self._toolchains, run)
             bot = bot._replace(notes=(*bot.notes, *recipe.notes))
-            built = RecipeRunner(self._toolbox, self.tier).build(recipe)
+            built = RecipeRunner(self._toolchains, self.tier).build(recipe)
         except Refusal as refusal:
             return bot._replace(failure=refusal.reason, build_output=refusal.build_output)
         except MissingToolchain as error:
             raise MissingToolchain(error.message, spec) from None
         uses_port = any("{port}" in word for word in built.command.argv)
-        return bot._replace(
+        bot = bot._replace(
             command=built.command,
             connect="tcp" if uses_port else "stdio" if run else manifest.connect,
             notes=(*bot.notes, *built.notes, *(() if run else _advice(manifest, recipe.files))),
             build_output=built.output,
         )
+        remember_source(bot, files, run)
+        return bot
 
     def unpack(self, data: bytes) -> Bot:
         """Builds here a bot that `pack` made ready on another machine."""
-        name, spec, digest, notes, failure, output, run, files = open_parcel(data)
+        name, spec, digest, notes, failure, output, run, files = read_packed(data)
         if failure:
             return Bot(
                 name, spec, digest, Command(()), notes=notes, failure=failure, build_output=output
             )
         if files:
-            bot = self.build(keep(files, name, spec, ()), run)
+            bot = self.build(Submission(name, spec, digest, keep(files)), run)
             if bot.failure:
                 raise RefereeError(f"'{name}' builds elsewhere, but not here: {bot.failure}")
-            return bot._replace(notes=notes)
+            return bot._replace(digest=digest, notes=notes)
         bot = self.prepare(spec, name)
         if not bot.trusted and bot.digest != digest:
             raise RefereeError(
@@ -127,11 +129,11 @@ class BotBuilder:
 
     def try_language(self, name: str) -> Bot:
         """A program in this language, built as a submission would be, that prints `hello`."""
-        from referee.proxy.intake.build import RecipeRunner
+        from referee.proxy.intake.building.runner import RecipeRunner
 
         if name not in self.languages:
             raise InputError(f"unknown language '{excerpt(name)}'; {suggest(name, self.languages)}")
-        built = RecipeRunner(self._toolbox, self.tier).hello(self.languages[name])
+        built = RecipeRunner(self._toolchains, self.tier).hello(self.languages[name])
         return Bot(name, name, "", built.command, build_output=built.output)
 
     def _existing(self, spec: str) -> Path | None:

@@ -9,13 +9,13 @@ import hashlib
 import json
 import os
 import shutil
-import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.engine.files.errors import RefereeError
+from referee.engine.files.errors import InputError, RefereeError
+from referee.engine.files.writing import write_file
 
 _LAYOUT = "v1"  # Another layout gets another folder, so versions never read each other's entries.
 _RECORD = "done.json"
@@ -23,7 +23,7 @@ _RECORD = "done.json"
 Facts = dict[str, str]
 
 
-class Entry(NamedTuple):
+class CacheEntry(NamedTuple):
     folder: Path
     facts: Facts
 
@@ -31,28 +31,26 @@ class Entry(NamedTuple):
 def cache_root() -> Path:
     if chosen := os.environ.get("REFEREE_CACHE"):
         return Path(chosen).expanduser().resolve()
-    variable, default = {
-        "win32": ("LOCALAPPDATA", "~/AppData/Local"),
-        "darwin": ("XDG_CACHE_HOME", "~/Library/Caches"),
-    }.get(sys.platform, ("XDG_CACHE_HOME", "~/.cache"))
-    return Path(os.path.expanduser(os.environ.get(variable) or default), "referee").resolve()
+    from platformdirs import user_cache_path
+
+    return user_cache_path("referee", appauthor=False, opinion=False).resolve()
 
 
 def key_of(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
-def look_up(kind: str, key: str) -> Entry | None:
+def look_up(kind: str, key: str) -> CacheEntry | None:
     place = _place(kind, key)
     try:
         record = json.loads((place / _RECORD).read_bytes())
-        entry = Entry(place / record["folder"], record["facts"])
+        entry = CacheEntry(place / record["folder"], record["facts"])
     except (OSError, ValueError, KeyError, TypeError):
         return None
     return entry if entry.folder.is_dir() else None
 
 
-def cached(kind: str, key: str, make: Callable[[Path], Facts | None]) -> Entry:
+def cached(kind: str, key: str, make: Callable[[Path], Facts | None]) -> CacheEntry:
     """The entry, for which `make` fills an empty folder if need be. If it raises, none is kept."""
     if entry := look_up(kind, key):
         return entry
@@ -76,7 +74,7 @@ def _place(kind: str, key: str) -> Path:
     return cache_root() / _LAYOUT / kind / key[:32]
 
 
-def _make(place: Path, make: Callable[[Path], Facts | None]) -> Entry:
+def _make(place: Path, make: Callable[[Path], Facts | None]) -> CacheEntry:
     for abandoned in place.glob("at-*"):
         _remove(abandoned)
     folder = Path(tempfile.mkdtemp(prefix="at-", dir=place))
@@ -86,11 +84,11 @@ def _make(place: Path, make: Callable[[Path], Facts | None]) -> Entry:
     except BaseException:
         _remove(folder)
         raise
-    draft = place / "draft.json"
-    draft.touch(mode=0o600)
-    draft.write_text(json.dumps({"folder": folder.name, "facts": facts}))
-    draft.replace(place / _RECORD)
-    return Entry(folder, facts)
+    try:
+        write_file(place / _RECORD, json.dumps({"folder": folder.name, "facts": facts}), 0o600)
+    except InputError as error:  # The machine's failure, and not the user's.
+        raise OSError(error.message) from None
+    return CacheEntry(folder, facts)
 
 
 def _remove(folder: Path) -> None:

@@ -1,6 +1,7 @@
 """What bots and files are called, and which files are nobody's work."""
 
 import os
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -17,6 +18,14 @@ _JUNK = re.compile(
 )
 _DOCUMENT = re.compile(r"readme|licen[cs]e|.*\.(md|txt|pdf|docx?|odt|rtf|html?|csv)", re.IGNORECASE)
 _NAMED = re.compile(r"(=?[^=]+)=(.*)", re.DOTALL)
+
+
+def suffix_of(path: str) -> str:
+    return posixpath.splitext(path)[1].lower()
+
+
+def stem_of(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path))[0]
 
 
 def is_junk(name: str) -> bool:

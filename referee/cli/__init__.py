@@ -1,5 +1,7 @@
 """The `referee` command: finds the subcommands, and turns failures into exit statuses."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -17,6 +19,7 @@ _OUR_FAILURE = "referee failure (no bot's fault)"
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # Collecting garbage at exit would be a sixth of a short command.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

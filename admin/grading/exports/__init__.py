@@ -8,7 +8,6 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from referee.admin.classlist.names import FileNames
 from referee.admin.grading.exports import gradebooks
 from referee.admin.grading.exports.feedback import PAGE, feedback_files, zipped
 from referee.admin.grading.exports.results import gradescope_results
@@ -16,6 +15,7 @@ from referee.admin.grading.gradebook import Grade, Gradebook
 from referee.admin.series.store.database import FILE_NAME
 from referee.admin.series.store.jobs import Jobs
 from referee.engine.files.errors import InputError
+from referee.engine.files.writing import FileNames
 
 FEEDBACK, STAFF = "feedback", "staff"
 

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from referee.engine.files.errors import excerpt, suggest
-from referee.engine.files.text import Source, read_source
+from referee.engine.files.text import Source, read_shipped
 from referee.engine.files.xml_file import load_xml
 from referee.engine.files.yaml_file import load_yaml
 from referee.engine.files.yaml_node import YamlNode, root_node
@@ -20,7 +20,7 @@ _FIELDS = ("name", "category", "nation")
 
 @cache
 def default_source() -> Source:
-    return read_source(Path(__file__).with_name("deck.yml"))
+    return read_shipped(Path(__file__).with_name("deck.yml"))
 
 
 @cache

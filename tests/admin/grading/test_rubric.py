@@ -6,7 +6,7 @@ import pytest
 from referee.admin.classlist.handin import Handin
 from referee.admin.classlist.join import join
 from referee.admin.classlist.roster import read_roster
-from referee.admin.grading.overrides import Overrides, Setting, read_overrides
+from referee.admin.grading.overrides import Overrides, SetPoints, read_overrides
 from referee.admin.grading.rubric import demand_sandbox, load_rubric, read_course
 from referee.engine.files.dates import parse_date
 from referee.engine.files.errors import InputError
@@ -112,7 +112,7 @@ def test_a_doubtful_date_is_refused(text):
 def test_the_overrides_fixture_reads(rubric):
     assert overrides(FIXTURES / "overrides.csv", rubric) == {
         "Sample Adder": Overrides(
-            {"Starts": Setting(2.5, "Appeal upheld, in part")}, Setting(1200.5, "Settled")
+            {"Starts": SetPoints(2.5, "Appeal upheld, in part")}, SetPoints(1200.5, "Settled")
         ),
         "Zoë <&>": Overrides(extension=timedelta(days=2)),
         "O'Neil, J": Overrides(extension=DUE + timedelta(days=3)),

@@ -67,9 +67,9 @@ def test_nothing_that_a_submission_names_becomes_readable(sandboxed, builder, wr
     reader = builder.prepare_folder(write({"bot.yml": f"run: cat {secret}/secret {rival}/bot.py"}))
     assert "secret:" in says(reader)
     assert "top secret" not in says(reader)
-    builder = builder.prepare_folder(write({"bot.yml": f"build: cat {secret}/secret\nrun: ls"}))
-    assert "the build failed" in builder.failure
-    assert "top secret" not in builder.build_output
+    nosy = builder.prepare_folder(write({"bot.yml": f"build: cat {secret}/secret\nrun: ls"}))
+    assert "the build failed" in nosy.failure
+    assert "top secret" not in nosy.build_output
     for files in (
         {"bot.yml": f"run: {secret}/tool"},
         {"bot.yml": f"run: {'../' * 20}{secret}/tool"},

@@ -10,7 +10,10 @@ import numpy
 import pytest
 
 from referee.engine.files.errors import InputError, RefereeError
+from referee.engine.files.text import read_source
+from referee.engine.files.yaml_file import load_yaml
 from referee.proxy.intake import BotBuilder, MissingToolchain, load_environment, read_environment
+from referee.proxy.intake.toolchains.languages import built_in_languages
 from tests.support import ROOT
 
 
@@ -18,7 +21,7 @@ def test_requirements_are_installed_once_and_a_bot_imports_numpy(
     tier, write, says, tmp_path, capsys
 ):
     """To need no network, the wheel holds a `numpy` that forwards to the installed one."""
-    site = Path(numpy.__file__).parent.parent
+    site = Path(numpy.__file__).resolve().parent.parent
     forward = (
         f"import sys; sys.path.insert(0, {str(site)!r}); del sys.modules['numpy']; import numpy"
     )
@@ -127,3 +130,10 @@ def test_a_tool_does_not_bring_its_neighbours(place, tier, write, tmp_path):
     course = write({}, "course/week1")
     builder = BotBuilder(tier, read_environment({"tools": {"ruby": str(tool)}}, course), course)
     assert builder.prepare_folder(write({"bot.rb": "1"})).command.readable == (tool,)
+
+
+def test_our_own_table_is_as_an_instructors_would_be_read():
+    table = load_yaml(read_source(ROOT / "proxy" / "intake" / "toolchains" / "languages.yml")).data
+    copies = {f"copy of {name}": keys for name, keys in table.items()}
+    read = read_environment({"languages": copies}, ROOT).languages
+    assert [each[1:] for each in read] == [each[1:] for each in built_in_languages().values()]

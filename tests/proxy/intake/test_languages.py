@@ -8,7 +8,7 @@ import pytest
 from referee.engine.files.errors import InputError
 from referee.proxy.bot import MIB, Limits
 from referee.proxy.intake import BotBuilder, MissingToolchain
-from referee.proxy.intake.languages import built_in_languages
+from referee.proxy.intake.toolchains.languages import built_in_languages
 from referee.proxy.sandbox import choose_tier
 
 HELLO = {name: each.hello[0][1] for name, each in built_in_languages().items() if each.hello}

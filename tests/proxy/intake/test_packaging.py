@@ -14,10 +14,11 @@ from hypothesis import strategies as st
 
 from referee.engine.files.errors import InputError
 from referee.proxy.bot import MIB
-from referee.proxy.intake import BotBuilder, list_submissions, tree
-from referee.proxy.intake.archives import read_archive
-from referee.proxy.intake.entry_point import Sources
+from referee.proxy.intake import BotBuilder, list_submissions, pack
+from referee.proxy.intake.building.entry_point import Sources
 from referee.proxy.intake.errors import Refusal
+from referee.proxy.intake.unpacking.archives import read_archive
+from referee.proxy.intake.unpacking.files import MAX_BYTES, MAX_FILES, read_files
 
 CLEAN = {
     "run.sh": b"#!/bin/sh\nexec python3 bot.py\n",
@@ -95,8 +96,33 @@ def test_every_packing_gives_the_clean_submission(name, builder, write):
     clean = builder.receive(write(CLEAN))
     packed = builder.receive(write({name: PACKINGS[name]}, "packed") / name)
     assert (packed.failure, packed.digest) == (None, clean.digest)
-    assert tree.read_files(packed.folder) == CLEAN
+    assert read_files(packed.folder) == CLEAN
     assert clean.notes == ()
+
+
+def test_source_is_re_encoded_only_if_its_toolchain_needs_that(builder, write, says):
+    text = '#include <stdio.h>\r\nint main() { printf("%d", (int) sizeof "é"); }'
+    bots = [
+        builder.prepare_folder(write({"bot.c": text.encode(encoding)}, encoding))
+        for encoding in ("utf-8", "cp1252", "utf-16")
+    ]
+    assert len({bot.digest for bot in bots}) == 1
+    assert list(map(says, bots)) == ["3", "2", "3"]
+    assert [says(builder.unpack(pack(bot))) for bot in bots] == ["3", "2", "3"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "encoding", "digest"),
+    [
+        ("a.c", "// é€’\r\nint main(){}\r\x1a", "cp1252", "3bb1e003bc20"),
+        ("a.py", "# é🐝\r\nprint(1)", "utf-16", "b0ce6c5313a9"),
+        ("e.py", "", "utf-8-sig", "d07e361daea5"),
+        ("a.py", "# 日本語、\r\nprint(1)", "shift_jis", "89ffbc8717bd"),
+    ],
+)
+def test_stored_digests_stay_true(name, text, encoding, digest, builder, write):
+    """These were computed by version 1.0, and contests that it began hold such digests."""
+    assert builder.receive(write({name: text.encode(encoding)})).digest.startswith(digest)
 
 
 def test_a_messy_zip_runs_says_what_was_tidied_and_is_left_as_it_was(builder, write, says):
@@ -106,7 +132,7 @@ def test_a_messy_zip_runs_says_what_was_tidied_and_is_left_as_it_was(builder, wr
     assert (bot.name, says(bot)) == ("Ada L", "hé")
     for tidied in ("__MACOSX", "inside ada/", "line ends: bot.py, run.sh"):
         assert tidied in " ".join(bot.notes)
-    assert tree.read_files(folder) == {"Ada L.zip": data}
+    assert read_files(folder) == {"Ada L.zip": data}
 
 
 def test_other_content_gives_another_digest(builder, write):
@@ -118,13 +144,13 @@ def test_loose_files_get_their_names_back(builder, write):
     folder = write({"ada_1_2_run-1.sh": CLEAN["run.sh"], "ada_1_3_bot.py": CLEAN["bot.py"]})
     loose = {"run.sh": folder / "ada_1_2_run-1.sh", "bot.py": folder / "ada_1_3_bot.py"}
     submission = builder.receive(loose, "ada")
-    assert tree.read_files(submission.folder) == {name: CLEAN[name] for name in loose}
+    assert read_files(submission.folder) == {name: CLEAN[name] for name in loose}
     assert "outside" in builder.receive({"../x": loose["bot.py"]}, "ada").failure
 
 
 def test_a_report_beside_the_work_does_not_hide_it(builder, write):
     folder = write({"report.pdf": "%PDF", "ada.zip": zipped(under("ada/"))})
-    assert tree.read_files(builder.receive(folder).folder) == CLEAN | {"report.pdf": b"%PDF"}
+    assert read_files(builder.receive(folder).folder) == CLEAN | {"report.pdf": b"%PDF"}
 
 
 def test_tests_are_found_in_any_case_even_when_there_is_no_bot(builder, write):
@@ -196,11 +222,11 @@ def test_ten_gigabytes_of_zeros_are_refused_in_bounded_memory(builder, write):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert "larger than the limit of 200 MiB" in failure
-    assert peak < 1.5 * tree.MAX_BYTES
+    assert peak < 1.5 * MAX_BYTES
 
 
 def test_too_many_files_are_refused(builder, write):
-    data = zipped(dict.fromkeys(map(str, range(tree.MAX_FILES + 1)), b""), zipfile.ZIP_STORED)
+    data = zipped(dict.fromkeys(map(str, range(MAX_FILES + 1)), b""), zipfile.ZIP_STORED)
     assert "20,000 files" in builder.prepare_folder(write({"many.zip": data})).failure
 
 
@@ -232,7 +258,7 @@ def test_links_inside_a_folder_become_copies_and_pipes_are_not_opened(builder, w
     (folder / "loop").symlink_to("loop")
     (folder / "here").symlink_to(".")
     os.mkfifo(folder / "pipe")
-    files = tree.read_files(builder.receive(folder).folder)
+    files = read_files(builder.receive(folder).folder)
     assert files == CLEAN | {"data/again.py": CLEAN["bot.py"]}
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from referee.engine.files.errors import InputError, excerpt, suggest
-from referee.engine.files.text import DEFAULT_LIMIT, Source, read_source
+from referee.engine.files.text import DEFAULT_LIMIT, Source, read_shipped, read_source
 from referee.engine.files.yaml_file import load_yaml
 from referee.engine.files.yaml_node import YamlNode, root_node
 
@@ -23,7 +23,7 @@ def shipped_names() -> list[str]:
 
 
 def shipped(name: str) -> Source:
-    return Source(f"chess/{name}", read_source(_SHIPPED / f"{name}.yml").text)
+    return Source(f"chess/{name}", read_shipped(_SHIPPED / f"{name}.yml").text)
 
 
 def read_document(

@@ -3,13 +3,15 @@
 import hashlib
 import os
 import re
+import shlex
 from pathlib import Path
 
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.proxy.bot import Bot
 from referee.proxy.intake.cache import key_of
-from referee.proxy.intake.environment import holds_secrets
-from referee.proxy.intake.executables import (
+from referee.proxy.intake.names import is_junk
+from referee.proxy.intake.toolchains.environment import holds_secrets
+from referee.proxy.intake.toolchains.executables import (
     Executable,
     behind_shim,
     is_python,
@@ -18,27 +20,25 @@ from referee.proxy.intake.executables import (
     program_name,
     toolchain_program,
 )
-from referee.proxy.intake.fields import split_words
-from referee.proxy.intake.names import is_junk
-from referee.proxy.intake.toolbox import Toolbox
+from referee.proxy.intake.toolchains.installed import Toolchains
 
 _TAKES_FOLDERS = ("-cp", "-classpath", "--class-path", "-I")
 _TAKES_TEXT = ("-m", "-c", "-e")
 _SHELL_OPERATORS = ("|", "||", "&&", ";", "<", ">", ">>", "2>", "2>&1")
 
 
-def command_bot(spec: str, name: str | None, toolbox: Toolbox, base: Path) -> Bot:
+def command_bot(spec: str, name: str | None, toolchains: Toolchains, base: Path) -> Bot:
     is_engine = spec.startswith("uci:")
     first, *rest = _split(spec.removeprefix("uci:"), base)
     arguments = _Arguments(base)
-    program = _program(first, base, toolbox, is_alone=not rest)
-    if interpreter := _interpreter(program, toolbox):
+    program = _program(first, base, toolchains, is_alone=not rest)
+    if interpreter := _interpreter(program, toolchains):
         first, *flags = interpreter
         rest = [*flags, str(program), *rest]
-        program = _program(first, base, toolbox, is_alone=False)
-    if tool := toolbox.tool_named(first):
+        program = _program(first, base, toolchains, is_alone=False)
+    if tool := toolchains.tool_named(first):
         executable = toolchain_program(program, base)
-        start, languages = toolbox.start(tool, executable), toolbox.languages_using(tool)
+        start, languages = toolchains.start(tool, executable), toolchains.languages_using(tool)
     else:
         executable = lone_program(program)
         start, languages = (str(executable.path),), []
@@ -51,8 +51,10 @@ def command_bot(spec: str, name: str | None, toolbox: Toolbox, base: Path) -> Bo
     ):
         raise InputError(f"there is no such file, in the bot '{excerpt(spec)}'", rest[0])
     if is_shell := program.name in ("sh", "bash", "dash", "zsh", "env"):
-        languages = [toolbox.languages[each] for each in _languages_in(rest, arguments, toolbox)]
-    command = toolbox.command(argv, languages, scripted=is_shell)
+        languages = [
+            toolchains.languages[each] for each in _languages_in(rest, arguments, toolchains)
+        ]
+    command = toolchains.command(argv, languages, scripted=is_shell)
     readable = (*executable.readable, *arguments.paths, *command.readable)
     files = [path for path in arguments.paths if path.is_file()]
     return Bot(
@@ -106,7 +108,7 @@ def _split(line: str, base: Path) -> list[str]:
     if line and os.path.isfile(base / line):  # The path of an engine, with spaces in it.
         return [line]
     try:
-        words = split_words(line)
+        words = _split_words(line)
     except ValueError as error:
         raise InputError(f"cannot read the bot '{excerpt(line)}': {str(error).lower()}") from None
     if not words or not words[0]:
@@ -118,14 +120,19 @@ def _split(line: str, base: Path) -> list[str]:
     return words
 
 
-def _program(word: str, base: Path, toolbox: Toolbox, is_alone: bool) -> Path:
+def _split_words(line: str) -> list[str]:
+    """Splits as a shell would. On Windows a backslash is part of a path, not an escape."""
+    return shlex.split(line.replace("\\", "\\\\") if os.name == "nt" else line)
+
+
+def _program(word: str, base: Path, toolchains: Toolchains, is_alone: bool) -> Path:
     local = Path(os.path.abspath(base / os.path.expanduser(word)))
     if program_name(word) == word.removesuffix(".exe"):
-        chosen = dict(toolbox.environment.tools).get(word)
+        chosen = dict(toolchains.environment.tools).get(word)
         if found := behind_shim(chosen) if chosen else on_path(word):
             return found
         if is_python(word):
-            return toolbox.require("python3").path
+            return toolchains.require("python3").path
     if os.path.isfile(local):
         return behind_shim(local) or local
     message = f"there is no file, folder or program called '{excerpt(word)}'"
@@ -135,33 +142,33 @@ def _program(word: str, base: Path, toolbox: Toolbox, is_alone: bool) -> Path:
     raise InputError(message)
 
 
-def _interpreter(program: Path, toolbox: Toolbox) -> list[str]:
+def _interpreter(program: Path, toolchains: Toolchains) -> list[str]:
     """What runs the program, if it is a script: its `#!` line, or its language's interpreter."""
     try:
         with program.open("rb") as file:
             head = file.readline(256).decode("utf-8-sig", errors="replace")
     except OSError as error:
         raise InputError(f"cannot read this program: {error.strerror}", str(program)) from None
-    if toolbox.tool_named(program.name):
+    if toolchains.tool_named(program.name):
         return []
     if head.startswith("#!") and (words := head[2:].split()):
         return [w for w in words[1:] if w != "-S"] if program_name(words[0]) == "env" else words
-    for language in toolbox.languages.values():
+    for language in toolchains.languages.values():
         if program.suffix.lower() in language.suffixes and language.run.endswith(" {main}"):
-            return split_words(language.run)[:-1]
+            return _split_words(language.run)[:-1]
     if not os.access(program, os.X_OK):
         raise InputError("this file may not be run; use chmod +x on it", str(program))
     return []
 
 
-def _languages_in(words: list[str], arguments: _Arguments, toolbox: Toolbox) -> list[str]:
+def _languages_in(words: list[str], arguments: _Arguments, toolchains: Toolchains) -> list[str]:
     """The languages whose tools a shell command, or the script that it runs, mentions."""
     text = " ".join(words)
     for script in [path for path in arguments.paths if path.is_file()][:1]:
         with script.open(errors="replace") as file:
             text += " " + file.read(65536)
-    tools = filter(None, map(toolbox.tool_named, set(re.findall(r"[\w+.-]+", text))))
-    return sorted({each.name for tool in tools for each in toolbox.languages_using(tool)})
+    tools = filter(None, map(toolchains.tool_named, set(re.findall(r"[\w+.-]+", text))))
+    return sorted({each.name for tool in tools for each in toolchains.languages_using(tool)})
 
 
 def _digest(spec: str, program: Executable | None, paths: list[Path]) -> str:

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.proxy.intake.environment import holds_secrets
+from referee.proxy.intake.toolchains.environment import holds_secrets
 from referee.proxy.sandbox.system_files import is_system
 
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin" if os.name == "posix" else os.environ.get("PATH", "")

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from referee.engine.files.errors import excerpt
 from referee.proxy.bot import Command
-from referee.proxy.intake.environment import Environment
 from referee.proxy.intake.errors import MissingToolchain
-from referee.proxy.intake.executables import (
+from referee.proxy.intake.toolchains.environment import Environment
+from referee.proxy.intake.toolchains.executables import (
     SYSTEM_PATH,
     Executable,
     behind_shim,
@@ -18,13 +18,13 @@ from referee.proxy.intake.executables import (
     program_name,
     toolchain_program,
 )
-from referee.proxy.intake.languages import Language
-from referee.proxy.intake.python_setup import bare_python, install_requirements
+from referee.proxy.intake.toolchains.languages import Language
+from referee.proxy.intake.toolchains.python import bare_python, install_requirements
 
 _STAND_INS = {"cc": ("gcc", "clang"), "c++": ("g++", "clang++"), "node": ("nodejs",)}
 
 
-class Toolbox:
+class Toolchains:
     def __init__(self, environment: Environment, base: Path) -> None:
         self.environment, self._base = environment, base
         self.languages = environment.language_table()

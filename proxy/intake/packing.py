@@ -7,14 +7,14 @@ from typing import NamedTuple
 from referee.engine.files.errors import RefereeError
 from referee.proxy.bot import Bot
 from referee.proxy.intake.cache import cached, key_of, look_up
-from referee.proxy.intake.tree import Files, plain_path, read_files
+from referee.proxy.intake.unpacking.files import Files, digest_files, plain_path, read_files
 
 _VERSION = 1
 _LABEL = "label.json"
 _FILES = "files/"
 
 
-class Parcel(NamedTuple):
+class PackedBot(NamedTuple):
     name: str
     spec: str
     digest: str
@@ -25,24 +25,22 @@ class Parcel(NamedTuple):
     files: Files  # None at all for a built-in bot or a command.
 
 
-def second_program_digest(source_digest: str, run: str) -> str:
-    """Also remembers what the digest stands for, so that the program can be packed."""
-    digest = key_of(source_digest, run)
-    cached("programs", digest, lambda _: {"source": source_digest, "run": run})
-    return digest
+def remember_source(bot: Bot, files: Files, run: str | None) -> None:
+    """So that `pack` can find what the bot was built from."""
+    facts = {"source": digest_files(files), "run": run or ""}
+    cached("programs", key_of(bot.digest, bot.command.folder), lambda _: facts)
 
 
 def pack(bot: Bot) -> bytes:
     import zipfile
 
-    program = look_up("programs", bot.digest)
-    run = program.facts["run"] if program else None
     files: Files = {}
+    run = None
     if bot.command.folder and not (bot.trusted or bot.failure):
-        source = look_up("sources", program.facts["source"] if program else bot.digest)
-        if source is None:
+        program = look_up("programs", key_of(bot.digest, bot.command.folder))
+        if not (program and (source := look_up("sources", program.facts["source"]))):
             raise RefereeError(f"the files of '{bot.name}' have gone from the cache; start again")
-        files = read_files(source.folder)
+        files, run = read_files(source.folder), program.facts["run"] or None
     label = (bot.name, bot.spec, bot.digest, bot.notes, bot.failure, bot.build_output, run)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
@@ -53,7 +51,7 @@ def pack(bot: Bot) -> bytes:
     return buffer.getvalue()
 
 
-def open_parcel(data: bytes) -> Parcel:
+def read_packed(data: bytes) -> PackedBot:
     import zipfile
 
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -62,4 +60,4 @@ def open_parcel(data: bytes) -> Parcel:
             raise RefereeError("a bot was sent by another version of Referee; install the same one")
         (name, spec, digest, notes, failure, output, run), paths = contents
         files = {plain_path(path): archive.read(f"{_FILES}{i}") for i, path in enumerate(paths)}
-    return Parcel(name, spec, digest, tuple(notes), failure, output, run, files)
+    return PackedBot(name, spec, digest, tuple(notes), failure, output, run, files)

@@ -1,24 +1,25 @@
 # How each language is recognised, built and run. docs/bots.md explains the keys, which are the
-# same as those under `languages:` in an environment.
+# same as those under `languages:` in an environment. Here a list is always written as one, and a
+# number in quotes.
 
 python:
   suffixes: [.py]
   tools: [python3, python]
-  build: python3 -I -m py_compile {main}
+  build: ["python3 -I -m py_compile {main}"]
   run: python3 {main}
   env:
-    PYTHONUNBUFFERED: 1
-    PYTHONUTF8: 1
-    PYTHONHASHSEED: 0
-    OMP_NUM_THREADS: 1
-    OPENBLAS_NUM_THREADS: 1
+    PYTHONUNBUFFERED: "1"
+    PYTHONUTF8: "1"
+    PYTHONHASHSEED: "0"
+    OMP_NUM_THREADS: "1"
+    OPENBLAS_NUM_THREADS: "1"
   hello:
     hello.py: print("hello")
 
 java:
   suffixes: [.java]
   entry: '\bvoid\s+main\s*\('
-  build: javac -encoding UTF-8 -proc:none -d . {all-sources}
+  build: ["javac -encoding UTF-8 -proc:none -d . {all-sources}"]
   run: java {module}
   # Left alone, the JVM sizes its heap and its thread pools for the whole machine.
   flags:
@@ -29,7 +30,7 @@ java:
   script-env: &jvm-env
     JAVA_TOOL_OPTIONS: *jvm
   hello:
-    Hello.java: |
+    Hello.java: |-
       class Hello { public static void main(String[] a) { System.out.println("hello"); } }
 
 jar:
@@ -41,7 +42,7 @@ jar:
 
 javascript:
   suffixes: [.js, .mjs, .cjs]
-  build: node --check {main}
+  build: ["node --check {main}"]
   run: node {main}
   env:
     NODE_OPTIONS: --max-old-space-size={heap} --max-semi-space-size=8 --v8-pool-size=1
@@ -53,10 +54,10 @@ c:
   tools: [cc, gcc, clang]
   entry: &c-main '\bmain\s*\([^;(){}]{0,200}\)\s*(try\s*)?\{'
   project: &make {Makefile: make -B, GNUmakefile: make -B}
-  build: cc -O2 -o {program} {includes} {sources} -lm -pthread
+  build: ["cc -O2 -o {program} {includes} {sources} -lm -pthread"]
   run: "{program}"
   hello:
-    hello.c: |
+    hello.c: |-
       #include <stdio.h>
       int main(void) { puts("hello"); }
 
@@ -65,10 +66,10 @@ c++:
   tools: [c++, g++, clang++]
   entry: *c-main
   project: *make
-  build: c++ -O2 -std=gnu++20 -o {program} {includes} {sources} -pthread
+  build: ["c++ -O2 -std=gnu++20 -o {program} {includes} {sources} -pthread"]
   run: "{program}"
   hello:
-    hello.cpp: |
+    hello.cpp: |-
       #include <cstdio>
       int main() { std::puts("hello"); }
 
@@ -77,7 +78,7 @@ rust:
   tools: [rustc, cargo, cc]
   entry: '\bfn\s+main\s*\('
   project: {Cargo.toml: cargo build --release --offline}
-  build: rustc -O --edition 2021 --crate-name bot -o {program} {main}
+  build: ["rustc -O --edition 2021 --crate-name bot -o {program} {main}"]
   run: "{program}"
   hello:
     hello.rs: fn main() { println!("hello"); }
@@ -85,32 +86,32 @@ rust:
 go:
   suffixes: [.go]
   entry: '\bfunc\s+main\s*\('
-  build: go build -o {program} {neighbours}
+  build: ["go build -o {program} {neighbours}"]
   run: "{program}"
   env:
     GO111MODULE: auto
     GOTOOLCHAIN: local
     GOPROXY: "off"
-    GOMAXPROCS: 2
+    GOMAXPROCS: "2"
     GOMEMLIMIT: "{heap}MiB"
   hello:
-    hello.go: |
+    hello.go: |-
       package main
       import "os"
       func main() { os.Stdout.WriteString("hello\n") }
 
 ruby:
   suffixes: [.rb]
-  build: ruby -c {main}
+  build: ["ruby -c {main}"]
   run: ruby {main}
   hello:
     hello.rb: puts "hello"
 
 racket:
   suffixes: [.rkt]
-  build: raco make {main}
+  build: ["raco make {main}"]
   run: racket {main}
   hello:
-    hello.rkt: |
+    hello.rkt: |-
       #lang racket/base
       (displayln "hello")

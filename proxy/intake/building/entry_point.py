@@ -3,13 +3,12 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
 
 from referee.proxy.intake.errors import Refusal
-from referee.proxy.intake.java_source import COMMENT_OR_STRING, read_java
-from referee.proxy.intake.languages import Language
-from referee.proxy.intake.names import listing
-from referee.proxy.intake.tidy import stem_of, suffix_of
-from referee.proxy.intake.tree import Files, find_path
+from referee.proxy.intake.names import listing, stem_of, suffix_of
+from referee.proxy.intake.toolchains.languages import Language
+from referee.proxy.intake.unpacking.files import Files, find_path
 
 NATIVE_STARTS = (b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
@@ -21,6 +20,13 @@ _NOT_THE_BOT = re.compile(
 _IMPORT = re.compile(r"\b(?:import|from|require|require_relative)\b([^\n#]{1,200})")
 _PACKAGE_MAIN = re.compile(rb'"main"\s*:\s*"([^"]{1,700})"')
 _MAIN_GUARD = re.compile(r"__name__ *==|require\.main|__FILE__ *==|== *__FILE__|module\+ main")
+_COMMENT_OR_STRING = re.compile(
+    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]|\\.){0,2000}"|'(?:[^'\\\n]|\\.)'""", re.DOTALL
+)
+_JAVA_TOKEN = re.compile(
+    r"[{}]|\bpublic\b|\bvoid\s+main\b|\bpackage\s+(?P<package>[\w.]{1,200})"
+    r"|(?<![\w.])(?:class|record|enum|interface)\s+(?P<type>\w{1,60})"
+)
 
 
 class Sources:
@@ -52,12 +58,12 @@ class Sources:
             return bool(self.module(path))
         if not (language and language.entry):
             return bool(self.files[path].strip())
-        return bool(re.search(language.entry, COMMENT_OR_STRING.sub(" ", self.text(path))))
+        return bool(re.search(language.entry, _COMMENT_OR_STRING.sub(" ", self.text(path))))
 
     def module(self, path: str) -> str | None:
         """The name that the language knows the file by: for Java, its class."""
         if suffix_of(path) == ".jar":
-            from referee.proxy.intake.archives import main_class
+            from referee.proxy.intake.unpacking.archives import main_class
 
             return main_class(self.files[path])
         if suffix_of(path) != ".java":
@@ -135,3 +141,30 @@ def choose(candidates: list[str], *preferences: Callable[[str], bool]) -> str:
             "add a bot.yml with a `run:` line that names one"
         )
     return candidates[0]
+
+
+class JavaFile(NamedTuple):
+    package: str  # With a final dot, or empty.
+    public_class: str | None
+    main_class: str | None
+
+
+def read_java(text: str) -> JavaFile:
+    """The little syntax that decides what a file must be called, and which class to run."""
+    package, depth, is_public = "", 0, False
+    current = public_class = main_class = None
+    for token in _JAVA_TOKEN.finditer(_COMMENT_OR_STRING.sub(" ", text)):
+        if token[0] in "{}":
+            depth, is_public = depth + (1 if token[0] == "{" else -1), False
+        elif token[0].startswith("void"):
+            main_class = main_class or current
+        elif depth > 0:
+            continue
+        elif token["package"]:
+            package = f"{token['package']}."
+        elif token["type"]:
+            current = token["type"]
+            public_class = current if is_public else public_class
+        else:
+            is_public = True
+    return JavaFile(package, public_class, main_class)

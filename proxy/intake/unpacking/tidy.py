@@ -3,33 +3,28 @@
 import posixpath
 import re
 from collections.abc import Collection
+from typing import NamedTuple
 
-from referee.engine.files.errors import InputError, excerpt
-from referee.engine.files.text import decode_source
+from referee.engine.files.errors import excerpt
+from referee.engine.files.text import decode, plain_lines
 from referee.proxy.intake.errors import Refusal
-from referee.proxy.intake.names import is_archive, is_document, listing
-from referee.proxy.intake.tree import Files, folders_of
+from referee.proxy.intake.names import is_archive, is_document, listing, suffix_of
+from referee.proxy.intake.unpacking.files import Files, digest_files, folders_of
 
 _MAX_NESTED_ARCHIVES = 3
 _TEXT_NAMES = ("run", "build", "tester", "makefile", "gnumakefile", "bot.yml", "bot.yaml")
 _TEXT_SUFFIXES = (".sh", ".bash", ".h", ".hh", ".hpp")
-_SCRIPT_STARTS = tuple(
-    (mark + "#!").encode(encoding)
-    for mark in ("", "\ufeff")
-    for encoding in ("utf-8", "utf-16-le", "utf-16-be")
-)
+# C compilers, shells and make take Windows-1252 as it is. The other toolchains want UTF-8.
+_TAKES_ANY_BYTES = re.compile(r"(?i)\.(c|cc|cpp|cxx|h|hh|hpp|sh|bash)$|(^|/)(gnu)?makefile$")
 _DECLARED_ENCODING = re.compile(rb"(.*\n)?#.{0,80}coding[:=] *(?!utf-?8)\w", re.IGNORECASE)
 
 
-def suffix_of(path: str) -> str:
-    return posixpath.splitext(path)[1].lower()
+class Tidied(NamedTuple):
+    files: Files
+    digest: str  # Of the source as text, so the same in whichever encoding it was saved.
 
 
-def stem_of(path: str) -> str:
-    return posixpath.splitext(posixpath.basename(path))[0]
-
-
-def tidy(files: Files, suffixes: Collection[str], notes: list[str]) -> Files:
+def tidy(files: Files, suffixes: Collection[str], notes: list[str]) -> Tidied:
     """`suffixes` are those of source files. What was changed is added to `notes`."""
     for opened in range(_MAX_NESTED_ARCHIVES + 1):
         files = _without_top_folders(files, notes)
@@ -37,7 +32,7 @@ def tidy(files: Files, suffixes: Collection[str], notes: list[str]) -> Files:
             break
         if opened == _MAX_NESTED_ARCHIVES:
             raise Refusal(f"archives are nested more than {_MAX_NESTED_ARCHIVES} deep")
-        from referee.proxy.intake.archives import read_archive
+        from referee.proxy.intake.unpacking.archives import read_archive
 
         if opened or len(files) > 1:
             notes.append(f"unpacked {excerpt(name)}")
@@ -45,15 +40,7 @@ def tidy(files: Files, suffixes: Collection[str], notes: list[str]) -> Files:
         files = _beside(inner, {path: data for path, data in files.items() if path != name})
     if not files:
         raise Refusal("the submission is empty")
-    files = _without_added_txt(files, suffixes, notes)
-    changed = {
-        path: clean
-        for path, data in files.items()
-        if _is_text(path, data, suffixes) and (clean := _clean_text(data)) != data
-    }
-    if changed:
-        notes.append(f"converted to UTF-8 with Unix line ends: {listing(changed)}")
-    return files | changed
+    return _with_plain_text(_without_added_txt(files, suffixes, notes), suffixes, notes)
 
 
 def _without_added_txt(files: Files, suffixes: Collection[str], notes: list[str]) -> Files:
@@ -79,7 +66,7 @@ def _only_archive(files: Files) -> str | None:
         return None
     name, data = work[0], files[work[0]]
     if suffix_of(name) == ".jar":
-        from referee.proxy.intake.archives import main_class
+        from referee.proxy.intake.unpacking.archives import main_class
 
         return None if main_class(data) else name
     return name if is_archive(name) or data.startswith((b"PK\x03\x04", b"\x1f\x8b")) else None
@@ -108,21 +95,40 @@ def _beside(files: Files, documents: Files) -> Files:
     return {name: data for name, data in loose.items() if name not in folders} | files
 
 
+def _with_plain_text(files: Files, suffixes: Collection[str], notes: list[str]) -> Tidied:
+    in_utf8, usable = dict(files), dict(files)
+    for path, data in files.items():
+        if _is_text(path, data, suffixes):
+            in_utf8[path], usable[path] = _plain_text(path, data)
+    changed = {path for path in files if usable[path] != files[path]}
+    if converted := {path for path in changed if usable[path] == in_utf8[path]}:
+        notes.append(f"converted to UTF-8 with Unix line ends: {listing(converted)}")
+    if changed - converted:
+        notes.append(f"converted to Unix line ends: {listing(changed - converted)}")
+    return Tidied(usable, digest_files(in_utf8))
+
+
 def _is_text(path: str, data: bytes, suffixes: Collection[str]) -> bool:
     """Scripts and source only: a bot's data files stay exactly as they are."""
-    return (
-        data.startswith(_SCRIPT_STARTS)
-        or posixpath.basename(path).lower() in _TEXT_NAMES
+    return not data.startswith((b"PK\x03\x04", b"\x7fELF")) and (
+        posixpath.basename(path).lower() in _TEXT_NAMES
         or suffix_of(path) in (*suffixes, *_TEXT_SUFFIXES)
+        or (decode(data[:6]).unicode_markup or "").startswith("#!")
     )
 
 
-def _clean_text(data: bytes) -> bytes:
+def _plain_text(path: str, data: bytes) -> tuple[bytes, bytes]:
+    """The file in UTF-8, and as its toolchain gets it: re-encoded only if that needs it."""
     if _DECLARED_ENCODING.match(data[:400]):
-        return data.replace(b"\r\n", b"\n")
-    if data.startswith((b"PK\x03\x04", b"\x7fELF")):
-        return data
-    try:
-        return decode_source("", data).text.encode()
-    except InputError:  # Not text after all.
-        return data
+        return (data.replace(b"\r\n", b"\n"),) * 2
+    read = decode(data)
+    text = read.unicode_markup or ""
+    is_unicode = "utf" in str(read.original_encoding) and not read.contains_replacement_characters
+    if text and not is_unicode:  # Stored digests take any other code page for Windows-1252.
+        text = data.decode("cp1252", "replace")
+    text = plain_lines(text)
+    if "\0" in text:  # Not text after all.
+        return data, data
+    if is_unicode or not text or not _TAKES_ANY_BYTES.search(path):
+        return (text.encode(),) * 2
+    return text.encode(), plain_lines(data.decode("latin-1")).encode("latin-1")

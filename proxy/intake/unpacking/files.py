@@ -22,12 +22,13 @@ Files = dict[str, bytes]  # By relative path, with `/` between its parts.
 
 MAX_BYTES = 200 * MIB
 MAX_FILES = 20_000
+MAX_NAME_BYTES = 240
 TOOL_FOLDER_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG")  # A virtual environment; Cargo's `target`.
 WRITTEN_AT = 1_000_000_000  # Every file's time, so that what a build writes can be told apart.
 _DRIVE = re.compile(r"[A-Za-z]:")
 
 
-class Tree:
+class FileCollector:
     """Collects files and links under the limits."""
 
     def __init__(self) -> None:
@@ -94,7 +95,12 @@ def plain_path(name: str) -> str:
     if path.startswith("/") or ".." in parts or any(map(_DRIVE.match, parts)):
         raise Refusal(f"the entry '{excerpt(name)}' reaches outside the submission")
     sizes = [len(part.encode(errors="replace")) for part in parts]
-    if "\0" in path or len(parts) > 40 or sum(sizes) > 700 or max(sizes, default=0) > 240:
+    if (
+        "\0" in path
+        or len(parts) > 40
+        or sum(sizes) > 700
+        or max(sizes, default=0) > MAX_NAME_BYTES
+    ):
         raise Refusal(f"the name '{excerpt(name)}' is too long or is not a file name")
     return "/".join(parts)
 
@@ -103,14 +109,14 @@ def folders_of(files: Files) -> set[str]:
     return {path[: slash.start()] for path in files for slash in re.finditer("/", path)}
 
 
-def add_file(tree: Tree, path: str, source: Path) -> None:
+def add_file(collector: FileCollector, path: str, source: Path) -> None:
     if not source.is_file():
         raise InputError("this is not an ordinary file", str(source))
     with source.open("rb") as file:
-        tree.add(plain_path(path), os.fstat(file.fileno()).st_size, file.read)
+        collector.add(plain_path(path), os.fstat(file.fileno()).st_size, file.read)
 
 
-def add_folder(tree: Tree, folder: Path, skip: Path) -> None:
+def add_folder(collector: FileCollector, folder: Path, skip: Path) -> None:
     """Follows no link, and opens no pipe or device. `skip` is a folder to leave out."""
     top = folder.resolve()
     waiting = [top]
@@ -118,18 +124,18 @@ def add_folder(tree: Tree, folder: Path, skip: Path) -> None:
         for entry in sorted(waiting.pop().iterdir()):
             path, status = plain_path(entry.relative_to(top).as_posix()), entry.lstat()
             if is_junk(entry.name):
-                tree.junk.add(entry.name)
+                collector.junk.add(entry.name)
             elif stat.S_ISLNK(status.st_mode) or _is_junction(status):
                 target = entry.readlink()
                 if target.is_relative_to(top):
                     target = Path(os.path.relpath(target, entry.parent))
-                tree.link(path, str(target))
+                collector.link(path, str(target))
             elif stat.S_ISREG(status.st_mode):
-                add_file(tree, path, entry)
+                add_file(collector, path, entry)
             elif not stat.S_ISDIR(status.st_mode) or entry == skip or _is_tool_folder(entry):
-                tree.junk.add(entry.name)
+                collector.junk.add(entry.name)
             else:
-                tree.count(0)
+                collector.count(0)
                 waiting.append(entry)
 
 

@@ -11,17 +11,16 @@ from typing import NamedTuple
 
 from referee.engine.files.errors import RefereeError, excerpt
 from referee.proxy.bot import MIB, Command, Limits, Tier
+from referee.proxy.intake.building.entry_point import NATIVE_STARTS, choose, has_usual_name
+from referee.proxy.intake.building.manifest import Manifest
+from referee.proxy.intake.building.recipe import Recipe, Words, plan
 from referee.proxy.intake.cache import Facts, cached, key_of
-from referee.proxy.intake.entry_point import NATIVE_STARTS, choose, has_usual_name
 from referee.proxy.intake.errors import Refusal
-from referee.proxy.intake.executables import SYSTEM_PATH, program_name
-from referee.proxy.intake.languages import Language
-from referee.proxy.intake.manifest import Manifest
-from referee.proxy.intake.names import listing
-from referee.proxy.intake.recipe import Recipe, Words, plan
-from referee.proxy.intake.tidy import suffix_of
-from referee.proxy.intake.toolbox import Toolbox
-from referee.proxy.intake.tree import WRITTEN_AT, digest_files, write_files
+from referee.proxy.intake.names import listing, suffix_of
+from referee.proxy.intake.toolchains.executables import SYSTEM_PATH, program_name
+from referee.proxy.intake.toolchains.installed import Toolchains
+from referee.proxy.intake.toolchains.languages import Language
+from referee.proxy.intake.unpacking.files import WRITTEN_AT, digest_files, write_files
 
 BUILD_LIMITS = Limits(memory=2048 * MIB, processes=256, scratch=1024 * MIB)
 
@@ -39,11 +38,11 @@ class Built(NamedTuple):
 
 
 class RecipeRunner:
-    def __init__(self, toolbox: Toolbox, tier: Tier) -> None:
-        self._toolbox, self._tier = toolbox, tier
+    def __init__(self, toolchains: Toolchains, tier: Tier) -> None:
+        self._toolchains, self._tier = toolchains, tier
 
     def build(self, recipe: Recipe, *, check_toolchain: bool = True) -> Built:
-        tools = self._toolbox.fingerprint(recipe.uses) if recipe.build else None
+        tools = self._toolchains.fingerprint(recipe.uses) if recipe.build else None
         key = key_of(digest_files(recipe.files), recipe.build, tools, self._tier)
         folder, facts = cached("builds", key, lambda at: self._make(recipe, at, check_toolchain))
         output, failure = facts.get("output", ""), facts.get("failure")
@@ -60,7 +59,7 @@ class RecipeRunner:
         """Builds a program that is known to be right, so that a failure is this machine's."""
         files = {name: f"{text}\n".encode() for name, text in language.hello}
         try:
-            return self.build(plan(files, Manifest(), self._toolbox), check_toolchain=False)
+            return self.build(plan(files, Manifest(), self._toolchains), check_toolchain=False)
         except Refusal as refusal:
             raise RefereeError(
                 f"the {language.name} toolchain does not work here (sandbox: {self._tier}), since "
@@ -87,7 +86,7 @@ class RecipeRunner:
     def _run_steps(self, recipe: Recipe, folder: Path) -> Facts:
         from referee.proxy.sandbox.run import run_confined
 
-        output, left = "", self._toolbox.environment.build_seconds
+        output, left = "", self._toolchains.environment.build_seconds
         facts: Facts = {}
         for words in recipe.build:
             command = self._command(words, recipe, folder)
@@ -111,18 +110,18 @@ class RecipeRunner:
         """What a submission says decides what is started, and never what may be read."""
         words = self._through_interpreter(words, folder)
         own = _own_file(folder, words[0])
-        tool = None if own else self._toolbox.tool_named(words[0])
+        tool = None if own else self._toolchains.tool_named(words[0])
         if tool:
-            argv = (*self._toolbox.start(tool), *words[1:])
+            argv = (*self._toolchains.start(tool), *words[1:])
         else:
             argv = (str(own or _system_program(words[0])), *words[1:])
         if wrapper:
             argv = (_system_program(wrapper[0]), *wrapper[1:], *argv)
-        direct = self._toolbox.languages_using(tool) if tool else []
+        direct = self._toolchains.languages_using(tool) if tool else []
         languages = dict.fromkeys((*recipe.uses, *direct))
         jars = sorted(path for path in recipe.files if suffix_of(path) == ".jar")
         scripted = not tool or tool == "make"
-        return self._toolbox.command(argv, languages, folder, jars, scripted=scripted)
+        return self._toolchains.command(argv, languages, folder, jars, scripted=scripted)
 
     def _through_interpreter(self, words: Words, folder: Path) -> Words:
         """Reads a script's `#!` line for it, since that names a path on the student's machine."""

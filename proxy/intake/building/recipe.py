@@ -7,14 +7,13 @@ import shlex
 from typing import NamedTuple
 
 from referee.engine.files.errors import excerpt
-from referee.proxy.intake.entry_point import NATIVE_STARTS, Sources
+from referee.proxy.intake.building.entry_point import NATIVE_STARTS, Sources, read_java
+from referee.proxy.intake.building.manifest import Manifest
 from referee.proxy.intake.errors import Refusal
-from referee.proxy.intake.java_source import read_java
-from referee.proxy.intake.languages import Language
-from referee.proxy.intake.manifest import Manifest
-from referee.proxy.intake.tidy import stem_of, suffix_of
-from referee.proxy.intake.toolbox import Toolbox
-from referee.proxy.intake.tree import Files, find_path, folders_of
+from referee.proxy.intake.names import stem_of, suffix_of
+from referee.proxy.intake.toolchains.installed import Toolchains
+from referee.proxy.intake.toolchains.languages import Language
+from referee.proxy.intake.unpacking.files import Files, find_path, folders_of
 
 Words = tuple[str, ...]
 
@@ -35,15 +34,17 @@ class Recipe(NamedTuple):
     notes: tuple[str, ...]
 
 
-def plan(files: Files, manifest: Manifest, toolbox: Toolbox, run: str | None = None) -> Recipe:
+def plan(
+    files: Files, manifest: Manifest, toolchains: Toolchains, run: str | None = None
+) -> Recipe:
     """`run` names a second program of the submission, in place of the bot."""
-    return _Planner(files, manifest, toolbox).plan(run)
+    return _Planner(files, manifest, toolchains).plan(run)
 
 
 class _Planner:
-    def __init__(self, files: Files, manifest: Manifest, toolbox: Toolbox) -> None:
-        self._files, self._manifest, self._toolbox = dict(files), manifest, toolbox
-        self._sources = Sources(self._files, toolbox.languages)
+    def __init__(self, files: Files, manifest: Manifest, toolchains: Toolchains) -> None:
+        self._files, self._manifest, self._toolchains = dict(files), manifest, toolchains
+        self._sources = Sources(self._files, toolchains.languages)
         self._folders = folders_of(files)
         self._notes: list[str] = []
         self._restore_java_names()
@@ -73,7 +74,7 @@ class _Planner:
             return None
         if path and not self._files[path].startswith(NATIVE_STARTS):
             return None
-        if self._toolbox.tool_named(word):
+        if self._toolchains.tool_named(word):
             return None
         code = [p for p in sorted(self._files) if self._sources.language(p) or p.endswith(".sh")]
         alike = [p for p in code if stem_of(p).lower() == stem_of(word).lower()]
@@ -97,8 +98,8 @@ class _Planner:
 
     def _as_written(self, run: Words) -> Recipe:
         """A command or a script of the student's, built as well as can be guessed."""
-        tool = self._toolbox.tool_named(run[0])
-        direct = self._toolbox.languages_using(tool) if tool else []
+        tool = self._toolchains.tool_named(run[0])
+        direct = self._toolchains.languages_using(tool) if tool else []
         if self._build or any(not language.compiled for language in direct):
             return self._recipe(self._build, run, *direct)
         if self._words_in(run) & _COMPILERS:
@@ -126,13 +127,15 @@ class _Planner:
     def _recipe(self, build: tuple[Words, ...], run: Words | None, *needs: Language) -> Recipe:
         """The student's own commands may call any toolchain, so look at what they mention."""
         words = set().union(*map(self._words_in, (*build, run or ())))
-        tools = set(filter(None, map(self._toolbox.tool_named, words)))
-        mentioned = [each for tool in sorted(tools) for each in self._toolbox.languages_using(tool)]
+        tools = set(filter(None, map(self._toolchains.tool_named, words)))
+        mentioned = [
+            each for tool in sorted(tools) for each in self._toolchains.languages_using(tool)
+        ]
         present = self._sources.present()
         for language in present:
             called = sorted(tools.intersection(language.programs))
-            if called and not any(map(self._toolbox.find, called)):
-                self._toolbox.require(called[0])
+            if called and not any(map(self._toolchains.find, called)):
+                self._toolchains.require(called[0])
         needed = tuple(dict.fromkeys((*needs, *(each for each in mentioned if each in present))))
         uses = tuple(dict.fromkeys((*needed, *mentioned, *present)))
         return Recipe(self._files, build, run, needed, uses, False, (), tuple(self._notes))

@@ -9,8 +9,15 @@ from referee.engine.files.errors import InputError
 from referee.proxy.intake.cache import cache_root, cached, key_of
 from referee.proxy.intake.errors import Refusal
 from referee.proxy.intake.names import is_junk
-from referee.proxy.intake.tidy import tidy
-from referee.proxy.intake.tree import Files, Tree, add_file, add_folder, digest_files, write_files
+from referee.proxy.intake.unpacking.files import (
+    FileCollector,
+    Files,
+    add_file,
+    add_folder,
+    digest_files,
+    write_files,
+)
+from referee.proxy.intake.unpacking.tidy import tidy
 
 Handed = Path | Mapping[str, Path]  # A folder, archive or file; or loose files by their own names.
 
@@ -34,34 +41,33 @@ class Submission(NamedTuple):
 
 
 def receive(handed: Handed, name: str, spec: str, suffixes: Collection[str]) -> Submission:
-    tree = Tree()
+    collector = FileCollector()
     notes: list[str] = []
     try:
-        _read(handed, tree)
-        files = tidy(tree.finish(notes), suffixes, notes)
+        _read(handed, collector)
+        files, digest = tidy(collector.finish(notes), suffixes, notes)
     except Refusal as refusal:
-        read = [hashlib.sha256(data).digest() for data in tree.files.values()]
+        read = [hashlib.sha256(data).digest() for data in collector.files.values()]
         digest = key_of(refusal.reason, read)
         return Submission(name, spec, digest, None, tuple(notes), refusal.reason)
-    return keep(files, name, spec, tuple(notes))
+    return Submission(name, spec, digest, keep(files), tuple(notes))
 
 
-def keep(files: Files, name: str, spec: str, notes: tuple[str, ...]) -> Submission:
-    digest = digest_files(files)
-    entry = cached("sources", digest, lambda folder: write_files(files, folder))
-    return Submission(name, spec, digest, entry.folder, notes)
+def keep(files: Files) -> Path:
+    """The folder in the cache that holds these files."""
+    return cached("sources", digest_files(files), lambda folder: write_files(files, folder)).folder
 
 
-def _read(handed: Handed, tree: Tree) -> None:
+def _read(handed: Handed, collector: FileCollector) -> None:
     try:
         if not isinstance(handed, Path):
             for name, path in handed.items():
                 if not is_junk(name):
-                    add_file(tree, name, path)
+                    add_file(collector, name, path)
         elif handed.is_dir():
-            add_folder(tree, handed, skip=cache_root())
+            add_folder(collector, handed, skip=cache_root())
         elif handed.exists():
-            add_file(tree, handed.name, handed)
+            add_file(collector, handed.name, handed)
         else:
             raise InputError("there is no such file or folder", str(handed))
     except OSError as error:  # Our copy of it is at fault, not the student's work.

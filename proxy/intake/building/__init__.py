@@ -1,0 +1,1 @@
+"""From a submission's files to the command that starts its program."""

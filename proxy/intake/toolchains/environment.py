@@ -1,0 +1,126 @@
+"""What the instructor provides to every bot, since builds have no network."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from referee.engine.files.errors import InputError, excerpt
+from referee.engine.files.text import Source, read_source
+from referee.engine.files.units import parse_duration
+from referee.proxy.intake.cache import cache_root
+from referee.proxy.intake.toolchains.languages import Language, built_in_languages
+
+if TYPE_CHECKING:
+    from referee.engine.files.yaml_file import KeyPath, YamlFile
+
+_BUILD_SECONDS = 120.0
+
+
+class Environment(NamedTuple):
+    requirements: Path | None = None
+    jars: tuple[Path, ...] = ()
+    folders: tuple[Path, ...] = ()  # Read-only.
+    tools: tuple[tuple[str, Path], ...] = ()  # Used in place of what is on the PATH.
+    languages: tuple[Language, ...] = ()
+    build_seconds: float = _BUILD_SECONDS
+
+    def language_table(self) -> dict[str, Language]:
+        """The instructor's languages come first, and so win a suffix that two claim."""
+        own = {language.name: language for language in self.languages}
+        return own | built_in_languages() | own
+
+
+def load_environment(path: Path) -> Environment:
+    """Reads a file of its own, or the `environment:` of a contest or a rubric."""
+    from referee.engine.files.config_file import keyword
+    from referee.engine.files.yaml_file import load_yaml
+
+    file = load_yaml(read_source(path))
+    keys = file.data if isinstance(file.data, dict) else {}
+    given = {keyword(key): key for key, value in keys.items() if value is not None}
+    if key := given.get("environment"):
+        return _environment(file, (key,), path.parent)
+    return Environment() if "game" in given else _environment(file, (), path.parent)
+
+
+def read_environment(
+    mapping: Mapping[str, object] | None,
+    base: Path,
+    file: YamlFile | None = None,
+    at: KeyPath = ("environment",),
+) -> Environment:
+    """Paths are relative to `base`. `file` and `at` say where the mapping is, for errors."""
+    from referee.engine.files.yaml_file import YamlFile
+
+    if file and mapping:
+        return _environment(file, at, base)
+    nameless = YamlFile(Source("", ""))
+    nameless.data = mapping
+    return _environment(nameless, (), base)
+
+
+def _environment(file: YamlFile, at: KeyPath, base: Path) -> Environment:
+    from referee.engine.files.config_file import check_config
+    from referee.proxy.intake.config_models import EnvironmentFile
+
+    config = check_config(file, EnvironmentFile, base, at)
+    keys, languages = config.value, []
+    with config.at(*at, "requirements"):
+        named = keys.requirements
+        requirements = _file("requirements", base, named).resolve() if named else None
+    with config.at(*at, "jars"):
+        jars = tuple(jar for text in keys.jars for jar in _jars(base, text))
+    with config.at(*at, "folders"):
+        folders = tuple(_folder(base, text) for text in keys.folders)
+    with config.at(*at, "tools"):
+        tools = tuple((name, _file("tools", base, text)) for name, text in keys.tools.items())
+    for name, entry in keys.languages.items():
+        # An entry with the name of a built-in language changes only the keys that it gives.
+        known = built_in_languages().get(name.lower(), Language(name.lower()))
+        languages.append(language := known.changed(entry.model_dump(exclude_unset=True)))
+        if not (language.suffixes and language.run):
+            message = f"the language '{excerpt(language.name)}' needs 'suffixes' and 'run'"
+            raise config.error((*at, "languages", name), message)
+    with config.at(*at, "build-time"):
+        seconds = parse_duration(keys.build_time) if keys.build_time else _BUILD_SECONDS
+    return Environment(requirements, jars, folders, tools, tuple(languages), seconds)
+
+
+def holds_secrets(folder: Path, *working: Path) -> bool:
+    """Whether `folder` holds all of home, the other bots, or one of the `working` folders."""
+    private = (Path(os.path.expanduser("~")), cache_root(), *working)
+    return any(path.resolve().is_relative_to(folder.resolve()) for path in private)
+
+
+def _absolute(base: Path, text: str) -> Path:
+    return Path(os.path.abspath(base / os.path.expanduser(text)))
+
+
+def _file(key: str, base: Path, text: str) -> Path:
+    if not os.path.isfile(path := _absolute(base, text)):
+        raise InputError(f"'{key}' names '{excerpt(text)}', but {path} is not a file")
+    return path
+
+
+def _jars(base: Path, text: str) -> list[Path]:
+    folder = _absolute(base, text.removesuffix("*.jar"))
+    if not os.path.isdir(folder):
+        return [_file("jars", base, text).resolve()]
+    jars = sorted(path.resolve() for path in folder.iterdir() if path.suffix.lower() == ".jar")
+    if not jars:
+        raise InputError(f"there is no .jar file in {folder}")
+    return jars
+
+
+def _folder(base: Path, text: str) -> Path:
+    if not os.path.isdir(path := _absolute(base, text)):
+        raise InputError(f"'folders' names '{excerpt(text)}', but {path} is not one")
+    if holds_secrets(path, base):
+        raise InputError(
+            f"every bot could read all of {path}, which holds this file, your home or the cache "
+            "of builds; name a folder that holds only what bots may see"
+        )
+    return path.resolve()
