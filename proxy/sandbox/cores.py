@@ -1,7 +1,8 @@
 """Gives each match a core, spreading the matches of all referees on the host over the cores.
 
 The bots of one match share their core, as they take turns. A claim is a name in Linux's abstract
-socket space, which the kernel frees when its holder ends, however it ends.
+socket space, which the kernel frees when its holder ends, however it ends. Lock files would need
+a folder that every user can write to.
 """
 
 import errno

@@ -1,7 +1,8 @@
 """Workers as child processes on pipes.
 
-`multiprocessing` would import the caller's script again in each worker, and its pools neither
-replace a dead worker nor end with a parent that was killed.
+No stock pool passes the pool's tests. With concurrent.futures and loky, one dead worker fails the
+jobs of the others, and workers outlive a killed parent. Pebble ends a job on Ctrl-C before it has
+tidied up. Unless they fork, concurrent.futures and pebble also run the caller's script again.
 """
 
 import pickle

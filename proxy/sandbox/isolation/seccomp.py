@@ -2,6 +2,9 @@
 
 A call that would only gain it a core, a priority or a process group of its own succeeds and does
 nothing, because honest programs make such calls and stop if they fail.
+
+libseccomp has no rule for "every call newer than these", so its filter let `setxattrat` through.
+Its binding also costs a supervisor 30 ms to load and compile, and pip does not bring the library.
 """
 
 import ctypes

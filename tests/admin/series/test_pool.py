@@ -29,6 +29,15 @@ def fail(job):
         os._exit(9) if die else 1 / 0
     return "fine"
 
+def die_or_outlast(job):
+    tally, die = job
+    if die:
+        fail((tally, 9, True))
+    deadline = time.monotonic() + 60
+    while time.monotonic() < deadline and not (tally.exists() and tally.read_text() == "xxx"):
+        time.sleep(0.01)
+    return "fine"
+
 def refuse(job):
     raise InputError("no such thing", "file", 3)
 
@@ -77,6 +86,13 @@ def test_a_failed_job_is_retried_twice(jobs, tmp_path, size, die):
     assert (tmp_path / "always").read_text() == "xxx"
 
 
+def test_a_worker_that_dies_fails_no_other_job(jobs, tmp_path):
+    with local_pool(2) as pool:
+        work = [(tmp_path / "deaths", False), (tmp_path / "deaths", True)]
+        values = {d.job[1]: d.value for d in pool.run(jobs.die_or_outlast, work)}
+    assert values == {False: "fine", True: None}
+
+
 def test_unusable_input_is_raised(jobs):
     with local_pool(2) as pool, pytest.raises(InputError, match="file:3: error: no such thing"):
         list(pool.run(jobs.refuse, [1]))
@@ -97,7 +113,7 @@ def test_workers_tidy_up_and_end_with_the_coordinator(jobs, tmp_path, ending):
         assert script.poll() is None
         time.sleep(0.02)
     workers = [psutil.Process(int(Path(tmp_path, name).read_text())) for name in "ab"]
-    os.killpg(script.pid, ending)
+    (os.killpg if ending == signal.SIGINT else os.kill)(script.pid, ending)  # As Ctrl-C, or kill.
     assert script.communicate()[0] == b"started\n"
     deadline = time.monotonic() + 20
     while any(map(_alive, workers)):

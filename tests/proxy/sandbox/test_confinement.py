@@ -1,5 +1,7 @@
 """What a sandboxed bot cannot do. Bots reach only for what the test has set up."""
 
+import ctypes
+import errno
 import json
 import os
 import shutil
@@ -14,6 +16,7 @@ from referee.admin.doctor.protections import try_protections
 from referee.engine.files.errors import InputError, RefereeError
 from referee.proxy.bot import Command, Limits
 from referee.proxy.sandbox import choose_tier, supervised_process, system_files
+from referee.proxy.sandbox.isolation import syscalls
 from referee.proxy.sandbox.run import run_confined
 from tests.launching import python, says, shell, usable
 from tests.support import ROOT
@@ -116,6 +119,30 @@ try: os.chmod("/dev/null", os.stat("/dev/null").st_mode)  # The same mode, so ha
 except OSError: print(int(status.split("CapPrm:")[1].split()[0], 16))
 """
     assert says(python(code), tier) == "0"
+
+
+def test_calls_newer_than_the_filter_are_absent(tier):
+    code = """
+import ctypes
+setxattrat = 463
+ctypes.CDLL(None, use_errno=True).syscall(setxattrat, -1, None, 0, None, None, 0)
+print(ctypes.get_errno())
+"""
+    assert says(python(code), tier) == str(errno.ENOSYS)
+
+
+@pytest.mark.parametrize("machine", ["x86_64", "aarch64"])
+def test_the_numbers_of_calls_agree_with_libseccomp(machine):
+    try:
+        resolve = ctypes.CDLL("libseccomp.so.2").seccomp_syscall_resolve_name_arch
+    except OSError:
+        pytest.skip("needs libseccomp")
+    column, architecture = syscalls._MACHINES[machine]
+    theirs = {name: resolve(architecture, name.encode()) for name in syscalls._NUMBERS}
+    # -1 is a name newer than the library. Other negative numbers are calls that the machine lacks.
+    known = {name: n if n >= 0 else None for name, n in theirs.items() if n != -1}
+    assert len(known) > 90
+    assert known == {name: syscalls._NUMBERS[name][column] for name in known}
 
 
 def test_a_bot_inherits_only_its_three_streams(tier):
