@@ -13,7 +13,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import zlib
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 from pathlib import Path
@@ -25,10 +24,11 @@ from playwright.sync_api import Browser, sync_playwright
 from bench.measure import pinned, report
 from referee.admin.contest.formats import Deal
 from referee.admin.contest.setup import read_contest
-from referee.admin.contest.store.records import Entrant, Finished, TurnTimes
-from referee.admin.contest.store.writer import Ledger
+from referee.admin.contest.store.records import Archive, Entrant, archive
+from referee.admin.contest.store.writer import ContestWriter
 from referee.admin.match.log import Log
 from referee.admin.match.play import play_match
+from referee.admin.series.fixtures import Finished
 from referee.admin.series.store.database import Database
 from referee.proxy.players.builtin import builtin_bot
 
@@ -66,22 +66,20 @@ def store_contest(folder: Path, matches: int) -> None:
     deals = [Deal(table, 1) for table in chance.sample(list(combinations(names, 2)), matches // 2)]
     with Database(folder, "contest", write=True) as database, database.transaction():
         database.set_facts(settings=contest.description(), seed=1, finished=True)
-        ledger = Ledger(database, contest.sides)
+        writer = ContestWriter(database, contest.sides)
         for name in names:
-            ledger.enter(Entrant(name, 0, name, name, (), None, ""), supersede=False)
-        ledger.add_batch(deals, [0] * len(deals))
-        for deal in ledger.open_deals():
+            writer.enter(Entrant(name, 0, name, name, (), None, ""), supersede=False)
+        writer.add_batch(deals, [0] * len(deals))
+        for deal in writer.open_deals():
             for rotation in deal.rotations:
                 log = chance.choice(logs)
                 seats = zip(log.result.players, deal.deal.table, strict=True)
                 result = log.result._replace(players=[p._replace(name=name) for p, name in seats])
-                ledger.add_match(deal.id, rotation, as_stored(log._replace(result=result)))
+                writer.add_match(deal.id, rotation, as_stored(log._replace(result=result)))
 
 
-def as_stored(log: Log) -> Finished:
-    seats = range(len(log.result.players))
-    times = [TurnTimes.of([turn.charged for turn in log.turn_times(seat)]) for seat in seats]
-    return Finished(log.result.to_json(), times, zlib.compress(log.to_xml()), "none", 0.0)
+def as_stored(log: Log) -> Finished[Archive]:
+    return Finished(log.result, "none", 0.0, archive(log))
 
 
 def _run(command: str, folder: Path) -> float:

@@ -25,8 +25,7 @@ from typing import NamedTuple
 
 from referee.admin.contest.formats import Batch, Deal, Plan, make_format, rotations
 from referee.admin.contest.ratings import Played, rate
-from referee.admin.series.elo import ELO
-from referee.admin.series.share import win_share
+from referee.admin.series.statistics import ELO, win_share
 
 Truth = Mapping[str, float]
 

@@ -15,6 +15,10 @@ def fresh_seed() -> int:
     return int.from_bytes(os.urandom(16))
 
 
+def seed_or_fresh(given: int | None) -> int:
+    return fresh_seed() if given is None else given
+
+
 def derive(seed: int, *labels: str | int) -> int:
     """A 128-bit seed for the purpose that `labels` name."""
     key = hashlib.blake2b(str(seed).encode()).digest()

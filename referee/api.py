@@ -5,6 +5,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
+from referee.admin.match.settings import DEFAULT_MEMORY, DEFAULT_SANDBOX, DEFAULT_STARTUP
 from referee.engine.files.errors import InputError
 
 _Path = str | PathLike[str]
@@ -17,40 +18,32 @@ def play_match(
     seed: int | None = None,
     options: Mapping[str, object] | None = None,
     time: str | None = None,
-    startup: str = "10s",
-    memory: str = "512M",
+    startup: str = DEFAULT_STARTUP,
+    memory: str = DEFAULT_MEMORY,
     position: str | None = None,
     triggers: _Path | None = None,
-    sandbox: str = "auto",
+    sandbox: str = DEFAULT_SANDBOX,
     log: _Path | None = None,
 ) -> dict[str, Any]:
     """Plays one match as `referee play` does, and returns its result."""
     from referee.admin.match import play
-    from referee.admin.match.settings import match_settings
-    from referee.cli.matches import prepare_bots, read_triggers
+    from referee.cli.matches import MatchFlags
     from referee.engine.files.writing import check_writable, write_file
     from referee.engine.registry import find_game
-    from referee.engine.seeds import fresh_seed
+    from referee.engine.seeds import seed_or_fresh
 
     if isinstance(bots, str):
         raise InputError("bots must be a list, such as ['builtin:greedy', 'bots/ada']")
-    settings = match_settings(
-        find_game(fspath(game), options),
-        len(bots),
-        time=None if time is None else str(time),
-        startup=str(startup),
-        memory=str(memory),
-        position=position,
-        triggers=read_triggers(Path(triggers) if triggers else None),
-    )
+    limits = None if time is None else str(time), str(startup), str(memory)
+    given = MatchFlags(*limits, position, Path(triggers) if triggers else None, sandbox)
+    settings = given.settings(find_game(fspath(game), options), len(bots))
     if log:
         check_writable(Path(log))
-    players, tier = prepare_bots([fspath(bot) for bot in bots], sandbox, None)
-    deal = fresh_seed() if seed is None else seed
-    played = play.play_match(settings._replace(sandbox=tier), players, deal)
+    players = given.bots([fspath(bot) for bot in bots])
+    played = play.play_match(settings, players, seed_or_fresh(seed))
     if log:
         write_file(Path(log), played.to_xml())
-    return played.result.to_json() | {"sandbox": tier}
+    return played.result.to_json() | {"sandbox": settings.sandbox}
 
 
 def run_contest(
@@ -59,11 +52,11 @@ def run_contest(
     """Runs or resumes a contest as `referee run` does, and returns its standings."""
     from referee.admin.contest import run
     from referee.admin.contest.setup import read_contest
-    from referee.cli.output import warn
+    from referee.cli.output.progress import terminal
 
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs must be at least 1, not {jobs}")
-    run.run_contest(read_contest(Path(file)), Path(out), jobs, cluster, warn)
+    run.run_contest(read_contest(Path(file)), Path(out), jobs, cluster, terminal())
     return read_standings(out)
 
 

@@ -17,7 +17,7 @@ from bench.report import as_stored
 from referee.admin.contest.formats import Deal
 from referee.admin.contest.setup import read_contest
 from referee.admin.contest.store.records import Entrant
-from referee.admin.contest.store.writer import Ledger
+from referee.admin.contest.store.writer import ContestWriter
 from referee.admin.series.store.database import Database
 from tests.players import local_match
 from tests.support import REFEREE
@@ -120,18 +120,18 @@ def open_contest(folder, bots, stderr="", **facts):
         planned = len(bots) * (len(bots) - 1)
         settings = read_contest(file).description()
         database.set_facts(settings=settings, seed=MASTER_SEED, planned=planned, **facts)
-        ledger = Ledger(database, (0, 1))
+        writer = ContestWriter(database, (0, 1))
         for name in bots:
             notes = [f"unpacked {name}.zip"]
-            ledger.enter(Entrant(name, 0, f"{name}.zip", name, notes, None, stderr), False)
+            writer.enter(Entrant(name, 0, f"{name}.zip", name, notes, None, stderr), False)
 
         def play(*table, rotations=2):
-            ledger.add_batch([Deal(table, 1)], [0])
-            deal = list(ledger.open_deals())[-1].id
+            writer.add_batch([Deal(table, 1)], [0])
+            deal = list(writer.open_deals())[-1].id
             for rotation, seats in enumerate((table, table[::-1])[:rotations]):
                 log = named_log("squadron", {name: bots[name] for name in seats}, deal, options)
                 log = log._replace(stderr={0: stderr, 1: stderr})
-                ledger.add_match(deal, rotation, as_stored(log))
+                writer.add_match(deal, rotation, as_stored(log))
 
         yield play
         database.set_facts(finished=True)

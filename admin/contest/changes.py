@@ -7,10 +7,10 @@ from typing import Any
 from referee.admin.contest.formats import Format
 from referee.admin.contest.setup import Contest
 from referee.admin.contest.store.records import Entrant
-from referee.admin.contest.store.writer import Ledger
+from referee.admin.contest.store.writer import ContestWriter
 from referee.admin.series.store.database import Database
 from referee.engine.files.errors import InputError, RefereeError, excerpt
-from referee.engine.seeds import fresh_seed
+from referee.engine.seeds import seed_or_fresh
 from referee.proxy.bot import Bot
 
 _MAY_CHANGE = ("rounds", "budget")
@@ -21,14 +21,14 @@ def settle_seed(contest: Contest, database: Database) -> int:
 
     Without any, the contest starts again: a game or a trigger file that failed may be mended.
     """
-    given, ledger = contest.config.value.seed, Ledger(database, contest.sides)
+    given, writer = contest.config.value.seed, ContestWriter(database, contest.sides)
     if database.fact("settings"):
         differences = _changed_settings(contest, database)
-        if not differences or ledger.has_results():
+        if not differences or writer.has_results():
             refuse(differences, database)
             return int(database.fact("seed"))
-        ledger.clear()
-    return fresh_seed() if given is None else given
+        writer.clear()
+    return seed_or_fresh(given)
 
 
 def _changed_settings(contest: Contest, database: Database) -> list[str]:

@@ -1,23 +1,26 @@
 """How long a contest will take, from a few sample matches that are not stored."""
 
-import time
+from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.admin.contest.fixture import Fixture, play_fixture
-from referee.admin.contest.roster import build, list_entries
+from referee.admin.contest.entrants import build_entrants, list_players
 from referee.admin.contest.setup import Contest
+from referee.admin.contest.store.records import archive
 from referee.admin.contest.store.results import Results
-from referee.admin.series.pools.local import local_pool
-from referee.admin.series.store.database import FILE_NAME
+from referee.admin.progress import Reporter
+from referee.admin.series.estimate import measure_pace
+from referee.admin.series.fixtures import Fixture, play_fixture
+from referee.admin.series.store.database import has_store
+from referee.admin.series.workers import Workers
 from referee.engine.files.errors import RefereeError
 from referee.engine.seeds import fresh_seed, shuffled
 
 _SAMPLES = 8
-_ENOUGH_SECONDS = 20
 
 
-class Estimate(NamedTuple):
+class ContestEstimate(NamedTuple):
     players: int
     matches: int
     stored: int
@@ -29,33 +32,28 @@ class Estimate(NamedTuple):
     forfeits: dict[str, str]
 
 
-def estimate(contest: Contest, out: Path | None, jobs: int | None, quiet: bool) -> Estimate:
+def estimate(
+    contest: Contest, out: Path | None, jobs: int | None, reporter: Reporter
+) -> ContestEstimate:
     """The samples run here. `jobs` may be a cluster's, and is then only divided by."""
-    entries, stored = list_entries(contest, out), 0
-    if out and (out / FILE_NAME).exists():
+    listings, stored = list_players(contest, out), 0
+    if out and has_store(out):
         with Results(out) as results:
             stored = results.status().matches
-    with local_pool(1 if jobs == 1 else None) as pool:
-        roster = build(contest, entries, pool, quiet)
-        schedule = contest.format(roster.bots, fresh_seed(), contest.config.value.rounds)
+    with Workers(1 if jobs == 1 else None, reporter=reporter) as workers:
+        bots = build_entrants(contest, listings, workers).bots
+        schedule = contest.format(bots, fresh_seed(), contest.config.value.rounds)
         tables = shuffled([deal.table for deal in schedule.next_batch([])], fresh_seed())
-        settings = contest.settings
-        if contest.openings:
-            settings = settings._replace(position=contest.openings[0])
-        deadline = time.monotonic() + _ENOUGH_SECONDS
-        fixtures = (
-            Fixture(0, 0, settings, tuple(roster.bots[name] for name in table), fresh_seed())
-            for table in (tables[:_SAMPLES] * _SAMPLES)[:_SAMPLES]
-            if time.monotonic() < deadline
-        )
-        samples = list(pool.run(play_fixture, fixtures))
-    seconds = [done.value.seconds for done in samples if done.value]
-    if not seconds:
-        raise RefereeError(f"every sample match failed: {samples[0].error}")
-    each, jobs, matches = sum(seconds) / len(seconds), jobs or pool.size, contest.planned(schedule)
+        samples = [
+            Fixture(0, 0, contest.at_opening(0), tuple(bots[name] for name in table), fresh_seed())
+            for table in islice(cycle(tables), _SAMPLES)
+        ]
+        pace = measure_pace(workers.local, partial(play_fixture, keep=archive), samples)
+    if not pace.samples:
+        raise RefereeError(f"every sample match failed: {pace.error}")
+    jobs, matches = jobs or workers.local.size, contest.planned(schedule)
     if limit := contest.budget.seconds:
-        matches = min(matches, round(limit * jobs / each))
-    hours = max(0, matches - stored) * each / jobs / 3600
-    forfeits = {bot.name: bot.failure for bot in roster.bots.values() if bot.failure}
-    sampled = len(seconds), round(each, 4), jobs, round(hours, 6)
-    return Estimate(len(roster.bots), matches, stored, *sampled, schedule.note(), forfeits)
+        matches = min(matches, round(limit * jobs / pace.seconds))
+    timing = pace.samples, pace.seconds, jobs, round(pace.hours(max(0, matches - stored), jobs), 6)
+    forfeits = {bot.name: bot.failure for bot in bots.values() if bot.failure}
+    return ContestEstimate(len(bots), matches, stored, *timing, schedule.note(), forfeits)

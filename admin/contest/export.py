@@ -26,7 +26,7 @@ def select(
 
 def match_json(match: StoredMatch) -> dict[str, Any]:
     about = {"deal": match.deal, "sandbox": match.sandbox, "superseded": match.superseded}
-    return {"match": match.id, **about, **match.result}
+    return {"match": match.id, **about, **match.result.to_json()}
 
 
 def standings_csv(standings: Iterable[Standing]) -> str:
@@ -42,9 +42,10 @@ def _match_rows(matches: Iterable[StoredMatch]) -> Iterator[Sequence[object]]:
     fouls = [f"foul_{column}" for column in _FOUL_COLUMNS]
     yield "match", "deal", "turns", "seat", *_PLAYER_COLUMNS, *fouls, "error", "superseded"
     for match in matches:
-        for seat, player in enumerate(match.result["players"]):
+        result = match.result.to_json()
+        for seat, player in enumerate(result["players"]):
             yield (
-                *(match.id, match.deal, match.result.get("turns"), seat),
+                *(match.id, match.deal, result.get("turns"), seat),
                 *(player.get(column) for column in _PLAYER_COLUMNS),
                 *((player.get("foul") or {}).get(column) for column in _FOUL_COLUMNS),
                 *(match.error, int(match.superseded)),

@@ -1,24 +1,22 @@
 """A contest's file, read and checked before any bot starts."""
 
-import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from referee.admin.contest.file import Budget, ContestFile
 from referee.admin.contest.formats import Format, Plan, make_format
-from referee.admin.match.config import read_game, read_settings
+from referee.admin.match.config import read_builder, read_game, read_settings, read_tier
 from referee.admin.match.openings import MAX_OPENINGS_BYTES, read_openings
-from referee.admin.match.settings import MatchSettings
+from referee.admin.match.settings import MatchSettings, short_digest, usual_seats
 from referee.engine.files.config_file import Config, read_config
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.files.text import read_source
-from referee.engine.files.units import format_duration, format_size
 from referee.engine.game import Game
-from referee.engine.registry import MAX_PLUGIN_BYTES
 from referee.engine.seeds import derive
-from referee.proxy.sandbox import choose_tier
+from referee.proxy.intake import BotBuilder
 
 _UNTIL_TIME_IS_UP = 10**9
 
@@ -31,6 +29,10 @@ class Contest:
     sides: tuple[int, ...]
     openings: Sequence[str]
     budget: Budget
+
+    @cached_property
+    def builder(self) -> BotBuilder:
+        return read_builder(self.config)
 
     def format(self, names: Iterable[str], seed: int, rounds: int | None) -> Format:
         file, entrants = self.config.value, tuple(names)
@@ -55,28 +57,25 @@ class Contest:
         seats, cap = len(self.sides), self.budget.matches
         return min(schedule.matches(), cap - cap % seats) if cap else schedule.matches()
 
+    def at_opening(self, turn: int) -> MatchSettings:
+        """The openings are taken in turn, and begin again after the last."""
+        if not self.openings:
+            return self.settings
+        return self.settings._replace(position=self.openings[turn % len(self.openings)])
+
     def description(self) -> dict[str, Any]:
         """All that decides the results but the players and the seed, however it was spelt."""
-        file, settings, spec = self.config.value, self.settings, self.game.spec
-        return {
-            "game": spec.name,
-            "options": dict(self.game.settings),
-            "rules": _digest(spec.rules and spec.rules.text),
-            "code": _digest(spec.plugin and read_source(Path(spec.plugin), MAX_PLUGIN_BYTES).text),
+        file = self.config.value
+        return self.settings.description() | {
             "format": file.format,
             "seats": len(self.sides),
             "rounds": file.rounds,
             "budget": file.budget,
             "challengers": sorted(file.challengers),
             "seeding": list(file.seeding),
-            "time": str(settings.time),
-            "startup": format_duration(settings.startup),
-            "memory": format_size(settings.limits.memory),
-            "position": settings.position,
-            "openings": _digest("\n".join(self.openings)),
-            "triggers": _digest(settings.triggers and settings.triggers.text),
+            "openings": short_digest("\n".join(self.openings)),
             "sandbox": file.sandbox,
-            "environment": _digest(self._environment_text()),
+            "environment": short_digest(self._environment_text()),
         }
 
     def _environment_text(self) -> str | None:
@@ -91,10 +90,8 @@ def read_contest(path: Path, flags: Mapping[str, Any] | None = None) -> Contest:
     config = read_config(path, ContestFile, flags)
     file = config.value
     game = read_game(config, file)
-    seats = file.seats or next((seats for seats in game.seats if seats > 1), 2)
-    with config.at("sandbox"):
-        tier = choose_tier(file.sandbox)
-    settings = read_settings(config, file, seats, tier)
+    seats = file.seats or max(2, usual_seats(game))
+    settings = read_settings(config, file, seats, read_tier(config))
     budget = Budget.parse(file.budget)
     if budget.matches is not None and budget.matches < seats:
         raise config.error(("budget",), f"one deal takes {seats} matches; give at least that")
@@ -104,9 +101,3 @@ def read_contest(path: Path, flags: Mapping[str, Any] | None = None) -> Contest:
             source = read_source(config.path(file.openings), MAX_OPENINGS_BYTES)
             openings = read_openings(source, game, seats)
     return Contest(config, game, settings, tuple(game.sides(seats)), openings, budget)
-
-
-def _digest(text: str | None) -> str | None:
-    if not text:
-        return None
-    return "sha256:" + hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:16]

@@ -1,66 +1,73 @@
 """Pairs, plays and stores a contest's matches, from wherever an earlier run stopped."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import repeat
 
 from referee.admin.contest import changes
-from referee.admin.contest.fixture import Fixture, Venue
+from referee.admin.contest.entrants import Entrants
 from referee.admin.contest.formats import Batch, Deal, rotations
-from referee.admin.contest.roster import Roster
 from referee.admin.contest.setup import Contest
-from referee.admin.contest.store.records import Entrant, Finished
-from referee.admin.contest.store.writer import Ledger, OpenDeal
-from referee.admin.progress import Progress
-from referee.admin.series.pools.pool import Done
+from referee.admin.contest.store.records import Archive, Entrant, FailedMatch, archive
+from referee.admin.contest.store.writer import ContestWriter
+from referee.admin.progress import Progress, Reporter
+from referee.admin.series.bots import sandbox_of
+from referee.admin.series.fixtures import Finished, Fixture, make_fixture, play_series
+from referee.admin.series.pools.pool import Done, Pool
 from referee.admin.series.store.database import Database
 from referee.engine.files.errors import InputError
 from referee.engine.seeds import derive
 
-Notify = Callable[[str], None]
-
 
 class Tournament:
-    """Making one checks the roster against the store and enters it. `remote` bots are not ours
+    """Making one checks the bots against the store and enters them. `remote` bots are not ours
     to launch, so they can remember whatever they were shown."""
 
     def __init__(
-        self, contest: Contest, database: Database, roster: Roster, seed: int, remote: bool = False
+        self,
+        contest: Contest,
+        database: Database,
+        entrants: Entrants,
+        seed: int,
+        remote: bool = False,
     ) -> None:
         self._contest, self._database, self._seed = contest, database, seed
-        self._bots, self._remote = roster.bots, remote
-        self._ledger = Ledger(database, contest.sides)
+        self._bots, self._remote = entrants.bots, remote
+        self._writer = ContestWriter(database, contest.sides)
         self._seats = len(contest.sides)
-        self._stored = {entrant.name: entrant for entrant in self._ledger.results.entrants()}
-        self.format = contest.format(roster.bots, seed, contest.config.value.rounds)
-        self._check(roster.left_out)
+        self._stored = {entrant.name: entrant for entrant in self._writer.results.entrants()}
+        self.format = contest.format(entrants.bots, seed, contest.config.value.rounds)
+        self._check(entrants.left_out)
         self._entrants = {
             name: changes.entrant_for(bot, self._stored.get(name), self.format)
-            for name, bot in roster.bots.items()
+            for name, bot in entrants.bots.items()
         }
         self._run: int = database.fact("runs", 0) + 1
         self._spent_before: float = database.fact("seconds", 0.0)
         self._started = time.monotonic()
         self._history: list[Batch] = []
-        self._enter(roster.left_out)
+        self._enter(entrants.left_out)
 
     def newcomers(self) -> list[Entrant]:
         """Those who joined, or were resubmitted, after the contest began."""
         known = {(entrant.name, entrant.edition) for entrant in self._stored.values()}
         return [e for e in self._entrants.values() if known and (e.name, e.edition) not in known]
 
-    def play(self, venue: Venue, notify: Notify | None) -> None:
-        status, quiet = self._ledger.results.status(), not notify
+    def play(self, pool: Pool, reporter: Reporter) -> None:
+        status = self._writer.results.status()
         self._started = time.monotonic()
-        with Progress(status.planned, "matches", status.matches, status.fouls, quiet) as progress:
+        with Progress(
+            reporter, status.planned, "matches", status.matches, status.fouls
+        ) as progress:
             while True:
-                for done in venue(self._fixtures()):
-                    if notify and done.error and not progress.errors:
-                        notify(f"warning: a match failed, and counts against nobody: {done.error}")
+                for done in play_series(pool, self._fixtures(), archive, progress):
+                    if done.error and progress.errors == 1:
+                        warning = "warning: a match failed, and counts against nobody"
+                        reporter.notice(f"{warning}: {done.error}")
                     self._store(done, progress)
-                if self._ledger.unplayed() or not self._pair():
+                if self._writer.unplayed() or not self._pair():
                     break
-                progress.total = max(progress.total, progress.done + self._ledger.unplayed())
+                progress.total = max(progress.total, progress.done + self._writer.unplayed())
                 progress.total = min(progress.total, self._contest.budget.matches or progress.total)
             progress.total = progress.done
         self._database.set_facts(finished=not self._all_failed())
@@ -84,13 +91,12 @@ class Tournament:
 
     def _enter(self, left_out: Mapping[str, str]) -> None:
         contest, newcomers = self._contest, self.newcomers()
-        confined = not self._remote and not all(bot.trusted for bot in self._bots.values())
-        tier = contest.settings.sandbox if confined else "none"
+        tier = sandbox_of(contest.settings.sandbox, self._bots.values())
         with self._database.transaction():
             for entrant in self._entrants.values():
-                self._ledger.enter(entrant, supersede=entrant in newcomers)
+                self._writer.enter(entrant, supersede=entrant in newcomers)
             # Later batches of a Swiss or a knockout rest on what the earlier ones held.
-            self._ledger.forget_errors(1 if self.format.admits_entrants else self._ledger.batches())
+            self._writer.forget_errors(1 if self.format.admits_entrants else self._writer.batches())
             self._database.set_facts(
                 settings=contest.description(),
                 about={"note": self.format.note(), "tier": tier, "left-out": left_out},
@@ -105,12 +111,12 @@ class Tournament:
     def _pair(self) -> bool:
         """Stores the next batch, if there is to be one. Every earlier batch is finished."""
         history = self._history
-        history += map(self._ledger.batch, range(len(history) + 1, self._ledger.batches() + 1))
+        history += map(self._writer.batch, range(len(history) + 1, self._writer.batches() + 1))
         if self._all_failed():
             return False
-        deals = [] if self._exhausted(self._ledger.begun()) else self.format.next_batch(history)
+        deals = [] if self._exhausted(self._writer.begun()) else self.format.next_batch(history)
         with self._database.transaction():
-            self._ledger.add_batch(deals, self._opening_turns(deals))
+            self._writer.add_batch(deals, self._opening_turns(deals))
             note = self.format.note([*history, Batch(deals, ())])
             self._database.set_facts(about=self._database.fact("about") | {"note": note})
             self._database.set_facts(
@@ -151,49 +157,38 @@ class Tournament:
 
     def _fixtures(self) -> Iterator[Fixture]:
         """A budget cuts between deals, so that every deal is played from every seat."""
-        begun, openings = self._ledger.begun(), self._contest.openings
-        for pending in self._ledger.open_deals():
+        begun = self._writer.begun()
+        for pending in self._writer.open_deals():
             if len(pending.rotations) == self._seats:
                 if self._exhausted(begun):
                     continue
                 begun += 1
-            settings = self._contest.settings
-            if openings:
-                settings = settings._replace(position=openings[pending.opening % len(openings)])
+            settings = self._contest.at_opening(pending.opening)
             seatings = rotations(pending.deal.table, self._contest.sides)
+            seed = self._deal_seed(pending.deal)
+            # A remote bot has seen the cards even of a match that an earlier run cut short.
+            this_run = ("run", self._run) if self._remote else ()
             for rotation in pending.rotations:
-                bots = tuple(self._bots[name] for name in seatings[rotation])
-                seed = self._deal_seed(pending, rotation)
-                yield Fixture(pending.id, rotation, settings, bots, seed)
+                bots = [self._bots[name] for name in seatings[rotation]]
+                unseen = derive(seed, "rotation", rotation, *this_run)
+                yield make_fixture(pending.id, rotation, settings, bots, seed, unseen)
 
-    def _deal_seed(self, pending: OpenDeal, rotation: int) -> int:
-        number, names = pending.deal.key
+    def _deal_seed(self, deal: Deal) -> int:
+        number, names = deal.key
         editions = [self._entrants[name].edition for name in names]
-        seed = derive(self._seed, "deal", number, *names, *(editions if any(editions) else ()))
-        if not self._contest.game.hidden:
-            return seed
-        if self._remote:  # Even a match that was cut short has shown its cards.
-            return derive(seed, "rotation", rotation, "run", self._run)
-        strangers = not all(self._bots[name].trusted for name in names)
-        if strangers and self._contest.settings.sandbox == "none":
-            return derive(seed, "rotation", rotation)
-        return seed
+        return derive(self._seed, "deal", number, *names, *(editions if any(editions) else ()))
 
-    def _store(self, done: Done[Fixture, Finished], progress: Progress) -> None:
-        fixture, match = done.job, done.value
+    def _store(self, done: Done[Fixture, Finished[Archive]], progress: Progress) -> None:
+        fixture = done.job
         with self._database.transaction():
-            if match:
-                self._ledger.add_match(fixture.deal, fixture.rotation, match)
+            if done.value:
+                self._writer.add_match(fixture.deal, fixture.rotation, done.value)
             else:
-                players = [{"name": bot.name} for bot in fixture.bots]
-                result = {"game": self._contest.game.name, "seed": fixture.seed, "players": players}
-                self._ledger.add_error(
-                    fixture.deal, fixture.rotation, result | {"error": done.error}
-                )
+                names = [bot.name for bot in fixture.bots]
+                failed = FailedMatch(self._contest.game.name, fixture.seed, names, str(done.error))
+                self._writer.add_error(fixture.deal, fixture.rotation, failed)
             self._database.set_facts(seconds=self._spent())
             if limit := self._contest.budget.seconds:
-                fit = round((progress.done + 1) * max(1.0, limit / self._spent()))
+                fit = round(progress.done * max(1.0, limit / self._spent()))
                 progress.total = min(self._contest.planned(self.format), fit)
                 self._database.set_facts(planned=progress.total)
-        fouls = sum(bool(player["foul"]) for player in match.result["players"]) if match else 0
-        progress.advance(fouls=fouls, errors=match is None)

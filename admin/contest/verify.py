@@ -1,49 +1,50 @@
-"""Checks that every stored log replays, and says what the standings were computed from."""
+"""Checks that logs replay, and that a contest's standings were computed from them."""
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from referee.admin.contest.store.records import StoredMatch
+from referee.admin.contest.logs import FoundLog, check_game_is_named, find_logs
 from referee.admin.contest.store.results import Results
-from referee.admin.match.log import read_log
 from referee.admin.match.replay import verify_log
+from referee.admin.match.result import Result
+from referee.admin.series.store.database import has_store
 from referee.engine.files.errors import InputError
 from referee.proxy.protocol.message import escape
 
 
-def verify_contest(folder: Path, plugin: str | None = None) -> Iterator[tuple[str, str | None]]:
+def verify_logs(path: Path, plugin: str | None = None) -> Iterator[tuple[str, str | None]]:
     """Each log's name, and what is wrong with it or None."""
-    with Results(folder) as results:
-        if results.settings().get("code") and not plugin:
-            raise InputError("this contest's game is a Python file; name it with --game FILE.py")
-        for match in results.matches(superseded=True):
-            if not match.error:
-                name = f"match {match.id}"
-                try:
-                    yield name, _problem(results, match, name, plugin)
-                except InputError as error:
-                    yield name, error.message
+    if has_store(path):
+        with Results(path) as results:
+            check_game_is_named(results, plugin)
+    for found in find_logs(path, plugin, superseded=True):
+        try:
+            yield found.name, _problem(found)
+        except InputError as error:
+            if not path.is_dir():
+                raise
+            yield found.name, error.message if found.stored else str(error)
 
 
-def _problem(results: Results, match: StoredMatch, name: str, plugin: str | None) -> str | None:
-    log = read_log(results.log(match.id), name, plugin)
-    if problem := verify_log(log):
+def _problem(found: FoundLog) -> str | None:
+    log = found.read()
+    if (problem := verify_log(log)) or not found.stored:
         return problem
-    logged = [
-        (escape(name), side, rank, score, outcome, *(foul[:2] if foul else (None, None)))
-        for name, rank, score, outcome, foul, side in log.result.players
-    ]
+    results, match = found.stored
     counted = [(escape(name), *rest) for name, *rest in results.seats(match.id)]
-    if logged != counted or _verdict(log.result.to_json()) != _verdict(match.result):
+    assert isinstance(match.result, Result)
+    if counted != _seats(log.result) or _verdict(log.result) != _verdict(match.result):
         return "the stored result is not the one in its log"
     return None
 
 
-def _verdict(result: dict[str, Any]) -> object:
+def _seats(result: Result) -> list[tuple[object, ...]]:
     """A log cannot hold every character, so names are compared as XML, and free text not at all."""
-    players = [
-        (escape(p["name"]), p["rank"], p["score"], p["outcome"], p["foul"] and p["foul"]["rule"])
-        for p in result["players"]
+    return [
+        (escape(name), side, rank, score, outcome, *(foul[:2] if foul else (None, None)))
+        for name, rank, score, outcome, foul, side in result.players
     ]
-    return result["game"], result["seed"], result["turns"], players
+
+
+def _verdict(result: Result) -> object:
+    return result.game, result.seed, result.turns, _seats(result)

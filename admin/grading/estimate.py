@@ -1,9 +1,7 @@
 """How long grading will take, from a few sample jobs of each check. Nothing is stored."""
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,15 +12,16 @@ from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.run import KIND, Lists, master_seed, open_class, settle_lists
 from referee.admin.grading.scheduler import Job, perform
 from referee.admin.grading.work import BOT, Work, prepare_all
-from referee.admin.series.pools.local import local_pool
+from referee.admin.progress import Reporter
+from referee.admin.series.estimate import measure_pace
 from referee.admin.series.pools.pool import Pool
-from referee.admin.series.store.database import FILE_NAME, Database
+from referee.admin.series.store.database import Database, has_store
 from referee.admin.series.store.jobs import Jobs
+from referee.admin.series.workers import Workers
 from referee.engine.seeds import shuffled
 
 _SAMPLES = 12
 _JOBS_PER_SAMPLE = 10  # So that the estimate costs far less than the run.
-_ENOUGH_SECONDS = 10
 
 
 class CheckEstimate(NamedTuple):
@@ -32,7 +31,7 @@ class CheckEstimate(NamedTuple):
     seconds_each: float
 
 
-class Estimate(NamedTuple):
+class GradingEstimate(NamedTuple):
     submissions: int
     jobs: int
     hours: float
@@ -45,30 +44,41 @@ class Estimate(NamedTuple):
 
 
 def estimate(
-    rubric: Rubric, submissions: Path, out: Path | None, given: Lists, jobs: int | None
-) -> Estimate:
+    rubric: Rubric,
+    submissions: Path,
+    out: Path | None,
+    given: Lists,
+    jobs: int | None,
+    reporter: Reporter,
+) -> GradingEstimate:
     lists = settle_lists(rubric, out, given)
     with ExitStack() as stack:
         group = stack.enter_context(open_class(rubric.course, submissions, out, lists))
         if lists.overrides:
             read_overrides(lists.overrides, rubric, group)
         database = None
-        if out and (out / FILE_NAME).exists():
+        if out and has_store(out):
             database = stack.enter_context(Database(out, KIND))
-        seed, pool = master_seed(rubric, database), stack.enter_context(local_pool(jobs))
-        works = prepare_all(group.handins, rubric.course.builder, rubric.programs(), pool, False)
+        workers = stack.enter_context(Workers(jobs, None, reporter))
+        seed, pool = master_seed(rubric, database), workers.local
+        works = prepare_all(group.handins, rubric.course.builder, rubric.programs(), workers)
         rows, silent = [], _not_registering(rubric, works, pool)
+        hours = most_hours = 0.0
         for check in rubric.checks:
             tried = [w for w in works if check.program != BOT or w.handin.name not in silent]
             due = {job.key: job for work in tried for job in _first_jobs(check, work, seed)}
             left = [job for key, job in due.items() if not (database and Jobs(database).get(key))]
             most = round(len(left) * check.most_batches())
-            rows.append(CheckEstimate(check.name, len(left), most, _seconds_each(left, pool)))
-    hours = sum(row.trials * row.seconds_each for row in rows) / pool.size / 3600
-    most_hours = sum(row.most_trials * row.seconds_each for row in rows) / pool.size / 3600
+            samples = shuffled(left, 0)[: min(_SAMPLES, 1 + len(left) // _JOBS_PER_SAMPLE)]
+            pace = measure_pace(pool, perform, samples)
+            hours += pace.hours(len(left), pool.size)
+            most_hours += pace.hours(most, pool.size)
+            rows.append(CheckEstimate(check.name, len(left), most, pace.seconds))
     unheard = [f"Did not register: {'; '.join(silent)}"] if silent else []
     notices = [*group.notices, *unheard, *rubric.warnings()]
-    return Estimate(len(works), pool.size, round(hours, 6), round(most_hours, 6), rows, notices)
+    return GradingEstimate(
+        len(works), pool.size, round(hours, 6), round(most_hours, 6), rows, notices
+    )
 
 
 def _not_registering(rubric: Rubric, works: Sequence[Work], pool: Pool) -> list[str]:
@@ -88,17 +98,3 @@ def _first_jobs(check: Check[Any], work: Work, seed: int) -> Iterator[Job]:
     with suppress(Ungraded):
         if not check.unbuilt(work):
             yield from check.jobs(work, seed)
-
-
-def _seconds_each(jobs: Sequence[Job], pool: Pool) -> float:
-    deadline = time.monotonic() + _ENOUGH_SECONDS
-    chosen = islice(shuffled(jobs, 0), min(_SAMPLES, 1 + len(jobs) // _JOBS_PER_SAMPLE))
-    samples = (job for job in chosen if time.monotonic() < deadline)
-    seconds = [done.value for done in pool.run(_timed, samples) if done.value is not None]
-    return round(sum(seconds) / len(seconds), 4) if seconds else 0.0
-
-
-def _timed(job: Job) -> float:
-    started = time.monotonic()
-    perform(job)
-    return time.monotonic() - started

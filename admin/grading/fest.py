@@ -12,14 +12,15 @@ from referee.admin.grading.checks.base import Course
 from referee.admin.grading.checks.cases import tester_job
 from referee.admin.grading.own_cases import case_files, read_own_cases
 from referee.admin.grading.rubric_file import SuiteOptions, TesterOptions
-from referee.admin.grading.run import KIND, Lists, Notify, open_class, sandbox_notice
+from referee.admin.grading.run import KIND, Lists, open_class
 from referee.admin.grading.scheduler import Job, Product, Scheduler, make_job
-from referee.admin.grading.work import Work, prepare_all
+from referee.admin.grading.work import Work, prepare_all, programs_of
 from referee.admin.match.config import read_game, read_settings
-from referee.admin.progress import Progress, counted
-from referee.admin.series.pools.local import local_pool
+from referee.admin.progress import SILENT, Progress, Reporter, counted
+from referee.admin.series.bots import sandbox_notice
 from referee.admin.series.store.database import Database
 from referee.admin.series.store.jobs import Jobs
+from referee.admin.series.workers import Workers
 from referee.engine.files.text import Source
 from referee.engine.game import GameSpec
 from referee.engine.registry import make_game
@@ -31,7 +32,7 @@ _FIRST_CASES = 5
 _ADMINS_AT_A_TIME = 8  # A whole class's jobs would not fit in memory.
 
 
-class Row(NamedTuple):
+class FestRow(NamedTuple):
     name: str
     cases: int  # Valid ones.
     exposed: int  # Faulty admins that fail one of them.
@@ -51,7 +52,7 @@ class Failure(NamedTuple):
 
 class Fest(NamedTuple):
     title: str
-    rows: Sequence[Row]
+    rows: Sequence[FestRow]
     failures: Sequence[Failure]
     notices: Sequence[str]
 
@@ -59,7 +60,7 @@ class Fest(NamedTuple):
         return {"fest": [row._asdict() for row in self.rows], "notices": list(self.notices)}
 
 
-class _Entry:
+class _Member:
     """One submission's part in the fest."""
 
     def __init__(self, name: str, work: Work, run: str) -> None:
@@ -83,45 +84,45 @@ def run_fest(
     out: Path,
     roster: Path | None = None,
     jobs: int | None = None,
-    notify: Notify | None = None,
+    cluster: str | None = None,
+    reporter: Reporter = SILENT,
 ) -> Fest:
     config, file = course.config, course.config.value
     folder = file.fest.folder or _from_check(course, SuiteOptions, "folder")
     run = file.fest.run or _from_check(course, TesterOptions, "run")
     game = read_game(config, file)
     settings = read_settings(config, file, file.seats or game.seats[0], course.builder.tier)
-    fingerprint = course.fingerprint(settings)
+    fingerprint = settings.fingerprint(course.environment)
     lists = Lists(roster or (config.path(file.roster) if file.roster else None))
     with (
         open_class(course, submissions, out, lists) as group,
         Database(out, KIND, write=True) as database,
-        local_pool(jobs) as pool,
+        Workers(jobs, cluster, reporter) as workers,
     ):
-        if notify:
-            notify(f"Test fest: {counted(len(group.handins), 'submission')}")
-            notify(sandbox_notice(course.builder.tier))
-        works = prepare_all(group.handins, course.builder, [run], pool, quiet=not notify)
-        entries = [_Entry(*each, run) for each in zip(_names(group), works, strict=True)]
-        with Progress(0, "trials", quiet=not notify) as progress:
+        reporter.notice(f"Test fest: {counted(len(group.handins), 'submission')}")
+        reporter.notice(sandbox_notice(course.builder.tier))
+        works = prepare_all(group.handins, course.builder, [run], workers)
+        members = [_Member(*each, run) for each in zip(_names(group), works, strict=True)]
+        with Progress(reporter, 0, "trials") as progress:
             store = Jobs(database)
-            scheduler = Scheduler(pool, store, progress)
+            scheduler = course.scheduler(programs_of(works), workers, store, progress)
             given = game.spec, folder, file.fest.max_cases
-            _collect_cases(entries, scheduler, store, fingerprint, given)
+            _collect_cases(members, scheduler, store, fingerprint, given)
             trial = partial(tester_job, settings=settings, fingerprint=fingerprint)
-            _drop_endless(entries, scheduler, store, trial)
+            _drop_endless(members, scheduler, store, trial)
             failures: list[Failure] = []
-            for first in range(0, len(entries), _ADMINS_AT_A_TIME):
+            for first in range(0, len(members), _ADMINS_AT_A_TIME):
                 trials = [
-                    (entry, place, case, trial(entry.admin, case=case))
-                    for entry in entries[first : first + _ADMINS_AT_A_TIME]
-                    if entry.admin
-                    for place, author in enumerate(entries)
+                    (member, place, case, trial(member.admin, case=case))
+                    for member in members[first : first + _ADMINS_AT_A_TIME]
+                    if member.admin
+                    for place, author in enumerate(members)
                     for case in author.cases
                 ]
                 errors = scheduler.run(job for *_, job in trials)
-                failures += _tally(trials, errors, entries, store)
+                failures += _tally(trials, errors, members, store)
     rows = [
-        _row(entries, place, file.fest.found, file.fest.survived) for place in range(len(works))
+        _row(members, place, file.fest.found, file.fest.survived) for place in range(len(works))
     ]
     return Fest(file.title or game.name, rows, failures, group.notices)
 
@@ -140,26 +141,26 @@ def _names(group: Class) -> list[str]:
 
 
 def _collect_cases(
-    entries: Sequence[_Entry],
+    members: Sequence[_Member],
     scheduler: Scheduler,
     store: Jobs,
     fingerprint: str,
     given: tuple[GameSpec, str, int],
 ) -> None:
     jobs = {
-        entry: make_job("fest", (fingerprint, own.digest, given[1:]), _valid_cases, own, *given)
-        for entry in entries
-        if (own := entry.work.submission)
+        member: make_job("fest", (fingerprint, own.digest, given[1:]), _valid_cases, own, *given)
+        for member in members
+        if (own := member.work.submission)
     }
     errors = scheduler.run(jobs.values())
-    for entry, job in jobs.items():
+    for member, job in jobs.items():
         if job.key in errors:
-            entry.cases_known = False
-            entry.notes.append(f"our own failure in reading its cases: {errors[job.key]}")
+            member.cases_known = False
+            member.notes.append(f"our own failure in reading its cases: {errors[job.key]}")
         else:
             result = store.get(job.key)
-            entry.cases = [Source(*case) for case in result["cases"]]
-            entry.notes += result["notes"]
+            member.cases = [Source(*case) for case in result["cases"]]
+            member.notes += result["notes"]
 
 
 def _valid_cases(submission: Submission, spec: GameSpec, folder: str, most: int) -> Product:
@@ -177,59 +178,61 @@ def _valid_cases(submission: Submission, spec: GameSpec, folder: str, most: int)
 
 
 def _drop_endless(
-    entries: Sequence[_Entry], scheduler: Scheduler, store: Jobs, trial: Callable[..., Job]
+    members: Sequence[_Member], scheduler: Scheduler, store: Jobs, trial: Callable[..., Job]
 ) -> None:
     """An admin that hangs would cost its whole time limit for every case in the class."""
-    by_turns = (case for row in zip_longest(*(e.cases for e in entries)) for case in row if case)
+    by_turns = (case for row in zip_longest(*(e.cases for e in members)) for case in row if case)
     first = list({case.text: case for case in by_turns}.values())[:_FIRST_CASES]
     if len(first) < _FIRST_CASES:
         return
-    tried = {e: [trial(e.admin, case=case) for case in first] for e in entries if e.admin}
+    tried = {e: [trial(e.admin, case=case) for case in first] for e in members if e.admin}
     scheduler.run(job for jobs in tried.values() for job in jobs)
-    for entry, jobs in tried.items():
+    for member, jobs in tried.items():
         if all((store.get(job.key) or {}).get("hung") for job in jobs):
-            entry.admin = None
-            entry.notes.insert(0, f"its admin ran out of time on the first {len(first)} cases")
+            member.admin = None
+            member.notes.insert(0, f"its admin ran out of time on the first {len(first)} cases")
 
 
 def _tally(
-    trials: Sequence[tuple[_Entry, int, Source, Job]],
+    trials: Sequence[tuple[_Member, int, Source, Job]],
     errors: Mapping[str, str],
-    entries: Sequence[_Entry],
+    members: Sequence[_Member],
     store: Jobs,
 ) -> Iterator[Failure]:
-    for entry, place, case, job in trials:
-        author = entries[place]
-        entry.failed.setdefault(place, 0)
+    for member, place, case, job in trials:
+        author = members[place]
+        member.failed.setdefault(place, 0)
         if job.key in errors:
-            if entry.admin_known:
-                entry.notes.append(f"our own failure in trying its admin: {errors[job.key]}")
-            entry.admin_known = author.cases_known = False
+            if member.admin_known:
+                member.notes.append(f"our own failure in trying its admin: {errors[job.key]}")
+            member.admin_known = author.cases_known = False
         elif not (result := store.get(job.key))["passed"]:
-            entry.failed[place] += 1
-            yield Failure(entry.name, author.name, case.name, result["message"])
+            member.failed[place] += 1
+            yield Failure(member.name, author.name, case.name, result["message"])
 
 
-def _row(entries: Sequence[_Entry], place: int, for_found: float, for_survived: float) -> Row:
-    entry = entries[place]
-    others = {at: other for at, other in enumerate(entries) if at != place}
+def _row(members: Sequence[_Member], place: int, for_found: float, for_survived: float) -> FestRow:
+    member = members[place]
+    others = {at: other for at, other in enumerate(members) if at != place}
     # A fault that only its author's cases show does not count, or one could be planted.
     faulty = [
         each
-        for at, each in enumerate(entries)
+        for at, each in enumerate(members)
         if any(n for by, n in each.failed.items() if by != at)
     ]
     exposed = sum(bool(other.failed.get(place)) for other in faulty)
-    finding = exposed / len(faulty) if faulty else float(bool(entry.cases))
+    finding = exposed / len(faulty) if faulty else float(bool(member.cases))
     # Each author weighs the same, however many cases they wrote.
     passed = [
-        1 - entry.failed.get(at, 0) / len(other.cases)
+        1 - member.failed.get(at, 0) / len(other.cases)
         for at, other in others.items()
         if other.cases
     ]
-    surviving = 0.0 if not entry.admin else sum(passed) / len(passed) if passed else 1.0
-    found = round(for_found * finding, 2) if entry.cases_known else None
-    survived = round(for_survived * surviving, 2) if entry.admin_known else None
+    surviving = 0.0 if not member.admin else sum(passed) / len(passed) if passed else 1.0
+    found = round(for_found * finding, 2) if member.cases_known else None
+    survived = round(for_survived * surviving, 2) if member.admin_known else None
     total = None if found is None or survived is None else round(found + survived, 2)
-    failed = [entry.failed.get(at) for at in range(len(entries))]
-    return Row(entry.name, len(entry.cases), exposed, found, survived, total, failed, entry.notes)
+    failed = [member.failed.get(at) for at in range(len(members))]
+    return FestRow(
+        member.name, len(member.cases), exposed, found, survived, total, failed, member.notes
+    )

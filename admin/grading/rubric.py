@@ -10,14 +10,14 @@ from referee.admin.grading.checks.base import Check, Course
 from referee.admin.grading.late import LatePolicy, read_late_policy
 from referee.admin.grading.rubric_file import CheckOptions, RubricFile
 from referee.admin.grading.work import FOLDER
-from referee.admin.match.config import provided_environment, read_game
-from referee.admin.series.store.jobs import job_key
+from referee.admin.match.config import read_builder, read_game
+from referee.admin.match.settings import digest
+from referee.admin.series.bots import demand_sandbox
 from referee.engine.files.config_file import Config, read_config
-from referee.engine.files.errors import InputError, excerpt
+from referee.engine.files.errors import excerpt
 from referee.engine.files.text import single_spaced
 from referee.engine.files.writing import FileNames
-from referee.proxy.intake import BotBuilder, Environment
-from referee.proxy.sandbox import choose_tier
+from referee.proxy.intake import Environment
 
 
 class Rubric(NamedTuple):
@@ -45,19 +45,16 @@ def read_course(path: Path, flags: Mapping[str, Any] | None = None) -> Course:
     """`flags` are keys given on the command line."""
     config = read_config(path, RubricFile, flags)
     read_game(config, config.value)
-    with config.at("sandbox"):
-        tier = choose_tier(config.value.sandbox)
-    environment = provided_environment(config, config.value)
-    return Course(config, BotBuilder(tier, environment, config.base), _digest(environment))
+    builder = read_builder(config)
+    provided = "" if config.value.environment is None else _digest(builder.environment)
+    return Course(config, builder, provided)
 
 
-def demand_sandbox(course: Course) -> None:
-    if course.builder.tier == "none" != course.config.value.sandbox:
-        raise InputError(
-            "no sandbox works on this machine, so a submission could read the hidden checks or "
-            "change your files. `referee doctor` says how to get one; if you trust every "
-            "submission, add --sandbox none"
-        )
+def read_course_for_class(path: Path, flags: Mapping[str, Any]) -> Course:
+    """Only a student's own work may run unconfined without being asked to."""
+    course = read_course(path, flags)
+    demand_sandbox(course.builder.tier, course.config.value.sandbox)
+    return course
 
 
 def load_rubric(course: Course) -> Rubric:
@@ -102,11 +99,9 @@ def _distinct(config: Config[RubricFile]) -> Iterator[tuple[int, CheckOptions]]:
         yield index, options
 
 
-def _digest(environment: Environment | None) -> str:
-    if environment is None:
-        return ""
+def _digest(environment: Environment) -> str:
     files = filter(None, (environment.requirements, *environment.jars))
     contents = [hashlib.sha256(path.read_bytes()).hexdigest() for path in files]
     inside = (path for folder in environment.folders for path in sorted(folder.rglob("*")))
     stamps = [(path, path.lstat().st_size, path.lstat().st_mtime) for path in inside]
-    return job_key(contents, stamps, environment.tools, environment.languages)
+    return digest(contents, stamps, environment.tools, environment.languages)

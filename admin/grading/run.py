@@ -1,6 +1,6 @@
 """Grades a class, or one submission."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,25 +10,24 @@ from referee.admin.classlist.downloads import open_download
 from referee.admin.classlist.handin import Handin
 from referee.admin.classlist.join import Class, join
 from referee.admin.classlist.roster import read_roster
-from referee.admin.contest.run import GUESSABLE_SEED
 from referee.admin.grading.checks.base import Course
 from referee.admin.grading.exports import claim_folder, write_exports
 from referee.admin.grading.gradebook import Grade, Gradebook, assemble, changes, identical_groups
 from referee.admin.grading.marks import Mark, Ungraded
 from referee.admin.grading.overrides import read_overrides
 from referee.admin.grading.rubric import Rubric
-from referee.admin.grading.scheduler import Scheduler
-from referee.admin.grading.work import Work, prepare_all
-from referee.admin.progress import Progress, counted
-from referee.admin.series.pools.local import local_pool
-from referee.admin.series.store.database import FILE_NAME, Database
+from referee.admin.grading.work import Work, prepare_all, programs_of
+from referee.admin.progress import SILENT, Progress, Reporter, counted
+from referee.admin.series.bots import sandbox_notice
+from referee.admin.series.fixtures import is_guessable
+from referee.admin.series.store.database import FILE_NAME, Database, has_store
 from referee.admin.series.store.jobs import Jobs
+from referee.admin.series.workers import Workers
 from referee.engine.files.errors import InputError
 from referee.engine.seeds import fresh_seed
 from referee.proxy.intake.names import default_name
 
 KIND = "grading"
-Notify = Callable[[str], None]
 
 
 class Lists(NamedTuple):
@@ -48,9 +47,10 @@ def grade_class(
     out: Path,
     given: Lists,
     jobs: int | None = None,
-    notify: Notify | None = None,
+    cluster: str | None = None,
+    reporter: Reporter = SILENT,
 ) -> Gradebook:
-    """Does what `out` still lacks, and writes every export. Without `notify` it is silent."""
+    """Does what `out` still lacks, and writes every export."""
     lists = settle_lists(rubric, out, given)
     with open_class(rubric.course, submissions, out, lists) as group:
         overrides = read_overrides(lists.overrides, rubric, group) if lists.overrides else {}
@@ -59,10 +59,9 @@ def grade_class(
             seed = master_seed(rubric, database)
             remembered = {key: str(path.resolve()) for key, path in given._asdict().items() if path}
             database.set_facts(seed=seed, **remembered)
-            if notify:
-                notify("\n".join(_opening(rubric, group, lists, seed)))
-            store = Jobs(database)
-            works, marks, ran = mark_all(rubric, group, seed, store, jobs, quiet=not notify)
+            reporter.notice("\n".join(_opening(rubric, group, lists, seed)))
+            store, workers = Jobs(database), Workers(jobs, cluster, reporter)
+            works, marks, ran = mark_all(rubric, group, seed, store, workers)
             grades = assemble(rubric, group, works, marks, overrides)
             notices = [*_notices(rubric, group, works), *_above_full_marks(rubric, grades)]
             book = Gradebook(rubric, grades, notices, jobs_run=ran)
@@ -78,7 +77,7 @@ def grade_one(
     rubric: Rubric,
     submission: Path,
     jobs: int | None = None,
-    quiet: bool = True,
+    reporter: Reporter = SILENT,
     deadline: float = float("inf"),
 ) -> Iterator[tuple[Gradebook, Jobs]]:
     """Nothing is kept: the logs can be read from the store until the block ends."""
@@ -90,7 +89,9 @@ def grade_one(
         Database(Path(folder), KIND, write=True) as database,
     ):
         store, seed = Jobs(database), master_seed(rubric, database)
-        works, marks, ran = mark_all(rubric, group, seed, store, jobs, quiet, deadline)
+        works, marks, ran = mark_all(
+            rubric, group, seed, store, Workers(jobs, None, reporter), deadline
+        )
         grades = assemble(rubric, group, works, marks, {})
         yield Gradebook(rubric, grades, rubric.warnings(), jobs_run=ran), store
 
@@ -100,20 +101,21 @@ def mark_all(
     group: Class,
     seed: int,
     store: Jobs,
-    jobs: int | None,
-    quiet: bool,
+    workers: Workers,
     deadline: float = float("inf"),
 ) -> Marked:
     marks: dict[tuple[int, int], Mark] = {}
-    with local_pool(jobs) as pool:
-        works = prepare_all(group.handins, rubric.course.builder, rubric.programs(), pool, quiet)
+    with workers:
+        works = prepare_all(group.handins, rubric.course.builder, rubric.programs(), workers)
         for student in group.students:
             if student.handin is not None:
                 work, person = works[student.handin], student.person
                 names = person.team, person.name, person.login, person.github
                 works[student.handin] = work._replace(aliases=(*work.aliases, *names))
-        with Progress(0, "trials", quiet=quiet) as progress:
-            scheduler = Scheduler(pool, store, progress, deadline)
+        with Progress(workers.reporter, 0, "trials") as progress:
+            scheduler = rubric.course.scheduler(
+                programs_of(works), workers, store, progress, deadline
+            )
             # Hidden checks come last, so that a bot cannot carry them into what its author sees.
             for hidden in (False, True):
                 pairs = [
@@ -137,7 +139,7 @@ def master_seed(rubric: Rubric, database: Database | None) -> int:
 def settle_lists(rubric: Rubric, out: Path | None, given: Lists) -> Lists:
     """The command line's files, or else the rubric's, or else those last used for `out`."""
     config, remembered = rubric.course.config, {}
-    if out and (out / FILE_NAME).exists() and (out / FILE_NAME).stat().st_size:
+    if out and has_store(out) and (out / FILE_NAME).stat().st_size:
         with Database(out, KIND) as database:
             remembered = {key: database.fact(key) for key in Lists._fields}
     paths = {}
@@ -166,14 +168,8 @@ def open_class(
         yield group._replace(notices=[*group.notices, *(ignored if download.ignored else [])])
 
 
-def sandbox_notice(tier: str) -> str:
-    if tier == "none":
-        return "warning: sandbox: none. Each submission can do whatever you can on this machine."
-    return f"Sandbox: {tier}."
-
-
 def seed_warning(seed: int | None) -> Iterator[str]:
-    if seed is not None and abs(seed) < GUESSABLE_SEED:
+    if is_guessable(seed):
         yield "a student could guess this short seed; for real grades, start afresh without one"
 
 

@@ -1,13 +1,16 @@
 """Runs the jobs that checks ask for: in parallel, each once, and never again once stored."""
 
+import math
 import time
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple, TypeVar
 
 from referee.admin.grading.marks import Ungraded
+from referee.admin.match.settings import digest
 from referee.admin.progress import Progress
 from referee.admin.series.pools.pool import Pool
-from referee.admin.series.store.jobs import Jobs, job_key
+from referee.admin.series.store.jobs import Jobs
 from referee.engine.files.errors import InputError, RefereeError
 from referee.proxy.bot import Bot
 
@@ -25,16 +28,24 @@ class Job(NamedTuple):
     key: str
     function: Callable[..., Product]
     arguments: tuple[Any, ...]
+    runs_bots: bool
 
 
 # Asks for jobs a batch at a time, is sent their results, and returns what it makes of them.
 Steps = Generator[Sequence[Job], list[dict[str, Any]], T]
 
 
-def make_job(label: str, depends_on: object, function: Callable[..., Product], *given: Any) -> Job:
-    """Bots among the arguments count by their content, and everything else by `depends_on`."""
-    digests = [each.digest for each in given if isinstance(each, Bot)]
-    return Job(job_key(_FORMAT, label, digests, depends_on), function, given)
+def make_job(
+    label: str,
+    depends_on: object,
+    function: Callable[..., Product],
+    *given: Any,
+    bots: Sequence[Bot] = (),
+) -> Job:
+    """`bots`, by default those among the arguments, count by their content, and all else by
+    `depends_on`."""
+    digests = [each.digest for each in bots or given if isinstance(each, Bot)]
+    return Job(digest(_FORMAT, label, digests, depends_on), function, given, bool(digests))
 
 
 def perform(job: Job) -> Product:
@@ -46,10 +57,14 @@ def perform(job: Job) -> Product:
 
 class Scheduler:
     def __init__(
-        self, pool: Pool, store: Jobs, progress: Progress, deadline: float = float("inf")
+        self, pool: Pool, local: Pool, store: Jobs, progress: Progress, deadline: float = math.inf
     ) -> None:
-        """No job starts after `deadline`, a reading of `time.monotonic`."""
-        self._pool, self._store, self._progress, self._deadline = pool, store, progress, deadline
+        """Bots run in `pool`, and jobs that only read a submission's files in `local`.
+
+        No job starts after `deadline`, a reading of `time.monotonic`.
+        """
+        self._pools = {True: pool, False: local}
+        self._store, self._progress, self._deadline = store, progress, deadline
         self.ran = 0
 
     def drive(self, tasks: Sequence[Steps[T]]) -> list[T | Ungraded]:
@@ -80,16 +95,20 @@ class Scheduler:
         due = [job for key, job in distinct.items() if self._store.get(key) is None]
         failures = {job.key: "the time allowed for grading ran out" for job in due}
         self._progress.total += len(due)
-        in_time = (job for job in due if time.monotonic() < self._deadline)
-        for done in self._pool.run(perform, in_time):
-            if done.value:
-                self._store.put(done.job.key, *done.value)
-                del failures[done.job.key]
-            else:
-                failures[done.job.key] = done.error or ""
-            self.ran += 1
-            self._progress.advance(errors=done.value is None)
+        for runs_bots, pool in self._pools.items():
+            share = (job for job in due if job.runs_bots == runs_bots)
+            for done in pool.run(perform, takewhile(self._in_time, share)):
+                if done.value:
+                    self._store.put(done.job.key, *done.value)
+                    del failures[done.job.key]
+                else:
+                    failures[done.job.key] = done.error or ""
+                self.ran += 1
+                self._progress.advance(errors=done.value is None)
         return failures
+
+    def _in_time(self, _: Job) -> bool:
+        return time.monotonic() < self._deadline
 
     def _results(self, jobs: Sequence[Job], failures: Mapping[str, str]) -> list[dict[str, Any]]:
         for job in jobs:

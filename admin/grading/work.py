@@ -1,13 +1,14 @@
 """A submission, unpacked and built as far as the rubric needs."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from referee.admin.classlist.handin import Handin
 from referee.admin.grading.marks import Ungraded
-from referee.admin.progress import Progress
-from referee.admin.series.pools.pool import Pool
+from referee.admin.series.bots import BotSource, prepare_bots, run_each
+from referee.admin.series.workers import Workers
 from referee.engine.files.errors import InputError, RefereeError
 from referee.proxy.bot import Bot
 from referee.proxy.intake import BotBuilder, Submission
@@ -17,7 +18,6 @@ FOLDER = "submission"  # What the work is called in the commands that a student 
 
 # Identical submissions share their jobs, so nothing in a job may say whose it is.
 _ANONYMOUS = "student"
-_SLOW_ENOUGH_TO_SHOW = 20
 
 
 class Work(NamedTuple):
@@ -58,35 +58,38 @@ class Work(NamedTuple):
 
 
 def prepare_all(
-    handins: Sequence[Handin], builder: BotBuilder, runs: Collection[str], pool: Pool, quiet: bool
+    handins: Sequence[Handin], builder: BotBuilder, runs: Collection[str], workers: Workers
 ) -> list[Work]:
-    works = {}
-    jobs = ((index, handin, builder, sorted(runs)) for index, handin in enumerate(handins))
-    quiet = quiet or len(handins) < _SLOW_ENOUGH_TO_SHOW
-    with Progress(len(handins), "submissions built", quiet=quiet) as progress:
-        for done in pool.run(_prepare, jobs):
-            index, handin, *_ = done.job
-            works[index] = done.value or Work(handin, None, {}, done.error)
-            progress.advance()
-    return [works[index] for index in range(len(handins))]
+    pool, reporter = workers.local, workers.reporter
+    received = run_each(pool, partial(_receive, builder), handins, reporter, "submissions read")
+    sources = [
+        BotSource(each, run=run or None)
+        for each in received
+        if isinstance(each, Submission)
+        for run in runs
+    ]
+    built = iter(prepare_bots(builder, sources, pool, reporter))
+    return [
+        Work(handin, each, {run: _bot_or_cause(next(built)) for run in runs})
+        if isinstance(each, Submission)
+        else Work(handin, None, {}, _cause(each))
+        for handin, each in zip(handins, received, strict=True)
+    ]
 
 
-def _prepare(job: tuple[int, Handin, BotBuilder, list[str]]) -> Work:
-    _, handin, builder, runs = job
-    try:
-        if handin.problem:
-            submission = Submission(_ANONYMOUS, FOLDER, "", None, (), handin.problem)
-        else:
-            submission = builder.receive(handin.source, _ANONYMOUS)._replace(spec=FOLDER)
-    except InputError as error:
-        return Work(handin, None, {}, error.message)
-    return Work(handin, submission, {run: _build(builder, submission, run) for run in runs})
+def programs_of(works: Iterable[Work]) -> list[Bot]:
+    return [bot for work in works for bot in work.programs.values() if isinstance(bot, Bot)]
 
 
-def _build(builder: BotBuilder, submission: Submission, run: str) -> Bot | str:
-    try:
-        return builder.build(submission, run or None)
-    except InputError as error:
-        return error.message
-    except RefereeError as error:
-        return str(error)
+def _receive(builder: BotBuilder, handin: Handin) -> Submission:
+    if handin.problem:
+        return Submission(_ANONYMOUS, FOLDER, "", None, (), handin.problem)
+    return builder.receive(handin.source, _ANONYMOUS)._replace(spec=FOLDER)
+
+
+def _bot_or_cause(built: Bot | InputError | RefereeError) -> Bot | str:
+    return built if isinstance(built, Bot) else _cause(built)
+
+
+def _cause(error: InputError | RefereeError) -> str:
+    return error.message if isinstance(error, InputError) else str(error)

@@ -1,10 +1,8 @@
 """The keys with which a contest file or a rubric sets up its matches."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    Field,
-)
+from pydantic import Field
 
 from referee.admin.match.settings import (
     DEFAULT_MEMORY,
@@ -31,9 +29,8 @@ from referee.engine.files.yaml_file import KeyPath
 from referee.engine.game import Game
 from referee.engine.registry import find_game
 from referee.proxy.bot import Tier
-
-if TYPE_CHECKING:
-    from referee.proxy.intake import Environment
+from referee.proxy.intake import BotBuilder, load_environment, read_environment
+from referee.proxy.sandbox import choose_tier
 
 
 class MatchOptions(Model):
@@ -102,16 +99,22 @@ def read_settings(
         )
 
 
-def provided_environment(config: Config[Any], options: FileOptions) -> "Environment | None":
-    from referee.proxy.intake import load_environment, read_environment
+def read_tier(config: Config[Any]) -> Tier:
+    with config.at("sandbox"):
+        return choose_tier(config.value.sandbox)
 
-    if options.environment is None:
-        return None
+
+def read_builder(config: Config[Any]) -> BotBuilder:
+    """With the sandbox and the environment that the file names."""
+    tier = read_tier(config)
+    given, environment = config.value.environment, None
     with config.at("environment"):
-        if isinstance(options.environment, str):
-            return load_environment(config.path(options.environment))
-        at = config.as_typed(("environment",))
-        return read_environment(options.environment, config.base, config.file, at)
+        if isinstance(given, str):
+            environment = load_environment(config.path(given))
+        elif given is not None:
+            at = config.as_typed(("environment",))
+            environment = read_environment(given, config.base, config.file, at)
+    return BotBuilder(tier, environment, config.base)
 
 
 def _holder(config: Config[Any], at: KeyPath, key: KeyPath) -> KeyPath:

@@ -1,7 +1,7 @@
 """How a match came out."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Self
 
 VICTORY, DEFEAT, DRAW = "victory", "defeat", "draw"
 
@@ -12,6 +12,10 @@ class CalledFoul(NamedTuple):
     turn: int  # Counted from 1; 0 before the first.
     message: str  # Any lines after the first are the end of the bot's stderr.
     evidence: str = ""  # The start of what the bot sent.
+
+    @property
+    def when(self) -> str:
+        return f"in turn {self.turn}" if self.turn else "before play"
 
 
 class PlayerResult(NamedTuple):
@@ -45,3 +49,12 @@ class Result(NamedTuple):
         ]
         events = [event._asdict() for event in self.events]
         return self._asdict() | {"players": players, "events": events}
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        players = [
+            PlayerResult(**player | {"foul": player["foul"] and CalledFoul(**player["foul"])})
+            for player in stored["players"]
+        ]
+        events = [ScenarioEvent(**event) for event in stored["events"]]
+        return cls(**{**stored, "players": players, "events": events})

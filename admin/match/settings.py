@@ -1,14 +1,23 @@
 """Everything about a match but its players and its deal."""
 
-from pathlib import PurePath
-from typing import NamedTuple
+import hashlib
+import json
+from pathlib import Path, PurePath
+from typing import Any, NamedTuple
 
-from referee.engine.files.text import Source
-from referee.engine.files.units import TimeControl, parse_duration, parse_size
+from referee.engine.files.text import Source, read_source
+from referee.engine.files.units import (
+    TimeControl,
+    format_duration,
+    format_size,
+    parse_duration,
+    parse_size,
+)
 from referee.engine.game import Game, GameSpec
+from referee.engine.registry import MAX_PLUGIN_BYTES, make_game
 from referee.proxy.bot import Limits, Tier
 
-DEFAULT_TIME, DEFAULT_STARTUP, DEFAULT_MEMORY = "5s", "10s", "512M"
+DEFAULT_TIME, DEFAULT_STARTUP, DEFAULT_MEMORY, DEFAULT_SANDBOX = "5s", "10s", "512M", "auto"
 
 
 class MatchSettings(NamedTuple):
@@ -19,6 +28,34 @@ class MatchSettings(NamedTuple):
     position: str | None
     triggers: Source | None
     sandbox: Tier
+
+    def fingerprint(self, environment: str) -> str:
+        """Equal for settings that give the same results, wherever their files lie.
+
+        Stored trials are found by it, so a new setting may count only where it is not the default.
+        """
+        spec, triggers = self.game, self.triggers and self.triggers.text
+        code = spec.plugin and hashlib.sha256(Path(spec.plugin).read_bytes()).hexdigest()
+        game = spec.name, spec.options, spec.rules and spec.rules.text, code
+        limits = str(self.time), self.startup, self.limits, self.sandbox
+        return digest(game, limits, self.position, triggers, environment)
+
+    def description(self) -> dict[str, Any]:
+        """The settings as a contest stores them, to name what has changed when it is resumed."""
+        spec = self.game
+        return {
+            "game": spec.name,
+            "options": dict(make_game(spec).settings),
+            "rules": short_digest(spec.rules and spec.rules.text),
+            "code": short_digest(
+                spec.plugin and read_source(Path(spec.plugin), MAX_PLUGIN_BYTES).text
+            ),
+            "time": str(self.time),
+            "startup": format_duration(self.startup),
+            "memory": format_size(self.limits.memory),
+            "position": self.position,
+            "triggers": short_digest(self.triggers and self.triggers.text),
+        }
 
 
 def match_settings(
@@ -46,3 +83,21 @@ def match_settings(
     return MatchSettings(
         game.spec, clock, parse_duration(startup), limits, position, triggers, sandbox
     )
+
+
+def usual_seats(game: Game) -> int:
+    """The smallest table at which a bot has company, in a game that has one."""
+    return next((seats for seats in game.seats if seats > 1), game.seats[0])
+
+
+def digest(*inputs: object) -> str:
+    """Of JSON values, tuples and paths."""
+    text = json.dumps(inputs, sort_keys=True, default=str)
+    return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
+
+
+def short_digest(text: str | None) -> str | None:
+    """Stands for a file's text where a person may read it."""
+    if not text:
+        return None
+    return "sha256:" + hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:16]

@@ -1,38 +1,22 @@
 """Measures how fair a game is: one bot plays every seat, under each of several settings."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
-from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
-from referee.admin.match.play import play_match
+from referee.admin.match.log import Log
 from referee.admin.match.result import DRAW
 from referee.admin.match.settings import MatchSettings
-from referee.admin.progress import Progress
+from referee.admin.progress import Progress, Reporter
+from referee.admin.series.fixtures import Fixture, play_series
 from referee.admin.series.pools.pool import Pool
-from referee.admin.series.share import win_share
+from referee.admin.series.statistics import Interval, mean, win_share
 from referee.engine.files.errors import RefereeError
 from referee.engine.registry import make_game
 from referee.engine.seeds import derive
 from referee.proxy.bot import Bot
 
 FIGURES = ("first_player", "draws", "length")
-
-
-class Estimate(NamedTuple):
-    """With its 95% interval."""
-
-    value: float
-    low: float
-    high: float
-
-    def minus(self, other: "Estimate") -> "Estimate":
-        """Newcombe's rule: the margins on the facing sides add in quadrature."""
-        change = self.value - other.value
-        below = math.hypot(self.value - self.low, other.high - other.value)
-        above = math.hypot(self.high - self.value, other.value - other.low)
-        return Estimate(change, change - below, change + above)
 
 
 class Sample(NamedTuple):
@@ -54,9 +38,9 @@ class Balance(NamedTuple):
     distinct: int
     fouls: Counter[str]
     errors: Sequence[str]
-    figures: dict[str, Estimate]  # By the names in FIGURES. Empty without two clean matches.
+    figures: dict[str, Interval]  # By the names in FIGURES. Empty without two clean matches.
 
-    def change_from(self, base: "Balance") -> dict[str, Estimate]:
+    def change_from(self, base: "Balance") -> dict[str, Interval]:
         return {
             name: mine.minus(base.figures[name])
             for name, mine in self.figures.items()
@@ -77,13 +61,6 @@ class Balance(NamedTuple):
         }
 
 
-class _Job(NamedTuple):
-    set_number: int
-    settings: MatchSettings
-    bots: Sequence[Bot]
-    seed: int
-
-
 def measure_balance(
     sets: Sequence[tuple[str, MatchSettings]],
     bot: Bot,
@@ -91,25 +68,29 @@ def measure_balance(
     matches: int,
     seed: int,
     pool: Pool,
+    reporter: Reporter,
 ) -> list[Balance]:
-    """Every set gets the same deals, so its figures do not depend on the other sets."""
-    bots = [bot._replace(name=f"{bot.name}-{seat}") for seat in range(seats)]
-    jobs = (
-        _Job(number, settings, bots, derive(seed, "deal", deal))
+    """Every set gets the same deals, so its figures do not depend on the other sets.
+
+    That holds even for a bot that could remember them, since it plays nobody but itself.
+    """
+    bots = tuple(bot._replace(name=f"{bot.name}-{seat}") for seat in range(seats))
+    fixtures = (
+        Fixture(deal, number, settings, bots, derive(seed, "deal", deal))
         for deal in range(matches)
         for number, (_, settings) in enumerate(sets)
     )
     samples: list[list[Sample]] = [[] for _ in sets]
     errors: list[list[str]] = [[] for _ in sets]
-    with Progress(matches * len(sets)) as progress:
-        for job, sample, error in pool.run(_play, jobs):
-            if sample:
-                samples[job.set_number].append(sample)
-            else:
-                errors[job.set_number].append(str(error))
-                if len(errors[job.set_number]) == matches:
-                    raise RefereeError(f"no match of '{sets[job.set_number][0]}' ended: {error}")
-            progress.advance(fouls=bool(sample and sample.foul), errors=not sample)
+    with Progress(reporter, matches * len(sets)) as progress:
+        for fixture, finished, error in play_series(pool, fixtures, _sample, progress):
+            number = fixture.rotation
+            if finished:
+                samples[number].append(finished.kept)
+                continue
+            errors[number].append(str(error))
+            if len(errors[number]) == matches:
+                raise RefereeError(f"no match of '{sets[number][0]}' ended: {error}")
     return [
         summarise(label, len(set(make_game(settings.game).sides(seats))), played, failed)
         for (label, settings), played, failed in zip(sets, samples, errors, strict=True)
@@ -120,20 +101,20 @@ def summarise(label: str, sides: int, samples: Sequence[Sample], errors: Sequenc
     clean = [sample for sample in samples if not sample.foul]
     figures = {}
     if len(clean) > 1:
-        first = Estimate(*win_share([sample.first_player] for sample in clean))
-        draws = Estimate(*win_share([sample.drawn] for sample in clean))
-        length = _mean([sample.turns for sample in clean])
+        first = win_share([sample.first_player] for sample in clean)
+        draws = win_share([sample.drawn] for sample in clean)
+        length = mean([sample.turns for sample in clean])
+        length = length._replace(low=max(0.0, length.low))
         figures = dict(zip(FIGURES, (first, draws, length), strict=True))
     fouls = Counter(sample.foul for sample in samples if sample.foul)
     distinct = len({sample.course for sample in clean})
     return Balance(label, 1 / sides, len(clean), distinct, fouls, errors, figures)
 
 
-def _play(job: _Job) -> Sample:
-    game = make_game(job.settings.game).for_deal(job.seed)
-    start = game.start(len(job.bots), job.seed, job.settings.position)
-    log = play_match(job.settings, job.bots, job.seed)
-    players = log.result.players
+def _sample(log: Log) -> Sample:
+    players, seed = log.result.players, log.result.seed
+    game = make_game(log.settings.game).for_deal(seed)
+    start = game.start(len(players), seed, log.settings.position)
     leaders = {player.side for player in players if player.rank == 1}
     fouls = sorted((player.foul.turn, player.foul.rule) for player in players if player.foul)
     said = [message for entry in log.entries if entry.turn for message in entry.said]
@@ -146,18 +127,5 @@ def _play(job: _Job) -> Sample:
     )
 
 
-def _mean(values: Sequence[int]) -> Estimate:
-    from scipy.special import stdtrit
-
-    margin = float(stdtrit(len(values) - 1, 0.975)) * stdev(values) / math.sqrt(len(values))
-    mean = fmean(values)
-    return Estimate(mean, max(0.0, mean - margin), mean + margin)
-
-
-def _figures_json(figures: dict[str, Estimate]) -> dict[str, Any]:
-    return {
-        name: {key: round(value, 4) for key, value in figures[name]._asdict().items()}
-        if figures
-        else None
-        for name in FIGURES
-    }
+def _figures_json(figures: dict[str, Interval]) -> dict[str, Any]:
+    return {name: figures[name].to_json() if figures else None for name in FIGURES}

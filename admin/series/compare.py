@@ -7,26 +7,24 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from referee.admin.contest.formats import rotations
-from referee.admin.match.play import play_match
 from referee.admin.match.result import Result
 from referee.admin.match.settings import MatchSettings
-from referee.admin.progress import Progress
-from referee.admin.series.elo import elo_lead
+from referee.admin.progress import Progress, Reporter
+from referee.admin.series.fixtures import (
+    Fixture,
+    deal_by_deal,
+    keep_nothing,
+    make_fixture,
+    play_series,
+)
 from referee.admin.series.pools.pool import Pool
-from referee.admin.series.share import Share, win_share
+from referee.admin.series.statistics import Interval, elo_lead, win_share
 from referee.engine.files.errors import InputError, RefereeError
 from referee.engine.game import Game
 from referee.engine.seeds import derive, shuffled
 from referee.proxy.bot import Bot
 
 _FAILED_DEALS_IN_A_ROW = 3
-
-
-class Fixture(NamedTuple):
-    deal: int
-    settings: MatchSettings
-    bots: tuple[Bot, ...]
-    seed: int
 
 
 class FoulCount(NamedTuple):
@@ -57,7 +55,7 @@ class Comparison:
         return sum(map(len, self.deals))
 
     @property
-    def share(self) -> Share:
+    def share(self) -> Interval:
         return win_share(self.deals)
 
     @property
@@ -80,7 +78,6 @@ class Comparison:
 
     def to_json(self) -> dict[str, Any]:
         outcomes = Counter((s > 0.5) - (s < 0.5) for deal in self.deals for s in deal)
-        share, low, high = self.share
         return {
             "verdict": self.verdict,
             "matches": self.matches,
@@ -91,8 +88,8 @@ class Comparison:
             "wins": outcomes[1],
             "draws": outcomes[0],
             "losses": outcomes[-1],
-            "share": {"value": round(share, 4), "low": round(low, 4), "high": round(high, 4)},
-            "elo": {"value": elo_lead(share), "low": elo_lead(low), "high": elo_lead(high)},
+            "share": self.share.to_json(),
+            "elo": {key: elo_lead(share) for key, share in self.share._asdict().items()},
             "fouls": [count._asdict() for count in self.fouls.values()],
             "errors": self.errors,
         }
@@ -111,6 +108,7 @@ def compare(
     settings: MatchSettings,
     bots: Sequence[Bot],
     pool: Pool,
+    reporter: Reporter,
     *,
     seed: int,
     margin: float,
@@ -118,7 +116,7 @@ def compare(
     openings: Sequence[str] = (),
 ) -> Comparison:
     """The two bots, whose names differ, take alternate sides of the smallest table."""
-    from referee.admin.series.sprt import SequentialTest  # Not at the top: workers need no SciPy.
+    from referee.admin.series.sprt import SequentialTest  # It loads SciPy.
 
     sides = list(game.sides(fewest_seats(game)))
     if len(set(sides)) < 2:
@@ -129,53 +127,29 @@ def compare(
         raise InputError(f"one deal takes {len(seatings)} matches; allow at least that many")
     deals = max_matches // len(seatings)
     positions = shuffled(openings or [settings.position], derive(seed, "openings"))
-    # Outside a sandbox, a bot could keep the cards that it saw for the next rotation.
-    remembers = game.hidden and settings.sandbox == "none" and not all(b.trusted for b in bots)
 
     def fixtures() -> Iterator[Fixture]:
         for deal in range(deals):
             start = settings._replace(position=positions[deal % len(positions)])
             for rotation, seating in enumerate(seatings):
-                deal_seed = derive(seed, "deal", deal, rotation if remembers else 0)
-                yield Fixture(deal, start, tuple(bots[bot] for bot in seating), deal_seed)
+                seeds = derive(seed, "deal", deal, 0), derive(seed, "deal", deal, rotation)
+                yield make_fixture(deal, rotation, start, [bots[bot] for bot in seating], *seeds)
 
     comparison = Comparison((bots[0].name, bots[1].name), seed, margin)
     test, failures = SequentialTest(margin), 0
-    with Progress(deals * len(seatings), "matches at most") as progress:
-        for results in _in_order(pool, fixtures(), len(seatings)):
+    with Progress(reporter, deals * len(seatings), "matches at most") as progress:
+        ended = play_series(pool, fixtures(), keep_nothing, progress)
+        for results in deal_by_deal(ended, len(seatings)):
             if isinstance(results, str):
                 comparison.errors.append(results)
                 failures += 1
                 if failures == min(deals, _FAILED_DEALS_IN_A_ROW):
                     raise RefereeError(results)
-                progress.advance(len(seatings), errors=1)
                 continue
             failures = 0
             comparison.add(results)
-            fouls = sum(bool(player.foul) for result in results for player in result.players)
-            progress.advance(len(seatings), fouls=fouls)
             test.add(fmean(comparison.deals[-1]))
             if test.verdict:
                 comparison.verdict = test.verdict
                 break
     return comparison
-
-
-def _in_order(pool: Pool, fixtures: Iterator[Fixture], size: int) -> Iterator[list[Result] | str]:
-    """Each deal's results, or our own error. Taking deals as they end would favour quick ones,
-    and make the verdict depend on the number of workers."""
-    ended: dict[int, dict[int, Result | str]] = {}
-    due = 0
-    for done in pool.run(_play, enumerate(fixtures)):
-        number, fixture = done.job
-        ended.setdefault(fixture.deal, {})[number] = done.value or str(done.error)
-        while len(ended.get(due, ())) == size:
-            outcomes = [outcome for _, outcome in sorted(ended.pop(due).items())]
-            errors = [outcome for outcome in outcomes if isinstance(outcome, str)]
-            yield errors[0] if errors else [o for o in outcomes if isinstance(o, Result)]
-            due += 1
-
-
-def _play(job: tuple[int, Fixture]) -> Result:
-    _, settings, bots, seed = job[1]
-    return play_match(settings, bots, seed).result

@@ -5,7 +5,7 @@ from collections import Counter
 
 from scipy.optimize import brentq
 
-from referee.admin.series.elo import expected_share
+from referee.admin.series.statistics import expected_share
 
 ERROR_RATE = 0.05
 # Wald's bounds. Equal bots can be misjudged in two directions, which share the error rate.

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from referee.admin.match.settings import DEFAULT_TIME
 from referee.engine.files.errors import InputError, excerpt
 
 GameName = Annotated[
@@ -21,7 +22,8 @@ GameFile = Annotated[
 Json = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
 Seed = Annotated[int | None, Option("--seed", help="Fixes the deal. Default: 128 random bits.")]
 Time = Annotated[
-    str | None, Option("--time", help="For each turn (5s, the default), or a game clock (60s+1s).")
+    str | None,
+    Option("--time", help=f"For each turn (default: {DEFAULT_TIME}), or a game clock (60s+1s)."),
 ]
 Startup = Annotated[str, Option("--startup", help="Time allowed for a bot to register.")]
 Memory = Annotated[str, Option("--memory", help="Memory allowed to each bot.")]
@@ -35,6 +37,9 @@ Environment = Annotated[
 LogFile = Annotated[Path | None, Option("--log", metavar="FILE", help="Save the match's log here.")]
 Jobs = Annotated[
     int | None, Option("--jobs", "-j", min=1, help="Matches at a time. Default: one a core.")
+]
+Cluster = Annotated[
+    str | None, Option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler.")
 ]
 
 

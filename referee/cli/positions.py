@@ -4,7 +4,7 @@ from referee.cli.matches import open_game
 from referee.engine.board import BoardState
 from referee.engine.files.errors import InputError
 from referee.engine.game import State
-from referee.engine.seeds import fresh_seed
+from referee.engine.seeds import seed_or_fresh
 
 
 def open_position(
@@ -12,7 +12,7 @@ def open_position(
 ) -> State:
     """For the fewest players that the game allows."""
     game = open_game(name, options)
-    deal = fresh_seed() if seed is None else seed
+    deal = seed_or_fresh(seed)
     return game.for_deal(deal).start(min(game.seats), deal, position)
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from referee.admin.contest.formats.base import Batch, Deal, Format
-from referee.admin.contest.formats.meetings import Ledger, dealt
+from referee.admin.contest.formats.meetings import Meetings, dealt
 from referee.engine.seeds import derive
 
 DEFAULT_ROUNDS = 20  # Deals for each entrant, on average.
@@ -23,14 +23,14 @@ class Adaptive(Format):
         left = self.matches() // self.seats - len(earlier)
         if left <= 0:
             return []
-        ledger = Ledger(self.plan.sides, earlier)
+        meetings = Meetings(self.plan.sides, earlier)
         seed = derive(self.plan.seed, "adaptive")
-        if first_deals := list(top_up(ledger, self.entrants, self.seats, 1, seed)):
+        if first_deals := list(top_up(meetings, self.entrants, self.seats, 1, seed)):
             return first_deals[:left]
         count = max(len(self.entrants) // self.seats, math.ceil(_GROWTH * len(earlier)))
         played = [match for batch in history for match in batch.played]
         order = self.seeded(self.entrants)
-        return most_telling(order, self.plan.sides, played, ledger, min(count, left))
+        return most_telling(order, self.plan.sides, played, meetings, min(count, left))
 
     def matches(self) -> int:
         if self.plan.budget is not None:

@@ -12,7 +12,7 @@ def dealt(history: Sequence[Batch]) -> list[Deal]:
     return [deal for batch in history for deal in batch.deals]
 
 
-class Ledger:
+class Meetings:
     def __init__(self, sides: tuple[int, ...], deals: Iterable[Deal]) -> None:
         self._sides = sides
         self._last_number: dict[frozenset[str], int] = {}

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice, zip_longest
 
 from referee.admin.contest.formats.base import Batch, Deal, Format, Plan, Table
-from referee.admin.contest.formats.meetings import Ledger, dealt
+from referee.admin.contest.formats.meetings import Meetings, dealt
 from referee.admin.series.seating import circle, lineups
 from referee.engine.files.errors import InputError
 from referee.engine.seeds import derive
@@ -37,9 +37,9 @@ class _Schedule:
         if self.sampled:
             from referee.admin.contest.formats.sample import top_up
 
-            ledger, quota = Ledger(self._plan.sides, earlier), self._rounds * self.quota
+            meetings, quota = Meetings(self._plan.sides, earlier), self._rounds * self.quota
             seed = derive(self._plan.seed, "sample", *self._host)
-            return top_up(ledger, self._pool, self._size, quota, seed, self._host)
+            return top_up(meetings, self._pool, self._size, quota, seed, self._host)
         done, groups = {deal.key for deal in earlier}, self._groups()
         every = (
             Deal(table, round_ * self._lineups + number)

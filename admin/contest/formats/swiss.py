@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from referee.admin.contest.formats.base import Batch, Deal, Format, Plan
-from referee.admin.contest.formats.meetings import Ledger, dealt
+from referee.admin.contest.formats.meetings import Meetings, dealt
 from referee.admin.contest.formats.no_rematch import fresh_round
 from referee.admin.series.seating import circle
 
@@ -23,21 +23,21 @@ class Swiss(Format):
     def next_batch(self, history: Sequence[Batch]) -> list[Deal]:
         if len(history) >= self._rounds:
             return []
-        ledger, order = Ledger(self.plan.sides, dealt(history)), self._standing(history)
-        tables = self._from_timetable(order, ledger)
+        meetings, order = Meetings(self.plan.sides, dealt(history)), self._standing(history)
+        tables = self._from_timetable(order, meetings)
         if history and not tables:
-            tables = self._of_strangers(order, ledger, len(history))
+            tables = self._of_strangers(order, meetings, len(history))
         if not tables:
             # A bye goes to the lowest of those who have had the fewest.
-            by_turn = sorted(order, key=lambda name: ledger.deals[name])
+            by_turn = sorted(order, key=lambda name: meetings.deals[name])
             byes = by_turn[len(order) - len(order) % self.seats :]
             order = [name for name in order if name not in byes]
             count = len(order) // self.seats
             if history:
-                tables = _fewest_repeats(order, self.seats, ledger)
+                tables = _fewest_repeats(order, self.seats, meetings)
             else:  # The top seeds are kept apart.
                 tables = [order[first::count] for first in range(count)]
-        return [ledger.deal(ledger.with_new_partners(table)) for table in tables]
+        return [meetings.deal(meetings.with_new_partners(table)) for table in tables]
 
     def matches(self) -> int:
         return self._rounds * (len(self.entrants) // self.seats) * self.seats
@@ -61,13 +61,15 @@ class Swiss(Format):
         count = len(self.entrants)
         return math.comb(count, 2) // (count // self.seats * math.comb(self.seats, 2))
 
-    def _of_strangers(self, order: Sequence[str], ledger: Ledger, played: int) -> list[list[str]]:
+    def _of_strangers(
+        self, order: Sequence[str], meetings: Meetings, played: int
+    ) -> list[list[str]]:
         strangers = [
-            sum(1 << place for place, b in enumerate(order) if a != b and not ledger.met[a, b])
+            sum(1 << place for place, b in enumerate(order) if a != b and not meetings.met[a, b])
             for a in order
         ]
         after = max(0, min(self._rounds, self._most_rounds()) - played - 1)
-        found = fresh_round(strangers, [ledger.deals[name] for name in order], self.seats, after)
+        found = fresh_round(strangers, [meetings.deals[name] for name in order], self.seats, after)
         return [[order[place] for place in table] for table in found or ()]
 
     def _standing(self, history: Sequence[Batch]) -> list[str]:
@@ -83,7 +85,7 @@ class Swiss(Format):
 
         return sorted(self.seeded(self.entrants), key=mean, reverse=True)
 
-    def _from_timetable(self, order: Sequence[str], ledger: Ledger) -> list[list[str]]:
+    def _from_timetable(self, order: Sequence[str], meetings: Meetings) -> list[list[str]]:
         """The closest-matched round of a round-robin that has not been used.
 
         With more rounds than half the players, free pairing can reach a dead end where somebody
@@ -93,37 +95,37 @@ class Swiss(Format):
             return []
         place = {name: index for index, name in enumerate(order)}
         rounds = circle(self.seeded(self.entrants))
-        if any(len({ledger.met[pair] for pair in pairs}) > 1 for pairs in rounds):
+        if any(len({meetings.met[pair] for pair in pairs}) > 1 for pairs in rounds):
             return []  # It began as a shorter contest, freely paired.
         best = min(
             rounds,
             key=lambda pairs: (
-                ledger.met[pairs[0]],
+                meetings.met[pairs[0]],
                 sum((place[a] - place[b]) ** 2 for a, b in pairs),
             ),
         )
         return [list(pair) for pair in best]
 
 
-def _fewest_repeats(order: Sequence[str], seats: int, ledger: Ledger) -> list[list[str]]:
+def _fewest_repeats(order: Sequence[str], seats: int, meetings: Meetings) -> list[list[str]]:
     """From the top down, each with the nearest strangers; then swaps to undo any repeats."""
     left, tables = list(order), []
     while left:
         table = [left.pop(0)]
         while len(table) < seats:
-            table.append(min(left, key=lambda name: sum(ledger.met[name, t] for t in table)))
+            table.append(min(left, key=lambda name: sum(meetings.met[name, t] for t in table)))
             left.remove(table[-1])
         tables.append(table)
-    while any(_swap_away(tables, index, ledger) for index in reversed(range(len(tables)))):
+    while any(_swap_away(tables, index, meetings) for index in reversed(range(len(tables)))):
         pass
     return tables
 
 
-def _swap_away(tables: list[list[str]], index: int, ledger: Ledger) -> bool:
+def _swap_away(tables: list[list[str]], index: int, meetings: Meetings) -> bool:
     """Trades one player with the nearest table where that leaves fewer repeats."""
 
     def repeats(table: Sequence[str]) -> int:
-        return sum(ledger.met[pair] ** 2 for pair in combinations(table, 2))
+        return sum(meetings.met[pair] ** 2 for pair in combinations(table, 2))
 
     ours = tables[index]
     if not repeats(ours):

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from referee.admin.contest.formats.base import Deal
-from referee.admin.contest.formats.meetings import Ledger
+from referee.admin.contest.formats.meetings import Meetings
 from referee.admin.contest.ratings.duels import Floats, pairings
 from referee.admin.contest.ratings.fit import Fit, damping
 from referee.admin.contest.ratings.played import Played
@@ -21,12 +21,12 @@ def most_telling(
     names: Sequence[str],
     sides: tuple[int, ...],
     played: Sequence[Played],
-    ledger: Ledger,
+    meetings: Meetings,
     count: int,
 ) -> list[Deal]:
     """Chosen one by one, each allowing for what those before it are going to reveal."""
     forecast = _Forecast(Fit(names, played), sides)
-    met = np.array([[ledger.met[a, b] for b in names] for a in names])
+    met = np.array([[meetings.met[a, b] for b in names] for a in names])
     deals = []
     for _ in range(count):
         gains = forecast.pair_gains() / (1 + _REMATCH_DISCOUNT * met)
@@ -40,7 +40,7 @@ def most_telling(
         table = max(tables, key=forecast.table_gain) if len(tables) > 1 else tables[0]
         forecast.expect(table)
         met[np.ix_(chosen, chosen)] += 1
-        deals.append(ledger.deal(tuple(names[bot] for bot in table)))
+        deals.append(meetings.deal(tuple(names[bot] for bot in table)))
     return deals
 
 

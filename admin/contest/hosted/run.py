@@ -6,18 +6,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee.admin.contest.changes import settle_seed
+from referee.admin.contest.entrants import Entrants
 from referee.admin.contest.hosted.scheduler import RemoteScheduler
 from referee.admin.contest.hosted.tokens import load_tokens
-from referee.admin.contest.roster import Roster
-from referee.admin.contest.run import opening_notices, seed_warning
+from referee.admin.contest.run import opening_notices
 from referee.admin.contest.setup import Contest
 from referee.admin.contest.store.results import Results
-from referee.admin.contest.tournament import Notify, Tournament
+from referee.admin.contest.tournament import Tournament
+from referee.admin.progress import Reporter
+from referee.admin.series.bots import remote_bot
 from referee.admin.series.store.database import Database
 from referee.engine.files.errors import InputError, excerpt
 from referee.engine.files.units import parse_duration
 from referee.engine.files.xml_file import Node
-from referee.proxy.bot import Bot, Command
 from referee.proxy.players.lobby import Lobby
 
 
@@ -29,7 +30,8 @@ class Hosting(NamedTuple):
     wait: str
 
 
-def host_contest(contest: Contest, out: Path, hosting: Hosting, notify: Notify) -> None:
+def host_contest(contest: Contest, out: Path, hosting: Hosting, reporter: Reporter) -> None:
+    notify = reporter.notice
     patience, names = parse_duration(hosting.wait), _listed(contest, hosting)
     tokens = load_tokens(hosting.tokens, names) if hosting.tokens else None
     size = len(names) or hosting.players or 0
@@ -56,10 +58,10 @@ def host_contest(contest: Contest, out: Path, hosting: Hosting, notify: Notify) 
                 notify("warning: without --tokens, any caller can play under any player's name")
             while len(names) < size:
                 lobby.poll(0.1)
-            bots = {name: Bot(name, "remote", "remote", Command(())) for name in names}
-            tournament = Tournament(contest, database, Roster(bots, {}), seed, remote=True)
-            notify("\n".join([*opening_notices(contest, tournament), *seed_warning(contest)]))
-            tournament.play(RemoteScheduler(lobby, patience, tournament.out_of_time).play, notify)
+            entrants = Entrants({name: remote_bot(name) for name in names}, {})
+            tournament = Tournament(contest, database, entrants, seed, remote=True)
+            notify("\n".join(opening_notices(contest, tournament)))
+            tournament.play(RemoteScheduler(lobby, patience, tournament.out_of_time), reporter)
 
 
 def _listed(contest: Contest, hosting: Hosting) -> list[str]:

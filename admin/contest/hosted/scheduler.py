@@ -3,13 +3,12 @@
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from functools import partial
 from queue import SimpleQueue
 
-from referee.admin.contest.fixture import Fixture, play_fixture
-from referee.admin.contest.store.records import Finished
-from referee.admin.series.pools.pool import Done, Pool, Reply, Task, attempt
+from referee.admin.series.fixtures import Fixture
+from referee.admin.series.pools.pool import Pool, Reply, Task, attempt
 from referee.engine.files.units import format_duration
 from referee.engine.seeds import derive
 from referee.proxy.bot import Bot
@@ -22,7 +21,10 @@ _POLL_SECONDS = 0.02
 
 
 class RemoteScheduler(Pool):
-    """A player forfeits only after `patience` seconds away, and once nobody else can play."""
+    """A pool for `play_series`, whose fixtures it withdraws when the contest is out of time.
+
+    A player forfeits only after `patience` seconds away, and once nobody else can play.
+    """
 
     size = _LOOK_AHEAD
 
@@ -36,9 +38,6 @@ class RemoteScheduler(Pool):
         self._clock, self._ticked = 0.0, time.monotonic()
         self._seen: dict[str, float] = {}
         self._considered: object = None
-
-    def play(self, fixtures: Iterable[Fixture]) -> Iterator[Done[Fixture, Finished]]:
-        return (done for done in self.run(play_fixture, fixtures) if done.value or done.error)
 
     def _start(self, task: Task) -> None:
         self._pending.append(task)
@@ -101,7 +100,7 @@ class RemoteScheduler(Pool):
         self._full_tables += len(present) == len(players)
 
         def referee() -> None:
-            self._ended.put((task, attempt(partial(play_fixture, remote=players), fixture)))
+            self._ended.put((task, attempt(partial(task.function, connected=players), fixture)))
 
         threading.Thread(target=referee, daemon=True).start()
 

@@ -10,7 +10,7 @@ from scipy.special import expit, log_expit
 
 from referee.admin.contest.ratings.duels import Floats, duels
 from referee.admin.contest.ratings.played import Played
-from referee.admin.series.elo import ELO
+from referee.admin.series.statistics import ELO
 
 # The prior is normal. Its variance starts here, as if from a few bots, and follows the field's.
 _USUAL_VARIANCE, _USUAL_BOTS = (400 / ELO) ** 2, 2

@@ -7,7 +7,7 @@ from statistics import NormalDist
 from referee.admin.contest.ratings import Rating
 from referee.admin.contest.ratings.fit import Fit
 from referee.admin.contest.ratings.played import Played
-from referee.admin.series.elo import ELO, Z95
+from referee.admin.series.statistics import ELO, Z95
 
 MEAN = 1500
 

@@ -1,7 +1,11 @@
 """What a contest's store holds, as plain values."""
 
-from collections.abc import Sequence
+import zlib
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
+
+from referee.admin.match.log import Log
+from referee.admin.match.result import Result
 
 
 class Entrant(NamedTuple):
@@ -32,14 +36,35 @@ class TurnTimes(NamedTuple):
         return cls(count, *(round(figure, 6) for figure in figures))
 
 
-class Finished(NamedTuple):
-    """A match on its way from a worker to the store."""
+class Archive(NamedTuple):
+    """What a contest keeps of a match's log."""
 
-    result: dict[str, Any]
-    times: Sequence[TurnTimes]
+    times: Sequence[TurnTimes]  # By seat.
     log: bytes  # XML, compressed with zlib.
-    sandbox: str
-    seconds: float
+
+
+def archive(log: Log) -> Archive:
+    seats = range(len(log.result.players))
+    times = [TurnTimes.of([turn.charged for turn in log.turn_times(seat)]) for seat in seats]
+    return Archive(times, zlib.compress(log.to_xml()))
+
+
+class FailedMatch(NamedTuple):
+    """The referee failed, so it has no result and counts against nobody."""
+
+    game: str
+    seed: int
+    names: Sequence[str]
+    error: str
+
+    def to_json(self) -> dict[str, Any]:
+        players = [{"name": name} for name in self.names]
+        return {"game": self.game, "seed": self.seed, "players": players, "error": self.error}
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        names = [player["name"] for player in stored["players"]]
+        return cls(stored["game"], stored["seed"], names, stored["error"])
 
 
 class StoredMatch(NamedTuple):
@@ -48,7 +73,7 @@ class StoredMatch(NamedTuple):
     batch: int  # From 1.
     finished: float  # Unix time.
     sandbox: str | None
-    result: dict[str, Any]  # With an error: `game`, `seed`, `error`, and each player's `name`.
+    result: Result | FailedMatch
     times: Sequence[TurnTimes]  # By seat.
     error: str | None
     superseded: bool  # A player was resubmitted, so it no longer counts.

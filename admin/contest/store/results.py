@@ -10,7 +10,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from referee.admin.contest.ratings import Played, rate
-from referee.admin.contest.store.records import Entrant, Standing, Status, StoredMatch, TurnTimes
+from referee.admin.contest.store.records import (
+    Entrant,
+    FailedMatch,
+    Standing,
+    Status,
+    StoredMatch,
+    TurnTimes,
+)
+from referee.admin.match.result import CalledFoul, Result
 from referee.admin.series.store.database import Database
 from referee.engine.files.errors import InputError
 
@@ -26,9 +34,10 @@ class Results:
     """Use it in a `with` block, from one thread. Each call sees the latest that was stored."""
 
     def __init__(self, folder: str | PathLike[str] | Database) -> None:
-        opened = isinstance(folder, Database)
-        self._database = folder if isinstance(folder, Database) else _contest(Path(folder))
-        self._owns_database = not opened
+        self._owns_database = not isinstance(folder, Database)
+        self._database = (
+            folder if isinstance(folder, Database) else Database(Path(folder), "contest")
+        )
 
     def settings(self) -> dict[str, Any]:
         """The config as run, with the format's `note`, the sandbox's `tier`, and `left-out`."""
@@ -130,6 +139,14 @@ class Results:
             yield from page
             after = page[-1].id
 
+    def first_foul(self, name: str, rule: str) -> tuple[int, CalledFoul] | None:
+        """With its match. None while the only ones are in deals that are not yet published."""
+        for match in self.matches(name, fouls=True):
+            for player in match.result.players if isinstance(match.result, Result) else ():
+                if player.name == name and player.foul and player.foul.rule == rule:
+                    return match.id, player.foul
+        return None
+
     def latest(self, count: int) -> list[StoredMatch]:
         """The matches that ended last, newest first."""
         return self._select("NOT superseded ORDER BY finished DESC LIMIT :count", count=count)
@@ -166,7 +183,9 @@ class Results:
             rows = sql.execute(query, values).fetchall()
         return [
             StoredMatch(*row)._replace(
-                result=json.loads(row[5]),
+                result=(FailedMatch if row[7] is not None else Result).from_json(
+                    json.loads(row[5])
+                ),
                 times=[TurnTimes(*seat) for seat in json.loads(row[6])],
                 superseded=bool(row[8]),
             )
@@ -182,7 +201,3 @@ class Results:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-def _contest(folder: Path) -> Database:
-    return Database(folder, "contest")

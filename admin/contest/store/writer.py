@@ -4,11 +4,12 @@ import json
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from referee.admin.contest.formats import Batch, Deal
-from referee.admin.contest.store.records import Entrant, Finished
+from referee.admin.contest.store.records import Archive, Entrant, FailedMatch
 from referee.admin.contest.store.results import Results
+from referee.admin.series.fixtures import Finished
 from referee.admin.series.store.database import Database
 
 _PAGE = 500
@@ -21,7 +22,7 @@ class OpenDeal(NamedTuple):
     rotations: Sequence[int]  # Those still to be played.
 
 
-class Ledger:
+class ContestWriter:
     def __init__(self, database: Database, sides: Sequence[int]) -> None:
         self.database, self.results, self._sides = database, Results(database), sides
 
@@ -96,19 +97,21 @@ class Ledger:
                 yield OpenDeal(deal, Deal(tuple(json.loads(players)), number), opening, left)
             after = page[-1][0]
 
-    def add_match(self, deal: int, rotation: int, match: Finished) -> None:
+    def add_match(self, deal: int, rotation: int, match: Finished[Archive]) -> None:
         number = deal + rotation
         seats = [
-            (number, seat, p["name"], side, p["rank"], p["score"] or 0, p["outcome"], *_foul(p))
-            for seat, (p, side) in enumerate(zip(match.result["players"], self._sides, strict=True))
+            (number, seat, p.name, side, p.rank, p.score, p.outcome, *(p.foul or (None, None))[:2])
+            for seat, (p, side) in enumerate(zip(match.result.players, self._sides, strict=True))
         ]
+        texts = json.dumps(match.result.to_json()), json.dumps(match.kept.times)
         with self.database.transaction() as sql:
-            self._add(deal, rotation, match)
+            self._add(deal, rotation, match.seconds, match.sandbox, *texts, None)
             sql.executemany("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", seats)
-            sql.execute("INSERT INTO logs VALUES (?, ?)", (number, match.log))
+            sql.execute("INSERT INTO logs VALUES (?, ?)", (number, match.kept.log))
 
-    def add_error(self, deal: int, rotation: int, result: dict[str, Any]) -> None:
-        self._add(deal, rotation, Finished(result, (), b"", "", 0.0))
+    def add_error(self, deal: int, rotation: int, match: FailedMatch) -> None:
+        texts = json.dumps(match.to_json()), "[]", _storable(match.error)
+        self._add(deal, rotation, 0.0, None, *texts)
 
     def forget_errors(self, from_batch: int) -> None:
         """Reopens the matches in which we failed, to be tried again."""
@@ -119,10 +122,8 @@ class Ledger:
                 sql.execute("DELETE FROM matches WHERE id = ?", (match,))
                 sql.execute("UPDATE deals SET unplayed = unplayed + 1 WHERE id = ?", (deal,))
 
-    def _add(self, deal: int, rotation: int, match: Finished) -> None:
-        error = _storable(match.result.get("error"))
-        texts = json.dumps(match.result), json.dumps(match.times), error
-        row = deal + rotation, deal, time.time(), match.seconds, match.sandbox or None, *texts
+    def _add(self, deal: int, rotation: int, *columns: object) -> None:
+        row = deal + rotation, deal, time.time(), *columns
         with self.database.transaction() as sql:
             sql.execute("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
             sql.execute("UPDATE deals SET unplayed = unplayed - 1 WHERE id = ?", (deal,))
@@ -131,7 +132,3 @@ class Ledger:
 def _storable(value: object) -> object:
     """SQLite takes only UTF-8, and a message may quote a file's name that is not."""
     return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
-
-
-def _foul(player: dict[str, Any]) -> tuple[str | None, str | None]:
-    return (player["foul"]["kind"], player["foul"]["rule"]) if player["foul"] else (None, None)

@@ -1,6 +1,6 @@
 """What every check shares, and `starts`, which comes before any other use of a bot."""
 
-import hashlib
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,12 +9,14 @@ from typing import Generic, NamedTuple, TypeVar
 from referee.admin.grading.handout import Handout
 from referee.admin.grading.marks import Command, Exhibit, Loss, Mark
 from referee.admin.grading.rubric_file import CheckOptions, RubricFile
-from referee.admin.grading.scheduler import Job, Product, Steps, make_job
+from referee.admin.grading.scheduler import Job, Product, Scheduler, Steps, make_job
 from referee.admin.grading.work import BOT, Work
 from referee.admin.match.config import read_game, read_settings
 from referee.admin.match.play import registration_foul
-from referee.admin.match.settings import MatchSettings
-from referee.admin.series.store.jobs import job_key
+from referee.admin.match.settings import MatchSettings, usual_seats
+from referee.admin.progress import Progress
+from referee.admin.series.store.jobs import Jobs
+from referee.admin.series.workers import Workers
 from referee.engine.files.config_file import Config
 from referee.engine.files.errors import excerpt
 from referee.proxy.bot import Bot
@@ -36,15 +38,16 @@ class Course(NamedTuple):
     def path(self) -> Path:
         return Path(self.config.file.source.name)
 
-    def fingerprint(self, settings: MatchSettings) -> str:
-        """All of the settings that can change a result, wherever their files lie."""
-        spec, triggers = settings.game, settings.triggers
-        code = spec.plugin and hashlib.sha256(Path(spec.plugin).read_bytes()).hexdigest()
-        game = spec.name, spec.options, spec.rules and spec.rules.text, code
-        limits = str(settings.time), settings.startup, settings.limits, settings.sandbox
-        return job_key(
-            game, limits, settings.position, triggers and triggers.text, self.environment
-        )
+    def scheduler(
+        self,
+        bots: Sequence[Bot],
+        workers: Workers,
+        store: Jobs,
+        progress: Progress,
+        deadline: float = math.inf,
+    ) -> Scheduler:
+        pool = workers.pool_for(bots, self.builder, self.config.value.sandbox)
+        return Scheduler(pool, workers.local, store, progress, deadline)
 
 
 class Check(ABC, Generic[Options]):
@@ -58,10 +61,9 @@ class Check(ABC, Generic[Options]):
         config = course.config
         self.game = read_game(config, options, self.at)
         inherited = config.value.seats if options.game == config.value.game else None
-        usual = next((seats for seats in self.game.seats if seats > 1), 1)
-        self.seats = options.seats or inherited or usual
+        self.seats = options.seats or inherited or usual_seats(self.game)
         self.settings = read_settings(config, options, self.seats, course.builder.tier, self.at)
-        self.fingerprint = course.fingerprint(self.settings)
+        self.fingerprint = self.settings.fingerprint(course.environment)
         self.handout = Handout(folder, options, self.game, self.settings)
         self.warnings: list[str] = list(self.game.warnings)
         self.load()
@@ -98,7 +100,7 @@ class Check(ABC, Generic[Options]):
 
     def start_job(self, work: Work, attempt: int = 0) -> Job:
         settings = self.settings._replace(position=None, triggers=None)
-        depends_on = self.course.fingerprint(settings), attempt
+        depends_on = settings.fingerprint(self.course.environment), attempt
         return make_job("start", depends_on, try_start, work.program(), settings, attempt)
 
     def unbuilt(self, work: Work) -> tuple[str, str] | None:

@@ -12,7 +12,7 @@ from referee.admin.grading.exports import gradebooks
 from referee.admin.grading.exports.feedback import PAGE, feedback_files, zipped
 from referee.admin.grading.exports.results import gradescope_results
 from referee.admin.grading.gradebook import Grade, Gradebook
-from referee.admin.series.store.database import FILE_NAME
+from referee.admin.series.store.database import has_store
 from referee.admin.series.store.jobs import Jobs
 from referee.engine.files.errors import InputError
 from referee.engine.files.writing import FileNames
@@ -31,7 +31,7 @@ _OURS = (FEEDBACK, STAFF, *_TABLES, _CANVAS_ZIP, _MOODLE_ZIP)
 
 def claim_folder(out: Path) -> None:
     """Exports replace those of the last run, and must replace nothing else."""
-    if not (out / FILE_NAME).exists() and (taken := [n for n in _OURS if (out / n).exists()]):
+    if not has_store(out) and (taken := [n for n in _OURS if (out / n).exists()]):
         message = f"it already holds {', '.join(taken)}, which grading would replace"
         raise InputError(f"{message}; name another folder", str(out))
 

@@ -5,13 +5,14 @@ import logging
 import threading
 import time
 import uuid
+from abc import abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, TypeVar
 
-from referee.admin.series.pools.pool import Pool, Reply, Task, attempt
+from referee.admin.series.pools.pool import Pool, Reply, Task
 from referee.admin.series.pools.processes import ProcessPool
 from referee.engine.files.errors import InputError, RefereeError, excerpt
 
@@ -22,7 +23,7 @@ _RECOUNT_EVERY = 2.0
 _CONNECT_SECONDS = 10
 
 
-class Parcel(NamedTuple):
+class SharedFile(NamedTuple):
     """Bytes that wait on the scheduler until a worker asks for them."""
 
     digest: str
@@ -32,23 +33,21 @@ class Parcel(NamedTuple):
 class ClusterPool(Pool):
     """Workers may come and go. `limit` caps the jobs that are out at once."""
 
-    def __init__(
-        self, address: str, limit: int | None = None, notify: Callable[[str], None] | None = None
-    ) -> None:
+    def __init__(self, address: str, limit: int | None, notify: Callable[[str], None]) -> None:
         self._address, self._limit, self._notify = address, limit, notify
         self._client = _connect(address)
         self._name = f"referee-{uuid.uuid4().hex}"
-        self._parcels: dict[str, Parcel] = {}
+        self._shared: dict[str, SharedFile] = {}
         self._running: dict[Any, Task] = {}
         self._ended: SimpleQueue[Any] = SimpleQueue()
         self.size, self._counted = -1, -_RECOUNT_EVERY
 
-    def share(self, data: bytes) -> Parcel:
+    def share(self, data: bytes) -> SharedFile:
         digest = hashlib.sha256(data).hexdigest()
-        if digest not in self._parcels:
-            self._parcels[digest] = Parcel(digest, f"{self._name}-{digest}")
-            self._client.publish_dataset(data, name=self._parcels[digest].dataset)
-        return self._parcels[digest]
+        if digest not in self._shared:
+            self._shared[digest] = SharedFile(digest, f"{self._name}-{digest}")
+            self._client.publish_dataset(data, name=self._shared[digest].dataset)
+        return self._shared[digest]
 
     def check_workers(self, check: Callable[[], object]) -> None:
         """Runs `check` on every worker that is there now, so that a bad one is named at once."""
@@ -60,7 +59,7 @@ class ClusterPool(Pool):
         if time.monotonic() - self._counted >= _RECOUNT_EVERY:
             self._check_connected()
             size, self._counted = sum(self._client.nthreads().values()), time.monotonic()
-            if size != self.size and self._notify:
+            if size != self.size:
                 self._notify(f"Cluster: {size} at a time." if size else "Waiting for Dask workers.")
             self.size = size
         # A second job for each thread hides the round trip to the scheduler.
@@ -68,10 +67,13 @@ class ClusterPool(Pool):
 
     def _start(self, task: Task) -> None:
         self._check_connected()
-        # Wrapped, or Dask would search the job's tuples for tasks of its own.
-        future = self._client.submit(_Call(task), key=f"match-{uuid.uuid4().hex}")
+        future = self._client.submit(self._call(task), key=f"match-{uuid.uuid4().hex}")
         self._running[future] = task
         future.add_done_callback(self._ended.put)
+
+    @abstractmethod
+    def _call(self, task: Task) -> Callable[[], Reply]:
+        """What a worker is to run for this task."""
 
     def _wait(self) -> tuple[Task, Reply]:
         while True:
@@ -100,8 +102,8 @@ class ClusterPool(Pool):
     def close(self) -> None:
         if self._client.status == "running":
             with suppress(OSError):
-                for parcel in self._parcels.values():
-                    self._client.unpublish_dataset(parcel.dataset)
+                for file in self._shared.values():
+                    self._client.unpublish_dataset(file.dataset)
         # A client that is trying to reconnect logs a traceback when it is closed.
         log = logging.getLogger("distributed.client")
         was, log.disabled = log.disabled, True
@@ -109,14 +111,6 @@ class ClusterPool(Pool):
             self._client.close()
         finally:
             log.disabled = was
-
-
-class _Call:
-    def __init__(self, task: Task) -> None:
-        self._task = task
-
-    def __call__(self) -> Reply:
-        return attempt(self._task.function, self._task.job)
 
 
 def _connect(address: str) -> Any:
@@ -137,15 +131,15 @@ _fetching = threading.Lock()
 _thread = threading.local()
 
 
-def fetch(parcel: Parcel) -> Path:
-    """On a worker: the parcel as a file, which it asks the scheduler for only once."""
+def fetch(file: SharedFile) -> Path:
+    """On a worker: the path of a shared file, which it asks the scheduler for only once."""
     import distributed
 
-    path = Path(distributed.get_worker().local_directory, f"referee-{parcel.digest}")
+    path = Path(distributed.get_worker().local_directory, f"referee-{file.digest}")
     with _fetching:
         if not path.exists():
             client: Any = distributed.get_client()
-            path.with_suffix(".part").write_bytes(client.get_dataset(parcel.dataset))
+            path.with_suffix(".part").write_bytes(client.get_dataset(file.dataset))
             path.with_suffix(".part").replace(path)
     return path
 

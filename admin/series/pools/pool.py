@@ -32,7 +32,7 @@ class Reply(NamedTuple):
 
 @dataclass(eq=False)
 class Task:
-    function: Callable[[Any], Any]
+    function: Callable[..., Any]
     job: Any
     attempts: int = 1
 

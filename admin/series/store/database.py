@@ -10,9 +10,14 @@ from typing import Any, Self
 from referee.engine.files.errors import InputError, RefereeError
 
 FILE_NAME = "results.db"
-VERSION = 1
+# Script n takes a store from version n + 1 to the next. Add to the end, and never change one.
+MIGRATIONS: list[str] = []
 _APPLICATION_ID = 0x52454645  # "REFE"
 _DAMAGED = ("SQLITE_NOTADB", "SQLITE_CORRUPT")
+
+
+def has_store(folder: Path) -> bool:
+    return (folder / FILE_NAME).is_file()
 
 
 class Database:
@@ -26,7 +31,10 @@ class Database:
             self.sql = opened.enter_context(closing(self._writer() if write else self._reader()))
             if write and self._is_blank():
                 self._create(kind)
-            self._check(kind)
+            if scripts := MIGRATIONS[self._check(kind) - 1 :]:
+                if not write:  # An older Referee may still be writing it.
+                    self.sql = opened.enter_context(closing(_private_copy(self.sql)))
+                self._migrate(scripts)
             self._opened = opened.pop_all()
 
     @contextmanager
@@ -94,23 +102,32 @@ class Database:
         with self.sql:
             self.sql.executescript(
                 f"BEGIN; PRAGMA application_id = {_APPLICATION_ID};"
-                f"PRAGMA user_version = {VERSION}; {schema}"
+                f"PRAGMA user_version = 1; {schema}"
             )
             self.set_facts(kind=kind)
 
-    def _check(self, kind: str) -> None:
+    def _migrate(self, scripts: list[str]) -> None:
+        """All of them or none, so that a store is never between two versions."""
+        with self.sql:
+            steps = "\n;".join(scripts)
+            self.sql.executescript(f"BEGIN; {steps}\n;PRAGMA user_version = {len(MIGRATIONS) + 1}")
+
+    def _check(self, kind: str) -> int:
+        """Returns the store's version."""
         if self._is_blank():
             raise self._no_results()
         if self.sql.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
             raise InputError("this database was not written by Referee", str(self.path))
-        if (version := self.sql.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
-            message = f"these results are of version {version}, and this Referee reads {VERSION}"
+        version: int = self.sql.execute("PRAGMA user_version").fetchone()[0]
+        if version > (newest := len(MIGRATIONS) + 1):
+            message = f"these results are of version {version}, and this Referee reads {newest}"
             raise InputError(f"{message}; upgrade Referee", str(self.path))
         if (found := self.fact("kind")) != kind:
             message = f"this folder holds {found} results, not {kind} results; name another folder"
             raise InputError(message, str(self.folder))
         # A power cut may lose the last few commits, which are played again. It corrupts nothing.
         self.sql.execute("PRAGMA synchronous = NORMAL")
+        return version
 
     def _no_results(self) -> InputError:
         message = f"no results here; name the folder that was given to --out (it has {FILE_NAME})"
@@ -135,7 +152,7 @@ class Database:
             raise
 
 
-# SQLite's own file lock works on every system, and ends with the process that holds it.
+# SQLite's own lock, because a reader who may not write in the folder can still see who holds it.
 _LOCK_NAME = ".lock"
 
 
@@ -155,6 +172,12 @@ def _lock(folder: Path) -> sqlite3.Connection:
         message = "this folder is in use by another run; wait for it, or name another folder"
         raise InputError(message, str(folder)) from None
     return lock
+
+
+def _private_copy(sql: sqlite3.Connection) -> sqlite3.Connection:
+    """In a temporary file, which SQLite removes."""
+    sql.backup(copy := sqlite3.connect("", isolation_level=None))
+    return copy
 
 
 def _read_only(path: Path, extra: str = "", timeout: float = 30) -> sqlite3.Connection:

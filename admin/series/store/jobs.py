@@ -1,18 +1,11 @@
 """Finished jobs by key, so that a second run does only the work whose inputs changed."""
 
-import hashlib
 import json
 import zlib
 from collections.abc import Mapping
 from typing import Any
 
 from referee.admin.series.store.database import Database
-
-
-def job_key(*inputs: object) -> str:
-    """A digest of all that a job's result depends on: JSON values, tuples and paths."""
-    text = json.dumps(inputs, sort_keys=True, default=str)
-    return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
 
 
 class Jobs:

@@ -1,4 +1,4 @@
--- Version 1. A change needs a higher VERSION in database.py, and a way up from this one.
+-- Version 1, from which every store starts. A change is a script in MIGRATIONS, in database.py.
 
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);  -- Values are JSON.
 

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise, permutations
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from zlib import crc32
 
 from referee.admin.contest.formats import Tie
 from referee.admin.contest.store.records import Standing, StoredMatch, TurnTimes
 from referee.admin.contest.store.results import Results
+from referee.admin.match.result import CalledFoul, Result
 from referee.admin.series.store.database import Database
 from referee.admin.web.replay.privacy import Censor, Privacy, make_pseudonyms
 from referee.engine.files.errors import printable
@@ -132,12 +133,13 @@ class Overview:
         )
 
     def _row(self, match: StoredMatch) -> Row:
-        seats: list[Seat] = []
-        row = Row(match.id, match.result["turns"], match.result["reason"], seats)
-        for player, times in zip(match.result["players"], match.times, strict=True):
-            name, foul = player["name"], player["foul"]
-            kind, rule, turn = (foul["kind"], foul["rule"], foul["turn"]) if foul else ("", "", 0)
-            placed = player["side"], player["rank"], player["score"] or 0, player["outcome"]
+        result, seats = match.result, list[Seat]()
+        assert isinstance(result, Result)
+        row = Row(match.id, result.turns, result.reason, seats)
+        for player, times in zip(result.players, match.times, strict=True):
+            name, foul = player.name, player.foul
+            kind, rule, turn = foul[:3] if foul else ("", "", 0)
+            placed = player.side, player.rank, player.score, player.outcome
             seats.append(seat := Seat(self._by_name[name], *placed, kind, rule, turn, times))
             seat.bot.matches.append((row, seat))
             if foul:
@@ -147,11 +149,11 @@ class Overview:
                 self._offences[key][1].append(row)
         return row
 
-    def _sentence(self, name: str, foul: dict[str, Any]) -> str:
+    def _sentence(self, name: str, foul: CalledFoul) -> str:
         """It may quote a name that the bot registered under, which only the log would tell."""
         if self.privacy.pseudonyms:
             return ""
-        return Censor(self.privacy, name).message(foul["rule"], foul["message"].partition("\n")[0])
+        return Censor(self.privacy, name).message(foul.rule, foul.message.partition("\n")[0])
 
     def _tie(self, tie: Tie) -> tuple[list[tuple[Entry, float, bool]], str]:
         points = zip(tie.players, tie.points, strict=True)

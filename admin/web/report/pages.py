@@ -4,8 +4,9 @@ from collections.abc import Callable, Container
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.admin.contest.logs import stored_log
 from referee.admin.contest.store.results import Results
-from referee.admin.match.log import read_log
+from referee.admin.match.settings import DEFAULT_TIME
 from referee.admin.web.rendering import packed, render
 from referee.admin.web.replay.page import replay_data
 from referee.admin.web.replay.sounds import Sound, scenario_folder
@@ -37,7 +38,7 @@ class Pages:
         # The matches that have a replay to link to.
         self.replays: Container[int] = () if self.lacks_game else self.overview.rows
         self._rendered: dict[str, str] = {}
-        self._time = TimeControl.parse(self.overview.settings.get("time", "5s"))
+        self._time = TimeControl.parse(self.overview.settings.get("time", DEFAULT_TIME))
         self._axis = RatingAxis([entry.standing for entry in self.overview.entries])
 
     def top(self, name: str) -> str:
@@ -54,10 +55,8 @@ class Pages:
         return self._render("bot.html", "../", bot=entry, listed=listed, chart=chart)
 
     def replay(self, number: int, sound_url: Callable[[Sound], str] = Sound.data_url) -> str:
-        if self.lacks_game:
-            raise InputError("this contest's game is a Python file; name it with --game FILE.py")
         with Results(self._folder) as results:
-            log = read_log(results.log(number), f"match {number}", self._wishes.plugin)
+            log = stored_log(results, number, self._wishes.plugin)
         if (row := self.overview.rows.get(number)) is None:
             raise InputError(f"match {number} no longer counts: one of its bots was resubmitted")
         near = self._folder, self._folder.parent

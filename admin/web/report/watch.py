@@ -8,7 +8,7 @@ from threading import Lock
 from flask import Flask, Response, abort
 
 from referee.admin.contest.store.results import Results
-from referee.admin.series.store.database import FILE_NAME
+from referee.admin.series.store.database import has_store
 from referee.admin.web.rendering import render
 from referee.admin.web.report.pages import TOP_PAGES, Pages, Wishes
 from referee.admin.web.server import local_app
@@ -21,9 +21,9 @@ _PATIENCE = 10.0
 def wait_for_contest(folder: Path, notify: Callable[[str], None]) -> None:
     """A run that was started a moment ago has stored nothing yet."""
     deadline = time.monotonic() + _PATIENCE
-    if not (folder / FILE_NAME).exists() and not folder.is_file():
+    if not has_store(folder) and not folder.is_file():
         notify(f"Waiting for a contest to begin in {folder}")
-        while not (folder / FILE_NAME).exists() and time.monotonic() < deadline:
+        while not has_store(folder) and time.monotonic() < deadline:
             time.sleep(0.2)
         time.sleep(0.5)  # For its tables to be made.
 

@@ -3,6 +3,7 @@ from typing import Annotated
 
 from typer import Option
 
+from referee.admin.match.settings import DEFAULT_MEMORY, DEFAULT_SANDBOX, DEFAULT_STARTUP
 from referee.cli import flags
 from referee.cli.output import print_json, warn
 from referee.engine.files.errors import InputError, excerpt
@@ -29,24 +30,25 @@ def command(
     ] = None,
     seed: flags.Seed = None,
     time: flags.Time = None,
-    startup: flags.Startup = "10s",
-    memory: flags.Memory = "512M",
+    startup: flags.Startup = DEFAULT_STARTUP,
+    memory: flags.Memory = DEFAULT_MEMORY,
     option: flags.GameOptions = None,
     position: flags.Position = None,
     triggers: flags.Triggers = None,
-    sandbox: flags.Sandbox = "auto",
+    sandbox: flags.Sandbox = DEFAULT_SANDBOX,
     environment: flags.Environment = None,
     jobs: flags.Jobs = None,
+    cluster: flags.Cluster = None,
     as_json: flags.Json = False,
 ) -> None:
     """Measure first-player advantage, draws and length, by self-play under sets of options."""
-    from referee.admin.match.settings import match_settings
     from referee.admin.series.balance import measure_balance
-    from referee.admin.series.pools.local import local_pool
-    from referee.cli.matches import prepare_bots, read_triggers
+    from referee.admin.series.workers import Workers
+    from referee.cli.matches import MatchFlags
     from referee.cli.output.balance import show_balance, warn_of_doubts
+    from referee.cli.output.progress import terminal
     from referee.engine.registry import find_game
-    from referee.engine.seeds import fresh_seed
+    from referee.engine.seeds import seed_or_fresh
 
     games = [
         (
@@ -58,29 +60,14 @@ def command(
     for warning in dict.fromkeys(line for _, each in games for line in each.warnings):
         warn(warning)
     seats = min(games[0][1].seats) if seats is None else seats
-    scenario = read_triggers(triggers)
-    checked = [
-        match_settings(
-            each,
-            seats,
-            time=time,
-            startup=startup,
-            memory=memory,
-            position=position,
-            triggers=scenario,
-        )
-        for _, each in games
-    ]
-    (player,), tier = prepare_bots([bot], sandbox, environment)
+    given = MatchFlags(time, startup, memory, position, triggers, sandbox, environment)
+    trials = [(label, given.settings(each, seats)) for label, each in games]
+    (player,), seed = given.bots([bot]), seed_or_fresh(seed)
     if player.failure:
         raise InputError(f"balance needs a bot that runs, and {player.name} does not")
-    trials = [
-        (label, each._replace(sandbox=tier))
-        for (label, _), each in zip(games, checked, strict=True)
-    ]
-    seed = fresh_seed() if seed is None else seed
-    with local_pool(jobs) as pool:
-        balances = measure_balance(trials, player, seats, matches, seed, pool)
+    with Workers(jobs, cluster, terminal()) as workers:
+        pool = given.pool(workers, [player], trials[0][1])
+        balances = measure_balance(trials, player, seats, matches, seed, pool, workers.reporter)
     warn_of_doubts(balances)
     name = games[0][1].name
     if as_json:

@@ -27,12 +27,13 @@ def command(
     from referee.admin.grading.exports.feedback import PAGE, feedback_files
     from referee.admin.grading.rubric import load_for_one_student, read_course
     from referee.admin.grading.run import grade_one
+    from referee.cli.output.progress import terminal
 
     course = read_course(file, {"seed": seed, "sandbox": sandbox or "auto"})
     rubric = load_for_one_student(course, hidden=False)
     if out:
         claim_feedback_folder(out, submission)
-    with grade_one(rubric, submission, jobs, quiet=False) as (book, store):
+    with grade_one(rubric, submission, jobs, terminal()) as (book, store):
         if out:
             write_folder(feedback_files(rubric, book.grades[0], store), out)
     for line in book.notices:

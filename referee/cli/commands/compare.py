@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from referee.admin.match.settings import DEFAULT_MEMORY, DEFAULT_SANDBOX, DEFAULT_STARTUP
 from referee.cli import flags
 
 if TYPE_CHECKING:
@@ -36,52 +37,47 @@ def command(
     max_matches: MaxMatches = 2000,
     openings: Openings = None,
     jobs: flags.Jobs = None,
+    cluster: flags.Cluster = None,
     seed: flags.Seed = None,
     time: flags.Time = None,
-    startup: flags.Startup = "10s",
-    memory: flags.Memory = "512M",
+    startup: flags.Startup = DEFAULT_STARTUP,
+    memory: flags.Memory = DEFAULT_MEMORY,
     option: flags.GameOptions = None,
     position: flags.Position = None,
     triggers: flags.Triggers = None,
-    sandbox: flags.Sandbox = "auto",
+    sandbox: flags.Sandbox = DEFAULT_SANDBOX,
     environment: flags.Environment = None,
     as_json: flags.Json = False,
 ) -> None:
     """Is the first bot better than the second? Play until a sequential test decides."""
     from referee.admin.match.openings import MAX_OPENINGS_BYTES, read_openings
-    from referee.admin.match.settings import match_settings
     from referee.admin.series.compare import compare, fewest_seats
-    from referee.admin.series.pools.local import local_pool
-    from referee.cli.matches import open_game, prepare_bots, read_triggers
+    from referee.admin.series.workers import Workers
+    from referee.cli.matches import MatchFlags, open_game
     from referee.cli.output import print_json, warn
+    from referee.cli.output.progress import terminal
     from referee.engine.files.errors import InputError
     from referee.engine.files.text import read_source
-    from referee.engine.seeds import fresh_seed
+    from referee.engine.seeds import seed_or_fresh
 
     if openings and position is not None:
         raise InputError("give either --openings or --position, not both")
     rules = open_game(game, option)
     seats = fewest_seats(rules)
-    settings = match_settings(
-        rules,
-        seats,
-        time=time,
-        startup=startup,
-        memory=memory,
-        position=position,
-        triggers=read_triggers(triggers),
-    )
+    given = MatchFlags(time, startup, memory, position, triggers, sandbox, environment)
+    settings = given.settings(rules, seats)
     starts = (
         read_openings(read_source(openings, MAX_OPENINGS_BYTES), rules, seats) if openings else ()
     )
-    bots, tier = prepare_bots([first, second], sandbox, environment)
-    with local_pool(jobs) as pool:
+    bots = given.bots([first, second])
+    with Workers(jobs, cluster, terminal()) as workers:
         comparison = compare(
             rules,
-            settings._replace(sandbox=tier),
+            settings,
             bots,
-            pool,
-            seed=fresh_seed() if seed is None else seed,
+            given.pool(workers, bots, settings),
+            workers.reporter,
+            seed=seed_or_fresh(seed),
             margin=margin,
             max_matches=max_matches,
             openings=starts,
@@ -110,7 +106,7 @@ def _show(comparison: "Comparison") -> None:
     if 0 < share < 1:
         say(f"Elo      {elo['value']} (95% interval: {elo['low']} to {elo['high']})")
     for foul in comparison.fouls.values():
-        matches = counted(foul.matches, "match", "matches")
+        matches = counted(foul.matches, "match")
         say(f"\n{foul.name}: {foul.kind} ({foul.rule}) in {matches}")
         say("  " + foul.message.replace("\n", "\n  "))
         say(f"  First with seed {foul.seed}, seated {', '.join(foul.seating)}")

@@ -21,19 +21,20 @@ def command(
     out: Annotated[Path, Option(metavar="DIR", help="The folder for the results.")],
     roster: grading.Roster = None,
     jobs: flags.Jobs = None,
+    cluster: flags.Cluster = None,
     sandbox: grading.Sandbox = None,
     as_json: flags.Json = False,
 ) -> None:
     """Run every student's test cases against every student's admin."""
     from referee.admin.grading.exports.fest import write_fest
     from referee.admin.grading.fest import run_fest
-    from referee.admin.grading.rubric import demand_sandbox, read_course
+    from referee.admin.grading.rubric import read_course_for_class
     from referee.cli.output.contest import resumable
+    from referee.cli.output.progress import terminal
 
-    course = read_course(file, {"sandbox": sandbox})
-    demand_sandbox(course)
+    course = read_course_for_class(file, {"sandbox": sandbox})
     with resumable():
-        fest = run_fest(course, submissions, out, roster, jobs, warn)
+        fest = run_fest(course, submissions, out, roster, jobs, cluster, terminal())
     write_fest(fest, out)
     for line in fest.notices:
         warn(line)

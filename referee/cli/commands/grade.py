@@ -22,6 +22,7 @@ def command(
         Path | None, Option(metavar="FILE.csv", help="Points and extensions that you have settled.")
     ] = None,
     jobs: flags.Jobs = None,
+    cluster: flags.Cluster = None,
     dry_run: Annotated[
         bool, Option("--dry-run", help="Check everything and estimate the hours. Store nothing.")
     ] = False,
@@ -31,21 +32,21 @@ def command(
 ) -> None:
     """Grade a class. The same command resumes, or regrades what has changed."""
     from referee.admin.grading.estimate import estimate
-    from referee.admin.grading.rubric import demand_sandbox, load_rubric, read_course
+    from referee.admin.grading.rubric import load_rubric, read_course_for_class
     from referee.admin.grading.run import Lists, grade_class
     from referee.cli.output.contest import resumable
+    from referee.cli.output.progress import terminal
 
-    course = read_course(file, {"seed": seed, "sandbox": sandbox})
-    demand_sandbox(course)
+    course = read_course_for_class(file, {"seed": seed, "sandbox": sandbox})
     rubric, lists = load_rubric(course), Lists(roster, overrides)
     if dry_run:
-        estimated = estimate(rubric, submissions, out, lists, jobs)
+        estimated = estimate(rubric, submissions, out, lists, jobs, terminal())
         print_json(estimated.to_json()) if as_json else grading.show_estimate(estimated)
         return
     if not out:
         raise InputError("name a folder for the grades with --out DIR")
     with resumable():
-        book = grade_class(rubric, submissions, out, lists, jobs, warn)
+        book = grade_class(rubric, submissions, out, lists, jobs, cluster, terminal())
     if as_json:
         print_json(book.to_json())
         for line in (*book.notices, *(book.changes or ())):

@@ -1,9 +1,12 @@
 import sys
+from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from referee.admin.progress import counted
 from referee.cli.output import warn
 from referee.engine.files.errors import InputError
 
@@ -20,18 +23,37 @@ def command(
     ] = None,
 ) -> None:
     """Write matches of chess or a variant as PGN."""
-    from referee.admin.contest.pgn_export import games_in
     from referee.engine.files.writing import check_writable, write_file
 
     if out:
         check_writable(out)
         if out.exists() and out.suffix.lower() in (".xml", ".db"):
             raise InputError("--out would replace this file; name a .pgn file", str(out))
-    games = [game for path in paths for game in games_in(path, warn)]
+    games = [game for path in paths for game in _games_in(path)]
     if not games:
         raise InputError("there is no game of chess here", str(paths[0]))
     if out:
         write_file(out, "".join(games))
-        warn(f"Wrote {len(games):,} game{'s' * (len(games) != 1)} to {out}")
+        warn(f"Wrote {counted(len(games), 'game')} to {out}")
     else:
         sys.stdout.buffer.write("".join(games).encode())
+
+
+def _games_in(path: Path) -> Iterator[str]:
+    """In a folder of logs, those of other games are passed over."""
+    from referee.admin.contest.logs import find_logs
+    from referee.admin.match.pgn import NotChess, Occasion, game_text
+
+    for name, read, stored in find_logs(path):
+        log, occasion = read(), Occasion()
+        if stored:
+            name, match = f"{path}, {name}", stored[1]
+            occasion = Occasion(
+                path.resolve().name, str(match.id), date.fromtimestamp(match.finished)
+            )
+        try:
+            yield game_text(log, occasion)
+        except InputError as error:
+            if stored or not (path.is_dir() and isinstance(error, NotChess)):
+                raise InputError(error.message, name) from None
+            warn(f"{name}: warning: left out: {error.message}")

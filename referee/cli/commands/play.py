@@ -3,6 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from referee.admin.match.settings import DEFAULT_MEMORY, DEFAULT_SANDBOX, DEFAULT_STARTUP
 from referee.cli import flags
 
 PANEL = "Play"
@@ -27,12 +28,12 @@ def command(
     pgn: PgnFile = None,
     seed: flags.Seed = None,
     time: flags.Time = None,
-    startup: flags.Startup = "10s",
-    memory: flags.Memory = "512M",
+    startup: flags.Startup = DEFAULT_STARTUP,
+    memory: flags.Memory = DEFAULT_MEMORY,
     option: flags.GameOptions = None,
     position: flags.Position = None,
     triggers: flags.Triggers = None,
-    sandbox: flags.Sandbox = "auto",
+    sandbox: flags.Sandbox = DEFAULT_SANDBOX,
     environment: flags.Environment = None,
     human_time: Annotated[
         str, Option("--human-time", help="A person's own clock: for each turn, or as 10min+5s.")
@@ -40,28 +41,13 @@ def command(
     as_json: flags.Json = False,
 ) -> None:
     """Play one match. Seats go in the order given."""
-    from referee.admin.match.settings import match_settings
-    from referee.cli.matches import (
-        conclude,
-        open_game,
-        person_name,
-        play_seats,
-        prepare_bots,
-        read_triggers,
-    )
+    from referee.cli.matches import MatchFlags, conclude, open_game, person_name, play_seats
     from referee.engine.files.units import TimeControl
     from referee.engine.files.writing import check_writable
-    from referee.engine.seeds import fresh_seed
+    from referee.engine.seeds import seed_or_fresh
 
-    settings = match_settings(
-        open_game(game, option),
-        len(bots),
-        time=time,
-        startup=startup,
-        memory=memory,
-        position=position,
-        triggers=read_triggers(triggers),
-    )
+    given = MatchFlags(time, startup, memory, position, triggers, sandbox, environment)
+    settings = given.settings(open_game(game, option), len(bots))
     if log:
         check_writable(log)
     if pgn:
@@ -69,10 +55,8 @@ def command(
 
         check_pgn_file(settings, pgn)
     clock = TimeControl.parse(human_time)
-    programs = [spec for spec in bots if not person_name(spec)]
-    players, tier = prepare_bots(programs, sandbox, environment)
-    deal = fresh_seed() if seed is None else seed
-    played = play_seats(settings._replace(sandbox=tier), bots, players, deal, clock)
+    programs = given.bots([spec for spec in bots if not person_name(spec)])
+    played = play_seats(settings, bots, programs, seed_or_fresh(seed), clock)
     conclude(played, log, as_json)
     if pgn:
         from referee.admin.match.pgn import write_pgn_file

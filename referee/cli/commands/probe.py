@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from referee.admin.match.settings import DEFAULT_MEMORY, DEFAULT_SANDBOX, DEFAULT_STARTUP
 from referee.cli import flags
 from referee.cli.output import print_json, say
 from referee.engine.files.errors import InputError
@@ -23,29 +24,27 @@ def command(
     budget: Annotated[str, Option(help="How long to search.")] = "13s",
     seed: Annotated[int, Option(help="Another seed tries other situations.")] = 0,
     time: flags.Time = None,
-    startup: flags.Startup = "10s",
-    memory: flags.Memory = "512M",
+    startup: flags.Startup = DEFAULT_STARTUP,
+    memory: flags.Memory = DEFAULT_MEMORY,
     option: flags.GameOptions = None,
     position: flags.Position = None,
-    sandbox: flags.Sandbox = "auto",
+    sandbox: flags.Sandbox = DEFAULT_SANDBOX,
     environment: flags.Environment = None,
     as_json: flags.Json = False,
 ) -> None:
     """Search for the smallest situation that breaks a bot."""
     from referee.admin.cases.probe import Search
-    from referee.admin.match.settings import match_settings
-    from referee.cli.matches import open_game, prepare_bots, replay_command
+    from referee.cli.matches import MatchFlags, open_game, replay_command
     from referee.engine.files.units import parse_duration
     from referee.engine.files.writing import file_stem, write_file
 
     loaded, seconds = open_game(game, option), parse_duration(budget)
-    settings = match_settings(
-        loaded, loaded.seats[0], time=time, startup=startup, memory=memory, position=position
-    )
+    given = MatchFlags(time, startup, memory, position, None, sandbox, environment)
+    settings = given.settings(loaded, loaded.seats[0])
     if os.path.isfile(out):
         raise InputError("this is a file; --out takes a folder", str(out))
-    (player,), tier = prepare_bots([bot], sandbox, environment)
-    search = Search(player, settings._replace(sandbox=tier), seed, _MOST_SITUATIONS, seconds)
+    (player,) = given.bots([bot])
+    search = Search(player, settings, seed, _MOST_SITUATIONS, seconds)
     findings = []
     for finding in search.run():
         path = out / f"{file_stem(player.name)}-{finding.rule}.xml"

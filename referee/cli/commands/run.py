@@ -4,7 +4,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from referee.cli import flags
-from referee.cli.output import warn
 from referee.engine.files.errors import InputError
 
 PANEL = "Contests"
@@ -16,9 +15,7 @@ def command(
         Path | None, Option("--out", help="The folder for the results. Needed unless --dry-run.")
     ] = None,
     jobs: flags.Jobs = None,
-    cluster: Annotated[
-        str | None, Option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler.")
-    ] = None,
+    cluster: flags.Cluster = None,
     dry_run: Annotated[
         bool, Option("--dry-run", help="Count the matches and estimate the hours. Store nothing.")
     ] = False,
@@ -38,6 +35,7 @@ def command(
     from referee.admin.contest.run import run_contest
     from referee.admin.contest.setup import read_contest
     from referee.cli.output.contest import finish, resumable, show_estimate
+    from referee.cli.output.progress import terminal
 
     given = {
         "seed": seed,
@@ -52,10 +50,10 @@ def command(
     }
     contest = read_contest(file, given)
     if dry_run:
-        show_estimate(estimate(contest, out, jobs, quiet=False), as_json)
+        show_estimate(estimate(contest, out, jobs, terminal()), as_json)
     elif out:
         with resumable():
-            run_contest(contest, out, jobs, cluster, notify=warn)
+            run_contest(contest, out, jobs, cluster, terminal())
         finish(contest, out, as_json)
     else:
         raise InputError("name a folder for the results with --out DIR")

@@ -38,16 +38,17 @@ def command(
 ) -> None:
     """Wait for bots to connect, then play one match, or a whole contest."""
     from referee.admin.match.serve import is_contest_file, serve_match
-    from referee.admin.match.settings import DEFAULT_STARTUP, match_settings
-    from referee.cli.matches import conclude, open_game, read_triggers
+    from referee.admin.match.settings import DEFAULT_STARTUP
+    from referee.cli.matches import MatchFlags, conclude, open_game
     from referee.cli.output import warn
     from referee.engine.files.writing import check_writable
-    from referee.engine.seeds import fresh_seed
+    from referee.engine.seeds import seed_or_fresh
 
     if out:
         from referee.admin.contest.hosted.run import Hosting, host_contest
         from referee.admin.contest.setup import read_contest
         from referee.cli.output.contest import finish, resumable
+        from referee.cli.output.progress import terminal
 
         if log:
             raise InputError("a contest keeps its logs in --out; `referee export` gives them")
@@ -55,7 +56,9 @@ def command(
         paths = {"options": flags.parse_options(option), "triggers": triggers}
         contest = read_contest(Path(game), given | paths)
         with resumable():
-            host_contest(contest, out, Hosting(host, port, players, tokens, wait or "5min"), warn)
+            host_contest(
+                contest, out, Hosting(host, port, players, tokens, wait or "5min"), terminal()
+            )
         finish(contest, out, as_json)
         return
     if is_contest_file(Path(game)):
@@ -63,15 +66,8 @@ def command(
     if tokens or wait:
         raise InputError("--tokens and --wait are for a contest: serve CONTEST.yml --out DIR")
     players = 2 if players is None else players
-    settings = match_settings(
-        open_game(game, option),
-        players,
-        time=time,
-        startup=startup or DEFAULT_STARTUP,
-        position=position,
-        triggers=read_triggers(triggers),
-    )
+    typed = MatchFlags(time, startup or DEFAULT_STARTUP, position=position, triggers=triggers)
+    settings = typed.settings(open_game(game, option), players)
     if log:
         check_writable(log)
-    deal = fresh_seed() if seed is None else seed
-    conclude(serve_match(settings, players, deal, host, port, warn), log, as_json)
+    conclude(serve_match(settings, players, seed_or_fresh(seed), host, port, warn), log, as_json)

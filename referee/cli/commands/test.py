@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Exit, Option
 
+from referee.admin.match.settings import DEFAULT_MEMORY, DEFAULT_SANDBOX, DEFAULT_STARTUP
 from referee.cli import flags
 from referee.cli.output import print_json, print_table, say, warn
 from referee.engine.files.errors import InputError
@@ -34,9 +35,9 @@ def command(
     game: flags.GameFile = None,
     seed: Annotated[int, Option(help="The player's REFEREE_BOT_SEED.")] = 0,
     time: flags.Time = None,
-    startup: flags.Startup = "10s",
-    memory: flags.Memory = "512M",
-    sandbox: flags.Sandbox = "auto",
+    startup: flags.Startup = DEFAULT_STARTUP,
+    memory: flags.Memory = DEFAULT_MEMORY,
+    sandbox: flags.Sandbox = DEFAULT_SANDBOX,
     environment: flags.Environment = None,
     as_json: flags.Json = False,
 ) -> None:
@@ -53,12 +54,13 @@ def command(
         check_writable(junit)
     subjects, plugin = None, flags.plugin_path(game)
     if player or tester:
-        from referee.cli.matches import prepare_bots
+        from referee.cli.matches import MatchFlags
 
-        bots, tier = prepare_bots([spec for spec in (player, tester) if spec], sandbox, environment)
+        given = MatchFlags(time, startup, memory, None, None, sandbox, environment)
+        bots = given.bots([spec for spec in (player, tester) if spec])
         if tester and bots[-1].trusted:
             raise InputError(f"--tester takes an admin, and {tester} is a player; use --player")
-        settings = case_settings(time, startup, memory, tier)
+        settings = case_settings(time, startup, memory, given.builder().tier)
         subjects = Subjects(
             settings, bots[0] if player else None, bots[-1] if tester else None, seed
         )

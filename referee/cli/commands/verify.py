@@ -19,13 +19,13 @@ def command(
     as_json: flags.Json = False,
 ) -> None:
     """Replay match logs, and confirm each outcome."""
-    from referee.admin.contest.audit import audit
+    from referee.admin.contest.verify import verify_logs
 
     plugin = flags.plugin_path(game)
     findings: list[tuple[str, str | None]] = []
     for path in paths:
         try:
-            findings += audit(path, plugin)
+            findings += verify_logs(path, plugin)
         except InputError as error:
             if len(paths) == 1 or not path.is_file():
                 raise

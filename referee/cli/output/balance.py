@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from referee.admin.progress import counted
-from referee.admin.series.balance import FIGURES, Balance, Estimate
+from referee.admin.series.balance import FIGURES, Balance
+from referee.admin.series.statistics import Interval
 from referee.cli.output import print_table, say, warn
 
 _HEADERS = (">First player %", ">Draws %", ">Turns")
@@ -33,10 +34,10 @@ def warn_of_doubts(balances: Sequence[Balance]) -> None:
         start = f"warning: {each.label}:"
         if each.fouls:
             rules = ", ".join(rule for rule, _ in each.fouls.most_common())
-            count = counted(each.fouls.total(), "match", "matches")
+            count = counted(each.fouls.total(), "match")
             warn(f"{start} left out {count} in which the bot fouled ({rules}); try `referee play`")
         if each.errors:
-            count = counted(len(each.errors), "match", "matches")
+            count = counted(len(each.errors), "match")
             warn(f"{start} left out {count} in which the referee failed: {each.errors[0]}")
         if each.distinct * 2 <= each.matches > 1:
             warn(
@@ -45,7 +46,7 @@ def warn_of_doubts(balances: Sequence[Balance]) -> None:
             )
 
 
-def _cells(figures: Mapping[str, Estimate], even: Mapping[str, float], sign: str) -> list[str]:
+def _cells(figures: Mapping[str, Interval], even: Mapping[str, float], sign: str) -> list[str]:
     if not figures:
         return ["–"] * len(FIGURES)
     cells = []

@@ -10,13 +10,14 @@ import typer
 
 from referee.admin.contest.store.records import Standing
 from referee.admin.contest.store.results import Results
-from referee.admin.progress import counted, duration_text
+from referee.admin.progress import counted
 from referee.cli.output import print_json, print_table, say, warn
+from referee.cli.output.progress import duration_text
 from referee.engine.files.errors import InputError, RefereeError, excerpt
 from referee.proxy.shell import shell_line
 
 if TYPE_CHECKING:
-    from referee.admin.contest.estimate import Estimate
+    from referee.admin.contest.estimate import ContestEstimate
     from referee.admin.contest.setup import Contest
 
 _FOULS_SHOWN = 8
@@ -40,7 +41,7 @@ def finish(contest: "Contest", folder: Path, as_json: bool) -> None:
         if errors := results.status().errors:
             example = next((match.error for match in results.matches() if match.error), "")
             raise RefereeError(
-                f"{counted(errors, 'match', 'matches')} failed three times, and count against "
+                f"{counted(errors, 'match')} failed three times, and count against "
                 f"nobody. The same command tries again. The first error: {example}"
             )
 
@@ -66,7 +67,7 @@ def show_results(results: Results, folder: Path, as_json: bool) -> None:
         print_json(results.summary())
         return
     status, settings, standings = results.status(), results.settings(), results.standings()
-    count = counted(status.matches, "match", "matches")
+    count = counted(status.matches, "match")
     if not status.finished:
         state = "running" if status.running else "stopped"
         count = f"{status.matches:,} of {status.planned:,} matches ({state})"
@@ -78,7 +79,7 @@ def show_results(results: Results, folder: Path, as_json: bool) -> None:
     if settings.get("note"):
         say(settings["note"])
     if status.errors:
-        say(f"Left out, because the referee failed: {counted(status.errors, 'match', 'matches')}.")
+        say(f"Left out, because the referee failed: {counted(status.errors, 'match')}.")
     for name, reason in settings.get("left-out", {}).items():
         say(f"{name} has not played: {reason}")
     for row in standings:
@@ -94,14 +95,13 @@ def _row(row: Standing) -> tuple[object, ...]:
 
 
 def _show_fouls(results: Results, folder: Path, forfeits: set[str]) -> None:
-    from referee.admin.contest.evidence import first_foul
-
     fouls = Counter({key: n for key, n in results.fouls().items() if key[0] not in forfeits})
     for (name, kind, rule), count in fouls.most_common(_FOULS_SHOWN):
         say(f"\n{name}: {kind} ({rule}), {counted(count, 'time')}")
-        if foul := first_foul(results, name, rule):
-            when = f"turn {foul.turn}" if foul.turn else "before play"
-            say(f"  match {foul.match}, {when}: {excerpt(foul.message, 300)}")
+        if example := results.first_foul(name, rule):
+            match, foul = example
+            when, sentence = foul.when.removeprefix("in "), foul.message.partition("\n")[0]
+            say(f"  match {match}, {when}: {excerpt(sentence, 300)}")
             if foul.evidence:
                 say(f"  it sent: {excerpt(foul.evidence, 300)}")
     if fouls:
@@ -109,12 +109,12 @@ def _show_fouls(results: Results, folder: Path, forfeits: set[str]) -> None:
         say(f"\nEvery foul: {export} --fouls\nA match's log: {export} MATCH")
 
 
-def show_estimate(estimate: "Estimate", as_json: bool) -> None:
+def show_estimate(estimate: "ContestEstimate", as_json: bool) -> None:
     if as_json:
         print_json(estimate._asdict())
         return
     stored = f", of which {estimate.stored:,} are stored" if estimate.stored else ""
-    say(f"{estimate.players} players, {counted(estimate.matches, 'match', 'matches')}{stored}")
+    say(f"{estimate.players} players, {counted(estimate.matches, 'match')}{stored}")
     if estimate.note:
         say(estimate.note)
     for name, reason in estimate.forfeits.items():

@@ -10,7 +10,7 @@ from referee.cli.output import print_table, say
 from referee.engine.files.errors import RefereeError, excerpt
 
 if TYPE_CHECKING:
-    from referee.admin.grading.estimate import Estimate
+    from referee.admin.grading.estimate import GradingEstimate
     from referee.admin.grading.gradebook import Grade, Gradebook
 
 RubricFile = Annotated[Path, Argument(metavar="RUBRIC.yml", help="The checks and their points.")]
@@ -51,8 +51,9 @@ def show_one(book: "Gradebook") -> None:
     say(f"\nTotal: {_score(grade.total)} of {book.rubric.points:g}")
 
 
-def show_estimate(estimate: "Estimate") -> None:
-    from referee.admin.progress import counted, duration_text
+def show_estimate(estimate: "GradingEstimate") -> None:
+    from referee.admin.progress import counted
+    from referee.cli.output.progress import duration_text
 
     rows = [(row.name, row.trials, f"{row.seconds_each:.2f}") for row in estimate.checks]
     print_table(("Check", ">Trials to run", ">Seconds each"), rows)

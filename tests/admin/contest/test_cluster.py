@@ -6,13 +6,21 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import REFEREE
+from tests.support import REFEREE, ROOT, referee_json
 
 pytest.importorskip("distributed")
 
 DASK = str(Path(REFEREE).with_name("dask"))
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+
+
+def start_scheduler(site):
+    card = site.folder / "scheduler.json"
+    flags = "--port", 0, "--scheduler-file", card
+    scheduler = site.start("scheduler", *LOOPBACK, *flags, program=DASK, **QUIET)
+    site.wait_for(lambda: card.exists() and card.read_text().rstrip().endswith("}"), scheduler)
+    return json.loads(card.read_text())["address"]
 
 
 def start_worker(site, address, name):
@@ -27,11 +35,7 @@ def test_a_lost_worker_loses_and_doubles_nothing(site):
     site.pushers(ada=4, bob=3, cy=2)
     (site.folder / "bots" / "empty").mkdir()
     site.write_chess(rounds=8, sandbox="auto" if shutil.which("bwrap") else "none")
-    card = site.folder / "scheduler.json"
-    flags = "--port", 0, "--scheduler-file", card
-    scheduler = site.start("scheduler", *LOOPBACK, *flags, program=DASK, **QUIET)
-    site.wait_for(lambda: card.exists() and card.read_text().rstrip().endswith("}"), scheduler)
-    address = json.loads(card.read_text())["address"]
+    address = start_scheduler(site)
     doomed, survivor = (start_worker(site, address, name) for name in ("one", "two"))
     local = site.run(site.folder / "local")
 
@@ -50,6 +54,52 @@ def test_a_lost_worker_loses_and_doubles_nothing(site):
     assert len(list((site.folder / "two").rglob("referee-" + "?" * 64))) == 3
     survivor.terminate()
     survivor.wait()
+
+
+RUBRIC = """
+game: four.py
+checks:
+  - {name: Clean, kind: clean-play, points: 4, matches: 2, against: staff}
+  - {name: Cases, kind: player-cases, points: 2, cases: class/ada/tests}
+  - {name: Suite, kind: test-suite, points: 4}
+"""
+FOURTH_COLUMN = """echo '<REGISTER name="bot"/><TRUE/>'
+while read -r line; do case $line in '<TURN'*) echo '<MOVE text="4"/>' ;; esac; done
+"""
+
+
+def test_grading_compare_and_balance_give_on_a_cluster_what_they_give_here(site):
+    files = {
+        "four.py": (ROOT / "examples/connect_four.py").read_text(),
+        "rubric.yml": RUBRIC,
+        "staff/run.sh": FOURTH_COLUMN,
+        "class/ada/run.sh": FOURTH_COLUMN.replace('"4"', '"3"'),
+        "class/ada/tests/a.xml": '<CONTRACT game="connect-four"><MOVE text="x"/></CONTRACT>',
+        "class/bob/run.sh": FOURTH_COLUMN.replace('"4"', '"x"'),
+    }
+    for name, text in files.items():
+        (site.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (site.folder / name).write_text(text)
+    address = start_scheduler(site)
+    start_worker(site, address, "worker")
+    common = "--seed", 1, "--sandbox", "auto" if shutil.which("bwrap") else "none", "-j", 1
+
+    def here_and_there(*arguments, here=(), there=()):
+        local = referee_json(*arguments, *common, *here, cwd=site.folder)
+        flags = *common, *there, "--cluster", address
+        assert referee_json(*arguments, *flags, cwd=site.folder) == local
+        return local
+
+    grades = here_and_there(
+        "grade", "rubric.yml", "class", here=("--out", "a"), there=("--out", "b")
+    )
+    ada, bob = (student["total"] for student in grades["grades"])
+    assert ada > 6 and bob == 0
+    assert len(list((site.folder / "worker").rglob("referee-" + "?" * 64))) == 4  # With the game.
+    compared = here_and_there("compare", "four.py", "staff", "class/bob", "--max-matches", 2)
+    assert compared["wins"] == 2
+    balance = here_and_there("balance", "four.py", "--bot", "builtin:random", "--matches", 2)
+    assert balance["sets"][0]["matches"] == 2
 
 
 def test_a_bad_address_is_the_users_mistake(site):

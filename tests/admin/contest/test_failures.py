@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import referee as api
-from referee.admin.contest.verify import verify_contest
+from referee.admin.contest.verify import verify_logs
 from referee.admin.match import watchdog
 from referee.engine.seeds import derive
 from tests.support import referee, referee_json
@@ -67,7 +67,7 @@ def test_our_own_failure_counts_against_nobody_and_is_tried_again(site, format_)
     switch.unlink()
     mended = site.run()
     assert (mended["errors"], mended["finished"]) == (0, True)
-    assert not any(p for _, p in verify_contest(site.out, str(site.folder / "race.py")))
+    assert not any(p for _, p in verify_logs(site.out, str(site.folder / "race.py")))
 
 
 def test_the_command_ends_with_status_3_and_one_document(site):

@@ -5,7 +5,7 @@ import pytest
 from referee import read_standings
 from referee.admin.contest.file import Budget
 from referee.admin.contest.setup import read_contest
-from referee.admin.contest.verify import verify_contest
+from referee.admin.contest.verify import verify_logs
 from tests.support import ROOT
 
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -73,4 +73,4 @@ def test_a_store_of_version_1_is_read_and_resumed_with_its_file(site):
     ]
     site.file.write_text((FIXTURES / "contest-v1.yml").read_text())
     assert site.run(rounds=2)["matches"] == 4
-    assert [problem for _, problem in verify_contest(site.out)] == [None] * 4
+    assert [problem for _, problem in verify_logs(site.out)] == [None] * 4

@@ -13,7 +13,7 @@ import pytest
 
 from referee.admin.contest.hosted.tokens import load_tokens
 from referee.admin.contest.store.results import Results
-from referee.admin.contest.verify import verify_contest
+from referee.admin.contest.verify import verify_logs
 from referee.engine.files.errors import InputError
 from referee.engine.registry import find_game
 from referee.proxy.intake import BotBuilder, MissingToolchain
@@ -72,7 +72,7 @@ def test_tokens_say_who_plays_and_an_absent_player_forfeits(site):
         "=bob": (8, 6, 2),
         "cy": (8, 0, 8),
     }
-    assert [problem for _, problem in verify_contest(site.out)] == [None] * 12
+    assert [problem for _, problem in verify_logs(site.out)] == [None] * 12
     with Results(site.out) as results:
         logs = b"".join(results.log(match.id) for match in results.matches()).decode()
     assert "did not connect within 3s" in logs

@@ -11,6 +11,7 @@ from contextlib import closing
 import pytest
 
 from referee import run_contest
+from referee.admin.contest.setup import Contest
 from referee.admin.contest.store.results import Results
 from referee.engine.files.errors import InputError
 from tests.support import REFEREE, referee
@@ -132,7 +133,7 @@ def test_rounds_entrants_and_resubmissions_play_only_what_is_needed(site):
     with Results(site.out) as results:
         everything = list(results.matches(superseded=True))
         assert all(results.log(match.id) for match in everything)
-    assert len({match.result["seed"] for match in everything}) == 18
+    assert len({match.result.seed for match in everything}) == 18
 
 
 @pytest.mark.parametrize(
@@ -170,3 +171,18 @@ def test_a_knockout_takes_no_late_changes(site):
         part in refusal for part in ("'bob' has changed", "'cy' is new", "cannot add rounds")
     )
     assert os.stat(site.out / "results.db").st_mode & 0o077 == 0
+
+
+def test_keys_and_options_that_a_later_referee_adds_are_no_change(site, monkeypatch):
+    site.pushers(ada=1, bob=2)
+    site.write_chess(rounds=1)
+    site.run()
+    described = Contest.description
+
+    def with_more(contest):
+        known = described(contest)
+        return known | {"later": "yes", "options": known["options"] | {"later": 1}}
+
+    monkeypatch.setattr(Contest, "description", with_more)
+    site.write_chess(rounds=2)
+    assert site.run()["matches"] == 4

@@ -9,7 +9,7 @@ import pytest
 
 from referee.admin.contest import setup
 from referee.admin.contest.store.results import Results
-from referee.admin.contest.verify import verify_contest
+from referee.admin.contest.verify import verify_logs
 from tests.support import referee, referee_json
 
 LADDER = {"ada": 5, "bob": 4, "cy": 3, "di": 2, "ed": 1}
@@ -89,7 +89,7 @@ def test_awkward_names_run_their_own_files_and_keep_their_own_rows(site):
         rows = csv.DictReader(io.StringIO(referee(*command).stdout))
         assert Counter(row["name"] for row in rows) == dict.fromkeys(safe, rows_each)
     assert "Zoë <&>" in referee("standings", site.out).stdout
-    assert [problem for _, problem in verify_contest(site.out)] == [None] * 42
+    assert [problem for _, problem in verify_logs(site.out)] == [None] * 42
 
 
 def test_file_names_that_are_not_text_stop_nothing(site):
@@ -99,7 +99,7 @@ def test_file_names_that_are_not_text_stop_nothing(site):
     (site.folder / "bots" / "lost" / f"{latin}.dat").touch()
     site.write_chess()
     assert order(site.run()) == ["caf\\xe9", "red\x1b[31m", "lost"]
-    assert [problem for _, problem in verify_contest(site.out)] == [None] * 6
+    assert [problem for _, problem in verify_logs(site.out)] == [None] * 6
 
 
 def test_a_swiss_that_had_to_repeat_a_meeting_says_so(site):
@@ -213,4 +213,4 @@ def test_verify_finds_an_edited_store(site, edit):
     site.run()
     with closing(sqlite3.connect(site.out / "results.db")) as database, database:
         database.execute(edit)
-    assert [name for name, problem in verify_contest(site.out) if problem] == ["match 2"]
+    assert [name for name, problem in verify_logs(site.out) if problem] == ["match 2"]

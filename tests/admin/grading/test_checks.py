@@ -25,9 +25,9 @@ def loaded(folder, *checks, **top):
     return load_rubric(read_course(write_rubric(folder, *checks, **top))).checks
 
 
-def sound_work():
+def sound_work(trusted=True):
     submission = Submission("a", "a", "digest", None)
-    return Work(Handin("a", {}), submission, {BOT: builtin_bot("random")})
+    return Work(Handin("a", {}), submission, {BOT: builtin_bot("random")._replace(trusted=trusted)})
 
 
 def mark_for(subject, outcome_of):
@@ -35,6 +35,7 @@ def mark_for(subject, outcome_of):
     steps = subject.judge(sound_work(), 1)
     jobs, played = next(steps), 0
     rest = {"foul": None, "opponent_foul": None, "scores": [], "turns": 1, "reason": ""}
+    rest |= {"seat": 0, "case": None}
     try:
         while True:
             results = [rest | {"outcome": outcome_of(played + n)} for n in range(len(jobs))]
@@ -67,21 +68,24 @@ def test_a_draw_is_half_a_win_but_no_mission(tmp_path):
 def test_deals_are_played_from_both_seats_unless_a_bot_could_remember(tmp_path):
     def deals(sandbox, **keys):
         (subject,) = loaded(tmp_path, check("win-rate") | keys, sandbox=sandbox)
-        return [subject.fixture(1, number) for number in range(4)]
+        return [subject.set_up(sound_work(trusted=False), 1, number) for number in range(4)]
 
-    assert len({fixture.seed for fixture in deals("none")}) == 4
+    assert len({each.fixture.seed for each in deals("none")}) == 4
     if read_course(write_rubric(tmp_path)).builder.tier == "none":
         pytest.skip("no sandbox works here")
-    seeds = [fixture.seed for fixture in deals("auto")]
-    assert [fixture.seats for fixture in deals("auto")] == [(0,), (1,), (0,), (1,)]
+    seeds = [each.fixture.seed for each in deals("auto")]
+    assert [each.seats for each in deals("auto")] == [(0,), (1,), (0,), (1,)]
     assert seeds[0] == seeds[1] != seeds[2] == seeds[3]
-    assert [fixture.seed for fixture in deals("auto", name="renamed")] == seeds
-    assert not {fixture.seed for fixture in deals("auto", hidden=True)} & set(seeds)
+    assert [each.fixture.seed for each in deals("auto", name="renamed")] == seeds
+    assert not {each.fixture.seed for each in deals("auto", hidden=True)} & set(seeds)
 
 
 def test_a_partner_is_a_copy_of_the_students_bot(tmp_path):
     (subject,) = loaded(tmp_path, check("clean-play", game="chess/doubles"))
-    assert [subject.fixture(1, number).seats for number in range(2)] == [(0, 2), (1, 3)]
+    assert [subject.set_up(sound_work(), 1, number).seats for number in range(2)] == [
+        (0, 2),
+        (1, 3),
+    ]
 
 
 def test_a_mission_from_a_set_position(tmp_path):

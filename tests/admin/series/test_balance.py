@@ -2,7 +2,8 @@ from random import Random
 
 import pytest
 
-from referee.admin.series.balance import Estimate, Sample, summarise
+from referee.admin.series.balance import Sample, summarise
+from referee.admin.series.statistics import Interval
 from tests.support import referee, referee_json
 
 RACE = """
@@ -44,7 +45,7 @@ def test_intervals_hold_the_truth_about_95_times_in_100():
 
 
 def test_a_change_uses_the_facing_margins():
-    assert Estimate(10, 7, 22).minus(Estimate(4, -1, 8)) == (6, 1, 19)
+    assert Interval(10, 7, 22).minus(Interval(4, -1, 8)) == (6, 1, 19)
 
 
 def test_matches_with_a_foul_are_left_out():

@@ -1,16 +1,21 @@
 import os
+import shutil
 import sqlite3
 
 import pytest
 
+from referee import read_matches, read_standings
+from referee.admin.match.settings import digest
+from referee.admin.series.store import database as store
 from referee.admin.series.store.database import Database
-from referee.admin.series.store.jobs import Jobs, job_key
+from referee.admin.series.store.jobs import Jobs
 from referee.engine.files.errors import InputError, RefereeError
+from tests.support import ROOT
 
 
 def test_jobs_outlast_the_writer_and_are_read_beside_it(tmp_path):
-    key = job_key("ada", {"b": 1, "a": 2})
-    assert key == job_key("ada", {"a": 2, "b": 1}) != job_key("ada", {"a": 2})
+    key = digest("ada", {"b": 1, "a": 2})
+    assert key == digest("ada", {"a": 2, "b": 1}) != digest("ada", {"a": 2})
     with Database(tmp_path, "grading", write=True) as writer:
         Jobs(writer).put(key, {"score": 1}, {"old": b"1"})
         Jobs(writer).put(key, {"score": 2}, {"log": b"<LOG/>"})
@@ -52,3 +57,51 @@ def test_a_write_that_does_not_fit_stores_nothing(tmp_path):
         with pytest.raises(RefereeError, match="free some disk space"):
             Jobs(database).put("key", 1, {"log": os.urandom(100_000)})
         assert Jobs(database).get("key") is None
+
+
+@pytest.fixture
+def first_version(tmp_path):
+    shutil.copy(ROOT / "tests/fixtures/results-v1.db", tmp_path / "results.db")
+    return tmp_path
+
+
+def version_on_disk(folder):
+    connection = sqlite3.connect(folder / "results.db")
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    connection.close()
+    return version
+
+
+def add_migrations(monkeypatch, *scripts):
+    monkeypatch.setattr(store, "MIGRATIONS", [*store.MIGRATIONS, *scripts])
+    return len(store.MIGRATIONS) + 1
+
+
+def test_a_reader_migrates_a_copy_and_a_writer_the_file(first_version, monkeypatch):
+    before = read_standings(first_version), list(read_matches(first_version, logs=True))
+    scripts = "CREATE TABLE later (n);", "INSERT INTO later SELECT count(*) FROM matches -- All."
+    newest = add_migrations(monkeypatch, *scripts)
+    for write, version in [(False, 1), (True, newest), (True, newest), (False, newest)]:
+        with Database(first_version, "contest", write=write) as database:
+            assert database.sql.execute("SELECT n FROM later").fetchall() == [(len(before[1]),)]
+        assert version_on_disk(first_version) == version
+        assert (
+            read_standings(first_version),
+            list(read_matches(first_version, logs=True)),
+        ) == before
+
+
+def test_a_new_store_is_of_the_newest_version(tmp_path, monkeypatch):
+    newest = add_migrations(monkeypatch, "CREATE TABLE later (n)")
+    with Database(tmp_path, "grading", write=True) as database:
+        assert database.sql.execute("SELECT * FROM later").fetchall() == []
+    assert version_on_disk(tmp_path) == newest
+
+
+def test_a_migration_that_fails_changes_nothing(first_version, monkeypatch):
+    before = read_standings(first_version)
+    add_migrations(monkeypatch, "DELETE FROM seats", "DROP TABLE absent")
+    with pytest.raises(sqlite3.Error, match="absent"):
+        Database(first_version, "contest", write=True)
+    monkeypatch.undo()
+    assert (version_on_disk(first_version), read_standings(first_version)) == (1, before)

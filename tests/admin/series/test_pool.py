@@ -11,6 +11,7 @@ import pytest
 
 from referee.admin.progress import Progress
 from referee.admin.series.pools.local import local_pool
+from referee.cli.output.progress import progress_line, terminal
 from referee.engine.files.errors import InputError
 
 JOBS = """
@@ -130,7 +131,8 @@ def _alive(process):
 
 
 def test_progress_is_plain_lines_off_a_terminal(capsys):
-    with Progress(2000, done=1000) as progress:
-        progress.advance(500, fouls=3)
-        assert progress.line().startswith("1,500 of 2,000 matches, 3 fouls, about ")
+    with Progress(terminal(), 2000, done=1000) as progress:
+        for match in range(500):
+            progress.advance(fouls=match < 3)
+        assert progress_line(progress).startswith("1,500 of 2,000 matches, 3 fouls, about ")
     assert capsys.readouterr().err.startswith("1,500 of 2,000 matches, 3 fouls; took ")

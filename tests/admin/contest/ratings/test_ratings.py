@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from referee.admin.contest.ratings import Played, rate
-from referee.admin.series.share import win_share
 from referee.admin.series.sprt import SequentialTest
+from referee.admin.series.statistics import win_share
 
 WIN, DRAW, LOSS = (1, 2), (1, 1), (2, 1)
 
@@ -121,7 +121,7 @@ def test_win_share_at_the_edges():
     assert win_share([]) == (0.5, 0, 1)
     assert win_share([[1, 1]] * 10) == pytest.approx((1, 0.679, 1), abs=1e-3)
     assert win_share([[0.5, 0.5]] * 10) == pytest.approx((0.5, 0.361, 0.639), abs=1e-3)
-    assert win_share([[1, 1], [0]]).share == pytest.approx(2 / 3)
+    assert win_share([[1, 1], [0]]).value == pytest.approx(2 / 3)
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_the_sequential_test_decides_when_every_deal_is_alike(score, verdict, af
 
 def test_importing_ratings_and_formats_loads_no_numpy():
     code = (
-        "import referee.admin.contest.formats, referee.admin.series.share, sys\n"
+        "import referee.admin.contest.formats, referee.admin.series.statistics, sys\n"
         "sys.exit('numpy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

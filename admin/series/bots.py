@@ -1,0 +1,92 @@
+"""Makes bots ready to play, and says how they will be confined."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from referee.admin.match.play import registration_foul
+from referee.admin.match.settings import MatchSettings
+from referee.admin.progress import SILENT, Progress, Reporter
+from referee.admin.series.pools.pool import Pool
+from referee.engine.files.errors import InputError, RefereeError
+from referee.proxy.bot import Bot, Command, Tier
+from referee.proxy.intake import BotBuilder, Submission
+
+J = TypeVar("J")
+R = TypeVar("R")
+
+_REMOTE = "remote"
+_SLOW_ENOUGH_TO_SHOW = 20
+
+
+class BotSource(NamedTuple):
+    given: str | Path | Submission  # A spec; a folder, archive or file; or work that is unpacked.
+    name: str | None = None
+    run: str | None = None  # Of a submission: the command of a second program.
+
+
+def prepare_bots(
+    builder: BotBuilder, sources: Sequence[BotSource], pool: Pool, reporter: Reporter = SILENT
+) -> list[Bot | InputError | RefereeError]:
+    """A fault in a bot gives a bot with a `failure`. An error is the operator's, or ours."""
+    return run_each(pool, partial(_prepare, builder), sources, reporter, "bots ready")
+
+
+def run_each(
+    pool: Pool, function: Callable[[J], R], jobs: Sequence[J], reporter: Reporter, noun: str
+) -> list[R | InputError | RefereeError]:
+    """In the order of `jobs`. An error stops none of the others."""
+    values: dict[int, R | InputError | RefereeError] = {}
+    shown = reporter if len(jobs) >= _SLOW_ENOUGH_TO_SHOW else SILENT
+    with Progress(shown, len(jobs), noun) as progress:
+        for done in pool.run(partial(_or_refusal, function), enumerate(jobs)):
+            values[done.job[0]] = RefereeError(done.error) if done.value is None else done.value
+            progress.advance()
+    return [values[index] for index in range(len(jobs))]
+
+
+def _or_refusal(function: Callable[[J], R], job: tuple[int, J]) -> R | InputError:
+    try:
+        return function(job[1])
+    except InputError as error:
+        return error
+
+
+def _prepare(builder: BotBuilder, source: BotSource) -> Bot:
+    if isinstance(source.given, Submission):
+        return builder.build(source.given, source.run)
+    if isinstance(source.given, Path):
+        return builder.prepare_folder(source.given, source.name)
+    return builder.prepare(source.given, source.name)
+
+
+def check_engine(bot: Bot, settings: MatchSettings) -> None:
+    """Raises `UnfitPlayer` now, rather than in every match. A foul is left for its match."""
+    if bot.speaks == "uci":
+        registration_foul(bot, settings)
+
+
+def remote_bot(name: str) -> Bot:
+    """Stands for a bot that somebody else starts, until it connects."""
+    return Bot(name, _REMOTE, _REMOTE, Command(()))
+
+
+def sandbox_of(tier: Tier, bots: Iterable[Bot]) -> Tier:
+    """`tier` applies only to strangers' bots that we launch."""
+    return "none" if all(bot.trusted or bot.digest == _REMOTE for bot in bots) else tier
+
+
+def demand_sandbox(tier: Tier, asked: str) -> None:
+    """Strangers' code runs unconfined only if the operator asked for that."""
+    if tier == "none" != asked:
+        raise InputError(
+            "no sandbox works on this machine, so a bot could read or change your files. "
+            "`referee doctor` says how to get one; if you trust every bot, add --sandbox none"
+        )
+
+
+def sandbox_notice(tier: Tier) -> str:
+    if tier == "none":
+        return "warning: sandbox: none. Each bot can do whatever you can on this machine."
+    return f"Sandbox: {tier}."

@@ -1,0 +1,106 @@
+"""A series says which bots play which deals, as fixtures, and gets each one's result back."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Generic, NamedTuple, TypeVar
+
+from referee.admin.match.log import Log
+from referee.admin.match.play import play_match
+from referee.admin.match.result import Result
+from referee.admin.match.settings import MatchSettings
+from referee.admin.progress import Progress
+from referee.admin.series.bots import sandbox_of
+from referee.admin.series.pools.pool import Done, Pool
+from referee.engine.files.errors import InputError, RefereeError
+from referee.engine.registry import make_game
+from referee.proxy.bot import Bot, Tier
+from referee.proxy.players.player import Player
+
+T = TypeVar("T")
+
+_GUESSABLE_SEED = 2**64
+
+
+class Fixture(NamedTuple):
+    """A match that is still to be played."""
+
+    deal: int  # The same for all its rotations.
+    rotation: int
+    settings: MatchSettings
+    bots: tuple[Bot, ...]  # In seat order.
+    seed: int
+
+
+class Finished(NamedTuple, Generic[T]):
+    result: Result
+    sandbox: Tier
+    seconds: float
+    kept: T  # What the series asked to keep of the log.
+
+
+def make_fixture(
+    deal: int, rotation: int, settings: MatchSettings, bots: Sequence[Bot], seed: int, unseen: int
+) -> Fixture:
+    """The rotations of a deal share `seed`, so that luck cancels out.
+
+    A stranger's bot outside a sandbox could keep what it saw of a hidden deal, so its match gets
+    `unseen` instead, which no other match has.
+    """
+    strangers = not all(bot.trusted for bot in bots)
+    remembers = strangers and sandbox_of(settings.sandbox, bots) == "none"
+    hidden = make_game(settings.game).hidden
+    return Fixture(deal, rotation, settings, tuple(bots), unseen if remembers and hidden else seed)
+
+
+def is_guessable(seed: int | None) -> bool:
+    return seed is not None and abs(seed) < _GUESSABLE_SEED
+
+
+def keep_nothing(log: Log) -> None:
+    pass
+
+
+def play_fixture(
+    fixture: Fixture, keep: Callable[[Log], T], connected: Sequence[Player | Bot] = ()
+) -> Finished[T]:
+    """`connected` players take the place of the fixture's bots."""
+    started = time.monotonic()
+    try:
+        log = play_match(fixture.settings, connected or fixture.bots, fixture.seed)
+    except InputError as error:  # The settings were checked, so this is one deal's bad luck.
+        raise RefereeError(str(error)) from error
+    kept, sandbox = keep(log), sandbox_of(fixture.settings.sandbox, fixture.bots)
+    return Finished(log.result, sandbox, time.monotonic() - started, kept)
+
+
+def play_series(
+    pool: Pool, fixtures: Iterable[Fixture], keep: Callable[[Log], T], progress: Progress
+) -> Iterator[Done[Fixture, Finished[T]]]:
+    """Each fixture as it ends. `keep` runs in the worker, so that whole logs need not travel."""
+    for done in pool.run(partial(play_fixture, keep=keep), fixtures):
+        if done.value:
+            progress.advance(fouls=sum(bool(player.foul) for player in done.value.result.players))
+        elif done.error is None:  # The pool withdrew it.
+            continue
+        else:
+            progress.advance(errors=1)
+        yield done
+
+
+def deal_by_deal(
+    ended: Iterable[Done[Fixture, Finished[T]]], rotations: int
+) -> Iterator[list[Result] | str]:
+    """The results of deal 0, then of deal 1, and so on; or for a deal, our own error.
+
+    Taking deals as they end would favour quick ones, and depend on the number of workers.
+    """
+    waiting: dict[int, list[Done[Fixture, Finished[T]]]] = {}
+    due = 0
+    for done in ended:
+        waiting.setdefault(done.job.deal, []).append(done)
+        while len(waiting.get(due, ())) == rotations:
+            deal = sorted(waiting.pop(due), key=lambda each: each.job.rotation)
+            errors = [str(each.error) for each in deal if not each.value]
+            yield errors[0] if errors else [each.value.result for each in deal if each.value]
+            due += 1
