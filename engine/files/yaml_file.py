@@ -103,6 +103,8 @@ def _title_error(source: Source, text: str, error: yaml.MarkedYAMLError) -> Inpu
         f"'{excerpt(title[1].strip(), 60)}' looks like a title above the first key; "
         "start each line of a title with '#', or write 'key: value' if it is a key"
     )
+    if title[1].startswith("```"):
+        message = "this line of backticks is Markdown, not YAML; delete it and the one at the end"
     return source.error(message, text.count("\n", 0, title.start()) + 1)
 
 

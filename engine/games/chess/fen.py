@@ -37,7 +37,7 @@ def read_fen(variant: Variant, text: str, every_right: bool = False) -> Position
     """Fields may be left off the end. With `every_right`, no castling field means all there is."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"it is longer than {MAX_LENGTH} characters")
-    words = text.split()
+    words = text.replace("–", "-").split()  # Word processors turn a lone hyphen into a dash.
     fields = [word for word in words if "=" not in word]
     if not 1 <= len(fields) <= 6:
         raise InputError(f"a FEN has up to 6 fields with spaces between, not {len(fields)}")

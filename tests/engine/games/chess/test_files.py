@@ -128,6 +128,7 @@ def test_a_bad_position_is_refused(variant, position, message):
         ("chess", "4k3/8/8/8/3pP3/8/8/4K3 b - e3 0 1", "b - e3 0 1"),
         ("chess", "8/8/8/8/k2pP2R/8/8/4K3 b - e3 0 1", "b - - 0 1"),
         ("chess", " r3k2r/8/8/8/8/8/8/R3K2R  w  HAha ", "w KQkq - 0 1"),
+        ("chess", "4k3/8/8/8/8/8/8/4K3 w – – 0 1", "w - - 0 1"),
         ("chess960", "4k3/8/8/8/8/8/8/RR2K2R w HB - 0 1", "w KB - 0 1"),
         ("berolina", "4k3/8/8/8/1pP5/8/8/4K3 b - c4b3 0 1", "b - b3c4 0 1"),
     ],
