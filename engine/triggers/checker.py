@@ -4,34 +4,21 @@ Each level of nesting costs at most three Python frames here, so the deepest fil
 reader accepts stays inside Python's own limit. Hence the loops in place of comprehensions.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from referee.engine.files.errors import excerpt, suggest
 from referee.engine.triggers import tree
-from referee.engine.triggers.builtins.arguments import Words
-from referee.engine.triggers.builtins.table import (
+from referee.engine.triggers.builtins import (
     BUILTINS,
     AddTrigger,
     Builtin,
     GameFunction,
     check_count,
 )
+from referee.engine.triggers.builtins.arguments import ArgumentReader
 from referee.engine.triggers.syntax import Form, Item, Symbol, TriggerError, shown, written
 from referee.engine.triggers.tree import Binding, Expression
 
-_USAGE = {
-    "quote": "(quote DATUM)",
-    "lambda": "(lambda (NAME …) FORM …)",
-    "define": "(define NAME VALUE) or (define (NAME PARAMETER …) FORM …)",
-    "set!": "(set! NAME VALUE)",
-    "let": "(let ((NAME VALUE) …) FORM …)",
-    "let*": "(let* ((NAME VALUE) …) FORM …)",
-    "if": "(if TEST THEN) or (if TEST THEN ELSE)",
-    "cond": "(cond (TEST FORM …) … (else FORM …))",
-    "begin": "(begin FORM …)",
-    "and": "(and FORM …)",
-    "or": "(or FORM …)",
-}
 _QUOTED_WORDS = ("this", "any", "all", "units", "building", "buildings", "==", "!=")
 
 
@@ -75,22 +62,9 @@ class Scope:
 
 
 class Checker:
-    def __init__(self, words: Words) -> None:
-        self._words = words
+    def __init__(self, reader: ArgumentReader) -> None:
+        self._reader = reader
         self._top = Scope()
-        self._forms: dict[str, Callable[[Item, str, Sequence[Item], Scope], Expression]] = {
-            "quote": self._quote,
-            "lambda": self._lambda,
-            "define": self._define,
-            "set!": self._set,
-            "let": self._let,
-            "let*": self._let,
-            "if": self._if,
-            "cond": self._cond,
-            "begin": self._begin,
-            "and": self._logic,
-            "or": self._logic,
-        }
 
     def program(self, nodes: Sequence[Item]) -> list[Expression]:
         self._top.hoist(nodes)
@@ -124,8 +98,9 @@ class Checker:
         if not at.value.items:
             raise TriggerError("() is not an expression", at)
         head, *rest = at.value.items
-        if isinstance(head.value, Symbol) and head.value.name in self._forms:
-            return self._forms[head.value.name](at, head.value.name, rest, scope)
+        if isinstance(head.value, Symbol) and head.value.name in _SPECIAL_FORMS:
+            check, _ = _SPECIAL_FORMS[head.value.name]
+            return check(self, at, head.value.name, rest, scope)
         function = self._expression(head, scope)
         if isinstance(function, tree.Literal):
             hint = f"; to mean the list, write {shown(at.value)}" * isinstance(head.value, int)
@@ -145,7 +120,7 @@ class Checker:
         try:
             check_count(builtin, count)
             if isinstance(builtin, GameFunction) and builtin.needs:
-                builtin.needs(self._words)
+                builtin.needs(self._reader)
         except TriggerError as error:
             raise error.located(at) from None
 
@@ -158,7 +133,7 @@ class Checker:
             raise TriggerError(f"{name} by itself is a function; write {fix}", given.at)
         if isinstance(given, tree.Literal):
             try:
-                command.read(self._words, index, count, given.value)
+                command.read(self._reader, index, count, given.value)
             except TriggerError as error:
                 raise error.located(given.at) from None
 
@@ -245,6 +220,23 @@ class Checker:
         if not rest:
             return tree.Literal(at, keyword == "and")
         return tree.Logic(at, keyword == "and", self._each(rest, scope))
+
+
+# For each keyword: what checks it, and how it is written.
+_SPECIAL_FORMS = {
+    "quote": (Checker._quote, "(quote DATUM)"),
+    "lambda": (Checker._lambda, "(lambda (NAME …) FORM …)"),
+    "define": (Checker._define, "(define NAME VALUE) or (define (NAME PARAMETER …) FORM …)"),
+    "set!": (Checker._set, "(set! NAME VALUE)"),
+    "let": (Checker._let, "(let ((NAME VALUE) …) FORM …)"),
+    "let*": (Checker._let, "(let* ((NAME VALUE) …) FORM …)"),
+    "if": (Checker._if, "(if TEST THEN) or (if TEST THEN ELSE)"),
+    "cond": (Checker._cond, "(cond (TEST FORM …) … (else FORM …))"),
+    "begin": (Checker._begin, "(begin FORM …)"),
+    "and": (Checker._logic, "(and FORM …)"),
+    "or": (Checker._logic, "(or FORM …)"),
+}
+_USAGE = {keyword: usage for keyword, (_, usage) in _SPECIAL_FORMS.items()}
 
 
 def _look_up(at: Item, name: str, scope: Scope) -> tree.Variable | tree.BuiltinName:

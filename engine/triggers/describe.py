@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from referee.engine.files.errors import excerpt
 from referee.engine.triggers import phrases, tree
-from referee.engine.triggers.builtins.table import AddTrigger, GameFunction, takes
+from referee.engine.triggers.builtins import AddTrigger, GameFunction, takes
 from referee.engine.triggers.checker import Checker
 from referee.engine.triggers.scenario import Scenario
 from referee.engine.triggers.syntax import Form, Item, TriggerError, written

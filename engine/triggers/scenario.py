@@ -7,8 +7,8 @@ from referee.engine.census import Census, Vocabulary
 from referee.engine.files.text import Source
 from referee.engine.game import Game
 from referee.engine.triggers import limits
-from referee.engine.triggers.builtins.arguments import Words
-from referee.engine.triggers.builtins.survey import Survey
+from referee.engine.triggers.builtins.arguments import ArgumentReader
+from referee.engine.triggers.builtins.view import GameView
 from referee.engine.triggers.checker import Checker
 from referee.engine.triggers.runtime.compiler import Script
 from referee.engine.triggers.runtime.run import Run
@@ -16,9 +16,9 @@ from referee.engine.triggers.syntax import TriggerError, read
 
 
 class Scenario:
-    def __init__(self, source: Source, words: Words) -> None:
+    def __init__(self, source: Source, reader: ArgumentReader) -> None:
         self.source = source
-        self.checker = Checker(words)
+        self.checker = Checker(reader)
         self._program: Script | None = None
         try:
             self._nodes = read(source.text)
@@ -29,12 +29,12 @@ class Scenario:
     def start(self, census: Census, vocabulary: Vocabulary, sides: Sequence[int]) -> Run:
         """The triggers of a new match, in which seat N plays for `sides[N]`."""
         program, seats = self._program, len(sides)
-        if not program or program.words.vocabulary != vocabulary or program.words.seats != seats:
+        if not program or program.reader.vocabulary != vocabulary or program.reader.seats != seats:
             try:
-                program = self._program = Script(self._nodes, Words(vocabulary, seats))
+                program = self._program = Script(self._nodes, ArgumentReader(vocabulary, seats))
             except TriggerError as error:
                 raise self._refusal(error) from None
-        return Run(program, Survey(census, vocabulary, sides), self.source.name)
+        return Run(program, GameView(census, vocabulary, sides), self.source.name)
 
     def _refusal(self, error: TriggerError) -> Exception:
         place = (error.at.line, error.at.column) if error.at else ()
@@ -48,5 +48,5 @@ def read_scenario(source: Source, game: Game | None = None, seats: int | None = 
     if len(source.text) > limits.FILE_BYTES:
         raise source.error(f"the file is larger than the limit of {limits.FILE_BYTES // 1024} KiB")
     if game is None:
-        return Scenario(source, Words(None, seats))
-    return Scenario(source, Words(game.vocabulary(), seats or max(game.seats)))
+        return Scenario(source, ArgumentReader(None, seats))
+    return Scenario(source, ArgumentReader(game.vocabulary(), seats or max(game.seats)))

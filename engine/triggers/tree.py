@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from referee.engine.triggers.builtins.table import Builtin
+from referee.engine.triggers.builtins import Builtin
 from referee.engine.triggers.syntax import Datum, Item
 
 

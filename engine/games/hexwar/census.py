@@ -5,19 +5,11 @@ from collections import Counter
 from collections.abc import Mapping
 
 from referee.engine.census import Census, Place, Unit, Vocabulary
-from referee.engine.games.hexwar.board import (
-    CASTLE,
-    EMPTY,
-    NEIGHBOURS,
-    PLACES,
-    TOWER,
-    Board,
-    Holding,
-    PieceType,
-)
+from referee.engine.games.hexwar.grid import NEIGHBOURS, PLACES
 from referee.engine.games.hexwar.movegen.compiler import Actor
 from referee.engine.games.hexwar.movegen.paths import Path
 from referee.engine.games.hexwar.notation import Move
+from referee.engine.games.hexwar.pieces import CASTLE, EMPTY, TOWER, Board, Holding, PieceType
 from referee.engine.games.hexwar.rule_file.rulebook import Rulebook
 from referee.engine.games.hexwar.rule_file.vectors import LAND, lands
 

@@ -3,18 +3,10 @@
 import math
 from functools import cache
 
-from referee.engine.games.hexwar.board import (
-    ATTACK_PHASE,
-    CASTLE,
-    CELLS,
-    CENTRE,
-    EMPTY,
-    Board,
-    Contents,
-    distance,
-)
+from referee.engine.games.hexwar.grid import ATTACK_PHASE, CELLS, CENTRE, distance
 from referee.engine.games.hexwar.movegen.generator import MoveGenerator
 from referee.engine.games.hexwar.notation import read_move
+from referee.engine.games.hexwar.pieces import CASTLE, EMPTY, Board, Contents
 
 _HIT_POINT = 100
 _CASTLE_HIT_POINT = 1000

@@ -8,18 +8,15 @@ from typing import NamedTuple
 
 from referee.engine.files.errors import InputError, excerpt
 from referee.engine.foul import BAD_MOVE_TEXT, Foul
-from referee.engine.games.hexwar.board import (
+from referee.engine.games.hexwar.grid import (
     CELL_NAMED,
     CELLS,
-    EMPTY,
     NAMES,
     PHASE_NAMES,
     SIDE_NAMES,
-    TOWER,
-    Board,
-    Contents,
     opposite,
 )
+from referee.engine.games.hexwar.pieces import EMPTY, TOWER, Board, Contents
 
 PASS = "pass"
 

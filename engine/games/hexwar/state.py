@@ -7,16 +7,17 @@ from typing import Self
 from referee.engine.board import BoardState
 from referee.engine.census import Census, Vocabulary
 from referee.engine.game import Outcome
-from referee.engine.games.hexwar.board import ATTACK_PHASE, CASTLE, MOVE_PHASE, SIDE_NAMES
 from referee.engine.games.hexwar.census import HexwarCensus, vocabulary
 from referee.engine.games.hexwar.evaluation import Evaluator
 from referee.engine.games.hexwar.explain import drawing
 from referee.engine.games.hexwar.explain.describe import explain
 from referee.engine.games.hexwar.explain.illegal import diagnose
+from referee.engine.games.hexwar.grid import ATTACK_PHASE, MOVE_PHASE, SIDE_NAMES
 from referee.engine.games.hexwar.movegen.compiler import Ruleset
 from referee.engine.games.hexwar.movegen.generator import MoveGenerator
 from referee.engine.games.hexwar.movegen.paths import Path, first_paths
 from referee.engine.games.hexwar.notation import PASS, Position, read_move, write_position
+from referee.engine.games.hexwar.pieces import CASTLE
 from referee.engine.picture import LegendEntry, MoveNote, Picture
 
 

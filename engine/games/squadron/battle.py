@@ -59,10 +59,9 @@ class Battle:
         return cls(seed, hands, cards[1:], cards[:1], first)
 
     def situation(self) -> Situation:
-        allies: list[Squadron] = []
-        axis: list[Squadron] = []
-        for placed in self._targets():
-            (axis if placed.aircraft.axis else allies).append(placed.cards)
+        targets = self._targets()
+        allies = [placed.cards for placed in targets if not placed.aircraft.axis]
+        axis = [placed.cards for placed in targets if placed.aircraft.axis]
         table = [placed.cards for placed in self.table]
         return Situation(self.hands[self.to_move], self.deck[0], self.stack, allies, axis, table)
 

@@ -16,6 +16,9 @@ class Situation(NamedTuple):
     axis_bombers: Sequence[Squadron] = ()
     table: Sequence[Squadron] = ()  # Every squadron face up; shown only with `exchange`.
 
+    def targets(self) -> list[Squadron]:
+        return [*self.allies_bombers, *self.axis_bombers]
+
 
 class Draw(NamedTuple):
     number: str | None  # From the stack, as the player wrote it; None for the deck.

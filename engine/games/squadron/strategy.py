@@ -51,7 +51,7 @@ class GreedyPlay(RandomPlay):
         return max(worth, key=worth.__getitem__)
 
     def finish(self, hand: Sequence[Card], view: Situation) -> Finish:
-        squadrons, attacks, left = _arrange(hand, [*view.allies_bombers, *view.axis_bombers])
+        squadrons, attacks, left = _arrange(hand, view.targets())
         kinds = [card.aircraft for card in left]
 
         def use(card: Card) -> tuple[float, float]:
@@ -93,7 +93,7 @@ def _arrange(
 
 
 def _worth(hand: Sequence[Card], view: Situation) -> float:
-    squadrons, attacks, left = _arrange(hand, [*view.allies_bombers, *view.axis_bombers])
+    squadrons, attacks, left = _arrange(hand, view.targets())
     worth: float = sum(_value(aircraft_of(squadron)) for squadron in squadrons)
     worth += len(attacks) * (_FIGHTERS + 2 * _BOMBERS)  # The other side loses its bombers too.
     kinds = [card.aircraft for card in left if card.aircraft]

@@ -25,7 +25,7 @@ class Turn:
         self._situation, self._mutant = situation, mutant
         self._checks = mutants.checks_with(mutant) if mutant else checks.FINISH_CHECKS
         self._hand = None if situation.hand is None else list(situation.hand)
-        self._offered = [*situation.allies_bombers, *situation.axis_bombers]
+        self._offered = situation.targets()
         self._from_stack: int | None = None
         self._swaps: list[Swap] = []
         self.has_drawn = False

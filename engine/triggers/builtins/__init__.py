@@ -1,1 +1,148 @@
-"""The built-in names (listed in `table`), and what they read and change in a match."""
+"""Every built-in name, with the arguments that it takes."""
+
+import operator
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from referee.engine.triggers.builtins import conditions
+from referee.engine.triggers.builtins.arguments import ArgumentReader, Compare, Kinds, Player
+from referee.engine.triggers.builtins.functions import FUNCTIONS, Function
+from referee.engine.triggers.builtins.seat import SeatState
+from referee.engine.triggers.syntax import Symbol, TriggerError
+
+Effect = Callable[[SeatState], object]
+
+_READERS: dict[str, Callable[[ArgumentReader, object], object]] = {
+    "PLAYER": ArgumentReader.player,
+    "OPERATOR": ArgumentReader.operator,
+    "QUANTITY": ArgumentReader.quantity,
+    "SECONDS": ArgumentReader.quantity,
+    "UNIT": ArgumentReader.unit,
+    "QUANTITY-OR-UNIT": ArgumentReader.quantity_or_unit,
+    "RESOURCE": ArgumentReader.resource,
+    "LOCATION": ArgumentReader.location,
+    "OTHER-UNIT": ArgumentReader.anchor,
+    "UNIT-OR-LOCATION": ArgumentReader.anchor_or_location,
+    "INCREASING": ArgumentReader.direction,
+    "TEXT": ArgumentReader.text,
+}
+
+
+class GameFunction(NamedTuple):
+    """A condition or an action. Its arguments are read once, to `build` what a seat then runs."""
+
+    name: str
+    parameters: Sequence[str]
+    build: Callable[..., Effect]
+    needs: Callable[[ArgumentReader], None] | None = (
+        None  # Refuses a game in which it means nothing.
+    )
+    short_form: bool = False  # Whether either the quantity or the unit may be left out.
+
+    @property
+    def fewest(self) -> int:
+        return len(self.parameters) - self.short_form
+
+    @property
+    def most(self) -> int:
+        return len(self.parameters)
+
+    def read(self, reader: ArgumentReader, index: int, count: int, value: object) -> object:
+        """The meaning of one of `count` arguments."""
+        merged = index == count - 1 and count < self.most
+        return _READERS["QUANTITY-OR-UNIT" if merged else self.parameters[index]](reader, value)
+
+    def bind(self, reader: ArgumentReader, values: Sequence[object]) -> Effect:
+        if self.needs:
+            self.needs(reader)
+        read = [self.read(reader, index, len(values), value) for index, value in enumerate(values)]
+        if len(read) < self.most:
+            last = read.pop()
+            read += [1, last] if isinstance(last, Kinds) else [last, reader.unit(Symbol("all"))]
+        return self.build(*read)
+
+
+class AddTrigger:
+    """Stands apart because its arguments are code."""
+
+    name = "add-trigger"
+    parameters = ("CONDITION", "ACTION")
+    fewest = most = 2
+
+
+Builtin = Function | GameFunction | AddTrigger
+
+
+def takes(builtin: Builtin, count: int) -> bool:
+    return builtin.fewest <= count and (builtin.most is None or count <= builtin.most)
+
+
+def check_count(builtin: Builtin, count: int) -> None:
+    if takes(builtin, count):
+        return
+    fewest, most = builtin.fewest, builtin.most
+    wanted = f"at least {fewest}" if most is None else f"{fewest} or " * (fewest < most) + str(most)
+    message = f"{builtin.name} takes {wanted} argument{'s' * ((most or fewest) != 1)}, not {count}"
+    if not isinstance(builtin, Function):
+        message += f": ({' '.join((builtin.name, *builtin.parameters))})"
+    raise TriggerError(message)
+
+
+def _action(name: str, parameters: str, method: Callable[..., None], *fixed: str) -> GameFunction:
+    return GameFunction(
+        name, parameters.split(), lambda *read: lambda seat: method(seat, *fixed, *read)
+    )
+
+
+def _rescued(
+    player: Player, compare: Compare, quantity: int, kinds: Kinds, around: Kinds
+) -> Effect:
+    return conditions.near_unit(None, player, compare, quantity, kinds, around, rescued=True)
+
+
+def _commands() -> list[GameFunction]:
+    test = ("PLAYER", "OPERATOR", "QUANTITY")
+    units = (*test, "UNIT")
+    commands = [
+        GameFunction("this-player", (), lambda: operator.attrgetter("number")),
+        GameFunction("if-score", test, conditions.score),
+        GameFunction("if-opponents", test, conditions.opponents),
+        GameFunction("if-elapsed", test[1:], conditions.elapsed),
+        GameFunction("if-timer", test[1:], conditions.timer),
+        GameFunction(
+            "if-deaths", units, partial(conditions.tally, "deaths", None), short_form=True
+        ),
+        GameFunction(
+            "if-rescued-near-unit", (*units, "OTHER-UNIT"), _rescued, ArgumentReader.need_rescues
+        ),
+        _action("action-victory", "", SeatState.decide, "victory"),
+        _action("action-defeat", "", SeatState.decide, "defeat"),
+        _action("action-draw", "", SeatState.decide, "draw"),
+        _action("action-set-timer", "SECONDS INCREASING", SeatState.set_timer),
+        _action("action-start-timer", "", SeatState.start_timer),
+        _action("action-stop-timer", "", SeatState.stop_timer),
+        _action("add-message", "TEXT", SeatState.announce, "message"),
+        _action("play-file", "TEXT", SeatState.announce, "sound"),
+    ]
+    with_leads = (
+        GameFunction("if-unit", units, partial(conditions.tally, "units")),
+        GameFunction("if-kills", units, partial(conditions.tally, "kills"), short_form=True),
+        GameFunction("if-resource", (*test, "RESOURCE"), conditions.resource),
+        GameFunction("if-near", (*units, "LOCATION"), conditions.near, ArgumentReader.need_places),
+        GameFunction(
+            "if-near-unit",
+            (*units, "UNIT-OR-LOCATION"),
+            conditions.near_unit,
+            ArgumentReader.need_places,
+        ),
+    )
+    return commands + [
+        command._replace(name=command.name + suffix, build=partial(command.build, lead))
+        for command in with_leads
+        for suffix, lead in (("", None), ("-most", operator.gt), ("-least", operator.lt))
+    ]
+
+
+_ALL: Sequence[Builtin] = (*FUNCTIONS, *_commands(), AddTrigger())
+BUILTINS = {builtin.name: builtin for builtin in _ALL}

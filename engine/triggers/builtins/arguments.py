@@ -34,7 +34,7 @@ class Kinds(NamedTuple):
     singly: bool = False
 
 
-class Words:
+class ArgumentReader:
     """Reads arguments for one game. Without a game it checks only their shape."""
 
     def __init__(self, vocabulary: Vocabulary | None = None, seats: int | None = None) -> None:
@@ -78,7 +78,7 @@ class Words:
             units = () if name.startswith("building") else game.units
             buildings = () if name == "units" else game.buildings
             return Kinds(frozenset((*units, *buildings)) - set(game.landmarks), name == "any")
-        kinds = unit_words(game)
+        kinds = _unit_words(game)
         if name not in kinds:
             if f"unit-{name}" in kinds:
                 raise _unknown("unit", value, name, [f"unit-{name}"])
@@ -105,7 +105,7 @@ class Words:
         name = _name(value, "a resource such as 'gold or 'all")
         if self.vocabulary is None:
             return Kinds()
-        resources = resource_words(self.vocabulary)
+        resources = _resource_words(self.vocabulary)
         if name in ("all", "any"):
             return Kinds(frozenset(resources.values()), name == "any")
         if name in resources:
@@ -125,7 +125,7 @@ class Words:
         xs, ys = sorted(numbers[0::2]), sorted(numbers[1::2])
         if len(numbers) == 2 and (cell := (xs[0], ys[0])) in board:
             return frozenset((cell, *board[cell]))
-        (left, right), (low, high) = extent(self.vocabulary)
+        (left, right), (low, high) = _extent(self.vocabulary)
         cells = frozenset((x, y) for x, y in board if xs[0] <= x <= xs[-1] and ys[0] <= y <= ys[-1])
         if xs[0] < left or xs[-1] > right or ys[0] < low or ys[-1] > high:
             raise TriggerError(
@@ -160,17 +160,17 @@ def is_integer(value: object) -> TypeGuard[int]:
     return type(value) is int  # Python's booleans are integers; Scheme's are not.
 
 
-def unit_words(game: Vocabulary) -> dict[str, str]:
+def _unit_words(game: Vocabulary) -> dict[str, str]:
     """Each kind of unit, by the symbol that names it."""
     kinds = (*game.units, *game.buildings, *game.landmarks)
     return {f"unit-{_word(kind)}": kind for kind in kinds}
 
 
-def resource_words(game: Vocabulary) -> dict[str, str]:
+def _resource_words(game: Vocabulary) -> dict[str, str]:
     return {_word(name): name for name in game.resources}
 
 
-def extent(game: Vocabulary) -> list[tuple[int, int]]:
+def _extent(game: Vocabulary) -> list[tuple[int, int]]:
     """The lowest and highest x, then y."""
     return [(min(axis), max(axis)) for axis in zip(*game.neighbours, strict=True)]
 

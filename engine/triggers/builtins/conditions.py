@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 
 from referee.engine.triggers.builtins.arguments import Cells, Compare, Kinds, Player
 from referee.engine.triggers.builtins.seat import SeatState
-from referee.engine.triggers.builtins.survey import Survey
+from referee.engine.triggers.builtins.view import GameView
 
 Test = Callable[[SeatState], bool]
 Lead = Compare | None  # How a side's count must stand to every rival's: `-most` and `-least`.
 
-_Count = Callable[[Survey, int], int]  # Of a side.
-_Holds = Callable[[Survey, int], bool]  # For a side.
+_Count = Callable[[GameView, int], int]  # Of a side.
+_Holds = Callable[[GameView, int], bool]  # For a side.
 
 
 def tally(
@@ -21,10 +21,10 @@ def tally(
     def counter(names: frozenset[str]) -> _Count:
         if len(names) == 1:
             (kind,) = names
-            return lambda survey, side: survey.tally(name, side).get(kind, 0)
+            return lambda view, side: view.tally(name, side).get(kind, 0)
 
-        def total(survey: Survey, side: int) -> int:
-            counts = survey.tally(name, side)
+        def total(view: GameView, side: int) -> int:
+            counts = view.tally(name, side)
             if names.issuperset(counts):
                 return sum(counts.values())
             return sum([counts[kind] for kind in counts if kind in names])
@@ -38,18 +38,18 @@ def resource(lead: Lead, player: Player, compare: Compare, quantity: int, wanted
     def counter(names: frozenset[str]) -> _Count:
         if len(names) == 1:
             (name,) = names
-            return lambda survey, side: survey.resource(side, name)
-        return lambda survey, side: sum([survey.resource(side, name) for name in names])
+            return lambda view, side: view.resource(side, name)
+        return lambda view, side: sum([view.resource(side, name) for name in names])
 
     return _test(player, [counter(names) for names in _groups(wanted)], compare, quantity, lead)
 
 
 def score(player: Player, compare: Compare, quantity: int) -> Test:
-    return _test(player, [lambda survey, side: survey.census.score(side)], compare, quantity)
+    return _test(player, [lambda view, side: view.census.score(side)], compare, quantity)
 
 
 def opponents(player: Player, compare: Compare, quantity: int) -> Test:
-    return _test(player, [lambda survey, side: len(survey.rivals[side])], compare, quantity)
+    return _test(player, [lambda view, side: len(view.rivals[side])], compare, quantity)
 
 
 def near(
@@ -57,8 +57,8 @@ def near(
 ) -> Test:
     names = kinds.names
 
-    def count(survey: Survey, side: int) -> int:
-        return survey.owners(cells, names).count(side)
+    def count(view: GameView, side: int) -> int:
+        return view.owners(cells, names).count(side)
 
     return _test(player, [count], compare, quantity, lead)
 
@@ -76,23 +76,23 @@ def near_unit(
         return near(lead, player, compare, quantity, kinds, around)
     names, anchors = kinds.names, around.names
 
-    def around_some(survey: Survey, side: int) -> bool:
-        for owners in survey.owners_around(anchors, names, rescued):
+    def around_some(view: GameView, side: int) -> bool:
+        for owners in view.owners_around(anchors, names, rescued):
             if compare(owners.count(side), quantity):
                 return True
         return False
 
-    def largest(survey: Survey, side: int) -> int:
-        return max([owners.count(side) for owners in survey.owners_around(anchors, names, rescued)])
+    def largest(view: GameView, side: int) -> int:
+        return max([owners.count(side) for owners in view.owners_around(anchors, names, rescued)])
 
     if lead is None:
         return _for_player(player, around_some)
     leads = _test(player, [largest], compare, quantity, lead)
-    return lambda seat: bool(seat.survey.owners_around(anchors, names, rescued)) and leads(seat)
+    return lambda seat: bool(seat.view.owners_around(anchors, names, rescued)) and leads(seat)
 
 
 def elapsed(compare: Compare, quantity: int) -> Test:
-    return lambda seat: compare(seat.survey.cycle, quantity)
+    return lambda seat: compare(seat.view.cycle, quantity)
 
 
 def timer(compare: Compare, quantity: int) -> Test:
@@ -109,43 +109,43 @@ def _test(
     """True when any one of `counts` passes the comparison, and leads if it must."""
     if player == "this" and len(counts) == 1 and lead is None:
         (only,) = counts
-        return lambda seat: compare(only(seat.survey, seat.side), quantity)
+        return lambda seat: compare(only(seat.view, seat.side), quantity)
 
-    def holds(survey: Survey, side: int) -> bool:
+    def holds(view: GameView, side: int) -> bool:
         for count in counts:
-            own = count(survey, side)
-            if compare(own, quantity) and (lead is None or _leads(survey, side, count, own, lead)):
+            own = count(view, side)
+            if compare(own, quantity) and (lead is None or _leads(view, side, count, own, lead)):
                 return True
         return False
 
     return _for_player(player, holds)
 
 
-def _leads(survey: Survey, side: int, count: _Count, own: int, lead: Compare) -> bool:
+def _leads(view: GameView, side: int, count: _Count, own: int, lead: Compare) -> bool:
     # Partners have one count between them, so only other sides are rivals.
-    for rival in survey.rivals[side]:  # noqa: SIM110 (a generator costs several times more)
-        if not lead(own, count(survey, rival)):
+    for rival in view.rivals[side]:  # noqa: SIM110 (a generator costs several times more)
+        if not lead(own, count(view, rival)):
             return False
     return True
 
 
 def _for_player(player: Player, holds: _Holds) -> Test:
     if isinstance(player, int):
-        return lambda seat: holds(seat.survey, seat.survey.sides[player])
+        return lambda seat: holds(seat.view, seat.view.sides[player])
     if player == "this":
-        return lambda seat: holds(seat.survey, seat.side)
+        return lambda seat: holds(seat.view, seat.side)
     decisive = player == "any"
 
     def over_seats(seat: SeatState) -> bool:
-        survey = seat.survey
-        answer: bool | None = survey.known.get(holds)  # It is the same whichever seat asks.
+        view = seat.view
+        answer: bool | None = view.known.get(holds)  # It is the same whichever seat asks.
         if answer is None:
             answer = not decisive
-            for other in survey.playing:
-                if holds(survey, survey.sides[other]) == decisive:
+            for other in view.playing:
+                if holds(view, view.sides[other]) == decisive:
                     answer = decisive
                     break
-            survey.known[holds] = answer
+            view.known[holds] = answer
         return answer
 
     return over_seats

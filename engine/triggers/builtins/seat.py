@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from referee.engine.triggers import limits
-from referee.engine.triggers.builtins.survey import Survey
+from referee.engine.triggers.builtins.view import GameView
 from referee.engine.triggers.syntax import TriggerError
 
 DecisionKind = Literal["victory", "defeat", "draw"]
@@ -29,8 +29,8 @@ class Timer(NamedTuple):
 
 
 class SeatState:
-    def __init__(self, number: int, survey: Survey) -> None:
-        self.number, self.side, self.survey = number, survey.sides[number], survey
+    def __init__(self, number: int, view: GameView) -> None:
+        self.number, self.side, self.view = number, view.sides[number], view
         self.time: int | None = None  # Until the timer is set or started.
         self.running, self.increasing = False, True
         self.events: list[Event] = []
@@ -45,7 +45,7 @@ class SeatState:
             raise TriggerError(
                 f"more events in one cycle than the limit of {limits.EVENTS_PER_CYCLE}"
             )
-        self.events.append(Event(self.survey.cycle, self.number, kind, text))
+        self.events.append(Event(self.view.cycle, self.number, kind, text))
 
     def set_timer(self, seconds: int, increasing: bool) -> None:
         self.time, self.increasing = seconds, increasing

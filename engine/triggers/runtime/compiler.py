@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from referee.engine.triggers import tree
-from referee.engine.triggers.builtins.arguments import Words, is_integer
+from referee.engine.triggers.builtins import Builtin, Effect, GameFunction
+from referee.engine.triggers.builtins.arguments import ArgumentReader, is_integer
 from referee.engine.triggers.builtins.functions import Function
-from referee.engine.triggers.builtins.table import Builtin, Effect, GameFunction
 from referee.engine.triggers.checker import Checker
 from referee.engine.triggers.runtime import machine
 from referee.engine.triggers.runtime.machine import Code, Step, leave
@@ -23,9 +23,9 @@ _SHORTCUT_PARTS = 4
 class Script:
     """Holds nothing of any seat or match, so all of them share it."""
 
-    def __init__(self, nodes: Sequence[Item], words: Words) -> None:
-        self.words = words
-        self._checker = Checker(words)
+    def __init__(self, nodes: Sequence[Item], reader: ArgumentReader) -> None:
+        self.reader = reader
+        self._checker = Checker(reader)
         self._effects: dict[object, Effect] = {}
         self._quoted: dict[Form, Code] = {}
         self.top_level = [
@@ -37,7 +37,7 @@ class Script:
         if key not in self._effects:
             if len(self._effects) == _EFFECTS_KEPT:
                 self._effects.clear()
-            self._effects[key] = command.bind(self.words, values)
+            self._effects[key] = command.bind(self.reader, values)
         return self._effects[key]
 
     def trigger_part(self, part: Form | Builtin, at: Item) -> Code:

@@ -9,15 +9,9 @@ from typing import Any, NamedTuple, Protocol
 
 from referee.engine.files.errors import excerpt
 from referee.engine.triggers import limits
+from referee.engine.triggers.builtins import AddTrigger, Builtin, Effect, GameFunction, check_count
 from referee.engine.triggers.builtins.functions import Function
 from referee.engine.triggers.builtins.seat import SeatState
-from referee.engine.triggers.builtins.table import (
-    AddTrigger,
-    Builtin,
-    Effect,
-    GameFunction,
-    check_count,
-)
 from referee.engine.triggers.syntax import Form, Item, TriggerError, shown
 from referee.engine.triggers.tree import Assign, Binding, Variable
 

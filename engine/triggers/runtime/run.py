@@ -6,7 +6,7 @@ from typing import NamedTuple
 from referee.engine.files.errors import RefereeError
 from referee.engine.triggers import limits
 from referee.engine.triggers.builtins.seat import Decision, DecisionKind, Event, SeatState, Timer
-from referee.engine.triggers.builtins.survey import Survey
+from referee.engine.triggers.builtins.view import GameView
 from referee.engine.triggers.runtime.compiler import Script
 from referee.engine.triggers.runtime.machine import Machine
 from referee.engine.triggers.syntax import TriggerError
@@ -33,10 +33,10 @@ _QUIET = Cycle()
 
 
 class Run:
-    def __init__(self, program: Script, survey: Survey, file: str) -> None:
-        self._program, self._survey, self._file = program, survey, file
+    def __init__(self, program: Script, view: GameView, file: str) -> None:
+        self._program, self._view, self._file = program, view, file
         self._machines = [
-            Machine(SeatState(seat, survey), program) for seat in range(len(survey.sides))
+            Machine(SeatState(seat, view), program) for seat in range(len(view.sides))
         ]
         self._started = False
 
@@ -46,8 +46,8 @@ class Run:
         The first check runs the file's top level too. If the ply ended the game by its own
         rules, the caller keeps the events and ignores the ruling.
         """
-        plies = cycle - self._survey.cycle
-        self._survey.advance(cycle, playing)
+        plies = cycle - self._view.cycle
+        self._view.advance(cycle, playing)
         events: list[Event] = []
         decisions: list[Decision] = []
         for number in playing:
@@ -74,14 +74,14 @@ class Run:
             return Cycle(events) if events else _QUIET
         # Results are published, and must not depend on the folder that the file was in.
         name = self._file.replace("\\", "/").rpartition("/")[2]
-        return Cycle(events, settle(decisions, playing, self._survey.sides, name))
+        return Cycle(events, settle(decisions, playing, self._view.sides, name))
 
     def timers(self) -> list[Timer | None]:
         return [machine.seat.timer() for machine in self._machines]
 
     def _failure(self, error: TriggerError, seat: int) -> RefereeError:
         place = f"{self._file}:{error.at.line}:{error.at.column}" if error.at else self._file
-        when = f"in cycle {self._survey.cycle}, seat {seat}"
+        when = f"in cycle {self._view.cycle}, seat {seat}"
         return RefereeError(f"{place}: error: {error.message} ({when})")
 
 

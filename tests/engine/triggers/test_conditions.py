@@ -12,7 +12,7 @@ import pytest
 
 from referee.engine.games.squadron.plays import Played
 from referee.engine.games.squadron.strategy import GreedyPlay
-from referee.engine.triggers.builtins.table import BUILTINS
+from referee.engine.triggers.builtins import BUILTINS
 from tests.engine.triggers.harness import HOMESTEAD, Table, watching
 
 OPERATORS = {

@@ -1,6 +1,6 @@
 import pytest
 
-from referee.engine.triggers.builtins.table import BUILTINS, GameFunction
+from referee.engine.triggers.builtins import BUILTINS, GameFunction
 from referee.engine.triggers.describe import describe
 from tests.engine.triggers.harness import check
 

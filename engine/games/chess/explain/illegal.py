@@ -196,12 +196,9 @@ def obstacle(position: Position, origin: int, target: int) -> Cause:
 
 def _single_jump(movement: Movement) -> Movement:
     """Two squares name one overtake, never a chain of them."""
-    pattern = movement.pattern
-    return (
-        movement._replace(pattern=pattern._replace(repeat=False))
-        if pattern.capture == OVERTAKE
-        else movement
-    )
+    if movement.pattern.capture != OVERTAKE:
+        return movement
+    return movement._replace(pattern=movement.pattern._replace(repeat=False))
 
 
 def _passer(position: Position, square: int) -> int | None:
@@ -255,9 +252,7 @@ def _arrival(position: Position, movement: Movement, origin: int, target: int) -
 
 def _blocker(position: Position, movement: Movement, origin: int, target: int) -> Cause | None:
     board = position.variant.board
-    ways = (
-        [way for way in movement.legs[0] if not way.term.beyond] if len(movement.legs) == 1 else []
-    )
+    ways = [way for way in movement.direct_ways if not way.term.beyond]
     if movement.relay and not is_lent(position, movement, origin):
         return None
     for way in ways:
@@ -292,7 +287,7 @@ def _region(position: Position, movement: Movement, origin: int, target: int) ->
 
 def _screen(position: Position, movement: Movement, origin: int, target: int) -> Cause | None:
     board = position.variant.board
-    for way in movement.legs[0] if len(movement.legs) == 1 else ():
+    for way in movement.direct_ways:
         if way.term.beyond and origin in list(behind(board, way, target))[way.term.least :]:
             why = f"{piece_on(position, origin)} has no fitting piece to hop"
             return "nothing-to-hop", f"{why} on its way to {board.names[target]}"

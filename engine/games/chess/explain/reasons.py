@@ -33,7 +33,7 @@ def reasons_in(variant: Variant) -> dict[str, str]:
     """Those that can arise in this variant. Test cases are expected to cover each."""
     kinds = variant.kinds.values()
     patterns = [pattern for kind in kinds for pattern in kind.patterns]
-    terms = [term for pattern in patterns for leg in pattern.legs for term in leg]
+    terms = [term for pattern in patterns for term in pattern.terms()]
     overtakes = [pattern for pattern in patterns if pattern.capture == OVERTAKE]
     hops = any(term.beyond for term in terms)
     long = any(t.blockable or (t.most > 1 and not t.beyond) for t in terms)

@@ -74,14 +74,12 @@ class Man:
         self.kind, self.side, self._board = kind, side, board
         self.code = codes[kind.letter, side]
         self.movements = [self._movement(pattern, codes) for pattern in kind.patterns]
-        tabled = [g for g in self.movements if g.is_lines and g.pattern.capture == DISPLACE]
+        tabled = [m for m in self.movements if m.is_lines and m.pattern.capture == DISPLACE]
         self.untabled = [movement for movement in self.movements if movement not in tabled]
         self._ways = ways = [way for movement in tabled for way in movement.legs[0]]
         self.tables: list[Tables] = [()] * board.size
         self.takes_as_it_moves = all(way.term.moves and way.term.captures for way in ways)
-        self.passers = [
-            movement for movement in self.movements if any(_passes(leg) for leg in movement.legs)
-        ]
+        self.passers = list(filter(_takes_in_passing, self.movements))
         self.passable = [way for movement in self.movements for way in self._passable(movement)]
         self.trails: Lazy[int, dict[int, int]] = Lazy(self._trails)
         self.sources: Lazy[int, int] = Lazy(partial(self._sources, self.movements))
@@ -167,7 +165,7 @@ class Man:
         said = movement.pattern.passable
         return [
             way
-            for way in (movement.legs[0] if len(movement.legs) == 1 else ())
+            for way in movement.direct_ways
             if way.term.moves and not way.term.beyond
             if (way.term.initial and bool(self.passers) if said is None else said)
         ]
@@ -215,13 +213,13 @@ class Man:
         return routes
 
 
-def _passes(leg: Sequence[Way]) -> bool:
-    return any(way.term.in_passing for way in leg)
+def _takes_in_passing(movement: Movement) -> bool:
+    return any(way.term.in_passing for way in movement.ways)
 
 
 def _captures(movement: Movement) -> bool:
     overtakes = movement.pattern.capture == OVERTAKE
-    return overtakes or any(way.term.captures for leg in movement.legs for way in leg)
+    return overtakes or any(way.term.captures for way in movement.ways)
 
 
 def _walks(movement: Movement) -> bool:

@@ -59,6 +59,9 @@ class Pattern(NamedTuple):
     targets: Region | None = None
     relayed_by: str | None = None
 
+    def terms(self) -> list[Term]:
+        return [term for leg in self.legs for term in leg]
+
     def with_terms(self, **changes: Any) -> "Pattern":
         legs = tuple(tuple(term._replace(**changes) for term in leg) for leg in self.legs)
         return self._replace(legs=legs)

@@ -48,6 +48,15 @@ class Movement(NamedTuple):
         plain = len(self.legs) == 1 and not (self.pattern.repeat or self.screens or self.relay)
         return plain and self.pattern.capture != OVERTAKE
 
+    @property
+    def ways(self) -> list[Way]:
+        return [way for leg in self.legs for way in leg]
+
+    @property
+    def direct_ways(self) -> Sequence[Way]:
+        """Its ways, unless it is a chain of several legs."""
+        return self.legs[0] if len(self.legs) == 1 else ()
+
 
 def follow(ray: Ray, term: Term, occupied: int, screens: int = EVERYWHERE) -> tuple[int, int]:
     """The squares reached along a ray, its first blocker included, and the piece hopped."""

@@ -71,6 +71,7 @@ class Lettering:
 
     def __init__(self, board: Board, sides: Sequence[Side], neutral: dict[str, bool]) -> None:
         self.board, self.sides = board, sides
+        self.owned = [letter for letter in neutral if not neutral[letter]]
         nobody = len(sides)
         pairs = [
             (letter, side)

@@ -62,7 +62,7 @@ def read_variant(root: YamlNode) -> Position:
     for man in men:
         if man.kind.neutral and man.movements and man.code != turn.shared:
             raise nodes[man.kind.letter].error("nobody moves this piece; name it in turn.then-move")
-    castling = _castling(root.get("castling"), lettering, kinds)
+    castling = _castling(root.get("castling"), lettering)
     endings = EndingReader(lettering, kinds, regions, cells).read(root)
     variant = Variant(lettering, kinds, men, castling, turn, endings)
     with start.locating():
@@ -137,9 +137,7 @@ def _turn(node: YamlNode, lettering: Lettering, kinds: Mapping[str, PieceType]) 
     )
 
 
-def _castling(
-    node: YamlNode, lettering: Lettering, kinds: Mapping[str, PieceType]
-) -> Castling | None:
+def _castling(node: YamlNode, lettering: Lettering) -> Castling | None:
     if not isinstance(node.value, dict):
         if node.flag():
             raise node.error("name the two pieces that castle, as in {king: K, rook: R}")
@@ -149,9 +147,8 @@ def _castling(
     if board.shape != "square" or board.files < 4 or facings != [0, 180]:
         needs = "a square board of 4 files or more, and two sides facing north and south"
         raise node.error(f"castling needs {needs}; say 'castling: false'")
-    owned = [letter for letter, kind in kinds.items() if not kind.neutral]
     node.only("king", "rook", "files", "free")
-    king, rook = read_letter(node.get("king"), owned), read_letter(node.get("rook"), owned)
+    king, rook = (read_letter(node.get(key), lettering.owned) for key in ("king", "rook"))
     if king == rook:
         raise node.error("the king and the rook must be different pieces")
     files = [

@@ -23,7 +23,7 @@ class EndingReader:
     ) -> None:
         self._codes, self._kinds, self._regions = lettering.codes, kinds, regions
         self._sides, self._cells = range(len(lettering.sides)), cells
-        self._owned = [letter for letter, kind in kinds.items() if not kind.neutral]
+        self._owned = lettering.owned
         self._royals = tuple(letter for letter, kind in kinds.items() if kind.royal)
         self._needs: list[list[Need]] = [[] for _ in self._sides]
         self._races: list[Race] = []
@@ -47,7 +47,7 @@ class EndingReader:
                 "every position occurs once; give 0 for no such draw"
             )
         dead = root.get("dead-material").only("knight", "bishop")
-        knight, bishop = (dead.get(key) for key in ("knight", "bishop"))
+        knight, bishop = dead.get("knight"), dead.get("bishop")
         return Endings(
             check=check,
             checks_forbidden=forbidden,
@@ -86,7 +86,7 @@ class EndingReader:
         return any(
             kind.mutations
             or any(pattern.passable for pattern in kind.patterns)
-            or any(term.in_passing for p in kind.patterns for leg in p.legs for term in leg)
+            or any(term.in_passing for p in kind.patterns for term in p.terms())
             for kind in map(self._kinds.__getitem__, self._royals)
         )
 

@@ -34,14 +34,11 @@ PATTERN_KEYS = (
 
 
 def read_letter(node: YamlNode, letters: Collection[str]) -> str:
+    if (letter := node.text("").upper()) in letters:
+        return letter
     if not node.given:
         raise node.error(f"this is missing; give one of the pieces {' '.join(letters)}")
-    letter = node.text().upper()
-    if letter not in letters:
-        raise node.error(
-            f"unknown piece '{excerpt(node.text())}'; the pieces are {' '.join(letters)}"
-        )
-    return letter
+    raise node.error(f"unknown piece '{excerpt(node.text())}'; the pieces are {' '.join(letters)}")
 
 
 def read_letters(node: YamlNode, letters: Collection[str]) -> tuple[str, ...]:
@@ -99,7 +96,7 @@ class PatternReader:
                 patterns = read_parlett(place.text())
         except NotationError as error:
             raise place.error(f"bad {key.title()} '{excerpt(place.text(), 60)}' {error}") from None
-        for term in {term for pattern in patterns for leg in pattern.legs for term in leg}:
+        for term in {term for pattern in patterns for term in pattern.terms()}:
             if term.directions and not strides_of(term, self._board, 0):
                 raise place.error(f"the directions '{''.join(term.directions)}' leave no move")
         return patterns
@@ -133,7 +130,7 @@ class PatternReader:
             origins=self._where(node.get("from"), node.get("not-from")),
             targets=self._where(node.get("onto"), node.get("not-onto")),
         )
-        hops = any(term.beyond for leg in pattern.legs for term in leg)
+        hops = any(term.beyond for term in pattern.terms())
         if pattern.passable and (hops or len(pattern.legs) > 1):
             raise node.get("passable").error(
                 "only a move along one line, without a hop, is passable"

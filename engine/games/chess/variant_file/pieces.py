@@ -39,7 +39,7 @@ def piece_nodes(root: YamlNode) -> dict[str, YamlNode]:
     for key, node in root.get("pieces").entries().items():
         if not re.fullmatch(r"[a-z*]", key):
             raise node.error("a piece's key is one letter, or '*' for a neutral piece")
-        neutral = node.only(*PIECE_KEYS).get("neutral").flag(key == "*")
+        neutral = is_neutral(node.only(*PIECE_KEYS))
         if key == "*" and not neutral:
             raise node.error("the piece '*' is always neutral")
         pieces[key.upper()] = node if neutral else overlay(common, node)
@@ -59,7 +59,6 @@ class PieceReader:
         self, nodes: dict[str, YamlNode], lettering: Lettering, regions: RegionReader
     ) -> None:
         self._nodes, self._lettering, self._regions = nodes, lettering, regions
-        self._owned = [letter for letter, node in nodes.items() if not is_neutral(node)]
 
     def kinds(self) -> dict[str, PieceType]:
         kinds: dict[str, PieceType] = {}
@@ -78,7 +77,7 @@ class PieceReader:
         if not 1 <= len(glyph) <= 2 or not glyph.isprintable():
             raise node.get("glyph").error("a glyph is one or two characters")
         patterns = (*self._patterns(letter).of_piece(node), *self._borrowed(letter))
-        if sum(len(leg) for pattern in patterns for leg in pattern.legs) > MAX_TERMS:
+        if sum(len(pattern.terms()) for pattern in patterns) > MAX_TERMS:
             raise node.error(f"its moves have more than {MAX_TERMS} terms")
         royal, neutral = node.get("royal").flag(), is_neutral(node)
         if neutral:
@@ -120,7 +119,7 @@ class PieceReader:
         ]
 
     def _takers(self, node: YamlNode) -> tuple[str, ...]:
-        if not (letters := read_letters(node, self._owned)):
+        if not (letters := read_letters(node, self._lettering.owned)):
             raise node.error("name at least one piece, by its letter")
         return letters
 

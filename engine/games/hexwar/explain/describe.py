@@ -1,7 +1,8 @@
 """Puts a move into words by the rule file's formats, and into cells to highlight and to pick."""
 
-from referee.engine.games.hexwar.board import NAMES, Board, Holding
+from referee.engine.games.hexwar.grid import NAMES
 from referee.engine.games.hexwar.movegen.paths import Path
+from referee.engine.games.hexwar.pieces import Board, Holding
 from referee.engine.games.hexwar.rule_file.formats import CellPattern, Format, Placeholder
 from referee.engine.games.hexwar.rule_file.rulebook import Rulebook
 from referee.engine.games.hexwar.rule_file.vectors import (

@@ -3,20 +3,10 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from referee.engine.games.hexwar.board import (
-    CASTLE,
-    CELLS,
-    EMPTY,
-    NAMES,
-    PHASE_NAMES,
-    PLACES,
-    SIDE_NAMES,
-    TOWER,
-    Contents,
-    PieceType,
-)
+from referee.engine.games.hexwar.grid import CELLS, NAMES, PHASE_NAMES, PLACES, SIDE_NAMES
 from referee.engine.games.hexwar.movegen.compiler import Ruleset
 from referee.engine.games.hexwar.notation import Position
+from referee.engine.games.hexwar.pieces import CASTLE, EMPTY, TOWER, Contents, PieceType
 from referee.engine.games.hexwar.rule_file.vectors import (
     CLEAR,
     DAMAGE,

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from referee.engine.board import illegal_move
 from referee.engine.foul import Foul
-from referee.engine.games.hexwar.board import ATTACK_PHASE, EMPTY, NAMES, SIDE_NAMES, Contents
+from referee.engine.games.hexwar.grid import ATTACK_PHASE, NAMES, SIDE_NAMES
 from referee.engine.games.hexwar.movegen.generator import MoveGenerator
 from referee.engine.games.hexwar.notation import PASS, Position, read_move
+from referee.engine.games.hexwar.pieces import EMPTY, Contents
 
 ILLEGAL_REASONS = {
     "no-piece": "acts from an empty cell",

@@ -6,7 +6,8 @@ Segments, lists of directions and repeats all become the same thing: the ways on
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from referee.engine.games.hexwar.board import EMPTY, NEIGHBOURS, STEPS, TOWER, Contents, opposite
+from referee.engine.games.hexwar.grid import NEIGHBOURS, STEPS, opposite
+from referee.engine.games.hexwar.pieces import EMPTY, TOWER, Contents
 from referee.engine.games.hexwar.rule_file.rulebook import Action, Rulebook
 from referee.engine.games.hexwar.rule_file.vectors import (
     DAMAGE,

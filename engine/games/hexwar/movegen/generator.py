@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from operator import getitem
 
-from referee.engine.games.hexwar.board import CELLS, FORWARD, PHASE_NAMES, SIDE_NAMES, Board
+from referee.engine.games.hexwar.grid import CELLS, FORWARD, PHASE_NAMES, SIDE_NAMES
 from referee.engine.games.hexwar.movegen.compiler import (
     Actor,
     CellStep,
@@ -19,6 +19,7 @@ from referee.engine.games.hexwar.movegen.compiler import (
     onward,
 )
 from referee.engine.games.hexwar.notation import write_move
+from referee.engine.games.hexwar.pieces import Board
 
 # The tree is dropped once it has this many paths; one position may not need more than that again.
 MAX_PATHS = 2_000_000

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from referee.engine.games.hexwar.board import FORWARD, Board
+from referee.engine.games.hexwar.grid import FORWARD
 from referee.engine.games.hexwar.movegen.compiler import (
     Actor,
     CellStep,
@@ -12,6 +12,7 @@ from referee.engine.games.hexwar.movegen.compiler import (
     onward,
 )
 from referee.engine.games.hexwar.notation import write_move
+from referee.engine.games.hexwar.pieces import Board
 from referee.engine.games.hexwar.rule_file.rulebook import Action
 
 Uses = tuple[tuple[int, str], ...]

@@ -7,7 +7,8 @@ from typing import NamedTuple, TypeVar
 
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.files.yaml_node import YamlNode
-from referee.engine.games.hexwar.board import CASTLE, EMPTY, STEPS, TOWER
+from referee.engine.games.hexwar.grid import STEPS
+from referee.engine.games.hexwar.pieces import CASTLE, EMPTY, TOWER
 
 T = TypeVar("T")
 

@@ -10,14 +10,8 @@ from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.files.text import DEFAULT_LIMIT, Source
 from referee.engine.files.yaml_file import load_yaml
 from referee.engine.files.yaml_node import YamlNode, root_node
-from referee.engine.games.hexwar.board import (
-    ATTACK_PHASE,
-    EMPTY,
-    MAX_HIT_POINTS,
-    PHASE_NAMES,
-    Contents,
-    PieceType,
-)
+from referee.engine.games.hexwar.grid import ATTACK_PHASE, PHASE_NAMES
+from referee.engine.games.hexwar.pieces import EMPTY, MAX_HIT_POINTS, Contents, PieceType
 from referee.engine.games.hexwar.rule_file.formats import Format, Formats, read_format, read_formats
 from referee.engine.games.hexwar.rule_file.names import read_directions, read_symbols
 from referee.engine.games.hexwar.rule_file.repair import Slip, repair, unseen_cause

@@ -6,7 +6,8 @@ from math import prod
 from typing import NamedTuple
 
 from referee.engine.files.errors import InputError, excerpt, suggest
-from referee.engine.games.hexwar.board import CELLS, EMPTY, PLACES, TOWER
+from referee.engine.games.hexwar.grid import CELLS, PLACES
+from referee.engine.games.hexwar.pieces import EMPTY, TOWER
 from referee.engine.games.hexwar.rule_file.names import DIRECTION, ORIGIN, Symbols
 from referee.engine.games.hexwar.rule_file.rule_codes import RuleCode
 

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from referee.engine.files.text import Source
 from referee.engine.game import GameSpec
-from referee.engine.games.hexwar.board import NAMES
 from referee.engine.games.hexwar.game import Hexwar
+from referee.engine.games.hexwar.grid import NAMES
 from referee.engine.games.hexwar.rule_file.rulebook import built_in_rulebook
 from referee.engine.registry import find_game
 

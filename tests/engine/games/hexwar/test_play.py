@@ -7,7 +7,7 @@ from hypothesis import given
 from referee.engine.files.errors import InputError
 from referee.engine.foul import Foul, Kind
 from referee.engine.game import Outcome
-from referee.engine.games.hexwar.board import NAMES
+from referee.engine.games.hexwar.grid import NAMES
 from referee.engine.registry import find_game
 from tests.engine.games.hexwar.support import at, game_from, hero_file, positions, rule_choices
 from tests.support import reference

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from referee.engine.files.errors import InputError
-from referee.engine.games.hexwar.board import CELL_AT, CELL_NAMED, NAMES, PLACES, STEPS
+from referee.engine.games.hexwar.grid import CELL_AT, CELL_NAMED, NAMES, PLACES, STEPS
 from referee.engine.games.hexwar.movegen import generator
 from referee.engine.games.hexwar.rule_file.rulebook import read_rulebook
 from tests.engine.games.hexwar.support import CASTLES, at, game_from, hero, hero_file, positions

@@ -6,7 +6,7 @@ from typing import Any
 from referee.engine.census import Census, Place, Unit, Vocabulary
 
 
-class Survey:
+class GameView:
     __slots__ = ("census", "cycle", "known", "neighbours", "playing", "rivals", "sides")
 
     def __init__(self, census: Census, vocabulary: Vocabulary, sides: Sequence[int]) -> None:
