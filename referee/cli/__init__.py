@@ -20,6 +20,7 @@ _OUR_FAILURE = "referee failure (no bot's fault)"
 
 def main() -> None:
     atexit.register(gc.freeze)  # Collecting garbage at exit would be a sixth of a short command.
+    _import_on_first_use("soupsieve")  # Most of bs4's import, and decoding text does not use it.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -37,6 +38,18 @@ def main() -> None:
         if os.environ.get("REFEREE_DEBUG"):
             raise
         _fail(f"{_OUR_FAILURE}: {_explained(error)}", 3)
+
+
+def _import_on_first_use(name: str) -> None:
+    """`importlib.util.LazyLoader` will not do: a later `import` statement counts as a use."""
+
+    class Deferred(ModuleType):
+        def __getattr__(self, attribute: str) -> object:
+            if sys.modules.get(name) is self:
+                del sys.modules[name]
+            return getattr(importlib.import_module(name), attribute)
+
+    sys.modules.setdefault(name, Deferred(name))
 
 
 def _explained(error: Exception) -> str:
