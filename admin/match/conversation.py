@@ -13,17 +13,16 @@ from referee.proxy.protocol.rules import STARTUP_TIMEOUT, TIMEOUT
 
 class Conversation(NamedTuple):
     lines: Sequence[Outbound | bytes]  # The admin's messages and the player's bytes, in order.
+    said: Sequence[bytes]  # The player's alone.
     foul: Foul | None
     cut_off: bool  # The foul came in place of a message: silence, a hang-up or rubbish.
     timing: Timing
-
-    def said(self) -> list[bytes]:
-        return [line for line in self.lines if isinstance(line, bytes)]
 
 
 def converse(player: Player, exchange: Exchange, seconds: float | None) -> Conversation:
     """`seconds` is None if the player's clock is already running, and it speaks first."""
     lines: list[Outbound | bytes] = []
+    said: list[bytes] = []
     foul, listening = None, False
     if seconds is not None:
         if exchange.prompt is None:
@@ -37,6 +36,7 @@ def converse(player: Player, exchange: Exchange, seconds: float | None) -> Conve
             message = player.receive()
             listening = False
             lines.append(message.raw)
+            said.append(message.raw)
             if (reply := exchange.receive(message)) is not None:
                 player.send(reply)
                 lines.append(reply)
@@ -44,4 +44,4 @@ def converse(player: Player, exchange: Exchange, seconds: float | None) -> Conve
         foul = raised
         if exchange.moment == REGISTER and foul.rule == TIMEOUT.name:
             foul = STARTUP_TIMEOUT.broken(f"No REGISTER came. {foul.message}", foul.evidence)
-    return Conversation(lines, foul, listening, player.stop_clock())
+    return Conversation(lines, said, foul, listening, player.stop_clock())

@@ -40,7 +40,7 @@ def foul_case(game: Game, seats: int, exchange: Exchange, talk: Conversation) ->
 
 
 def _script(exchange: Exchange, talk: Conversation) -> Iterator[str]:
-    for data in talk.said():
+    for data in talk.said:
         message = etree.fromstring(data, PARSER)
         if str(message.tag).upper() in exchange.grammar and len(data) <= _LONGEST_INLINE:
             yield etree.tostring(message, encoding="unicode")

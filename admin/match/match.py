@@ -174,8 +174,9 @@ class Match:
             yield from moved
 
     def _ask_for_turn(self, seat: int) -> tuple[Exchange, Exchanged]:
-        side, increment = self.sides[seat], self.settings.time.increment
-        time = TimeControl(self.time_left[side], increment)
+        side, time = self.sides[seat], self.settings.time
+        if (increment := time.increment) is not None:
+            time = TimeControl(self.time_left[side], increment)
         exchange = self.session.turn(seat, time, self._registrations[seat])
         answer = self._ask(exchange, time.seconds)
         if increment is not None and not answer.conversation.foul:
@@ -188,7 +189,7 @@ class Match:
         turn = self.turns + (moment == TURN)
         talk = converse(self.players[seat], exchange, seconds)
         instead = talk.foul if talk.cut_off else None
-        said = talk.said() if talk.foul else list(map(self.dialect.unpadded, talk.said()))
+        said = talk.said if talk.foul else list(map(self.dialect.unpadded, talk.said))
         self._entries.append(Entry(seat, moment, turn, said, instead, talk.timing))
         if foul := talk.foul:
             evidence = excerpt(foul.evidence, _EVIDENCE_SHOWN)
@@ -199,11 +200,11 @@ class Match:
 
     def _after_ply(self) -> Sequence[ScenarioEvent]:
         """Returns what the triggers said."""
-        told = len(self._scenario_events)
         if self.outcome is None:
             self.outcome = self.state.outcome()
         if self.outcome is None and len(self.players) > 2:
             self._remove([s for s in self._placing.playing if self.state.is_out(s)], "is out")
+        told = len(self._scenario_events)
         if self.scenario:
             self._check_triggers(self.scenario)
         if self.outcome is None and self.turns >= self.game.max_turns:

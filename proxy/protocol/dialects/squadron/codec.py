@@ -1,7 +1,7 @@
 """Squadron Scramble's cards and messages, to XML and back."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from referee.engine.files.errors import excerpt, suggest
 from referee.engine.files.xml_file import Node
@@ -13,6 +13,8 @@ from referee.proxy.protocol.message import FALSE, Misfit, attribute, children, e
 UNKNOWN_CARD = Rule("unknown-card", Kind.CONTRACT, "names a card that the deck does not have")
 
 FROM_DECK, FROM_STACK = "TURN-GET-A-CARD-FROM-DECK", "TURN-GET-CARDS-FROM-STACK"
+
+Squadrons = Sequence[Squadron]
 
 
 @cache
@@ -31,6 +33,7 @@ class Codec:
             card: element(tag, NAME=name or None, TAG=number or None)
             for (tag, name, number), card in self._cards.items()
         }
+        self._laid = lru_cache(maxsize=256)(self.squadron)  # Each is shown turn after turn.
 
     def card(self, card: Card | None) -> str:
         return self._xml[card] if card else FALSE
@@ -42,19 +45,21 @@ class Codec:
         return self.cards("SQUADRON", cards)
 
     def squadrons(self, squadrons: Iterable[Squadron], tag: str = "LIST") -> str:
-        return f"<{tag}>{''.join(map(self.squadron, squadrons))}</{tag}>"
+        return f"<{tag}>{''.join(map(self._laid, squadrons))}</{tag}>"
 
     def attacks(self, attacks: Iterable[Attack]) -> str:
         return "".join(self.squadrons(attack, "ATTACK") for attack in attacks)
 
-    def view(self, situation: Situation, show_table: bool) -> str:
+    def piles(
+        self, stack: Iterable[Card], allies: Squadrons, axis: Squadrons, table: Squadrons | None
+    ) -> str:
         """What every seat may know of a turn: the parts that TURN has after the deck."""
-        return (
-            self.cards("STACK", situation.stack)
-            + self.squadrons(situation.allies_bombers)
-            + self.squadrons(situation.axis_bombers)
-            + (self.squadrons(situation.table, "TABLE") if show_table else "")
-        )
+        text = self.cards("STACK", stack) + self.squadrons(allies) + self.squadrons(axis)
+        return text if table is None else text + self.squadrons(table, "TABLE")
+
+    def view(self, situation: Situation, show_table: bool) -> str:
+        _, _, stack, allies, axis, table = situation
+        return self.piles(stack, allies, axis, table if show_table else None)
 
     def finish(self, finish: Finish) -> str:
         parts = self.card(finish.returned) + self.squadrons(finish.squadrons)

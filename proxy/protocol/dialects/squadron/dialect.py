@@ -43,25 +43,24 @@ _MEANINGFUL: Meaningful = {
 }
 
 
-class PlayNews(NamedTuple):
+class SquadronPly(NamedTuple):
+    """It is its own news, since all of a turn but a card from the deck is public."""
+
     codec: Codec
     seat: int
     played: Played
+    points: Sequence[int] | None  # If it ended the battle.
+    scores: Sequence[int]
 
     def xml(self) -> str:
-        codec, seat, (from_stack, swaps, finish) = self
+        codec, (from_stack, swaps, finish) = self.codec, self.played
         source = element("STACK", NO=from_stack) if from_stack else element("DECK")
         exchanges = "".join(codec.cards("EXCHANGE", swap) for swap in swaps)
-        return element("EVENT", source + exchanges + codec.finish(finish), type="play", seat=seat)
-
-
-class SquadronPly(NamedTuple):
-    play: PlayNews
-    points: Sequence[int] | None = None  # If it ended the battle.
-    scores: Sequence[int] = ()
+        content = source + exchanges + codec.finish(finish)
+        return element("EVENT", content, type="play", seat=self.seat)
 
     def words(self) -> str:
-        from_stack, swaps, finish = self.play.played
+        from_stack, swaps, finish = self.played
         parts = [f"Draws {from_stack} from the stack" if from_stack else "Draws from the deck"]
         parts += [f"swaps {aircraft} for {wild}" for aircraft, wild in swaps]
         parts += [f"lays down {_name(squadron)}" for squadron in finish.squadrons]
@@ -73,9 +72,9 @@ class SquadronPly(NamedTuple):
 
     def news(self) -> Sequence[Outbound]:
         if self.points is None:
-            return [self.play]
+            return [self]
         points, scores = (" ".join(map(str, row)) for row in (self.points, self.scores))
-        return [self.play, News("battle", {"points": points, "scores": scores})]
+        return [self, News("battle", {"points": points, "scores": scores})]
 
 
 class SquadronSession(Session):
@@ -91,12 +90,10 @@ class SquadronSession(Session):
     def commit(self, turn: Exchange) -> SquadronPly:
         assert isinstance(turn, SquadronTurn)
         report = self.state.apply(turn.played)
-        play = PlayNews(self._wire.codec, turn.seat, turn.played)
-        self._due = [self._wire.inform(seat, bombers) for seat, bombers in report.losses]
-        if report.points is None:
-            return SquadronPly(play)
-        self._due = [*self._due, *self._hands()]
-        return SquadronPly(play, report.points, tuple(self.state.scores))
+        due: list[Exchange] = [self._wire.inform(seat, lost) for seat, lost in report.losses]
+        self._due = due if report.points is None else due + self._hands()
+        scores = tuple(self.state.scores)
+        return SquadronPly(self._wire.codec, turn.seat, turn.played, report.points, scores)
 
     def picker(self, seat: int) -> Picker:
         from referee.proxy.protocol.dialects.squadron.picker import SquadronPicker

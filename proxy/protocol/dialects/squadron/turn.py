@@ -9,7 +9,13 @@ from referee.engine.games.squadron.cards import Card
 from referee.engine.games.squadron.game import Squadron
 from referee.engine.games.squadron.plays import Draw, Finish, Played, Situation, Swap
 from referee.engine.games.squadron.turn import Turn
-from referee.proxy.protocol.dialects.squadron.codec import FROM_DECK, FROM_STACK, Codec, codec_for
+from referee.proxy.protocol.dialects.squadron.codec import (
+    FROM_DECK,
+    FROM_STACK,
+    Codec,
+    Squadrons,
+    codec_for,
+)
 from referee.proxy.protocol.exchange import COMMON_GRAMMAR, TURN, Exchange, Notice, out_of_order
 from referee.proxy.protocol.message import FALSE, TRUE, element
 from referee.proxy.protocol.outbound import Assent, Outbound
@@ -39,12 +45,15 @@ class ShotDown(NamedTuple):
 class TurnRequest(NamedTuple):
     codec: Codec
     has_deck: bool
-    view: Situation  # Without the hand and the deck's top.
-    shows_table: bool
+    stack: Sequence[Card]
+    allies_bombers: Squadrons
+    axis_bombers: Squadrons
+    table: Squadrons | None  # Shown only with `exchange`.
 
     def xml(self) -> str:
-        codec, has_deck, view, shows_table = self
-        return f"<TURN>{TRUE if has_deck else FALSE}{codec.view(view, shows_table)}</TURN>"
+        codec, has_deck, stack, allies, axis, table = self
+        piles = codec.piles(stack, allies, axis, table)
+        return f"<TURN>{TRUE if has_deck else FALSE}{piles}</TURN>"
 
 
 class Drawn(NamedTuple):
@@ -88,8 +97,9 @@ class SquadronTurn(Exchange):
     def __init__(self, wire: Wire, seat: int, situation: Situation, mutant: str | None) -> None:
         super().__init__(seat, wire.grammar)
         self._wire, self._situation, self._turn = wire, situation, Turn(situation, mutant)
-        view = Situation(None, None, tuple(situation.stack), *situation[3:])
-        self.prompt = TurnRequest(wire.codec, bool(situation.deck_top), view, wire.exchanging)
+        _, top, stack, allies, axis, table = situation
+        shown = table if wire.exchanging else None
+        self.prompt = TurnRequest(wire.codec, top is not None, tuple(stack), allies, axis, shown)
 
     def accept(self, node: Node, content: Any) -> Outbound | None:
         if isinstance(content, Draw):
