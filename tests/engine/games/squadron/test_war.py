@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from referee.admin.match.events import Exchanged
 from referee.engine.files.errors import InputError
 from referee.engine.games.squadron.plays import Attack, Draw, Finish, Swap
 from referee.engine.games.squadron.turn import Turn
@@ -51,7 +52,9 @@ def test_no_message_reveals_a_card_that_the_seat_may_not_know(seed, seats):
     )
     public = set(match.state.battle.stack)
     held = [set(hand) for hand in match.state.battle.hands]
-    for _ in match.events():
+    for event in match.events():
+        if isinstance(event, Exchanged) and event.moment == "turn":
+            continue  # The card that it drew is not in the hand yet.
         battle = match.state.battle
         public |= {*battle.stack, *(card for each in battle.table for card in each.cards)}
         for seat, channel in enumerate(channels):
