@@ -52,7 +52,8 @@ def read_overrides(path: Path, rubric: Rubric, students: Class) -> dict[str, Ove
     overrides: dict[str, Overrides] = defaultdict(Overrides)
     for row in table.rows():
         try:
-            who = row.cells["student"]
+            if not (who := row.cells["student"]):
+                raise InputError("this row names nobody; give each row its 'student'")
             if not (places := directory.named(who)):
                 hint = suggest(who, [student.name for student in rows])
                 raise InputError(f"'{excerpt(who)}' is not exactly one student or team; {hint}")

@@ -19,7 +19,7 @@ _TITLES = {"name": ["name"], "token": ["token"]}
 def load_tokens(path: Path, names: Sequence[str]) -> dict[str, str]:
     """Each token's player. Players that the file lacks get a new token, which is saved there."""
     file = CsvFile(Source(str(path), "name,token"), ",", 1, [*_TITLES], {"name": 0, "token": 1})
-    if path.exists():
+    if path.exists() and path.stat().st_size:
         file = read_csv(path, _TITLES, _TITLES)
     if len(file.columns) < len(_TITLES):
         problem = "the columns 'name' and 'token' are needed; delete the file to get them"

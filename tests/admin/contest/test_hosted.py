@@ -147,6 +147,13 @@ def test_a_crowd_from_one_address_pushes_out_only_its_own(monkeypatch):
         caller.close()
 
 
+def test_an_empty_file_of_tokens_is_filled_in_and_kept_private(tmp_path):
+    (path := tmp_path / "tokens.csv").touch()
+    (token,) = load_tokens(path, ["ada"])
+    assert path.read_text() == f"name,token\nada,{token}\n"
+    assert path.stat().st_mode & 0o077 == 0
+
+
 def test_a_file_of_tokens_is_completed_and_checked(tmp_path):
     path = tmp_path / "tokens.csv"
     path.write_text(

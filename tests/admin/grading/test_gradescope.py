@@ -53,7 +53,11 @@ def test_the_zip_carries_the_referee_and_no_student_data(archive):
         assert packed.getinfo("run_autograder").external_attr >> 16 & 0o111
         assert "referee" not in packed.read("requirements.txt").decode()
         assert "lxml" in packed.read("requirements.txt").decode()
-    assert {"setup.sh", "lib/admin/store/schema.sql", "course/bots/reference.py"} <= names
+    assert {
+        "setup.sh",
+        "lib/referee/admin/series/store/schema.sql",
+        "course/bots/reference.py",
+    } <= names
     assert not [name for name in names if name.endswith((".pyc", "roster.csv"))]
 
 

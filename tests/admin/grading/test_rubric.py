@@ -128,6 +128,7 @@ def test_the_overrides_fixture_reads(rubric):
         ("adder,Starts,+1,,why", "without a sign"),
         ("adder,Starts,1,,", "'reason'"),
         ("adder,Starts,,,why", "either"),
+        (",Starts,1,,why", "names nobody"),
     ],
 )
 def test_a_bad_override_is_given_its_line(tmp_path, rubric, row, message):
