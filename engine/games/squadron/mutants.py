@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from referee.engine.foul import Mutant, Rule
 from referee.engine.games.squadron.cards import SQUADRON_SIZE, aircraft_of
@@ -19,25 +20,20 @@ def _also_refuses(test: Callable[[Claim], object]) -> Alteration:
     return lambda check, claim: "refused" if test(claim) else check(claim)
 
 
-def _sees_only(narrow: Callable[[Claim], Claim]) -> Alteration:
-    return lambda check, claim: check(narrow(claim))
+def _sees(**changes: Any) -> Alteration:
+    """Checks the final message as if it had these fields."""
+    return lambda check, claim: check(
+        Claim(claim.finish._replace(**changes), claim.hand, claim.targets)
+    )
 
 
 def _wilds(claim: Claim) -> int:
     return max((sum(not card.aircraft for card in each) for each in claim.formations), default=0)
 
 
-def _no_attacks(claim: Claim) -> Claim:
-    return Claim(claim.finish._replace(attacks=()), claim.hand, claim.targets)
-
-
-def _no_returned_card(claim: Claim) -> Claim:
-    return Claim(claim.finish._replace(returned=None), claim.hand, claim.targets)
-
-
-def _no_long_squadrons(claim: Claim) -> Claim:
+def _sees_three_cards(check: Check, claim: Claim) -> str | None:
     short = [squadron[:SQUADRON_SIZE] for squadron in claim.finish.squadrons]
-    return Claim(claim.finish._replace(squadrons=short), claim.hand, claim.targets)
+    return _sees(squadrons=short)(check, claim)
 
 
 def _lays_fighters(claim: Claim) -> bool:
@@ -46,15 +42,13 @@ def _lays_fighters(claim: Claim) -> bool:
 
 
 _ALTERATIONS: dict[Mutant, Alteration] = {
-    Mutant("trusts-returned-card", "card-not-held", "never checks the returned card"): _sees_only(
-        _no_returned_card
+    Mutant("trusts-returned-card", "card-not-held", "never checks the returned card"): _sees(
+        returned=None
     ),
-    Mutant("trusts-attackers", "card-not-held", "never checks that attackers are held"): _sees_only(
-        _no_attacks
+    Mutant("trusts-attackers", "card-not-held", "never checks that attackers are held"): _sees(
+        attacks=()
     ),
-    Mutant("allows-four-cards", "squadron-size", "allows more than three cards"): _sees_only(
-        _no_long_squadrons
-    ),
+    Mutant("allows-four-cards", "squadron-size", "allows more than three cards"): _sees_three_cards,
     Mutant("refuses-wilds", "squadron-mixed", "takes a wild for another type"): _also_refuses(
         _wilds
     ),
