@@ -24,7 +24,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from referee.admin.contest.formats import Batch, Deal, Plan, make_format, rotations
-from referee.admin.contest.ratings import Played, rate
+from referee.admin.contest.ratings import MatchRanks, rate
 from referee.admin.series.statistics import ELO, win_share
 
 Truth = Mapping[str, float]
@@ -36,7 +36,7 @@ class World(NamedTuple):
     repeated: float = 0
     draws: bool = False  # For two sides.
 
-    def play(self, deal: Deal, truth: Truth, rng: random.Random) -> list[Played]:
+    def play(self, deal: Deal, truth: Truth, rng: random.Random) -> list[MatchRanks]:
         kind, luck = rng.random(), self._noise(rng)
         own = {name: luck[side] for name, side in zip(deal.table, self.sides, strict=True)}
         matches = []
@@ -50,7 +50,7 @@ class World(NamedTuple):
                 ranks = self._ranks(names, truth, self._noise(rng))
                 if self.draws and ranks != self._ranks(names, truth, self._noise(rng)):
                     ranks = (1,) * len(names)
-            matches.append(Played(deal.number, names, self.sides, ranks))
+            matches.append(MatchRanks(deal.number, names, self.sides, ranks))
         return matches
 
     def _noise(self, rng: random.Random) -> dict[int, float]:
@@ -95,7 +95,7 @@ def field(bots: int, deviation: float, rng: random.Random) -> dict[str, float]:
     return {f"bot{index:03}": 1500 + each - mean for index, each in enumerate(strengths)}
 
 
-def contest(scenario: Scenario, seed: int) -> Iterator[tuple[Truth, list[Played]]]:
+def contest(scenario: Scenario, seed: int) -> Iterator[tuple[Truth, list[MatchRanks]]]:
     """The truth and all results so far, after each batch."""
     rng = random.Random(seed)
     truth = field(scenario.bots, scenario.deviation, rng)
@@ -147,7 +147,7 @@ def sprt_errors(world: World, lead: float, margin: float, trials: int) -> tuple[
     return 1 - verdicts["better" if lead else "equal"] / trials, 2 * deals / trials
 
 
-def accuracy(truth: Truth, played: Sequence[Played]) -> float:
+def accuracy(truth: Truth, played: Sequence[MatchRanks]) -> float:
     ratings = {row.name: row.rating for row in rate(truth, played)}
     signs = ((ratings[a] - ratings[b]) * (truth[a] - truth[b]) for a, b in combinations(truth, 2))
     return fmean((sign > 0) + (sign == 0) / 2 for sign in signs)

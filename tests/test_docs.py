@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from referee.cli.commands import COMMANDS
 from referee.proxy.sandbox import choose_tier
 from tests.engines import on_path
 from tests.support import REFEREE, ROOT
@@ -65,5 +66,5 @@ def test_the_readme_lists_every_page():
 
 def test_every_command_is_documented():
     text = (ROOT / "docs/commands.md").read_text()
-    names = [module.stem for module in (ROOT / "referee/cli/commands").glob("[!_]*.py")]
+    names = list(COMMANDS)
     assert names and [name for name in names if f"`{name}" not in text] == []

@@ -6,8 +6,9 @@ from typing import Any
 
 from referee.admin.contest.store.records import Standing, StoredMatch
 from referee.admin.contest.store.results import Results
-from referee.engine.files.csv_file import csv_text
+from referee.engine.files.csv_file import csv_text, write_csv
 from referee.engine.files.errors import InputError, excerpt, suggest
+from referee.engine.files.writing import write_folder
 
 _PLAYER_COLUMNS = ("name", "rank", "score", "outcome")
 _FOUL_COLUMNS = ("kind", "rule", "turn", "message")
@@ -56,11 +57,6 @@ def write_logs(results: Results, matches: Iterable[StoredMatch], folder: Path) -
     """Files are named by number, never by player. `matches.csv` says which is which."""
     listed = list(matches)
     logged = [match.id for match in listed if not match.error]
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for number in logged:
-            (folder / f"match-{number:06}.xml").write_bytes(results.log(number))
-        (folder / "matches.csv").write_text(matches_csv(listed), encoding="utf-8-sig")
-    except OSError as error:
-        raise InputError(f"cannot write here: {error.strerror}", str(folder)) from None
+    write_folder(((f"match-{number:06}.xml", results.log(number)) for number in logged), folder)
+    write_csv(folder / "matches.csv", _match_rows(listed))
     return len(logged)

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path, PurePath
 
-from referee.admin.grading.marks import Command, StoredLog
+from referee.admin.grading.marks import Reproduction, StoredLog
 from referee.admin.grading.rubric_file import CheckOptions
 from referee.admin.match.settings import DEFAULT_MEMORY, DEFAULT_STARTUP, MatchSettings
 from referee.engine.files.text import read_source
@@ -30,7 +30,7 @@ class Handout:
         if rules := game.spec.rules:
             self._rules[f"rules{PurePath(rules.name).suffix}"] = rules.text
 
-    def play(self, bots: Sequence[str], seed: int) -> Command:
+    def play(self, bots: Sequence[str], seed: int) -> Reproduction:
         settings, files = self._settings, self._placed(self._plugin | self._rules)
         words = ["play", self._game_name(f"{self.folder}/"), *bots, "--seed", str(seed)]
         for key, value in self._game_options(f"{self.folder}/").items():
@@ -41,23 +41,23 @@ class Handout:
             name = f"{self.folder}/{file_stem(PurePath(settings.triggers.name).stem)}.scm"
             files[name] = settings.triggers.text
             words += ["--triggers", name]
-        return Command("Play it again", _line([*words, *self._limit_flags()]), files)
+        return Reproduction("Play it again", _line([*words, *self._limit_flags()]), files)
 
-    def test(self, name: str, case: str, bot: str, seed: int = 0) -> Command:
+    def test(self, name: str, case: str, bot: str, seed: int = 0) -> Reproduction:
         words = ["test", f"{self.folder}/{name}", "--player", bot, *self._game_flag()]
         words += [*(("--seed", str(seed)) if seed else ()), *self._limit_flags()]
         files = self._placed(self._plugin | {name: case})
-        return Command("Put your bot in that situation", _line(words), files)
+        return Reproduction("Put your bot in that situation", _line(words), files)
 
-    def report(self, name: str, log: StoredLog) -> Command:
+    def report(self, name: str, log: StoredLog) -> Reproduction:
         path = f"{self.folder}/{name}"
         line = _line(["report", path, "--stderr", *self._game_flag()])
         files = {**self._placed(self._plugin), path: log}
-        return Command("Confirm its log, and make a page to watch it on", line, files)
+        return Reproduction("Confirm its log, and make a page to watch it on", line, files)
 
     def recheck(
         self, name: str, keys: Mapping[str, object], files: Mapping[str, str], work: str
-    ) -> Command:
+    ) -> Reproduction:
         """`referee check` on a rubric that holds this check alone, with `keys` as its own."""
         import yaml
 
@@ -70,7 +70,7 @@ class Handout:
         }
         text = yaml.safe_dump(rubric, sort_keys=False, allow_unicode=True)
         placed = self._placed({**self._plugin, **self._rules, **files, name: text})
-        return Command("Run it again", _line(["check", f"{self.folder}/{name}", work]), placed)
+        return Reproduction("Run it again", _line(["check", f"{self.folder}/{name}", work]), placed)
 
     def _placed(self, files: Mapping[str, str]) -> dict[str, str | StoredLog]:
         return {f"{self.folder}/{name}": text for name, text in files.items()}

@@ -14,14 +14,14 @@ class StoredLog(NamedTuple):
     key: str
 
 
-class Replay(NamedTuple):
+class ReplayPage(NamedTuple):
     """A match that the feedback may show as a page."""
 
     name: str  # Of the page's file.
     log: StoredLog
 
 
-class Command(NamedTuple):
+class Reproduction(NamedTuple):
     purpose: str
     line: str
     files: Mapping[str, str | StoredLog] = {}  # What it reads, beside the submission.
@@ -30,8 +30,8 @@ class Command(NamedTuple):
 class Exhibit(NamedTuple):
     title: str
     detail: str = ""  # Shown as it is: much of it was written by a bot.
-    commands: Sequence[Command] = ()
-    replay: Replay | None = None
+    commands: Sequence[Reproduction] = ()
+    replay: ReplayPage | None = None
 
 
 class Loss(NamedTuple):

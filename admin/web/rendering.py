@@ -7,11 +7,21 @@ import json
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment
-
-from referee.admin.web.templating import templates_beside
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 ASSETS = Path(__file__).with_name("assets")
+
+
+def templates_beside(module_file: str) -> Environment:
+    """For the `templates` beside a module. Every value is escaped; a misspelt name is an error."""
+    return Environment(
+        loader=FileSystemLoader(Path(module_file).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
 
 
 def render(template: str, root: str | None, **values: object) -> str:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from referee.engine.files.errors import InputError, excerpt, printable
 from referee.engine.files.text import Source, decode_source, folded, read_bytes, single_spaced
+from referee.engine.files.writing import write_file
 
 Titles = Mapping[str, Sequence[str]]  # The headings that each field may have.
 
@@ -96,6 +97,11 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(as_text, row) for row in rows)
     return text.getvalue()
+
+
+def write_csv(path: Path, rows: Iterable[Iterable[object]]) -> None:
+    """With the mark that Excel needs in order to read UTF-8."""
+    write_file(path, "\ufeff" + csv_text(rows))
 
 
 def as_text(cell: object) -> object:

@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -40,6 +40,22 @@ def write_file(path: Path, content: str | bytes, mode: int = 0o666) -> None:
             with suppress(OSError):
                 draft.unlink()
         raise InputError(f"cannot write this file: {error.strerror}", str(path)) from None
+
+
+def write_folder(files: Iterable[tuple[str, bytes]], folder: Path) -> None:
+    with writing_in(folder):
+        for name, data in files:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
+
+
+@contextmanager
+def writing_in(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        place = str(error.filename or folder)
+        raise InputError(f"cannot write here: {error.strerror}", place) from None
 
 
 def file_stem(name: str) -> str:

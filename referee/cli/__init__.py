@@ -5,16 +5,14 @@ import gc
 import importlib
 import io
 import os
-import pkgutil
 import sys
 from types import ModuleType
 
 import typer
 
-from referee.cli import commands
+from referee.cli.commands import COMMANDS
 from referee.engine.files.errors import InputError, RefereeError, place_in_plugin, printable
 
-_PANELS = ("Play", "Test", "Contests", "Grading", "Games", "Set-up")
 _OUR_FAILURE = "referee failure (no bot's fault)"
 
 
@@ -64,7 +62,6 @@ def _explained(error: Exception) -> str:
 
 def _application(wanted: list[str]) -> typer.Typer:
     """Loads only the wanted command when there is one, to start quickly."""
-    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     application = typer.Typer(
         add_completion=False,
         no_args_is_help=True,
@@ -72,14 +69,11 @@ def _application(wanted: list[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     application.callback()(_root)
-    modules = {name: _load(name) for name in [n for n in names if n in wanted] or names}
-    for name, module in sorted(modules.items(), key=lambda item: _PANELS.index(item[1].PANEL)):
-        application.command(name, rich_help_panel=module.PANEL)(module.command)
+    for name in [name for name in wanted if name in COMMANDS] or COMMANDS:
+        panel, module = COMMANDS[name]
+        function = getattr(importlib.import_module(f"{__name__}.commands.{module}"), name)
+        application.command(name, rich_help_panel=panel)(function)
     return application
-
-
-def _load(name: str) -> ModuleType:
-    return importlib.import_module(f"{commands.__name__}.{name}")
 
 
 def _show_version(wanted: bool) -> None:

@@ -1,5 +1,5 @@
 from referee.admin.doctor import checkup
-from referee.cli.commands.doctor import command
+from referee.cli.commands.doctor import doctor as command
 from referee.proxy.sandbox import run
 from tests.launching import usable
 from tests.support import referee_json

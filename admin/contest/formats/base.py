@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
-from referee.admin.contest.ratings.played import DealKey, Played
+from referee.admin.contest.ratings.played import DealKey, MatchRanks
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.seeds import derive
 
@@ -34,7 +34,7 @@ class Deal(NamedTuple):
 
 class Batch(NamedTuple):
     deals: Sequence[Deal]
-    played: Sequence[Played]  # In any order, without the matches that ended in our own error.
+    played: Sequence[MatchRanks]  # In any order, without the matches that ended in our own error.
 
 
 class Tie(NamedTuple):

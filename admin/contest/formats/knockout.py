@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from referee.admin.contest.formats.base import Batch, Deal, Format, Table, Tie
 from referee.admin.contest.formats.meetings import dealt
-from referee.admin.contest.ratings.played import DealKey, Played
+from referee.admin.contest.ratings.played import DealKey, MatchRanks
 from referee.admin.series.seating import lineups
 
 TIE_BREAK_ROUNDS = 3
 
-_Results = dict[DealKey, list[Played]]  # Has a key for every deal that was dealt.
+_Results = dict[DealKey, list[MatchRanks]]  # Has a key for every deal that was dealt.
 
 
 class _Progress(NamedTuple):
@@ -117,7 +117,9 @@ def _snake(first: int, tables: int, seats: int) -> Iterator[list[int]]:
         yield [first + row * tables + across[row % 2] for row in range(seats)]
 
 
-def _totals(table: Table, played: Sequence[Played]) -> tuple[dict[str, float], dict[str, float]]:
+def _totals(
+    table: Table, played: Sequence[MatchRanks]
+) -> tuple[dict[str, float], dict[str, float]]:
     points, scores = defaultdict(list), defaultdict(list)
     for match in played:
         for seat, name in enumerate(match.names):

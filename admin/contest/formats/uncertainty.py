@@ -9,7 +9,7 @@ from referee.admin.contest.formats.base import Deal
 from referee.admin.contest.formats.meetings import Meetings
 from referee.admin.contest.ratings.duels import Floats, pairings
 from referee.admin.contest.ratings.fit import Fit, damping
-from referee.admin.contest.ratings.played import Played
+from referee.admin.contest.ratings.played import MatchRanks
 from referee.admin.series.seating import lineups
 
 # A rematch is worth less than the model thinks: two bots may just repeat themselves, or one may
@@ -20,7 +20,7 @@ _REMATCH_DISCOUNT = 0.05
 def most_telling(
     names: Sequence[str],
     sides: tuple[int, ...],
-    played: Sequence[Played],
+    played: Sequence[MatchRanks],
     meetings: Meetings,
     count: int,
 ) -> list[Deal]:

@@ -1,11 +1,16 @@
 """Ratings on the Elo scale, and how far to trust them. NumPy loads on first use."""
 
+import math
 from collections.abc import Iterable
+from statistics import NormalDist
 from typing import NamedTuple
 
-from referee.admin.contest.ratings.played import Played
+from referee.admin.contest.ratings.played import MatchRanks
+from referee.admin.series.statistics import ELO, Z95
 
-__all__ = ["Played", "Rating", "rate"]
+__all__ = ["MatchRanks", "Rating", "rate"]
+
+MEAN = 1500
 
 
 class Rating(NamedTuple):
@@ -17,8 +22,26 @@ class Rating(NamedTuple):
     above_next: float | None  # The chance that it is stronger than the next row; None at the end.
 
 
-def rate(names: Iterable[str], played: Iterable[Played]) -> list[Rating]:
-    """Best first. Matches with a player who is not in `names` are left out."""
-    from referee.admin.contest.ratings.table import table
+def rate(entrants: Iterable[str], played: Iterable[MatchRanks]) -> list[Rating]:
+    """Best first. Matches with a player who is not in `entrants` are left out."""
+    from referee.admin.contest.ratings.fit import Fit
 
-    return table(names, played)
+    names = sorted(set(entrants))
+    if not names:
+        return []
+    fit = Fit(names, played)
+    covariance = fit.covariance() * ELO**2
+    ratings = [round(MEAN + ELO * float(strength), 1) for strength in fit.strengths]
+    order = sorted(range(len(names)), key=lambda bot: -ratings[bot])
+    rows: list[Rating] = []
+    for place, bot in enumerate(order, 1):
+        rating, above_next = ratings[bot], None
+        if place < len(order):
+            rival = order[place]
+            variance = covariance[bot, bot] + covariance[rival, rival] - 2 * covariance[bot, rival]
+            above_next = round(NormalDist().cdf((rating - ratings[rival]) / math.sqrt(variance)), 3)
+        rank = rows[-1].rank if rows and rows[-1].rating == rating else place
+        margin = Z95 * math.sqrt(max(covariance[bot, bot], 0))
+        low, high = round(rating - margin, 1), round(rating + margin, 1)
+        rows.append(Rating(names[bot], rank, rating, low, high, above_next))
+    return rows

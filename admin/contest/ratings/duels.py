@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.admin.contest.ratings.played import DealKey, Played
+from referee.admin.contest.ratings.played import DealKey, MatchRanks
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.intp]
@@ -46,7 +46,7 @@ def pairings(sides: Sequence[int]) -> list[Pairing]:
     ]
 
 
-def duels(names: Sequence[str], played: Iterable[Played]) -> Duels:
+def duels(names: Sequence[str], played: Iterable[MatchRanks]) -> Duels:
     index = {name: number for number, name in enumerate(names)}
     deals: dict[DealKey, int] = {}
     by_sides: dict[tuple[int, ...], list[tuple[int, ...]]] = defaultdict(list)

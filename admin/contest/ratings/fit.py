@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import expit, log_expit
 
 from referee.admin.contest.ratings.duels import Floats, duels
-from referee.admin.contest.ratings.played import Played
+from referee.admin.contest.ratings.played import MatchRanks
 from referee.admin.series.statistics import ELO
 
 # The prior is normal. Its variance starts here, as if from a few bots, and follows the field's.
@@ -35,7 +35,7 @@ class Fit:
     The mode would be simpler, but it squeezes a wide field, and its intervals then miss.
     """
 
-    def __init__(self, names: Sequence[str], played: Iterable[Played]) -> None:
+    def __init__(self, names: Sequence[str], played: Iterable[MatchRanks]) -> None:
         self._duels = duels(names, played)
         count, width = self._duels.players.shape
         cells = (np.repeat(np.arange(count), width), self._duels.players.flatten())

@@ -5,7 +5,7 @@ from typing import NamedTuple
 DealKey = tuple[int, tuple[str, ...]]
 
 
-class Played(NamedTuple):
+class MatchRanks(NamedTuple):
     """Every sequence is in seat order. A match that ended in our own error has no record."""
 
     deal: int  # With the names, it tells which matches are rotations of one deal.

@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from referee.admin.contest.ratings import Played, rate
+from referee.admin.contest.ratings import MatchRanks, rate
 from referee.admin.contest.store.records import (
     Entrant,
     FailedMatch,
@@ -66,7 +66,7 @@ class Results:
         with self._database.transaction() as sql:
             return Counter(sql.execute(query))
 
-    def played(self, batch: int | None = None) -> list[Played]:
+    def played(self, batch: int | None = None) -> list[MatchRanks]:
         """Who beat whom, in the order paired."""
         query = f"""SELECT matches.id, number, name, side, rank, score FROM {_SEATS}
             WHERE NOT superseded {"" if batch is None else "AND batch = :batch"}
@@ -75,7 +75,7 @@ class Results:
         with self._database.transaction() as sql:
             rows = sql.execute(query, {"batch": batch})
             for (_, number), seats in groupby(rows, key=lambda row: row[:2]):
-                played.append(Played(number, *zip(*(row[2:] for row in seats), strict=True)))
+                played.append(MatchRanks(number, *zip(*(row[2:] for row in seats), strict=True)))
         return played
 
     def standings(self) -> list[Standing]:

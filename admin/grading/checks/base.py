@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from referee.admin.grading.handout import Handout
-from referee.admin.grading.marks import Command, Exhibit, Loss, Mark
+from referee.admin.grading.marks import Exhibit, Loss, Mark, Reproduction
 from referee.admin.grading.rubric_file import CheckOptions, RubricFile
 from referee.admin.grading.scheduler import Job, Product, Scheduler, Steps, make_job
 from referee.admin.grading.work import BOT, Work
@@ -94,7 +94,7 @@ class Check(ABC, Generic[Options]):
         mark = yield from self.judge(work, seed)
         return mark._replace(score=round(mark.score or 0.0, 2))
 
-    def first_try(self, work: Work) -> Command:
+    def first_try(self, work: Work) -> Reproduction:
         """The command that shows why a submission cannot be tested."""
         return self.handout.play([work.handle(), *["builtin:random"] * (self.seats - 1)], 0)
 

@@ -11,7 +11,7 @@ from referee.admin.cases.reading import MAX_BYTES, Case, find_cases, read_case
 from referee.admin.cases.tester import judge_tester, unfit_for_testers
 from referee.admin.cases.verdict import Verdict
 from referee.admin.grading.checks.base import Check
-from referee.admin.grading.marks import Command, Exhibit, Loss, Mark
+from referee.admin.grading.marks import Exhibit, Loss, Mark, Reproduction
 from referee.admin.grading.rubric_file import CasesOptions, TesterOptions
 from referee.admin.grading.scheduler import Job, Product, Steps, make_job
 from referee.admin.grading.work import Work
@@ -50,7 +50,7 @@ class _Cases(Check[Options]):
         """Why this check cannot use the case, if so."""
 
     @abstractmethod
-    def repeat(self, work: Work, stem: str, case: Source) -> Command: ...
+    def repeat(self, work: Work, stem: str, case: Source) -> Reproduction: ...
 
     def judge(self, work: Work, seed: int) -> Steps[Mark]:
         results = yield self.jobs(work, seed)
@@ -75,7 +75,7 @@ class PlayerCases(_Cases[CasesOptions]):
             for case in self.cases
         ]
 
-    def repeat(self, work: Work, stem: str, case: Source) -> Command:
+    def repeat(self, work: Work, stem: str, case: Source) -> Reproduction:
         return self.handout.test(f"{stem}.xml", case.text, work.handle())
 
 
@@ -95,11 +95,11 @@ class TesterCases(_Cases[TesterOptions]):
         tester = work.program(self.options.run)
         return [tester_job(tester, self.settings, self.fingerprint, case) for case in self.cases]
 
-    def repeat(self, work: Work, stem: str, case: Source) -> Command:
+    def repeat(self, work: Work, stem: str, case: Source) -> Reproduction:
         keys = {"cases": f"{stem}.xml", "run": self.options.run}
         return self.handout.recheck(f"{stem}.yml", keys, {f"{stem}.xml": case.text}, work.handle())
 
-    def first_try(self, work: Work) -> Command:
+    def first_try(self, work: Work) -> Reproduction:
         return self.repeat(work, "first", self.cases[0])
 
 

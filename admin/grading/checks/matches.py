@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple, Self, TypeVar
 
 from referee.admin.grading.checks.base import Check, try_start
-from referee.admin.grading.marks import Exhibit, Loss, Mark, Replay, StoredLog
+from referee.admin.grading.marks import Exhibit, Loss, Mark, ReplayPage, StoredLog
 from referee.admin.grading.rubric_file import MatchesOptions, ScenarioOptions, WinRateOptions
 from referee.admin.grading.scheduler import Job, Product, Steps, make_job
 from referee.admin.grading.work import Work
@@ -135,7 +135,7 @@ class _Matches(Check[Options]):
             return Exhibit(title, detail, commands)
         log = StoredLog(match.key)
         commands.append(handout.report(f"match-{number}-log.xml", log))
-        return Exhibit(title, detail, commands, Replay(f"{handout.folder}-{number}.html", log))
+        return Exhibit(title, detail, commands, ReplayPage(f"{handout.folder}-{number}.html", log))
 
     def _job(self, work: Work, setup: _Setup) -> Job:
         depends_on = self.fingerprint, (self.seats, setup.seats, setup.fixture.seed)
@@ -194,7 +194,7 @@ class WinRate(_Matches[WinRateOptions]):
         return Mark(score, summary, [Loss(self.points - score, reason, exhibits)])
 
 
-class Scenario(_Matches[ScenarioOptions]):
+class ScenarioCheck(_Matches[ScenarioOptions]):
     def load(self) -> None:
         config = self.course.config
         if not (self.settings.triggers or self.settings.position):

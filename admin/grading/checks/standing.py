@@ -9,7 +9,7 @@ from referee.admin.grading.work import Work
 from referee.engine.files.errors import InputError, excerpt, suggest
 
 
-class Standing(Check[StandingOptions]):
+class StandingCheck(Check[StandingOptions]):
     program = None
 
     def load(self) -> None:

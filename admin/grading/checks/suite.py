@@ -6,7 +6,7 @@ from pathlib import Path
 
 from referee.admin.cases.judging import judge_script
 from referee.admin.grading.checks.base import Check
-from referee.admin.grading.marks import Command, Exhibit, Loss, Mark
+from referee.admin.grading.marks import Exhibit, Loss, Mark, Reproduction
 from referee.admin.grading.own_cases import case_files, read_own_cases
 from referee.admin.grading.rubric_file import SuiteOptions
 from referee.admin.grading.scheduler import Job, Product, Steps, make_job
@@ -36,7 +36,7 @@ class TestSuite(Check[SuiteOptions]):
         depends_on = self.fingerprint, submission.digest, given, faults
         return [make_job("suite", depends_on, _measure, submission, self.game.spec, *given)]
 
-    def first_try(self, work: Work) -> Command:
+    def first_try(self, work: Work) -> Reproduction:
         keys = self.options.model_dump(by_alias=True, include={"folder", "max_cases", "at_least"})
         return self.handout.recheck("rubric.yml", keys, {}, work.handle())
 

@@ -3,8 +3,7 @@
 import json
 import re
 import shutil
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -15,7 +14,7 @@ from referee.admin.grading.gradebook import Grade, Gradebook
 from referee.admin.series.store.database import has_store
 from referee.admin.series.store.jobs import Jobs
 from referee.engine.files.errors import InputError
-from referee.engine.files.writing import FileNames
+from referee.engine.files.writing import FileNames, write_folder, writing_in
 
 FEEDBACK, STAFF = "feedback", "staff"
 
@@ -50,7 +49,7 @@ def claim_feedback_folder(out: Path, submission: Path) -> None:
 def write_exports(book: Gradebook, out: Path, store: Jobs) -> None:
     """They are drafted aside, so that a run that is cut short leaves the last ones whole."""
     draft = out / ".draft"
-    with _writing(out):
+    with writing_in(out):
         _remove(draft)
         draft.mkdir()
         for name, table in _TABLES.items():
@@ -66,23 +65,16 @@ def write_exports(book: Gradebook, out: Path, store: Jobs) -> None:
         draft.rmdir()
 
 
-def write_folder(files: dict[str, bytes], folder: Path) -> None:
-    with _writing(folder):
-        for name, data in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(data)
-
-
 def _write_feedback(book: Gradebook, out: Path, store: Jobs) -> None:
     folders = FileNames()
     with ExitStack() as opened:
         archives: dict[str, ZipFile] = {}
         for grade in book.grades:
             folder, files = folders.new(grade.name), feedback_files(book.rubric, grade, store)
-            write_folder(files, out / FEEDBACK / folder)
+            write_folder(files.items(), out / FEEDBACK / folder)
             results = json.dumps(gradescope_results(book.rubric, grade), indent=1)
             page = feedback_files(book.rubric, grade, store, staff=True)[PAGE]
-            write_folder({PAGE: page, "results.json": results.encode()}, out / STAFF / folder)
+            write_folder([(PAGE, page), ("results.json", results.encode())], out / STAFF / folder)
             if address := _return_address(grade):
                 archive, name = address
                 if archive not in archives:
@@ -112,12 +104,3 @@ def _remove(path: Path) -> None:
         shutil.rmtree(path)
     else:
         path.unlink(missing_ok=True)
-
-
-@contextmanager
-def _writing(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        place = str(error.filename or folder)
-        raise InputError(f"cannot write here: {error.strerror}", place) from None

@@ -14,11 +14,11 @@ from referee.admin.grading.checks.matches import LOG
 from referee.admin.grading.exports.pages import render
 from referee.admin.grading.exports.results import student_junit
 from referee.admin.grading.gradebook import Grade
-from referee.admin.grading.marks import Mark, Replay, StoredLog
+from referee.admin.grading.marks import Mark, ReplayPage, StoredLog
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.work import Work
 from referee.admin.series.store.jobs import Jobs
-from referee.admin.web.report.pages import Wishes
+from referee.admin.web.report.pages import PageOptions
 from referee.admin.web.report.single import write_replay
 
 PAGE = "index.html"
@@ -70,25 +70,27 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
     return packed.getvalue()
 
 
-def _replays(rows: Iterable[tuple[Check[Any], Mark]], store: Jobs) -> dict[Replay, str]:
+def _replays(rows: Iterable[tuple[Check[Any], Mark]], store: Jobs) -> dict[ReplayPage, str]:
     """The first match shown for each check, as a page in base 64."""
     pages = {}
     for check, mark in rows:
         offered = (exhibit.replay for loss in mark.losses for exhibit in loss.exhibits)
         if replay := next(filter(None, offered), None):
             log = _content(replay.log, store)
-            if len(log) <= _LARGEST_REPLAYED and (page := _filmed(log, check.game.spec.plugin)):
+            if len(log) <= _LARGEST_REPLAYED and (
+                page := _replay_page(log, check.game.spec.plugin)
+            ):
                 pages[replay] = base64.b64encode(page).decode()
     return pages
 
 
 @lru_cache(maxsize=16)  # The staff's page shows the same matches.
-def _filmed(log: bytes, plugin: str | None) -> bytes | None:
+def _replay_page(log: bytes, plugin: str | None) -> bytes | None:
     with TemporaryDirectory(prefix="referee-replay-") as folder:
         path = Path(folder, "log.xml")
         path.write_bytes(log)
         try:
-            return write_replay(path, Wishes(stderr=True, plugin=plugin)).read_bytes()
+            return write_replay(path, PageOptions(stderr=True, plugin=plugin)).read_bytes()
         except Exception:  # A game that cannot draw itself must not hold up the grades.
             return None
 

@@ -1,7 +1,7 @@
 """Fills in the HTML templates."""
 
 from referee.admin.grading.marks import points_text
-from referee.admin.web.templating import templates_beside
+from referee.admin.web.rendering import templates_beside
 from referee.engine.files.errors import printable
 
 _TEMPLATES = templates_beside(__file__)

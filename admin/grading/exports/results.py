@@ -6,7 +6,7 @@ from typing import Any
 
 from referee.admin.cases.junit import Test, junit_xml
 from referee.admin.grading.gradebook import Grade
-from referee.admin.grading.marks import Command, Mark, points_text
+from referee.admin.grading.marks import Mark, Reproduction, points_text
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.work import FOLDER
 from referee.engine.files.errors import printable
@@ -43,7 +43,7 @@ def _lines(mark: Mark, with_files: bool) -> Iterator[str]:
     yield from (f"\nSave this as {name}:\n{text}" for name, text in files.items())
 
 
-def _fits_in_text(command: Command) -> bool:
+def _fits_in_text(command: Reproduction) -> bool:
     files = command.files.values()
     return all(isinstance(text, str) and len(text) < _INLINE_CHARACTERS for text in files)
 

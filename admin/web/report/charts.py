@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from referee.admin.contest.store.records import Standing
-from referee.admin.web.report.overview import Entry, Row, Seat
+from referee.admin.web.report.overview import BotRecord, MatchRow, SeatRow
 from referee.proxy.protocol.rules import TIMEOUT
 
 _COLUMNS = 100
@@ -40,8 +40,8 @@ class Column(NamedTuple):
 class TimeChart:
     """A bot's seconds a turn, match by match, on a logarithmic scale that holds the limit."""
 
-    def __init__(self, entry: Entry, limit: float) -> None:
-        timed = [(row, seat) for row, seat in entry.matches if seat.times.turns]
+    def __init__(self, record: BotRecord, limit: float) -> None:
+        timed = [(row, seat) for row, seat in record.matches if seat.times.turns]
         self.each = math.ceil(len(timed) / _COLUMNS) or 1
         self.columns = [
             _column(timed[at : at + self.each]) for at in range(0, len(timed), self.each)
@@ -61,7 +61,7 @@ class TimeChart:
         return round((self._top - power) / (self._top - self._bottom) * 100, 1)
 
 
-def _column(matches: Sequence[tuple[Row, Seat]]) -> Column:
+def _column(matches: Sequence[tuple[MatchRow, SeatRow]]) -> Column:
     medians = sorted(seat.times.median for _, seat in matches)
     return Column(
         matches[0][0].id,

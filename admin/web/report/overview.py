@@ -21,8 +21,8 @@ from referee.engine.foul import Kind
 _LATEST = 8
 
 
-class Seat(NamedTuple):
-    bot: "Entry"
+class SeatRow(NamedTuple):
+    bot: "BotRecord"
     side: int
     rank: int
     score: float
@@ -33,13 +33,13 @@ class Seat(NamedTuple):
     times: TurnTimes
 
 
-class Row(NamedTuple):
+class MatchRow(NamedTuple):
     """A match that was played to a result."""
 
     id: int
     turns: int
     reason: str
-    seats: Sequence[Seat]
+    seats: Sequence[SeatRow]
 
     @property
     def has_foul(self) -> bool:
@@ -47,24 +47,26 @@ class Row(NamedTuple):
 
 
 @dataclass(eq=False)
-class Entry:
+class BotRecord:
     name: str
     page: str
     standing: Standing
     notes: Sequence[str]
     build_output: str
-    matches: list[tuple[Row, Seat]] = field(default_factory=list)
+    matches: list[tuple[MatchRow, SeatRow]] = field(default_factory=list)
     # Against each opponent: the matches in which it finished above, level and below.
-    records: dict["Entry", list[int]] = field(default_factory=lambda: defaultdict(lambda: [0] * 3))
+    records: dict["BotRecord", list[int]] = field(
+        default_factory=lambda: defaultdict(lambda: [0] * 3)
+    )
 
 
 class Offence(NamedTuple):
     """All of one bot's fouls under one rule."""
 
-    bot: Entry
+    bot: BotRecord
     kind: str
     rule: str
-    matches: Sequence[Row]
+    matches: Sequence[MatchRow]
     message: str  # Of the first.
 
 
@@ -82,12 +84,12 @@ class Overview:
                 bool(database.fact("remote")),
             )
             self.left_out = sorted(map(self._shown, left_out))
-            self._by_name: dict[str, Entry] = {}
+            self._by_name: dict[str, BotRecord] = {}
             for standing in self._standings(results):
                 entrant = entrants[standing.name]
                 self._enter(standing, entrant.notes, entrant.build_output)
-            self.entries = list(self._by_name.values())
-            self._offences: dict[tuple[str, str, str], tuple[str, list[Row]]] = {}
+            self.bots = list(self._by_name.values())
+            self._offences: dict[tuple[str, str, str], tuple[str, list[MatchRow]]] = {}
             self.rows = {m.id: self._row(m) for m in results.matches() if not m.error}
             self.latest = [self.rows[m.id] for m in results.latest(_LATEST) if not m.error]
             self.stages = [list(map(self._tie, ties)) for ties in _stages(results.bracket())]
@@ -97,7 +99,7 @@ class Overview:
         ]
         self.offences.sort(key=lambda offence: (-len(offence.matches), offence.bot.name))
         self._count_records()
-        self.by_page = {entry.page: entry for entry in self.entries}
+        self.by_page = {record.page: record for record in self.bots}
         self.named = not privacy.pseudonyms
 
     def fouls_by_kind(self) -> dict[str, Counter[str]]:
@@ -124,7 +126,7 @@ class Overview:
         name, privacy = self._shown(standing.name), self.privacy
         forfeit = standing.forfeit and privacy.failure(standing.forfeit)
         named = not privacy.pseudonyms
-        self._by_name[standing.name] = Entry(
+        self._by_name[standing.name] = BotRecord(
             name,
             f"{file_stem(name.encode('ascii', 'ignore').decode())}-{crc32(name.encode()):08x}.html",
             standing._replace(name=name, forfeit=forfeit),
@@ -132,15 +134,15 @@ class Overview:
             privacy.message(build_output) if named and privacy.stderr else "",
         )
 
-    def _row(self, match: StoredMatch) -> Row:
-        result, seats = match.result, list[Seat]()
+    def _row(self, match: StoredMatch) -> MatchRow:
+        result, seats = match.result, list[SeatRow]()
         assert isinstance(result, Result)
-        row = Row(match.id, result.turns, result.reason, seats)
+        row = MatchRow(match.id, result.turns, result.reason, seats)
         for player, times in zip(result.players, match.times, strict=True):
             name, foul = player.name, player.foul
             kind, rule, turn = foul[:3] if foul else ("", "", 0)
             placed = player.side, player.rank, player.score, player.outcome
-            seats.append(seat := Seat(self._by_name[name], *placed, kind, rule, turn, times))
+            seats.append(seat := SeatRow(self._by_name[name], *placed, kind, rule, turn, times))
             seat.bot.matches.append((row, seat))
             if foul:
                 key = name, kind, rule
@@ -155,7 +157,7 @@ class Overview:
             return ""
         return Censor(self.privacy, name).message(foul.rule, foul.message.partition("\n")[0])
 
-    def _tie(self, tie: Tie) -> tuple[list[tuple[Entry, float, bool]], str]:
+    def _tie(self, tie: Tie) -> tuple[list[tuple[BotRecord, float, bool]], str]:
         points = zip(tie.players, tie.points, strict=True)
         lines = [(self._by_name[name], won, name in tie.through) for name, won in points]
         return lines, tie.decided_by

@@ -11,7 +11,7 @@ from referee.admin.web.rendering import packed, render
 from referee.admin.web.replay.page import replay_data
 from referee.admin.web.replay.sounds import Sound, scenario_folder
 from referee.admin.web.report.charts import RatingAxis, TimeChart
-from referee.admin.web.report.overview import Entry, Overview
+from referee.admin.web.report.overview import BotRecord, Overview
 from referee.engine.files.errors import InputError
 from referee.engine.files.units import TimeControl
 
@@ -21,7 +21,7 @@ _MATCHES_LISTED = 1000
 _CROSS_TABLE_SIZE = 200
 
 
-class Wishes(NamedTuple):
+class PageOptions(NamedTuple):
     """What the user asked of the pages."""
 
     pseudonyms: bool = False
@@ -31,36 +31,36 @@ class Wishes(NamedTuple):
 
 
 class Pages:
-    def __init__(self, folder: Path, wishes: Wishes, live: bool = False) -> None:
-        self._folder, self._wishes, self._live = folder, wishes, live
-        self.overview = Overview(folder, pseudonyms=wishes.pseudonyms, stderr=wishes.stderr)
-        self.lacks_game = bool(self.overview.settings.get("code")) and not wishes.plugin
+    def __init__(self, folder: Path, options: PageOptions, live: bool = False) -> None:
+        self._folder, self._options, self._live = folder, options, live
+        self.overview = Overview(folder, pseudonyms=options.pseudonyms, stderr=options.stderr)
+        self.lacks_game = bool(self.overview.settings.get("code")) and not options.plugin
         # The matches that have a replay to link to.
         self.replays: Container[int] = () if self.lacks_game else self.overview.rows
         self._rendered: dict[str, str] = {}
         self._time = TimeControl.parse(self.overview.settings.get("time", DEFAULT_TIME))
-        self._axis = RatingAxis([entry.standing for entry in self.overview.entries])
+        self._axis = RatingAxis([record.standing for record in self.overview.bots])
 
     def top(self, name: str) -> str:
         if name not in self._rendered:  # A live page asks every second.
             self._rendered[name] = self._render(name, "", axis=self._axis, most=_CROSS_TABLE_SIZE)
         return self._rendered[name]
 
-    def bot(self, entry: Entry) -> str:
-        listed = entry.matches
+    def bot(self, record: BotRecord) -> str:
+        listed = record.matches
         if len(listed) > _MATCHES_LISTED:
             wanted = sorted(listed, key=lambda m: (m[0].id not in self.replays, not m[1].kind))
             listed = sorted(wanted[:_MATCHES_LISTED], key=lambda match: match[0].id)
-        chart = TimeChart(entry, self._time.seconds)
-        return self._render("bot.html", "../", bot=entry, listed=listed, chart=chart)
+        chart = TimeChart(record, self._time.seconds)
+        return self._render("bot.html", "../", bot=record, listed=listed, chart=chart)
 
     def replay(self, number: int, sound_url: Callable[[Sound], str] = Sound.data_url) -> str:
         with Results(self._folder) as results:
-            log = stored_log(results, number, self._wishes.plugin)
+            log = stored_log(results, number, self._options.plugin)
         if (row := self.overview.rows.get(number)) is None:
             raise InputError(f"match {number} no longer counts: one of its bots was resubmitted")
         near = self._folder, self._folder.parent
-        sounds_in = scenario_folder(log.settings.triggers, self._wishes.triggers, *near)
+        sounds_in = scenario_folder(log.settings.triggers, self._options.triggers, *near)
         data = replay_data(log, self.overview.privacy, sounds_in, sound_url)
         for player, seat in zip(data["players"], row.seats, strict=True):
             player["link"] = f"../bots/{seat.bot.page}"

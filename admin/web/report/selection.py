@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from referee.admin.web.report.overview import Entry, Overview, Row
+from referee.admin.web.report.overview import BotRecord, MatchRow, Overview
 
 DEFAULT_REPLAYS = 200
 DEFAULT_TURNS = 20_000  # In all, which keeps the end of a run short when the matches are long.
@@ -23,10 +23,10 @@ def choose_replays(overview: Overview, most: int | None) -> list[int]:
     return list(chosen)
 
 
-def _best_first(overview: Overview) -> Iterator[Row]:
+def _best_first(overview: Overview) -> Iterator[MatchRow]:
     """One of each bot's fouls under each rule; then its other fouls and the leaders' play."""
     offences = sorted(overview.offences, key=lambda offence: bool(offence.bot.standing.forfeit))
-    examples: dict[Entry, list[Row]] = {}
+    examples: dict[BotRecord, list[MatchRow]] = {}
     for offence in offences:
         examples.setdefault(offence.bot, []).append(offence.matches[0])
     yield from _in_turn(list(examples.values()))
@@ -36,5 +36,5 @@ def _best_first(overview: Overview) -> Iterator[Row]:
     yield from _in_turn([repeats, clean])
 
 
-def _in_turn(lists: Sequence[Sequence[Row]]) -> Iterator[Row]:
+def _in_turn(lists: Sequence[Sequence[MatchRow]]) -> Iterator[MatchRow]:
     return (row for rows in zip_longest(*lists) for row in rows if row)

@@ -7,15 +7,15 @@ from referee.admin.web.rendering import packed, render
 from referee.admin.web.replay.page import replay_data
 from referee.admin.web.replay.privacy import Privacy, make_pseudonyms
 from referee.admin.web.replay.sounds import scenario_folder
-from referee.admin.web.report.pages import Wishes
+from referee.admin.web.report.pages import PageOptions
 from referee.admin.web.report.site import check_ours
 from referee.engine.files.errors import InputError
 from referee.engine.files.writing import check_writable, write_file
 from referee.engine.seeds import fresh_seed
 
 
-def write_replay(path: Path, wishes: Wishes) -> Path:
-    log = load_log(path, wishes.plugin)
+def write_replay(path: Path, options: PageOptions) -> Path:
+    log = load_log(path, options.plugin)
     page = path.with_suffix(".html")
     check_ours(page)
     check_writable(page)
@@ -23,9 +23,9 @@ def write_replay(path: Path, wishes: Wishes) -> Path:
         raise InputError(f"this log does not replay: {problem}", str(path))
     names = [player.name for player in log.result.players]
     privacy = Privacy(
-        make_pseudonyms(names, fresh_seed()) if wishes.pseudonyms else {}, wishes.stderr
+        make_pseudonyms(names, fresh_seed()) if options.pseudonyms else {}, options.stderr
     )
-    sounds_in = scenario_folder(log.settings.triggers, wishes.triggers, path.parent)
+    sounds_in = scenario_folder(log.settings.triggers, options.triggers, path.parent)
     data = replay_data(log, privacy, sounds_in)
     html = render(
         "replay.html",
@@ -33,7 +33,7 @@ def write_replay(path: Path, wishes: Wishes) -> Path:
         players=data["players"],
         game=log.result.game,
         time=log.settings.time,
-        seed=None if wishes.pseudonyms else log.result.seed,
+        seed=None if options.pseudonyms else log.result.seed,
         data=packed(data),
     )
     write_file(page, html)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from referee.admin.web.rendering import ASSETS
 from referee.admin.web.replay.sounds import Sound
-from referee.admin.web.report.pages import TOP_PAGES, Pages, Wishes
+from referee.admin.web.report.pages import TOP_PAGES, PageOptions, Pages
 from referee.admin.web.report.selection import choose_replays
-from referee.engine.files.csv_file import csv_text
+from referee.engine.files.csv_file import write_csv
 from referee.engine.files.errors import InputError, RefereeError
-from referee.engine.files.writing import write_file
+from referee.engine.files.writing import write_file, writing_in
 
 FOLDER = "report"
 KEY_FILE = "pseudonyms.csv"
@@ -32,13 +32,13 @@ class Written(NamedTuple):
 
 def write_site(
     folder: Path,
-    wishes: Wishes,
+    options: PageOptions,
     notify: Callable[[str], None],
     most: int | None = None,
     wanted: Sequence[int] = (),
 ) -> Written:
     """`wanted` are matches that get a replay whatever the cap."""
-    pages, site = Pages(folder, wishes), _Site(folder / FOLDER)
+    pages, site = Pages(folder, options), _Site(folder / FOLDER)
     overview, index = pages.overview, folder / FOLDER / "index.html"
     check_ours(index)
     asked = {number: pages.replay(number, site.add_sound) for number in wanted}
@@ -60,8 +60,8 @@ def write_site(
     pages.replays = set(replays)
     for asset in ASSETS.iterdir():
         site.add(f"assets/{asset.name}", asset.read_bytes())
-    for entry in overview.entries:
-        site.add(f"bots/{entry.page}", pages.bot(entry))
+    for record in overview.bots:
+        site.add(f"bots/{record.page}", pages.bot(record))
     for name in TOP_PAGES:
         site.add(name, pages.top(name))
     return Written(index, len(overview.rows), replays, _write_key(folder, pages))
@@ -71,7 +71,7 @@ def _write_key(folder: Path, pages: Pages) -> Path | None:
     if not (pseudonyms := pages.overview.privacy.pseudonyms):
         return None
     rows = [("name", "pseudonym"), *sorted(pseudonyms.items())]
-    write_file(folder / KEY_FILE, csv_text(rows).encode("utf-8-sig", errors="replace"))
+    write_csv(folder / KEY_FILE, rows)
     return folder / KEY_FILE
 
 
@@ -111,7 +111,5 @@ class _Site:
         earlier = {path for pattern in _REPLACED for path in self._folder.glob(pattern)}
         for path in earlier - self._written:
             if path.suffix != ".html" or _OURS in _head(path):
-                try:
+                with writing_in(self._folder):
                     path.unlink()
-                except OSError as error:
-                    raise InputError(f"cannot replace this: {error.strerror}", str(path)) from None

@@ -10,7 +10,7 @@ from flask import Flask, Response, abort
 from referee.admin.contest.store.results import Results
 from referee.admin.series.store.database import has_store
 from referee.admin.web.rendering import render
-from referee.admin.web.report.pages import TOP_PAGES, Pages, Wishes
+from referee.admin.web.report.pages import TOP_PAGES, PageOptions, Pages
 from referee.admin.web.server import local_app
 from referee.engine.files.errors import InputError, RefereeError
 
@@ -31,11 +31,11 @@ def wait_for_contest(folder: Path, notify: Callable[[str], None]) -> None:
 class PageCache:
     """The contest's pages, read again when it has changed."""
 
-    def __init__(self, folder: Path, wishes: Wishes) -> None:
-        self._folder, self._wishes = folder, wishes
+    def __init__(self, folder: Path, options: PageOptions) -> None:
+        self._folder, self._options = folder, options
         self._lock = Lock()
         self._due = 0.0
-        self._pages = Pages(folder, wishes, live=True)
+        self._pages = Pages(folder, options, live=True)
 
     def pages(self, at_once: bool = False) -> Pages:
         with self._lock:
@@ -44,29 +44,29 @@ class PageCache:
                 with Results(self._folder) as results:
                     now = results.status(), results.settings()
                 if now != (self._pages.overview.status, self._pages.overview.settings):
-                    self._pages = Pages(self._folder, self._wishes, live=True)
+                    self._pages = Pages(self._folder, self._options, live=True)
                 self._due = started + (time.monotonic() - started) * _REST
             return self._pages
 
 
-def watch_app(lookout: PageCache) -> Flask:
+def watch_app(cache: PageCache) -> Flask:
     app = local_app()
 
     @app.get("/")
     @app.get("/<name>")
     def top(name: str = "index.html") -> str:
-        return lookout.pages().top(name) if name in TOP_PAGES else abort(404)
+        return cache.pages().top(name) if name in TOP_PAGES else abort(404)
 
     @app.get("/bots/<name>")
     def bot(name: str) -> str:
-        pages = lookout.pages()
+        pages = cache.pages()
         return pages.bot(pages.overview.by_page.get(name) or abort(404))
 
     @app.get("/matches/<int:number>.html")
     def replay(number: int) -> str:
-        pages = lookout.pages()
+        pages = cache.pages()
         if number not in pages.overview.rows:
-            pages = lookout.pages(at_once=True)
+            pages = cache.pages(at_once=True)
         return pages.replay(number) if number in pages.replays else abort(404)
 
     @app.errorhandler(InputError)

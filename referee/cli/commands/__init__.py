@@ -1,4 +1,27 @@
-"""One module for each subcommand, holding `command` and the help `PANEL` to list it under.
+"""The subcommands. `referee --help` imports them all, so each imports its machinery when run."""
 
-`referee --help` imports them all, so each imports its machinery inside `command`.
-"""
+# For each panel of the help: its modules, and the commands that are functions there.
+PANELS = {
+    "Play": {"new": "new", "play": "play", "serve": "serve"},
+    "Test": {"test": "test", "probe": "probe", "logs": "verify transcript pgn"},
+    "Contests": {
+        "contest": "demo run standings export",
+        "pages": "report watch",
+        "compare": "compare",
+    },
+    "Grading": {"grading": "grade check gradescope", "fest": "fest"},
+    "Games": {
+        "games": "games rules",
+        "positions": "moves perft",
+        "balance": "balance",
+        "triggers": "triggers",
+    },
+    "Set-up": {"doctor": "doctor"},
+}
+# Each command's panel and module.
+COMMANDS = {
+    name: (panel, module)
+    for panel, modules in PANELS.items()
+    for module, names in modules.items()
+    for name in names.split()
+}

@@ -1,3 +1,5 @@
+"""How fair a game is."""
+
 import shlex
 from typing import Annotated
 
@@ -7,8 +9,6 @@ from referee.admin.match.settings import DEFAULT_MEMORY, DEFAULT_SANDBOX, DEFAUL
 from referee.cli import flags
 from referee.cli.output import print_json, warn
 from referee.engine.files.errors import InputError, excerpt
-
-PANEL = "Games"
 
 Sets = Annotated[
     list[str] | None,
@@ -20,7 +20,7 @@ Sets = Annotated[
 ]
 
 
-def command(
+def balance(
     game: flags.GameName,
     sets: Sets = None,
     bot: Annotated[str, Option("--bot", help="The bot that takes every seat.")] = "builtin:greedy",

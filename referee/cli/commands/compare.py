@@ -1,3 +1,5 @@
+"""Two bots, head to head."""
+
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,7 +11,6 @@ from referee.cli import flags
 if TYPE_CHECKING:
     from referee.admin.series.compare import Comparison
 
-PANEL = "Contests"
 
 New = Annotated[str, Argument(metavar="BOT", help="The bot in question: NAME=SPEC or SPEC.")]
 Old = Annotated[str, Argument(metavar="BOT", help="The bot to measure it against.")]
@@ -29,7 +30,7 @@ _VERDICTS = {
 }
 
 
-def command(
+def compare(
     game: flags.GameName,
     first: New,
     second: Old,

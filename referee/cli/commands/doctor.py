@@ -1,4 +1,4 @@
-"""`referee doctor`: what protects this host from bots, and which languages it can run."""
+"""What protects this host from bots, and which languages it can run."""
 
 import textwrap
 from typing import TYPE_CHECKING
@@ -9,10 +9,8 @@ from referee.cli.output import print_json, print_table, say, warn
 if TYPE_CHECKING:
     from referee.admin.doctor.checkup import Checkup
 
-PANEL = "Set-up"
 
-
-def command(as_json: flags.Json = False) -> None:
+def doctor(as_json: flags.Json = False) -> None:
     """Try each sandbox and toolchain, and say how to fix what fails."""
     from referee.admin.doctor.checkup import examine
 

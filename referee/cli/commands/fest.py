@@ -1,3 +1,5 @@
+"""A test fest."""
+
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,12 +12,11 @@ from referee.engine.files.errors import RefereeError, excerpt
 if TYPE_CHECKING:
     from referee.admin.grading.fest import Fest
 
-PANEL = "Grading"
 
 _WIDEST_MATRIX = 12
 
 
-def command(
+def fest(
     file: grading.RubricFile,
     submissions: grading.Submissions,
     out: Annotated[Path, Option(metavar="DIR", help="The folder for the results.")],

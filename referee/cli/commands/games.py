@@ -1,10 +1,10 @@
+"""Commands that describe games."""
+
 from referee.cli import flags
-from referee.cli.output import print_json, print_table
-
-PANEL = "Games"
+from referee.cli.output import print_json, print_table, say
 
 
-def command(as_json: flags.Json = False) -> None:
+def games(as_json: flags.Json = False) -> None:
     """List the installed games and the built-in bots."""
     from referee.engine.registry import list_games
     from referee.proxy.players.builtin import KINDS
@@ -23,3 +23,36 @@ def command(as_json: flags.Json = False) -> None:
         print_table(("Game", ""), games.items())
         print()
         print_table(("Bot", ""), bots.items())
+
+
+def rules(
+    game: flags.GameName,
+    option: flags.GameOptions = None,
+    seed: flags.Seed = None,
+    as_json: flags.Json = False,
+) -> None:
+    """List a game's rules and options, and print its rule file if it has one."""
+    from referee.cli.matches import open_game
+    from referee.engine.options import option_text
+    from referee.proxy.protocol.dialects import dialect_for
+
+    loaded = open_game(game, option).for_deal(seed or 0)
+    rules, text = dialect_for(loaded).all_rules(), loaded.rule_text()
+    if as_json:
+        options = [
+            {"name": each.name, "value": loaded.settings[each.name], "help": each.help}
+            for each in loaded.options
+        ]
+        listed = [rule._asdict() for rule in rules]
+        print_json({"game": loaded.name, "rules": listed, "options": options, "text": text})
+        return
+    lines = [f"{loaded.name}: {loaded.summary}", "", "A player fouls when it:"]
+    lines += [f"  {rule.kind:<9} {rule.name:<22} {rule.summary}" for rule in rules]
+    lines += ["", "Options (-o KEY=VALUE):"] if loaded.options else []
+    for each in loaded.options:
+        value = loaded.settings[each.name]
+        setting = f"{each.name}={'' if value is None else option_text(value)}"
+        lines.append(f"  {setting:<22} {each.help}")
+    if text:  # With the rest as comments, the whole output is a rule file that loads.
+        lines = [*(f"# {line}".rstrip() for line in lines), "", text.rstrip()]
+    say("\n".join(lines))

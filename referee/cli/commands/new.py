@@ -1,3 +1,5 @@
+"""Starter bots."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -5,10 +7,8 @@ from typer import Argument, Option
 
 from referee.cli.output import say
 
-PANEL = "Play"
 
-
-def command(
+def new(
     language: Annotated[str, Argument(metavar="LANGUAGE", help="python, java, javascript or c.")],
     folder: Annotated[Path, Argument(metavar="DIR", help="Where to write the bot.")],
     game: Annotated[

@@ -1,3 +1,5 @@
+"""One match, between bots that we launch and people."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -5,8 +7,6 @@ from typer import Argument, Option
 
 from referee.admin.match.settings import DEFAULT_MEMORY, DEFAULT_SANDBOX, DEFAULT_STARTUP
 from referee.cli import flags
-
-PANEL = "Play"
 
 Bots = Annotated[
     list[str],
@@ -21,7 +21,7 @@ PgnFile = Annotated[
 ]
 
 
-def command(
+def play(
     game: flags.GameName,
     bots: Bots,
     log: flags.LogFile = None,

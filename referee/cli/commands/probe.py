@@ -1,3 +1,5 @@
+"""The search for a situation that breaks a bot."""
+
 import os
 from pathlib import Path
 from typing import Annotated
@@ -10,12 +12,10 @@ from referee.cli.output import print_json, say
 from referee.engine.files.errors import InputError
 from referee.proxy.shell import shell_line
 
-PANEL = "Test"
-
 _MOST_SITUATIONS = 100_000  # The time budget ends the search long before.
 
 
-def command(
+def probe(
     game: flags.GameName,
     bot: Annotated[str, Argument(metavar="BOT", help="The bot to try.")],
     out: Annotated[Path, Option(metavar="DIR", help="Where to save the cases.")] = Path(

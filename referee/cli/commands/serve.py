@@ -1,3 +1,5 @@
+"""A match or a contest for bots that connect by themselves."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -6,10 +8,8 @@ from typer import Argument, Option
 from referee.cli import flags
 from referee.engine.files.errors import InputError
 
-PANEL = "Play"
 
-
-def command(
+def serve(
     game: Annotated[
         str, Argument(metavar="GAME", help="A game as for `play`; with --out, a contest file.")
     ],

@@ -1,3 +1,5 @@
+"""Test cases."""
+
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -12,7 +14,6 @@ from referee.engine.files.errors import InputError
 if TYPE_CHECKING:
     from referee.admin.cases.verdict import Verdict
 
-PANEL = "Test"
 
 _JUNIT: dict[str, Literal["failure", "error", "skipped"]] = {
     "fail": "failure",
@@ -21,7 +22,7 @@ _JUNIT: dict[str, Literal["failure", "error", "skipped"]] = {
 }
 
 
-def command(
+def test(
     paths: Annotated[
         list[Path], Argument(metavar="PATH...", help="Case files, or folders of them.")
     ],

@@ -1,3 +1,5 @@
+"""Trigger files, checked and put into words."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -5,10 +7,8 @@ from typer import Argument, Option
 
 from referee.cli import flags, output
 
-PANEL = "Games"
 
-
-def command(
+def triggers(
     file: Annotated[Path, Argument(metavar="FILE", help="A file of scenario triggers.")],
     game: Annotated[
         str | None,

@@ -47,17 +47,17 @@ def finish(contest: "Contest", folder: Path, as_json: bool) -> None:
 
 
 def _write_report(contest: "Contest", folder: Path, tell: Callable[[str], None]) -> None:
-    from referee.admin.web.report.pages import Wishes
+    from referee.admin.web.report.pages import PageOptions
     from referee.admin.web.report.site import has_pseudonyms, write_site
 
     named = contest.config.value.triggers
-    wishes = Wishes(
+    options = PageOptions(
         pseudonyms=has_pseudonyms(folder),  # It may be published, so it must not turn to names.
         plugin=contest.game.spec.plugin,
         triggers=contest.config.path(named) if named else None,
     )
     try:
-        tell(f"\nReport: {write_site(folder, wishes, warn).front_page}")
+        tell(f"\nReport: {write_site(folder, options, warn).front_page}")
     except InputError as error:
         warn(f"warning: the results are stored, but no report was written: {error}")
 

@@ -10,7 +10,7 @@ from referee.admin.cases.judging import judge_script
 from referee.admin.cases.reading import load_case
 from referee.admin.match.events import Moved
 from referee.admin.match.replay import replay
-from referee.admin.web.report.pages import Wishes
+from referee.admin.web.report.pages import PageOptions
 from referee.admin.web.report.single import write_replay
 from referee.admin.web.report.site import write_site
 from referee.engine.files.text import read_source
@@ -52,9 +52,9 @@ def page(tab):
         yield tab
 
 
-def open_replay(page, folder, log, at="", **wishes):
+def open_replay(page, folder, log, at="", **options):
     (folder / "match.xml").write_bytes(log.to_xml())
-    page.goto(write_replay(folder / "match.xml", Wishes(**wishes)).as_uri() + at)
+    page.goto(write_replay(folder / "match.xml", PageOptions(**options)).as_uri() + at)
     expect(page.locator("#turn")).to_contain_text("Turn")
 
 
@@ -63,7 +63,7 @@ def fits(page):
 
 
 def test_from_the_standings_to_a_foul_and_its_case(page, tmp_path):
-    site = write_site(stored_contest(tmp_path / "out", BOTS), Wishes(), pytest.fail)
+    site = write_site(stored_contest(tmp_path / "out", BOTS), PageOptions(), pytest.fail)
     page.goto(site.front_page.as_uri())
     expect(page.locator("#standings tbody th")).to_have_text(["ada", "bob", "cy"])
     for row in page.locator("#standings tbody tr").all():
@@ -105,7 +105,7 @@ def test_a_knockout_has_a_bracket_and_every_page_fits_a_phone(page, tmp_path):
         (1, [first], [0], [first], "bye"),
         (2, [first, "bob"], [2, 0], [first], "points"),
     ]
-    write_site(stored_contest(tmp_path / "out", bots, bracket=ties), Wishes(), pytest.fail, 1)
+    write_site(stored_contest(tmp_path / "out", bots, bracket=ties), PageOptions(), pytest.fail, 1)
     page.set_viewport_size({"width": 360, "height": 740})
     for path in sorted((tmp_path / "out/report").rglob("*.html")):
         page.goto(path.as_uri())
@@ -221,7 +221,7 @@ def test_markup_stays_text(page, tmp_path):
     crash = CRASHED.broken(f"{MARKUP}\n{MARKUP}")
     bots = {MARKUP: {"lapses": {2: f"{MARKUP}\n".encode()}}, "b": {"lapses": {2: crash}}}
     folder = stored_contest(tmp_path / "out", bots, MARKUP)
-    write_site(folder, Wishes(stderr=True), pytest.fail)
+    write_site(folder, PageOptions(stderr=True), pytest.fail)
     for path in (folder / "report").rglob("*.html"):
         page.goto(f"{path.as_uri()}#foul")
         if path.parent.name == "matches":

@@ -6,7 +6,7 @@ from referee.admin.web.rendering import packed
 from referee.admin.web.replay.page import replay_data
 from referee.admin.web.replay.privacy import Privacy
 from referee.admin.web.replay.sounds import find_sounds, scenario_folder
-from referee.admin.web.report.pages import Wishes
+from referee.admin.web.report.pages import PageOptions
 from referee.admin.web.report.single import write_replay
 from referee.engine.files.errors import InputError
 from referee.engine.files.text import Source
@@ -100,7 +100,7 @@ def test_an_edited_log_is_refused(tmp_path):
     xml = local_log("chess", options={"max-plies": 4}).to_xml()
     (tmp_path / "m.xml").write_bytes(xml.replace(b'name="p0"', b'name="me"'))
     with pytest.raises(InputError, match="edited"):
-        write_replay(tmp_path / "m.xml", Wishes())
+        write_replay(tmp_path / "m.xml", PageOptions())
 
 
 def test_a_users_own_game_needs_its_file(tmp_path):

@@ -9,7 +9,7 @@ from referee.admin.series.store.database import Database
 from referee.admin.web.replay.privacy import make_pseudonyms
 from referee.admin.web.report import selection
 from referee.admin.web.report.overview import Overview
-from referee.admin.web.report.pages import Pages, Wishes
+from referee.admin.web.report.pages import PageOptions, Pages
 from referee.admin.web.report.site import has_pseudonyms, write_site
 from referee.admin.web.report.watch import PageCache, watch_app
 from referee.admin.web.server import serving
@@ -35,8 +35,8 @@ def contest(tmp_path):
     return stored_contest(tmp_path / "out", CLASS, STDERR)
 
 
-def write(folder, most=None, wanted=(), **wishes):
-    return write_site(folder, Wishes(**wishes), pytest.fail, most, wanted)
+def write(folder, most=None, wanted=(), **options):
+    return write_site(folder, PageOptions(**options), pytest.fail, most, wanted)
 
 
 def fouls_in(site):
@@ -133,7 +133,7 @@ def test_a_damaged_log_costs_only_its_replay(contest):
     with Database(contest, "contest", write=True) as database, database.transaction() as sql:
         sql.execute("UPDATE logs SET xml = x'00' WHERE match = 3")
     warnings = []
-    written = write_site(contest, Wishes(), warnings.append)
+    written = write_site(contest, PageOptions(), warnings.append)
     assert len(written.replays) == 29 and "match 3 has no replay" in warnings[0]
 
 
@@ -141,7 +141,7 @@ def test_watch_gives_out_the_reports_own_pages_and_nothing_else(tmp_path):
     folder = tmp_path / "out"
     with (
         open_contest(folder, CLASS, STDERR) as play,
-        serving(watch_app(PageCache(folder, Wishes()))) as address,
+        serving(watch_app(PageCache(folder, PageOptions()))) as address,
     ):
         assert "None has finished yet" in fetch(f"{address}/")[1]
         play("lovelace", "liskov")
@@ -159,7 +159,7 @@ def test_watch_gives_out_the_reports_own_pages_and_nothing_else(tmp_path):
             "../out.yml",
         ):
             assert fetch(f"{address}/{path}")[0] == 404, path
-        lost = watch_app(PageCache(folder, Wishes())).test_client().get("/matches/3.html")
+        lost = watch_app(PageCache(folder, PageOptions())).test_client().get("/matches/3.html")
         assert "Back to the standings" in lost.text
         assert fetch(f"{address}/", Host="elsewhere.example")[0] == 403
         with pytest.raises(InputError, match="choose another"):
@@ -180,7 +180,7 @@ def test_a_run_ends_with_its_report_and_keeps_to_pseudonyms(tmp_path):
 
 
 def test_the_latest_matches_pair_partners(tmp_path):
-    pages = Pages(stored_contest(tmp_path / "out", {"ada": {}, "bob": {}}), Wishes())
+    pages = Pages(stored_contest(tmp_path / "out", {"ada": {}, "bob": {}}), PageOptions())
     row = pages.overview.latest[0]
     partners = [seat._replace(side=0, rank=1) for seat in row.seats]
     pages.overview.latest = [row._replace(seats=partners)]

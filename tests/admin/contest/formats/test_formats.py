@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from referee.admin.contest.formats import FORMATS, Batch, Plan, make_format, rotations, round_robin
-from referee.admin.contest.ratings import Played
+from referee.admin.contest.ratings import MatchRanks
 from referee.admin.series.seating import partners
 from referee.engine.files.errors import InputError
 
@@ -44,7 +44,7 @@ def run(kind, plan, judge=stronger, history=()):
     pairing, history, rng = make_format(kind, plan), list(history), random.Random(plan.seed)
     while deals := pairing.next_batch(history):
         played = [
-            Played(deal.number, seating, plan.sides, ranks)
+            MatchRanks(deal.number, seating, plan.sides, ranks)
             for deal in deals
             for seating in rotations(deal.table, plan.sides)
             if (ranks := judge(seating, plan.sides, rng))
@@ -288,7 +288,7 @@ def test_knockout_tie_breaks(outcomes, scores, winner, reason):
         (deal,) = pairing.next_batch(history)
         ranks = {"draw": (1, 1), "win": (1, 2)}.get(outcome, (2, 1))
         played = [
-            Played(deal.number, deal.table[::way], TWO, ranks[::way], scores[::way])
+            MatchRanks(deal.number, deal.table[::way], TWO, ranks[::way], scores[::way])
             for way in ((1,) if "error" in outcome else (1, -1))
         ]
         history.append(Batch([deal], played))

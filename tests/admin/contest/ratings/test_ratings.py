@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from referee.admin.contest.ratings import Played, rate
+from referee.admin.contest.ratings import MatchRanks, rate
 from referee.admin.series.sprt import SequentialTest
 from referee.admin.series.statistics import win_share
 
@@ -18,7 +18,7 @@ WIN, DRAW, LOSS = (1, 2), (1, 1), (2, 1)
 def deals(first, second, *outcomes):
     """Each outcome is the first bot's in both rotations of a deal."""
     return [
-        Played(number, (first, second)[::way], (0, 1), ranks[::way])
+        MatchRanks(number, (first, second)[::way], (0, 1), ranks[::way])
         for number, pair in enumerate(outcomes)
         for way, ranks in zip((1, -1), pair, strict=True)
     ]
@@ -84,7 +84,9 @@ def test_draws_within_two_tiers_do_not_narrow_the_gap_between_them():
 
 def test_partners_are_told_apart():
     lineups = [("a", "c", "b", "d"), ("a", "b", "c", "d"), ("a", "b", "d", "c")]
-    played = [Played(n, table, (0, 1, 0, 1), (1, 2, 1, 2)) for n, table in enumerate(lineups * 5)]
+    played = [
+        MatchRanks(n, table, (0, 1, 0, 1), (1, 2, 1, 2)) for n, table in enumerate(lineups * 5)
+    ]
     assert [(row.name, row.rank) for row in rate("abcd", played)] == list(
         zip("abcd", (1, 2, 2, 2), strict=True)
     )
@@ -100,7 +102,7 @@ def matches(draw):
     sides = draw(st.sampled_from([(0, 1), (0, 1, 2), (0, 1, 0, 1), (0, 1, 1), tuple(range(6))]))
     places = draw(st.lists(st.integers(1, 3), min_size=6, max_size=6))
     table = tuple(draw(st.permutations("abcdefg"))[: len(sides)])
-    return Played(draw(st.integers(1, 3)), table, sides, tuple(places[side] for side in sides))
+    return MatchRanks(draw(st.integers(1, 3)), table, sides, tuple(places[side] for side in sides))
 
 
 @given(st.lists(matches(), max_size=12), st.sampled_from([1, 50]))

@@ -1,23 +1,64 @@
+"""Commands that read match logs."""
+
 import sys
 from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from referee.admin.progress import counted
-from referee.cli.output import warn
+from referee.cli import flags
+from referee.cli.output import print_json, say, warn
 from referee.engine.files.errors import InputError
 
-PANEL = "Contests"
+Logs = Annotated[
+    list[Path], Argument(metavar="LOG|DIR", help="Logs, folders of logs, or a contest's folder.")
+]
 
 
-def command(
-    paths: Annotated[
-        list[Path],
-        Argument(metavar="LOG|DIR", help="Logs, folders of logs, or a contest's folder."),
-    ],
+def verify(
+    paths: Logs,
+    game: flags.GameFile = None,
+    as_json: flags.Json = False,
+) -> None:
+    """Replay match logs, and confirm each outcome."""
+    from referee.admin.contest.verify import verify_logs
+
+    plugin = flags.plugin_path(game)
+    findings: list[tuple[str, str | None]] = []
+    for path in paths:
+        try:
+            findings += verify_logs(path, plugin)
+        except InputError as error:
+            if len(paths) == 1 or not path.is_file():
+                raise
+            findings.append((str(path), str(error)))  # As in a folder, the others still count.
+    problems = [{"log": log, "problem": problem} for log, problem in findings if problem]
+    verified = len(findings) - len(problems)
+    if as_json:
+        print_json({"verified": verified, "failed": len(problems), "problems": problems})
+    else:
+        for each in problems:
+            say(f"FAIL  {each['log']}: {each['problem']}")
+        say(f"{verified} verified, {len(problems)} failed")
+    raise Exit(bool(problems))
+
+
+def transcript(
+    log: Annotated[Path, Argument(metavar="LOG", help="A match log.")],
+    game: flags.GameFile = None,
+) -> None:
+    """Print a match's questions and answers: N< went to seat N, and N> came from it."""
+    from referee.admin.match.replay import load_log, transcript
+
+    for line in transcript(load_log(log, flags.plugin_path(game)), str(log)):
+        say(line)
+
+
+def pgn(
+    paths: Logs,
     out: Annotated[
         Path | None, Option("--out", metavar="FILE", help="Write here, not to stdout.")
     ] = None,
