@@ -23,6 +23,7 @@ import chess.engine
 
 from bench.measure import pinned, report
 from referee.admin.match.events import Opened
+from referee.admin.match.log_xml import write_log
 from referee.admin.match.match import Match
 from referee.admin.match.play import start_player
 from referee.admin.match.settings import MatchSettings, match_settings
@@ -79,7 +80,7 @@ def ours(settings: MatchSettings, bot: Bot) -> Spent:
     started = now()
     for _ in events:
         pass
-    match.log().to_xml()
+    write_log(match.log())
     spent = started.until_now()
     for player in players:
         player.close()

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import get_args
 
 from bench.measure import pinned, report
+from referee.admin.match.log_xml import write_log
 from referee.admin.match.play import play_match
 from referee.admin.match.settings import match_settings
 from referee.engine.files.errors import InputError
@@ -40,7 +41,7 @@ def seconds_for(bot: Bot, tier: Tier, seed: int) -> float | None:
     settings = match_settings(GAME, 2, time="60s+1s", sandbox=tier)
     started = time.perf_counter()
     log = play_match(settings, [bot, bot], seed)
-    log.to_xml()
+    write_log(log)
     spent = time.perf_counter() - started
     assert not log.cases, log.result
     return spent if log.result.turns == PLIES else None

@@ -15,6 +15,7 @@ import time
 from lxml import etree
 
 from bench.measure import pinned, report
+from referee.admin.match.log_xml import write_log
 from referee.admin.match.play import play_match
 from referee.admin.match.settings import match_settings
 from referee.engine.registry import find_game
@@ -61,7 +62,7 @@ def ours(seed: int) -> float:
     settings = match_settings(find_game("squadron", {"target": 10**6, "battles": 30}), 2)
     started = time.process_time()
     log = play_match(settings, [builtin_bot("random")] * 2, seed)
-    log.to_xml()
+    write_log(log)
     return (time.process_time() - started) / log.result.turns
 
 

@@ -27,6 +27,7 @@ def play_match(
 ) -> dict[str, Any]:
     """Plays one match as `referee play` does, and returns its result."""
     from referee.admin.match import play
+    from referee.admin.match.log_xml import write_log
     from referee.cli.matches import MatchFlags
     from referee.engine.files.writing import check_writable, write_file
     from referee.engine.registry import find_game
@@ -42,7 +43,7 @@ def play_match(
     players = given.bots([fspath(bot) for bot in bots])
     played = play.play_match(settings, players, seed_or_fresh(seed))
     if log:
-        write_file(Path(log), played.to_xml())
+        write_file(Path(log), write_log(played))
     return played.result.to_json() | {"sandbox": settings.sandbox}
 
 

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from referee.admin.match.events import Moved
-from referee.admin.match.log import read_log
+from referee.admin.match.log_xml import read_log, write_log
 from referee.admin.match.replay import verify_log
 from referee.engine.board import BoardState
 from referee.engine.foul import Foul
@@ -34,7 +34,7 @@ def test_a_game_plays_replays_and_shows_itself(name):
     log = match.log()
     assert log.result.turns > 5
     assert {player.foul.rule for player in log.result.players if player.foul} <= {"unknown-message"}
-    assert verify_log(read_log(log.to_xml(), "log", CONNECT_FOUR)) is None
+    assert verify_log(read_log(write_log(log), "log", CONNECT_FOUR)) is None
 
 
 def check_board(state, cells):

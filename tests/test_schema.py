@@ -36,7 +36,7 @@ def test_live_messages_and_their_cases_fit(game, seats, options):
     bots = [{"events": True, "greedy": True}] * (seats - 1) + [{"lapses": {9: b"<PASS/>"}}]
     match, channels = local_match(game, bots, 3, options, triggers=SCENARIO, time="60s+1s")
     log = match.run()
-    said = [(">", text) for entry in log.entries for text in entry.said if text != b"<PASS/>"]
+    said = [(">", text) for entry in log.answers for text in entry.said if text != b"<PASS/>"]
     check_transcript(said + [("<", line) for channel in channels for line in channel.heard])
     for case in log.cases.values():
         CASES.assertValid(etree.fromstring(case))

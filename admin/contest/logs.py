@@ -8,8 +8,8 @@ from typing import NamedTuple
 from referee.admin.cases.reading import xml_files
 from referee.admin.contest.store.records import StoredMatch
 from referee.admin.contest.store.results import Results
-from referee.admin.match.log import Log, read_log
-from referee.admin.match.replay import load_log
+from referee.admin.match.log import Log
+from referee.admin.match.log_xml import load_log, read_log
 from referee.admin.series.store.database import has_store
 from referee.engine.files.errors import InputError
 

@@ -10,6 +10,7 @@ from referee.admin.cases.tester import unfit_for_testers
 from referee.admin.classlist.join import Class
 from referee.admin.grading.checks.base import Course
 from referee.admin.grading.checks.cases import tester_job
+from referee.admin.grading.exports.pages import render
 from referee.admin.grading.own_cases import case_files, read_own_cases
 from referee.admin.grading.rubric_file import SuiteOptions, TesterOptions
 from referee.admin.grading.run import KIND, Lists, open_class
@@ -21,7 +22,9 @@ from referee.admin.series.bots import sandbox_notice
 from referee.admin.series.store.database import Database
 from referee.admin.series.store.jobs import Jobs
 from referee.admin.series.workers import Workers
+from referee.engine.files.csv_file import write_csv
 from referee.engine.files.text import Source
+from referee.engine.files.writing import write_file
 from referee.engine.game import GameSpec
 from referee.engine.registry import make_game
 from referee.proxy.bot import Bot
@@ -124,7 +127,19 @@ def run_fest(
     rows = [
         _row(members, place, file.fest.found, file.fest.survived) for place in range(len(works))
     ]
-    return Fest(file.title or game.name, rows, failures, group.notices)
+    fest = Fest(file.title or game.name, rows, failures, group.notices)
+    _write_files(fest, out)
+    return fest
+
+
+def _write_files(fest: Fest, out: Path) -> None:
+    header = "name", "cases", "exposed", "found", "survived", "total"
+    points = [(*row[: len(header)], " ".join(row.notes)) for row in fest.rows]
+    matrix = [(row.name, *row.failed) for row in fest.rows]
+    write_csv(out / "fest.csv", [(*header, "notes"), *points])
+    write_csv(out / "fest-matrix.csv", [("admin", *(row.name for row in fest.rows)), *matrix])
+    write_csv(out / "fest-failures.csv", [Failure._fields, *fest.failures])
+    write_file(out / "fest.html", render("fest.html", fest=fest))
 
 
 def _from_check(course: Course, kind: type[SuiteOptions | TesterOptions], key: str) -> str:

@@ -13,36 +13,24 @@ from referee.proxy.players.channel import Timing
 from referee.proxy.protocol.exchange import TURN
 
 
-class Entry(NamedTuple):
+class Answer(NamedTuple):
     """A bot's part in one exchange."""
 
     seat: int
     moment: str
     turn: int
     said: Sequence[bytes]
-    fault: Foul | None  # What came in place of a message: silence, a hang-up or rubbish.
+    cut_off: Foul | None  # What came in place of a message: silence, a hang-up or rubbish.
     timing: Timing
 
 
 class Log(NamedTuple):
     settings: MatchSettings
     result: Result
-    entries: Sequence[Entry]
+    answers: Sequence[Answer]
     cases: Mapping[int, str]  # By seat, the test case that repeats its foul.
     stderr: Mapping[int, str]
     intact: bool = True  # False for a file that does not match its digest.
 
     def turn_times(self, seat: int) -> list[Timing]:
-        return [e.timing for e in self.entries if e.seat == seat and e.moment == TURN]
-
-    def to_xml(self) -> bytes:
-        from referee.admin.match.log_xml import write_log
-
-        return write_log(self)
-
-
-def read_log(data: bytes, name: str, plugin: str | None = None) -> Log:
-    """`plugin` is the path of a game in Python that the operator has named."""
-    from referee.admin.match.log_xml import parse_log
-
-    return parse_log(data, name, plugin)
+        return [e.timing for e in self.answers if e.seat == seat and e.moment == TURN]

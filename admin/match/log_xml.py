@@ -6,16 +6,16 @@ import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, cast, get_args
 
 from lxml import etree
 
-from referee.admin.match.log import Entry, Log
+from referee.admin.match.log import Answer, Log
 from referee.admin.match.result import CalledFoul, PlayerResult, Result, ScenarioEvent
 from referee.admin.match.settings import MatchSettings
 from referee.engine.files.errors import InputError, excerpt, printable
-from referee.engine.files.text import Source, decode_source
+from referee.engine.files.text import Source, decode_source, read_bytes
 from referee.engine.files.units import TimeControl
 from referee.engine.files.xml_file import parse_xml
 from referee.engine.foul import Foul, Kind
@@ -42,7 +42,12 @@ def write_log(log: Log) -> bytes:
     return unsigned.replace(f'digest="{_NO_DIGEST}"', f'digest="{digest}"', 1).encode()
 
 
-def parse_log(data: bytes, name: str, plugin: str | None) -> Log:
+def load_log(path: Path, plugin: str | None = None) -> Log:
+    return read_log(read_bytes(path, MAX_BYTES), str(path), plugin)
+
+
+def read_log(data: bytes, name: str, plugin: str | None = None) -> Log:
+    """`plugin` is the path of a game in Python that the operator has named."""
     source = decode_source(name, data)
     root = parse_xml(source, huge=True)
     if root.tag != "MATCH":
@@ -98,7 +103,7 @@ def _lines(log: Log) -> Iterator[str]:
             yield _text(tag, source.text, name=PurePath(source.name).name)
     if settings.position is not None:
         yield element("POSITION", text=settings.position)
-    yield from map(_entry, log.entries)
+    yield from map(_answer, log.answers)
     yield f'<RESULT turns="{result.turns}" reason="{escape(result.reason)}">'
     for player in result.players:
         fields = player._asdict()
@@ -120,15 +125,15 @@ def _said(data: bytes) -> str:
     return _bytes("SAID", data)
 
 
-def _entry(entry: Entry) -> str:
-    content = "".join(map(_said, entry.said))
-    if fault := entry.fault:
+def _answer(answer: Answer) -> str:
+    content = "".join(map(_said, answer.said))
+    if cut_off := answer.cut_off:
         content += _bytes(
-            "FAULT", fault.evidence, kind=fault.kind, rule=fault.rule, msg=fault.message
+            "FAULT", cut_off.evidence, kind=cut_off.kind, rule=cut_off.rule, msg=cut_off.message
         )
     return (
-        f'<ANSWER seat="{entry.seat}" at="{entry.moment}" turn="{entry.turn}"'
-        f' wall="{entry.timing.wall:.6f}" charged="{entry.timing.charged:.6f}">{content}</ANSWER>'
+        f'<ANSWER seat="{answer.seat}" at="{answer.moment}" turn="{answer.turn}"'
+        f' wall="{answer.timing.wall:.6f}" charged="{answer.timing.charged:.6f}">{content}</ANSWER>'
     )
 
 
@@ -155,9 +160,9 @@ class _Reader:
             {int(node.attrib["seat"]): _content(node).decode() for node in self._all(tag)}
             for tag in ("CASE", "STDERR")
         )
-        entries = [self._entry(node) for node in self._all("ANSWER")]
+        answers = [self._answer(node) for node in self._all("ANSWER")]
         settings, result, digest = self._settings(plugin), self._result(), self._root.get("digest")
-        return Log(settings, result, entries, cases, stderr, _digest(self._root) == digest)
+        return Log(settings, result, answers, cases, stderr, _digest(self._root) == digest)
 
     def _all(self, path: str) -> Iterator["Element"]:
         for node in self._root.iterfind(path):
@@ -190,16 +195,16 @@ class _Reader:
             cast(Tier, limits["sandbox"]),
         )
 
-    def _entry(self, node: "Element") -> Entry:
-        said, fault, given = [], None, node.attrib
+    def _answer(self, node: "Element") -> Answer:
+        said, cut_off, given = [], None, node.attrib
         for child in node:
             if child.tag == "SAID":
                 said.append(_content(child))
             else:
                 kind, rule, message = (child.attrib[key] for key in ("kind", "rule", "msg"))
-                fault = Foul(Kind(kind), rule, message, _content(child))
+                cut_off = Foul(Kind(kind), rule, message, _content(child))
         timing = Timing(_number(given["wall"]), _number(given["charged"]))
-        return Entry(int(given["seat"]), given["at"], int(given["turn"]), said, fault, timing)
+        return Answer(int(given["seat"]), given["at"], int(given["turn"]), said, cut_off, timing)
 
     def _result(self) -> Result:
         players = [self._player(node) for node in self._all("RESULT/PLAYER")]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from referee.admin.match.conversation import converse
 from referee.admin.match.events import Asking, Event, Exchanged, Moved, Observer, Opened, Resigned
 from referee.admin.match.foul_case import foul_case
-from referee.admin.match.log import Entry, Log
+from referee.admin.match.log import Answer, Log
 from referee.admin.match.placing import Placing
 from referee.admin.match.result import (
     DRAW,
@@ -58,7 +58,7 @@ class Match:
         self._registrations = [Registration()] * seats
         self._scenario_events: list[ScenarioEvent] = []
         self._listeners: list[int] = []
-        self._entries: list[Entry] = []
+        self._answers: list[Answer] = []
         self._fouls: dict[int, CalledFoul] = {}
         self._cases: dict[int, str] = {}
         self._stderr: dict[int, str] = {}
@@ -106,7 +106,7 @@ class Match:
             players.append(PlayerResult(self.players[seat].name, rank, score, outcome, foul, side))
         reason, events = self.outcome.reason, self._scenario_events
         result = Result(self.game.name, self.seed, self.turns, players, reason, events)
-        return Log(self.settings, result, self._entries, self._cases, self._stderr)
+        return Log(self.settings, result, self._answers, self._cases, self._stderr)
 
     def _start_scenario(self) -> "Run | None":
         if self.settings.triggers is None:
@@ -190,7 +190,7 @@ class Match:
         talk = converse(self.players[seat], exchange, seconds)
         instead = talk.foul if talk.cut_off else None
         said = talk.said if talk.foul else list(map(self.dialect.unpadded, talk.said))
-        self._entries.append(Entry(seat, moment, turn, said, instead, talk.timing))
+        self._answers.append(Answer(seat, moment, turn, said, instead, talk.timing))
         if foul := talk.foul:
             evidence = excerpt(foul.evidence, _EVIDENCE_SHOWN)
             self._fouls[seat] = CalledFoul(foul.kind.value, foul.rule, turn, foul.message, evidence)

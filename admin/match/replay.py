@@ -2,15 +2,12 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from referee.admin.match.events import Exchanged
-from referee.admin.match.log import Entry, Log, read_log
-from referee.admin.match.log_xml import MAX_BYTES
+from referee.admin.match.log import Answer, Log
 from referee.admin.match.match import Match
 from referee.admin.match.result import Result
 from referee.engine.files.errors import InputError, excerpt, printable
-from referee.engine.files.text import read_bytes
 from referee.engine.registry import UnknownGame, make_game
 from referee.proxy.players.channel import Timing
 from referee.proxy.players.player import Player
@@ -24,41 +21,37 @@ class Diverged(Exception):
 
 
 class RecordedPlayer(Player):
-    def __init__(self, name: str, entries: Iterable[Entry]) -> None:
+    def __init__(self, name: str, answers: Iterable[Answer]) -> None:
         self.name = name
-        self._entries = deque(entries)
+        self._answers = deque(answers)
         self._heard = 0
 
     def receive(self) -> Message:
-        if not self._entries:
+        if not self._answers:
             raise Diverged(f"the log has no more answers from {self.name}, but the game goes on")
-        entry = self._entries[0]
-        if self._heard < len(entry.said):
+        answer = self._answers[0]
+        if self._heard < len(answer.said):
             framer = Framer()
-            framer.feed(entry.said[self._heard] + b"\n")
+            framer.feed(answer.said[self._heard] + b"\n")
             self._heard += 1
             if message := framer.next():
                 return message
-        elif entry.fault and any(
-            rule[:2] == (entry.fault.rule, entry.fault.kind) for rule in PROTOCOL_RULES
+        elif answer.cut_off and any(
+            rule[:2] == (answer.cut_off.rule, answer.cut_off.kind) for rule in PROTOCOL_RULES
         ):
-            raise entry.fault
-        raise Diverged(f"{self.name}'s answer in turn {entry.turn} is incomplete")
+            raise answer.cut_off
+        raise Diverged(f"{self.name}'s answer in turn {answer.turn} is incomplete")
 
     def stop_clock(self) -> Timing:
         self._heard = 0
-        return self._entries.popleft().timing
-
-
-def load_log(path: Path, plugin: str | None = None) -> Log:
-    return read_log(read_bytes(path, MAX_BYTES), str(path), plugin)
+        return self._answers.popleft().timing
 
 
 def replay(log: Log) -> Match:
     """A match whose `events` are the log's."""
     make_game(log.settings.game).check_seats(len(log.result.players))
     players = [
-        RecordedPlayer(player.name, (entry for entry in log.entries if entry.seat == seat))
+        RecordedPlayer(player.name, (answer for answer in log.answers if answer.seat == seat))
         for seat, player in enumerate(log.result.players)
     ]
     return Match(log.settings, players, log.result.seed)
@@ -88,7 +81,7 @@ def verify_log(log: Log) -> str | None:
 
 
 def _exchanges(log: Log) -> list[tuple[int, str, int, int]]:
-    return [(entry.seat, entry.moment, entry.turn, len(entry.said)) for entry in log.entries]
+    return [(answer.seat, answer.moment, answer.turn, len(answer.said)) for answer in log.answers]
 
 
 def _facts(result: Result) -> list[tuple[str, object]]:

@@ -117,7 +117,7 @@ def _sample(log: Log) -> Sample:
     start = game.start(len(players), seed, log.settings.position)
     leaders = {player.side for player in players if player.rank == 1}
     fouls = sorted((player.foul.turn, player.foul.rule) for player in players if player.foul)
-    said = [message for entry in log.entries if entry.turn for message in entry.said]
+    said = [message for answer in log.answers if answer.turn for message in answer.said]
     return Sample(
         first_player=(players[start.to_move()].side in leaders) / len(leaders),
         drawn=any(player.outcome == DRAW for player in players),

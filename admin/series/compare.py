@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from referee.admin.contest.formats import rotations
 from referee.admin.match.result import Result
 from referee.admin.match.settings import MatchSettings
 from referee.admin.progress import Progress, Reporter
@@ -18,6 +17,7 @@ from referee.admin.series.fixtures import (
     play_series,
 )
 from referee.admin.series.pools.pool import Pool
+from referee.admin.series.seating import rotations
 from referee.admin.series.statistics import Interval, elo_lead, win_share
 from referee.engine.files.errors import InputError, RefereeError
 from referee.engine.game import Game

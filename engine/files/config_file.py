@@ -23,7 +23,6 @@ from pydantic_core import ErrorDetails, PydanticCustomError
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.files.text import read_source
 from referee.engine.files.yaml_file import KeyPath, YamlFile, load_yaml
-from referee.engine.options import option_text
 
 VERSION = 1
 
@@ -206,7 +205,8 @@ def _located(file: YamlFile, at: KeyPath, details: ErrorDetails) -> InputError:
     if kind == "missing":
         return file.error(path, f"the key '{details['loc'][-1]}' is missing, or has no value")
     key = excerpt(next((step for step in reversed(path) if isinstance(step, str)), "the file"))
-    shown = "a mapping" if isinstance(given, dict) else f"'{excerpt(option_text(given), 60)}'"
+    typed = str(given).lower() if isinstance(given, bool) else str(given)
+    shown = "a mapping" if isinstance(given, dict) else f"'{excerpt(typed, 60)}'"
     shown = "a list" if isinstance(given, list) else "nothing" if given in (None, "") else shown
     if kind == "literal_error":
         choices = re.findall(r"'([^']*)'", context["expected"])

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
 from referee.admin.match.log import Log
+from referee.admin.match.log_xml import write_log
 from referee.admin.match.result import Result
 from referee.admin.match.settings import (
     DEFAULT_MEMORY,
@@ -137,7 +138,7 @@ def conclude(log: Log, log_path: Path | None, as_json: bool) -> None:
     """Shows the result, and saves the log and a test case for each foul."""
     cases = _save_cases(log, log_path)
     if log_path:  # First, since printing to a closed pipe ends the command.
-        write_file(log_path, log.to_xml())
+        write_file(log_path, write_log(log))
     if as_json:
         document = log.result.to_json()
         document["sandbox"] = log.settings.sandbox

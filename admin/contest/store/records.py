@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 from referee.admin.match.log import Log
+from referee.admin.match.log_xml import write_log
 from referee.admin.match.result import Result
 
 
@@ -46,7 +47,7 @@ class Archive(NamedTuple):
 def archive(log: Log) -> Archive:
     seats = range(len(log.result.players))
     times = [TurnTimes.of([turn.charged for turn in log.turn_times(seat)]) for seat in seats]
-    return Archive(times, zlib.compress(log.to_xml()))
+    return Archive(times, zlib.compress(write_log(log)))
 
 
 class FailedMatch(NamedTuple):

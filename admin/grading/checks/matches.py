@@ -11,6 +11,7 @@ from referee.admin.grading.rubric_file import MatchesOptions, ScenarioOptions, W
 from referee.admin.grading.scheduler import Job, Product, Steps, make_job
 from referee.admin.grading.work import Work
 from referee.admin.match.log import Log
+from referee.admin.match.log_xml import write_log
 from referee.admin.match.play import bot_seed
 from referee.admin.match.result import DRAW, VICTORY, CalledFoul
 from referee.admin.progress import counted
@@ -249,4 +250,4 @@ def _students_part(setup: _Setup, log: Log) -> Product:
     fouls = own.foul, log.cases.get(seat), next(iter(theirs), None)
     trial = Trial(seat, own.outcome, scores, result.turns, result.reason, *fouls)
     own_stderr = {seat: text for seat, text in log.stderr.items() if seat in seats}
-    return Product(trial.to_json(), {LOG: log._replace(stderr=own_stderr).to_xml()})
+    return Product(trial.to_json(), {LOG: write_log(log._replace(stderr=own_stderr))})

@@ -62,8 +62,8 @@ def _our_phrases(log: Log) -> set[str]:
 
 
 def _censor(log: Log, privacy: Privacy, seat: int, ours: Iterable[str]) -> Censor:
-    first = next((e for e in log.entries if (e.seat, e.moment) == (seat, REGISTER)), None)
-    said = [*first.said, first.fault.evidence if first.fault else b""] if first else []
+    first = next((e for e in log.answers if (e.seat, e.moment) == (seat, REGISTER)), None)
+    said = [*first.said, first.cut_off.evidence if first.cut_off else b""] if first else []
     return Censor(privacy, log.result.players[seat].name, b" ".join(said), ours)
 
 

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from referee.admin.match.replay import load_log, verify_log
+from referee.admin.match.log_xml import load_log
+from referee.admin.match.replay import verify_log
 from referee.admin.web.rendering import packed, render
 from referee.admin.web.replay.page import replay_data
 from referee.admin.web.replay.privacy import Privacy, make_pseudonyms

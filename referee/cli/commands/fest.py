@@ -27,7 +27,6 @@ def fest(
     as_json: flags.Json = False,
 ) -> None:
     """Run every student's test cases against every student's admin."""
-    from referee.admin.grading.exports.fest import write_fest
     from referee.admin.grading.fest import run_fest
     from referee.admin.grading.rubric import read_course_for_class
     from referee.cli.output.contest import resumable
@@ -36,7 +35,6 @@ def fest(
     course = read_course_for_class(file, {"sandbox": sandbox})
     with resumable():
         fest = run_fest(course, submissions, out, roster, jobs, cluster, terminal())
-    write_fest(fest, out)
     for line in fest.notices:
         warn(line)
     print_json(fest.to_json()) if as_json else _show(fest, out)

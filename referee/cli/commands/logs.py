@@ -51,7 +51,8 @@ def transcript(
     game: flags.GameFile = None,
 ) -> None:
     """Print a match's questions and answers: N< went to seat N, and N> came from it."""
-    from referee.admin.match.replay import load_log, transcript
+    from referee.admin.match.log_xml import load_log
+    from referee.admin.match.replay import transcript
 
     for line in transcript(load_log(log, flags.plugin_path(game)), str(log)):
         say(line)

@@ -4,7 +4,7 @@ import re
 import pytest
 from lxml import etree
 
-from referee.admin.match.log import read_log
+from referee.admin.match.log_xml import read_log, write_log
 from referee.admin.match.replay import verify_log
 from referee.engine.files.errors import InputError
 from referee.engine.registry import find_game
@@ -20,7 +20,7 @@ def problem(data):
 
 @pytest.fixture(scope="module")
 def data():
-    return local_log("squadron", [{"greedy": True}, {}], 5, SHORT).to_xml()
+    return write_log(local_log("squadron", [{"greedy": True}, {}], 5, SHORT))
 
 
 def test_one_seed_gives_one_log_timings_aside(tmp_path):
@@ -75,19 +75,19 @@ def test_a_log_saved_again_still_verifies(data):
 def test_a_bot_cannot_swell_its_log(padded):
     draw = padded.format(x="x" * 20_000, zeros="0" * 20_000, blanks=" " * 20_000).encode()
     plain = local_log("squadron", seed=1, options={"battles": 1, "battle-turns": 1})
-    seat, said = plain.entries[-1].seat, plain.entries[-1].said
+    seat, said = plain.answers[-1].seat, plain.answers[-1].said
     assert said[0] == b'<TURN-GET-CARDS-FROM-STACK no="1"/>'
     bots = [{"lapses": {2: draw}} if each == seat else {} for each in range(2)]
     log = local_log("squadron", bots, 1, {"battles": 1, "battle-turns": 1})
-    assert log.to_xml() == plain.to_xml()
+    assert write_log(log) == write_log(plain)
 
 
 def test_long_honest_messages_are_stored_so_that_they_replay():
     hand = list(map(repr, find_game("squadron").deck.cards[:18]))
     position = json.dumps({"hands": [hand, ["VICTORY"]], "stack": ["KEEPEM #1"]})
     log = local_log("squadron", options=SHORT, position=position)
-    assert any(len(said) > 512 for entry in log.entries for said in entry.said)
-    assert problem(log.to_xml()) is None
+    assert any(len(said) > 512 for entry in log.answers for said in entry.said)
+    assert problem(write_log(log)) is None
 
 
 def test_a_newer_log_is_refused(data):
@@ -98,7 +98,7 @@ def test_a_newer_log_is_refused(data):
 def test_a_log_cannot_load_python(tmp_path):
     marker = tmp_path / "ran"
     (tmp_path / "evil.py").write_text(f"open({str(marker)!r}, 'w')")
-    data = local_log(CONNECT_FOUR).to_xml().replace(b'"connect-four"', b'"evil.py"')
+    data = write_log(local_log(CONNECT_FOUR)).replace(b'"connect-four"', b'"evil.py"')
     (tmp_path / "m.xml").write_bytes(data)
     assert "unknown game" in referee("verify", "m.xml", status=2, cwd=tmp_path).stderr
     assert not marker.exists()

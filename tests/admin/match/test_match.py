@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from referee.admin.cases.judging import judge_script
 from referee.admin.cases.reading import read_case
-from referee.admin.match.log import read_log
+from referee.admin.match.log_xml import read_log, write_log
 from referee.admin.match.replay import verify_log
 from referee.engine.files.errors import RefereeError
 from referee.engine.files.text import Source
@@ -67,7 +67,7 @@ def test_a_game_clock_runs_down_and_gains_its_increment():
     times = [line.split('time="')[1].split('"')[0] for line in bots[0].heard if "time=" in line]
     assert times[:3] == ["60", "58", "56"]
     assert 'time="60" increment="1"' in bots[0].heard[2]
-    assert verify_log(read_log(log.to_xml(), "log", CONNECT_FOUR)) is None
+    assert verify_log(read_log(write_log(log), "log", CONNECT_FOUR)) is None
 
 
 def test_last_holds_the_moves_since_the_seats_previous_turn():
@@ -126,7 +126,7 @@ def test_any_bytes_give_a_foul_whose_case_and_log_repeat_it(game, when, rubbish)
     options = SHORT | {"exchange": when % 2} if game == "squadron" else {}
     log = local_log(game, [lapse(when, rubbish), {}], options=options)
     assert log.result.players[1].foul is None
-    stored = read_log(log.to_xml(), "log", CONNECT_FOUR)
+    stored = read_log(write_log(log), "log", CONNECT_FOUR)
     assert verify_log(stored) is None
     assert stored.result == log.result
     if foul := log.result.players[0].foul:

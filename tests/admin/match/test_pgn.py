@@ -3,6 +3,7 @@ import io
 import chess.pgn
 import pytest
 
+from referee.admin.match.log_xml import write_log
 from referee.admin.match.pgn import Occasion, game_text
 from referee.engine.files.errors import InputError
 from referee.proxy.protocol.rules import CRASHED, TIMEOUT
@@ -34,7 +35,7 @@ def test_python_chess_reads_random_games_and_would_write_the_same_san(variant, s
     log = local_log(name, ({"seed": seed}, {"seed": seed + 50}), seed, {"max-plies": 200})
     text = export(log)
     game = read(text)
-    sent = [entry.said[0].decode().split('"')[1] for entry in log.entries if entry.moment == "turn"]
+    sent = [entry.said[0].decode().split('"')[1] for entry in log.answers if entry.moment == "turn"]
     assert [node.uci() for node in game.mainline()] == sent
     theirs = game.accept(chess.pgn.StringExporter(headers=False, comments=False))
     if "reached" in log.result.reason:  # It marks any win as a mate.
@@ -105,13 +106,13 @@ def test_partners_are_named_together_and_other_variants_are_never_taken_for_ches
 def test_an_edited_log_is_refused():
     log = local_log("chess", options={"max-plies": 4})
     with pytest.raises(InputError, match="does not replay"):
-        export(log._replace(entries=log.entries[:-1]))
+        export(log._replace(answers=log.answers[:-1]))
 
 
 def test_the_command_takes_logs_and_folders_and_play_writes_the_same(tmp_path):
     bots = ("builtin:random", "builtin:random", "-o", "max-plies=9")
     referee("play", "chess", *bots, "--log", "a.xml", "--pgn", "a.pgn", cwd=tmp_path)
-    (tmp_path / "b.xml").write_bytes(local_log("squadron", options={"battles": 1}).to_xml())
+    (tmp_path / "b.xml").write_bytes(write_log(local_log("squadron", options={"battles": 1})))
     done = referee("pgn", "a.xml", ".", "--out", "all.pgn", cwd=tmp_path)
     assert "b.xml: warning: left out" in done.stderr
     moves = (tmp_path / "a.pgn").read_text().split("\n\n")[1]

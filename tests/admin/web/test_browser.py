@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from referee.admin.cases.judging import judge_script
 from referee.admin.cases.reading import load_case
 from referee.admin.match.events import Moved
+from referee.admin.match.log_xml import write_log
 from referee.admin.match.replay import replay
 from referee.admin.web.report.pages import PageOptions
 from referee.admin.web.report.single import write_replay
@@ -53,7 +54,7 @@ def page(tab):
 
 
 def open_replay(page, folder, log, at="", **options):
-    (folder / "match.xml").write_bytes(log.to_xml())
+    (folder / "match.xml").write_bytes(write_log(log))
     page.goto(write_replay(folder / "match.xml", PageOptions(**options)).as_uri() + at)
     expect(page.locator("#turn")).to_contain_text("Turn")
 

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from referee.admin.match.log_xml import write_log
 from referee.admin.web.rendering import packed
 from referee.admin.web.replay.page import replay_data
 from referee.admin.web.replay.privacy import Privacy
@@ -97,14 +98,14 @@ def test_a_folder_is_the_scenarios_only_if_it_holds_the_same_file(tmp_path):
 
 
 def test_an_edited_log_is_refused(tmp_path):
-    xml = local_log("chess", options={"max-plies": 4}).to_xml()
+    xml = write_log(local_log("chess", options={"max-plies": 4}))
     (tmp_path / "m.xml").write_bytes(xml.replace(b'name="p0"', b'name="me"'))
     with pytest.raises(InputError, match="edited"):
         write_replay(tmp_path / "m.xml", PageOptions())
 
 
 def test_a_users_own_game_needs_its_file(tmp_path):
-    (log := tmp_path / "m.xml").write_bytes(local_log(CONNECT_FOUR).to_xml())
+    (log := tmp_path / "m.xml").write_bytes(write_log(local_log(CONNECT_FOUR)))
     assert "connect-four" in referee("report", log, status=2).stderr
     assert str(tmp_path / "m.html") in referee("report", log, "--game", CONNECT_FOUR).stdout
     assert film_of((tmp_path / "m.html").read_text())["game"] == "connect-four"

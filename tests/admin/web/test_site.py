@@ -113,7 +113,7 @@ def test_long_matches_get_fewer_replays_unless_a_number_is_given(tmp_path, monke
 
 
 def test_the_cross_table_counts_from_the_rows_side(contest):
-    entries = {e.name: e for e in Overview(contest, pseudonyms=False, stderr=False).entries}
+    entries = {e.name: e for e in Overview(contest, pseudonyms=False, stderr=False).bots}
     assert entries["lovelace"].records[entries["hopper"]] == [2, 0, 0]
     assert entries["hopper"].records[entries["lovelace"]] == [0, 0, 2]
     assert entries["turing"].records[entries["dijkstra"]] == [0, 2, 0]

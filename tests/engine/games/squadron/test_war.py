@@ -71,7 +71,7 @@ def test_no_message_reveals_a_card_that_the_seat_may_not_know(seed, seats):
 def test_greedy_clearly_beats_random():
     logs = [local_log("squadron", [{"greedy": True}, {}], seed) for seed in range(12)]
     assert sum(log.result.players[0].outcome == "victory" for log in logs) >= 11
-    assert any(b"<ATTACK>" in said for log in logs for e in log.entries for said in e.said)
+    assert any(b"<ATTACK>" in said for log in logs for e in log.answers for said in e.said)
 
 
 def test_a_deal_is_fixed_for_good():

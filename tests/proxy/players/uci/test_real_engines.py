@@ -42,7 +42,7 @@ def test_stockfish_keeps_to_the_clock_by_itself(time):
 def test_stockfish_castles_as_chess960_writes_it():
     position = "2rkr3/2p1p3/8/8/8/8/8/RK6 w A - 0 1"  # Castling mates.
     log = play("chess/chess960", "uci:stockfish depth=3", "builtin:random", position=position)
-    assert (log.result.reason, log.entries[-1].said) == ("checkmate", [b'<MOVE text="b1a1"/>'])
+    assert (log.result.reason, log.answers[-1].said) == ("checkmate", [b'<MOVE text="b1a1"/>'])
 
 
 @installed("fairy-stockfish")

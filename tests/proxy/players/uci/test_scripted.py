@@ -2,7 +2,7 @@ import pytest
 
 from referee.admin.cases.judging import judge_script
 from referee.admin.cases.reading import read_case
-from referee.admin.match.log import read_log
+from referee.admin.match.log_xml import read_log, write_log
 from referee.admin.match.replay import verify_log
 from referee.engine.files.text import Source
 from referee.proxy.players.player import GameNotOffered, UnfitPlayer
@@ -36,7 +36,7 @@ def test_an_engine_gets_its_options_the_whole_history_and_a_safe_movetime():
         "position startpos moves f2f3 e7e5",
         "go depth 4 movetime 1800",
     ]
-    assert verify_log(read_log(log.to_xml(), "log")) is None
+    assert verify_log(read_log(write_log(log), "log")) is None
 
 
 def test_banners_debug_lines_info_floods_and_crlf_are_no_foul():
@@ -65,7 +65,7 @@ def test_a_foul_is_classed_logged_and_repeated_by_its_case(answer, kind, rule, w
     log = play("chess", scripted(answer), "builtin:random", time=time)
     assert fouls(log) == [(kind, rule), None]
     assert words in log.result.players[0].foul.message
-    assert verify_log(read_log(log.to_xml(), "log")) is None
+    assert verify_log(read_log(write_log(log), "log")) is None
     verdict = judge_script(read_case(Source("case", log.cases[0]), None))
     assert (verdict.status, verdict.rule) == ("pass", rule)
 
