@@ -8,6 +8,8 @@ import pytest
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
+from tests.support import referee
+
 # Without byte-code, each worker and each command would compile everything again.
 sys.dont_write_bytecode = False
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -25,13 +27,18 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    """All workers share one cache of builds, away from the developer's own."""
+    if not hasattr(config, "workerinput"):
+        cache = tempfile.TemporaryDirectory(prefix="referee-test-cache-")
+        config.add_cleanup(cache.cleanup)
+        os.environ["REFEREE_CACHE"] = cache.name
+
+
 @pytest.fixture(scope="session", autouse=True)
 def as_on_a_users_machine():
-    """Builds are cached away from the developer's own, and Python buffers its output."""
+    """Python buffers its output."""
     os.environ.pop("PYTHONUNBUFFERED", None)
-    with tempfile.TemporaryDirectory(prefix="referee-test-cache-") as cache:
-        os.environ["REFEREE_CACHE"] = cache
-        yield
 
 
 @pytest.fixture(scope="session")
@@ -49,6 +56,16 @@ def shared(tmp_path_factory):
         return folder
 
     return shared
+
+
+@pytest.fixture
+def demo(shared):
+    """A folder in which `referee demo` has run. What it printed is in shown.txt."""
+
+    def run(folder):
+        (folder / "shown.txt").write_text(referee("demo", cwd=folder).stdout)
+
+    return shared("demo", run)
 
 
 def run_folder(tmp_path_factory):

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -11,7 +12,7 @@ import pytest
 from referee.cli.commands import COMMANDS
 from referee.proxy.sandbox import choose_tier
 from tests.engines import on_path
-from tests.support import REFEREE, ROOT
+from tests.support import REFEREE, ROOT, referee
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # These set up the very environment that the tests run in.
@@ -26,6 +27,14 @@ NEEDS = {
 }
 
 
+# Long runs that more than one page shows. Each is run once, and every page gets a copy.
+LONG_RUNS = {
+    "contest": "run examples/contest/contest.yml",
+    "course": "grade examples/course/rubric.yml examples/course/submissions",
+}
+LONG_RUN = re.compile(rf"(?m)^referee (demo|{'|'.join(LONG_RUNS.values())}) --out (\S+)(?= *#|$)")
+
+
 def script_of(page):
     return SET_UP.sub("", "".join(re.findall(r"(?ms)^```sh\n(.*?)^```", page.read_text())))
 
@@ -35,8 +44,22 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
+@pytest.fixture
+def finished(shared, request):
+    """Gives the folder that one of the long runs has filled."""
+
+    def finished(command):
+        if command == "demo":
+            return request.getfixturevalue("demo") / "referee-demo"
+        (name,) = (name for name, each in LONG_RUNS.items() if each == command)
+        words = *command.split(), "--out"
+        return shared(name, lambda folder: referee(*words, folder / "out", cwd=ROOT)) / "out"
+
+    return finished
+
+
 @pytest.mark.parametrize("page", list(filter(script_of, PAGES)), ids=lambda page: page.name)
-def test_the_commands_run(page, tmp_path):
+def test_the_commands_run(page, tmp_path, finished):
     for program in (each for word in NEEDS if word in script_of(page) for each in NEEDS[word]):
         if not on_path(program):
             pytest.skip(f"{program} is not installed")
@@ -45,7 +68,12 @@ def test_the_commands_run(page, tmp_path):
     for folder in ("examples", "test-cases"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     env = os.environ | {"PATH": f"{Path(REFEREE).parent}{os.pathsep}{os.environ['PATH']}"}
-    command = ["bash", "-exc", script_of(page)]
+
+    def copied(run):
+        copy = shlex.join(["cp", "-r", str(finished(run[1])), run[2]])
+        return f"if test -e {run[2]}; then {run[0]}; else {copy}; fi"
+
+    command = ["bash", "-exc", LONG_RUN.sub(copied, script_of(page))]
     done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
 

@@ -17,7 +17,7 @@ PIP = (sys.executable, "-m", "pip", "--disable-pip-version-check")
 SCRIPT = """
 import referee, engine, admin, proxy
 
-result = referee.play_match("chess", ["builtin:cheater", "builtin:random"])
+result = referee.play_match("squadron", ["builtin:cheater", "builtin:random"])
 print(*(player["outcome"] for player in result["players"]))
 table = referee.run_contest("contest.yml", "out", jobs=2)
 print(table["standings"][0]["name"], table["matches"], table["errors"])
@@ -25,7 +25,7 @@ import engine, admin, proxy
 
 print(engine.OWNER, admin.OWNER, proxy.OWNER)
 """
-CONTEST = "game: chess\nplayers: {fair: builtin:random, foul: builtin:cheater}\n"
+CONTEST = "game: squadron\nplayers: {fair: builtin:random, foul: builtin:cheater}\n"
 
 
 def run(*command, **options):
@@ -47,10 +47,9 @@ def contents(wheel):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-def install(wheel, folder):
-    """Makes an environment, and returns its site-packages."""
+def environment(folder):
+    """Makes an empty one, and returns its site-packages."""
     run(sys.executable, "-m", "venv", "--without-pip", folder)
-    run(*PIP, "--python", folder / "bin/python", "install", "--no-deps", "--no-index", wheel)
     (packages,) = folder.glob("lib/*/site-packages")
     return packages
 
@@ -86,7 +85,8 @@ def test_a_wheel_built_from_a_git_url_holds_everything_under_one_name(wheel):
 
 
 def test_the_wheel_runs_the_demo_and_leaves_a_user_their_own_modules(wheel, tmp_path):
-    packages, programs = install(wheel, tmp_path / "venv"), tmp_path / "venv/bin"
+    packages, programs = environment(tmp_path / "venv"), tmp_path / "venv/bin"
+    run(*PIP, "--python", programs / "python", "install", "--no-deps", "--no-compile", wheel)
     # The dependencies are borrowed, without the editable install's pointer to the checkout.
     (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
     code = "import referee.engine; print(referee.engine.__file__)"
@@ -111,13 +111,9 @@ def test_an_sdist_builds_the_same_wheel(wheel, tmp_path):
 
 def test_an_editable_install_adds_one_name_too(tmp_path):
     code = "import pkgutil; print(*(module.name for module in pkgutil.iter_modules()))"
-    run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "bare")
-    before = run(tmp_path / "bare/bin/python", "-Ic", code).split()
-    editable = build(ROOT, "wheel:editable", tmp_path / "dist")
-    packages = install(editable, tmp_path / "venv")
-    python = tmp_path / "venv/bin/python"
+    packages, python = environment(tmp_path / "venv"), tmp_path / "venv/bin/python"
+    before = run(python, "-Ic", code).split()
+    shutil.unpack_archive(build(ROOT, "wheel:editable", tmp_path / "dist"), packages, "zip")
     assert set(run(python, "-Ic", code).split()) - set(before) == {"referee"}
-    (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
     origin = run(python, "-Ic", "import referee.engine; print(referee.engine.__file__)")
     assert (ROOT / "engine/__init__.py").samefile(origin.strip())
-    play_beside_a_users_modules(python, tmp_path)

@@ -1,10 +1,12 @@
 import multiprocessing
 import os
 import random
+import re
 import resource
 import signal
 import sqlite3
 import subprocess
+import sys
 import time
 from contextlib import closing
 
@@ -27,11 +29,10 @@ def stored_rows(site):
 def test_kill_9_at_20_random_moments_loses_and_doubles_nothing(site):
     site.pushers(**FIELD)
     site.write_chess(format="adaptive", budget=120)
+    unbroken = site.run(site.folder / "unbroken")
     chance, kept = random.Random(4), set()
     forks = multiprocessing.get_context("forkserver")  # It pays for the imports once.
-    forks.set_forkserver_preload(
-        ["pytest", "referee.admin.contest.run", "referee.admin.contest.formats.uncertainty"]
-    )
+    forks.set_forkserver_preload(["pytest", *filter(re.compile(r"referee\.").match, sys.modules)])
     for kill in range(20):
         before = site.stored()
         jobs = {"jobs": 1 + (kill % 4 == 3)}
@@ -50,7 +51,7 @@ def test_kill_9_at_20_random_moments_loses_and_doubles_nothing(site):
         if site.stored():
             assert kept <= (kept := stored_rows(site))
     assert 16 <= len(kept) < 120
-    assert site.run() == site.run(site.folder / "unbroken")
+    assert site.run() == unbroken
     assert site.matches() == site.matches(site.folder / "unbroken")
     assert kept <= stored_rows(site) and len(stored_rows(site)) == 120
 

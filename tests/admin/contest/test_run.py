@@ -1,6 +1,7 @@
 import csv
 import io
 import os
+import shutil
 import sqlite3
 from collections import Counter
 from contextlib import closing
@@ -23,8 +24,9 @@ def names(match):
     return tuple(player["name"] for player in match["players"])
 
 
-def test_the_demo_shows_one_foul_of_each_kind_and_can_be_repeated(tmp_path):
-    shown = referee("demo", cwd=tmp_path).stdout
+def test_the_demo_shows_one_foul_of_each_kind_and_can_be_repeated(demo, tmp_path):
+    shutil.copytree(demo, tmp_path, dirs_exist_ok=True)
+    shown = (demo / "shown.txt").read_text()
     for line in ("cheater: CHEATING (card", "garbler: CONTRACT (mal", "sleeper: TIMING (timeout"):
         assert line in shown
     assert "it sent: <RET><LIST></RET>" in shown

@@ -24,14 +24,13 @@ def data():
 
 
 def test_one_seed_gives_one_log_timings_aside(tmp_path):
-    def log(seed):
+    def log(seed, process=False):
         bots = ("builtin:greedy", "builtin:random")
-        referee(
-            "play", "squadron", *bots, "-o", "battles=1", "--seed", seed, "--log", tmp_path / "m"
-        )
+        flags = "-o", "battles=1", "--seed", seed, "--log", tmp_path / "m"
+        referee("play", "squadron", *bots, *flags, process=process)
         return re.sub(r' (wall|charged)="[^"]*"', "", (tmp_path / "m").read_text())
 
-    assert log(3) == log(3) != log(4)
+    assert log(3) == log(3, process=True) != log(4)
 
 
 @pytest.mark.parametrize(
