@@ -24,6 +24,15 @@ from tests.support import REFEREE
 
 MARKUP = "<img src=x onerror=alert(1)></script>&amp;"
 MASTER_SEED = 98765432109876543210123456789
+# Chromium would otherwise start processes for its own toolbar, and a new one for each page.
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--disable-site-isolation-trials",
+    "--disable-features=InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    "SpareRendererForSitePerProcess,RenderDocument,PaintHolding,MediaRouter,Translate",
+]
 
 
 @contextmanager
@@ -36,7 +45,7 @@ def chromium():
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+            executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS
         )
         page = browser.new_page()
         page.set_default_timeout(60_000)

@@ -1,5 +1,6 @@
 import csv
 import re
+import shutil
 
 import pytest
 
@@ -31,8 +32,9 @@ GIVEAWAYS = [*CLASS, "grace", "alan m", "donald", "edsger"]
 
 
 @pytest.fixture
-def contest(tmp_path):
-    return stored_contest(tmp_path / "out", CLASS, STDERR)
+def contest(shared, tmp_path):
+    stored = shared("class", lambda folder: stored_contest(folder / "out", CLASS, STDERR))
+    return shutil.copytree(stored / "out", tmp_path / "out")
 
 
 def write(folder, most=None, wanted=(), **options):
