@@ -38,7 +38,7 @@ def test_a_bad_rule_file_prints_only_a_located_error(tmp_path):
     (tmp_path / "bad.yml").write_text("Directions:\n  FF: 2,2\nSymbols:\nPieces:\n")
     done = referee("moves", "bad.yml", status=2, cwd=tmp_path)
     assert done.stdout == ""
-    assert done.stderr.startswith("bad.yml:2: error: '2,2' is not a step")
+    assert done.stderr.startswith("bad.yml:2: error: Directions.FF: '2,2' is not a step")
 
 
 def test_a_card_game_can_be_drawn_but_has_no_list_of_moves():

@@ -8,7 +8,6 @@ from contextlib import closing
 
 import pytest
 
-from referee.admin.contest import setup
 from referee.admin.contest.store.results import Results
 from referee.admin.contest.verify import verify_logs
 from tests.support import referee, referee_json
@@ -135,7 +134,7 @@ def test_a_compiler_that_we_lack_is_no_forfeit(site):
 
 
 def test_strangers_need_a_sandbox_or_leave_to_do_without(site, monkeypatch):
-    monkeypatch.setattr(setup, "choose_tier", lambda asked: "none")
+    monkeypatch.setattr("referee.admin.match.config.choose_tier", lambda asked: "none")
     site.pushers(ada=1, bob=1)
     site.write_chess(sandbox=None)
     assert "add --sandbox none" in site.refusal() and not site.out.exists()

@@ -7,7 +7,7 @@ from referee.admin.classlist.handin import Handin
 from referee.admin.classlist.join import join
 from referee.admin.classlist.roster import read_roster
 from referee.admin.grading.overrides import Overrides, SetPoints, read_overrides
-from referee.admin.grading.rubric import demand_sandbox, load_rubric, read_course
+from referee.admin.grading.rubric import load_rubric, read_course, read_course_for_class
 from referee.engine.files.dates import parse_date
 from referee.engine.files.errors import InputError
 from tests.admin.grading.classroom import COURSE, FIXTURES, STARTS, write, write_rubric
@@ -71,12 +71,12 @@ def test_a_newer_rubric_is_refused(tmp_path):
         read_course(write_rubric(tmp_path, STARTS, version=2))
 
 
-def test_without_a_sandbox_grading_must_be_asked_for(tmp_path):
+def test_without_a_sandbox_grading_must_be_asked_for(tmp_path, monkeypatch):
+    monkeypatch.setattr("referee.admin.match.config.choose_tier", lambda asked: "none")
     path = write_rubric(tmp_path, STARTS)
-    asked = read_course(path, {"sandbox": "none"})
-    demand_sandbox(asked)
+    read_course_for_class(path, {"sandbox": "none"})
     with pytest.raises(InputError, match="--sandbox none"):
-        demand_sandbox(read_course(path)._replace(builder=asked.builder))
+        read_course_for_class(path, {})
 
 
 @pytest.mark.parametrize(
