@@ -28,7 +28,7 @@ def play_match(
     """Plays one match as `referee play` does, and returns its result."""
     from referee.admin.match import play
     from referee.admin.match.log_xml import write_log
-    from referee.cli.matches import MatchFlags
+    from referee.cli.match_flags import MatchFlags
     from referee.engine.files.writing import check_writable, write_file
     from referee.engine.registry import find_game
     from referee.engine.seeds import seed_or_fresh

@@ -6,12 +6,9 @@ from typing import NamedTuple
 from referee.admin.cases.judging import judge_player, judge_script
 from referee.admin.cases.reading import CASE, load_case
 from referee.admin.cases.verdict import Verdict, invalid, skipped
-from referee.admin.match.foul_case import DEFAULT_GAME
-from referee.admin.match.settings import MatchSettings, match_settings
+from referee.admin.match.settings import MatchSettings
 from referee.engine.files.errors import InputError
-from referee.engine.game import GameSpec
-from referee.engine.registry import make_game
-from referee.proxy.bot import Bot, Tier
+from referee.proxy.bot import Bot
 from referee.proxy.players.player import GameNotOffered
 
 
@@ -22,12 +19,6 @@ class Subjects(NamedTuple):
     player: Bot | None = None
     tester: Bot | None = None
     seed: int = 0
-
-
-def case_settings(time: str | None, startup: str, memory: str, tier: Tier) -> MatchSettings:
-    """Limits for bots under test. Each case brings its own game."""
-    game = make_game(GameSpec(DEFAULT_GAME))
-    return match_settings(game, 2, time=time, startup=startup, memory=memory, sandbox=tier)
 
 
 def run_case(path: Path, subjects: Subjects | None = None, plugin: str | None = None) -> Verdict:

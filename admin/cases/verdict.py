@@ -27,9 +27,6 @@ class Verdict(NamedTuple):
     differences: Sequence[Difference] = ()
     warnings: Sequence[str] = ()
 
-    def to_json(self) -> dict[str, object]:
-        return self._asdict() | {"differences": [each._asdict() for each in self.differences]}
-
 
 def invalid(file: str, error: InputError, expected: str | None = None) -> Verdict:
     return Verdict(file, "invalid", expected, None, str(error))

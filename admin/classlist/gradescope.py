@@ -9,9 +9,9 @@ from typing import Any
 import yaml
 
 from referee.admin.classlist.handin import Handin, Person
-from referee.engine.files.dates import parse_date
 from referee.engine.files.errors import InputError
 from referee.engine.files.text import read_source, single_spaced
+from referee.engine.files.units import parse_date
 
 METADATA = "submission_metadata.yml"
 

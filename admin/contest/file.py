@@ -3,10 +3,10 @@
 import re
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import BeforeValidator, field_validator, model_validator
+from pydantic import field_validator, model_validator
 
 from referee.admin.match.config import FileOptions
-from referee.engine.files.config_file import Count, Text, Word, checked_by, key_error
+from referee.engine.files.config_file import Count, OneOrMore, Text, Word, checked_by, key_error
 from referee.engine.files.errors import InputError, excerpt
 from referee.engine.files.units import parse_duration
 
@@ -33,11 +33,6 @@ class Budget(NamedTuple):
         raise InputError(f"'{excerpt(text)}' is not a budget: {advice}")
 
 
-_Names = Annotated[
-    tuple[Text, ...], BeforeValidator(lambda value: value if isinstance(value, list) else [value])
-]
-
-
 class ContestFile(FileOptions):
     players: Any = None  # A folder, a mapping NAME: SPEC, or a list of [NAME=]SPEC.
     format: Annotated[
@@ -46,8 +41,8 @@ class ContestFile(FileOptions):
     seats: Count | None = None
     rounds: Count | None = None
     budget: Annotated[str, checked_by(Budget.parse)] | None = None
-    challengers: _Names = ()
-    seeding: _Names = ()
+    challengers: Annotated[tuple[Text, ...], OneOrMore] = ()
+    seeding: Annotated[tuple[Text, ...], OneOrMore] = ()
     openings: Text | None = None
 
     @field_validator("players")

@@ -52,12 +52,6 @@ class Checkup(NamedTuple):
     sandboxes: list[Sandbox]
     toolchains: list[Toolchain]
 
-    def to_json(self) -> dict[str, object]:
-        return self._asdict() | {
-            "sandboxes": [sandbox._asdict() for sandbox in self.sandboxes],
-            "toolchains": [toolchain._asdict() for toolchain in self.toolchains],
-        }
-
 
 def examine() -> Checkup:
     tier = tiers.choose("auto")

@@ -39,9 +39,6 @@ class GradingEstimate(NamedTuple):
     checks: Sequence[CheckEstimate]
     notices: Sequence[str]
 
-    def to_json(self) -> dict[str, Any]:
-        return self._asdict() | {"checks": [check._asdict() for check in self.checks]}
-
 
 def estimate(
     rubric: Rubric,

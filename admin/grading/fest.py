@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice, zip_longest
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from referee.admin.cases.tester import unfit_for_testers
 from referee.admin.classlist.join import Class
@@ -58,9 +58,6 @@ class Fest(NamedTuple):
     rows: Sequence[FestRow]
     failures: Sequence[Failure]
     notices: Sequence[str]
-
-    def to_json(self) -> dict[str, Any]:
-        return {"fest": [row._asdict() for row in self.rows], "notices": list(self.notices)}
 
 
 class _Member:

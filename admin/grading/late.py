@@ -9,8 +9,7 @@ from referee.admin.classlist.handin import Handin
 from referee.admin.grading.rubric_file import RubricFile
 from referee.admin.progress import counted
 from referee.engine.files.config_file import Config
-from referee.engine.files.dates import parse_date
-from referee.engine.files.units import parse_duration
+from referee.engine.files.units import parse_date, parse_duration
 
 Extension = timedelta | datetime  # More time, or a new deadline.
 

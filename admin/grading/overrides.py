@@ -12,9 +12,9 @@ from referee.admin.grading.late import Extension
 from referee.admin.grading.marks import points_text
 from referee.admin.grading.rubric import Rubric
 from referee.engine.files.csv_file import CsvRow, read_csv
-from referee.engine.files.dates import parse_date
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.files.text import single_spaced
+from referee.engine.files.units import parse_date
 
 _TITLES = {
     "student": ("student", "name", "team"),

@@ -9,20 +9,16 @@ from referee.admin.match.config import FileOptions, MatchOptions
 from referee.engine.files.config_file import (
     Count,
     Model,
+    OneOrMore,
     Text,
     Whole,
     checked_by,
     key_error,
     keyword,
+    not_a_truth,
 )
 from referee.engine.files.errors import excerpt, suggest
 from referee.engine.files.units import parse_duration
-
-
-def _number(value: object) -> object:
-    if isinstance(value, bool):
-        raise ValueError("must be a number, not yes or no")
-    return value
 
 
 def _share(value: object) -> object:
@@ -30,19 +26,15 @@ def _share(value: object) -> object:
         value = float(percent[1]) / 100
     if isinstance(value, int | float) and value > 1:
         raise ValueError("write a share from 0 to 1, such as 0.6, or a percentage, such as 60%")
-    return _number(value)
+    return not_a_truth(value)
 
 
 _AS_SCORES_ARE = AfterValidator(lambda points: round(points, 2))  # Or full marks would fall short.
-Points = Annotated[float, Field(ge=0, le=1_000_000), BeforeValidator(_number), _AS_SCORES_ARE]
+Points = Annotated[float, Field(ge=0, le=1_000_000), BeforeValidator(not_a_truth), _AS_SCORES_ARE]
 Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_share)]
 Threshold = Annotated[float, Field(gt=0, le=1), BeforeValidator(_share)]
 Matches = Annotated[Count, Field(le=100_000)]
-Texts = Annotated[
-    list[Text],
-    Field(min_length=1),
-    BeforeValidator(lambda value: value if isinstance(value, list) else [value]),
-]
+Texts = Annotated[list[Text], Field(min_length=1), OneOrMore]
 
 
 class CheckOptions(MatchOptions):

@@ -43,12 +43,7 @@ class Result(NamedTuple):
     events: Sequence[ScenarioEvent] = ()
 
     def to_json(self) -> dict[str, Any]:
-        players = [
-            player._asdict() | {"foul": player.foul._asdict() if player.foul else None}
-            for player in self.players
-        ]
-        events = [event._asdict() for event in self.events]
-        return self._asdict() | {"players": players, "events": events}
+        return dict(as_json(self))
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
@@ -58,3 +53,11 @@ class Result(NamedTuple):
         ]
         events = [ScenarioEvent(**event) for event in stored["events"]]
         return cls(**{**stored, "players": players, "events": events})
+
+
+def as_json(value: Any) -> Any:
+    """`value` with each named tuple in it, at any depth, as a dictionary."""
+    if hasattr(value, "_asdict") or isinstance(value, dict):
+        fields = value if isinstance(value, dict) else value._asdict()
+        return {key: as_json(item) for key, item in fields.items()}
+    return list(map(as_json, value)) if isinstance(value, list | tuple) else value

@@ -27,6 +27,6 @@ class Workers(ExitStack):
         from referee.admin.series.pools.shipping import ShippingPool
 
         self.local.close()  # Its workers start again if they are needed.
-        pool = self.enter_context(ShippingPool(self._cluster, self._jobs, self.reporter.notice))
+        self.push(pool := ShippingPool(self._cluster, self._jobs, self.reporter.notice))
         pool.send_ahead(bots, builder, sandbox)
         return pool

@@ -34,7 +34,7 @@ def keyword(text: object) -> object:
     return re.sub(r"[\s_]+", "-", text.strip().lower()) if isinstance(text, str) else text
 
 
-def _not_a_truth(value: object) -> object:
+def not_a_truth(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("must be a number, not yes or no")
     return value
@@ -54,8 +54,9 @@ def checked_by(parse: Callable[[str], object]) -> AfterValidator:
 
 
 Word = BeforeValidator(keyword)  # For `Annotated[Literal[…], Word]`.
-Whole = Annotated[int, BeforeValidator(_not_a_truth)]
-Count = Annotated[int, Field(ge=1, le=1_000_000_000), BeforeValidator(_not_a_truth)]
+OneOrMore = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+Whole = Annotated[int, BeforeValidator(not_a_truth)]
+Count = Annotated[int, Field(ge=1, le=1_000_000_000), BeforeValidator(not_a_truth)]
 Text = Annotated[str, Field(min_length=1)]
 
 

@@ -56,13 +56,14 @@ def decode_source(name: str, data: bytes) -> Source:
 
 
 def decode(data: bytes) -> "UnicodeDammit":
-    """Reads UTF-8, Windows-1252, and UTF-16 or UTF-32 with its byte order mark."""
+    """Reads UTF-8, UTF-16, UTF-32 and Windows-1252, with or without a byte order mark."""
+    import json
     import logging
 
     from bs4.dammit import UnicodeDammit  # Slow to import, and many commands read no file.
 
     logging.getLogger("bs4.dammit").disabled = True  # It warns of every empty file.
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    return UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "windows-1252"])
 
 
 def plain_lines(text: str) -> str:

@@ -26,11 +26,8 @@ Time = Annotated[
     str | None,
     Option("--time", help=f"For each turn (default: {DEFAULT_TIME}), or a game clock (60s+1s)."),
 ]
-Startup = Annotated[str, Option("--startup", help="Time allowed for a bot to register.")]
-Memory = Annotated[str, Option("--memory", help="Memory allowed to each bot.")]
 Position = Annotated[str | None, Option("--position", help="Start from this position.")]
 Triggers = Annotated[Path | None, Option("--triggers", help="A file of scenario triggers.")]
-Sandbox = Annotated[str, Option("--sandbox", help="auto, bwrap, landlock or none.")]
 Environment = Annotated[
     Path | None,
     Option("--environment", metavar="FILE.yml", help="Libraries and languages for all bots."),

@@ -1,101 +1,23 @@
-"""What the commands that play matches share: reading their flags, and showing a result."""
+"""What `play` and `serve` share: seating people, and showing a result."""
 
-from collections.abc import Container, Sequence
-from itertools import chain, count
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 from zlib import crc32
 
 from referee.admin.match.log import Log
 from referee.admin.match.log_xml import write_log
 from referee.admin.match.result import Result
-from referee.admin.match.settings import (
-    DEFAULT_MEMORY,
-    DEFAULT_STARTUP,
-    MatchSettings,
-    match_settings,
-)
-from referee.cli.flags import parse_options
+from referee.admin.match.settings import MatchSettings
+from referee.cli.match_flags import unused_name
 from referee.cli.output import print_json, print_table, say, warn
 from referee.engine.files.errors import InputError, excerpt
-from referee.engine.files.text import read_source
 from referee.engine.files.units import TimeControl
 from referee.engine.files.writing import file_stem, write_file
-from referee.engine.game import Game, GameSpec
-from referee.engine.registry import find_game
+from referee.engine.game import GameSpec
 from referee.proxy.bot import Bot
-from referee.proxy.sandbox import choose_tier
 from referee.proxy.shell import shell_line
 
-if TYPE_CHECKING:
-    from referee.admin.series.pools.pool import Pool
-    from referee.admin.series.workers import Workers
-    from referee.proxy.intake import BotBuilder
-
 FOULS_FOLDER = Path("referee-fouls")
-_NO_SANDBOX = "warning: no sandbox works here, so bots run with your rights; see `referee doctor`"
-
-
-def open_game(name: str, options: list[str] | None) -> Game:
-    game = find_game(name, parse_options(options))
-    for warning in game.warnings:
-        warn(warning)
-    return game
-
-
-class MatchFlags(NamedTuple):
-    """The settings of a match as a command, or `referee.play_match`, was given them."""
-
-    time: str | None = None
-    startup: str = DEFAULT_STARTUP
-    memory: str = DEFAULT_MEMORY
-    position: str | None = None
-    triggers: Path | None = None
-    sandbox: str = "none"
-    environment: Path | None = None
-
-    def settings(self, game: Game, seats: int) -> MatchSettings:
-        return match_settings(
-            game,
-            seats,
-            time=self.time,
-            startup=self.startup,
-            memory=self.memory,
-            position=self.position,
-            triggers=read_source(self.triggers) if self.triggers else None,
-        )._replace(sandbox=choose_tier(self.sandbox))
-
-    def builder(self) -> "BotBuilder":
-        from referee.proxy.intake import BotBuilder, load_environment
-
-        environment = load_environment(self.environment) if self.environment else None
-        return BotBuilder(choose_tier(self.sandbox), environment)
-
-    def bots(self, specs: Sequence[str]) -> list[Bot]:
-        """Built, and with distinct names."""
-        from referee.admin.series.bots import BotSource, prepare_bots
-        from referee.admin.series.pools.local import local_pool
-
-        builder, bots = self.builder(), list[Bot]()
-        for bot in prepare_bots(builder, [BotSource(spec) for spec in specs], local_pool(1)):
-            if not isinstance(bot, Bot):
-                raise bot
-            bots.append(bot._replace(name=_unused(bot.name, {other.name for other in bots})))
-            for note in bot.notes:
-                warn(f"{bot.name}: {note}")
-            if bot.failure:
-                warn(f"{bot.name} cannot run: {bot.failure}\n{bot.build_output}".rstrip())
-        if self.sandbox == "auto" and not all(bot.trusted for bot in bots):
-            warn(_NO_SANDBOX if builder.tier == "none" else f"Sandbox: {builder.tier}")
-        return bots
-
-    def pool(self, workers: "Workers", bots: Sequence[Bot], settings: MatchSettings) -> "Pool":
-        """For a series between these bots."""
-        from referee.admin.series.bots import check_engine
-
-        for bot in bots:
-            check_engine(bot, settings)
-        return workers.pool_for(bots, self.builder(), self.sandbox)
 
 
 def person_name(spec: str) -> str | None:
@@ -125,13 +47,8 @@ def play_seats(
     waiting = iter(bots)
     for name in map(person_name, specs):
         taken = {seat.name for seat in (*seats, *bots)}
-        seats.append(HumanPlayer(_unused(name, taken), clock) if name else next(waiting))
+        seats.append(HumanPlayer(unused_name(name, taken), clock) if name else next(waiting))
     return play_with_people(settings, seats, seed, warn)
-
-
-def _unused(name: str, taken: Container[str]) -> str:
-    names = chain([name], (f"{name}-{copy}" for copy in count(2)))
-    return next(name for name in names if name not in taken)
 
 
 def conclude(log: Log, log_path: Path | None, as_json: bool) -> None:

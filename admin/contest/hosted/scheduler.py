@@ -103,6 +103,3 @@ class RemoteScheduler(Pool):
             self._ended.put((task, attempt(partial(task.function, connected=players), fixture)))
 
         threading.Thread(target=referee, daemon=True).start()
-
-    def close(self) -> None:
-        self._pending.clear()

@@ -4,10 +4,11 @@ import json
 import zlib
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import ExitStack
 from itertools import groupby, pairwise
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 from referee.admin.contest.ratings import MatchRanks, rate
 from referee.admin.contest.store.records import (
@@ -30,14 +31,14 @@ _SEATS = f"{_MATCHES} JOIN seats ON seats.match = matches.id"
 _PAGE = 500
 
 
-class Results:
+class Results(ExitStack):
     """Use it in a `with` block, from one thread. Each call sees the latest that was stored."""
 
     def __init__(self, folder: str | PathLike[str] | Database) -> None:
-        self._owns_database = not isinstance(folder, Database)
-        self._database = (
-            folder if isinstance(folder, Database) else Database(Path(folder), "contest")
-        )
+        super().__init__()
+        if not isinstance(folder, Database):
+            folder = self.enter_context(Database(Path(folder), "contest"))
+        self._database = folder
 
     def settings(self) -> dict[str, Any]:
         """The config as run, with the format's `note`, the sandbox's `tier`, and `left-out`."""
@@ -191,13 +192,3 @@ class Results:
             )
             for row in rows
         ]
-
-    def close(self) -> None:
-        if self._owns_database:
-            self._database.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()

@@ -13,7 +13,7 @@ from referee.admin.grading.work import Work
 from referee.admin.match.log import Log
 from referee.admin.match.log_xml import write_log
 from referee.admin.match.play import bot_seed
-from referee.admin.match.result import DRAW, VICTORY, CalledFoul
+from referee.admin.match.result import DRAW, VICTORY, CalledFoul, as_json
 from referee.admin.progress import counted
 from referee.admin.series.fixtures import Fixture, make_fixture, play_fixture
 from referee.admin.series.statistics import Interval, win_share
@@ -42,9 +42,6 @@ class Trial(NamedTuple):
     foul: CalledFoul | None
     case: str | None
     opponent_foul: str | None  # The rule.
-
-    def to_json(self) -> dict[str, Any]:
-        return self._asdict() | {"foul": self.foul and self.foul._asdict()}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
@@ -250,4 +247,4 @@ def _students_part(setup: _Setup, log: Log) -> Product:
     fouls = own.foul, log.cases.get(seat), next(iter(theirs), None)
     trial = Trial(seat, own.outcome, scores, result.turns, result.reason, *fouls)
     own_stderr = {seat: text for seat, text in log.stderr.items() if seat in seats}
-    return Product(trial.to_json(), {LOG: write_log(log._replace(stderr=own_stderr))})
+    return Product(as_json(trial), {LOG: write_log(log._replace(stderr=own_stderr))})

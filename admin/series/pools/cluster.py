@@ -12,8 +12,8 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, TypeVar
 
+from referee.admin.series.pools.local import ProcessPool
 from referee.admin.series.pools.pool import Pool, Reply, Task
-from referee.admin.series.pools.processes import ProcessPool
 from referee.engine.files.errors import InputError, RefereeError, excerpt
 
 J = TypeVar("J")

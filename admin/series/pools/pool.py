@@ -1,10 +1,11 @@
 """A pool of workers. A job that fails, or whose worker dies, is tried again."""
 
 import os
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, Self, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from referee.engine.files.errors import InputError, RefereeError, place_in_plugin
 
@@ -37,7 +38,7 @@ class Task:
     attempts: int = 1
 
 
-class Pool(ABC):
+class Pool(AbstractContextManager["Pool"]):
     """Use it in a `with` block: leaving the block, for any reason, ends the workers."""
 
     size: int
@@ -81,11 +82,8 @@ class Pool(ABC):
     def _wait(self) -> tuple[Task, Reply]:
         """The next attempt to end."""
 
-    @abstractmethod
-    def close(self) -> None: ...
-
-    def __enter__(self) -> Self:
-        return self
+    def close(self) -> None:
+        pass
 
     def __exit__(self, *_: object) -> None:
         self.close()
@@ -105,9 +103,6 @@ class InlinePool(Pool):
     def _wait(self) -> tuple[Task, Reply]:
         task = self._next.pop()
         return task, attempt(task.function, task.job)
-
-    def close(self) -> None:
-        self._next.clear()
 
 
 def attempt(function: Callable[[J], object], job: J) -> Reply:

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from referee.engine.files.errors import InputError, RefereeError
 
@@ -20,10 +20,11 @@ def has_store(folder: Path) -> bool:
     return (folder / FILE_NAME).is_file()
 
 
-class Database:
+class Database(ExitStack):
     """Use it in a `with` block. `kind` says what the folder is for: `contest` or `grading`."""
 
     def __init__(self, folder: Path, kind: str, *, write: bool = False) -> None:
+        super().__init__()
         self.folder, self.path = folder, folder / FILE_NAME
         with ExitStack() as opened, self._explained():
             if write:
@@ -35,7 +36,7 @@ class Database:
                 if not write:  # An older Referee may still be writing it.
                     self.sql = opened.enter_context(closing(_private_copy(self.sql)))
                 self._migrate(scripts)
-            self._opened = opened.pop_all()
+            self.push(opened.pop_all())
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -65,15 +66,6 @@ class Database:
         except sqlite3.Error as error:
             return error.sqlite_errorname == "SQLITE_BUSY"
         return False
-
-    def close(self) -> None:
-        self._opened.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def _writer(self) -> sqlite3.Connection:
         if not self.path.exists():

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
-from referee.admin.match.settings import DEFAULT_MEMORY, DEFAULT_SANDBOX, DEFAULT_STARTUP
 from referee.cli import flags
+from referee.cli.match_flags import MatchFlags, with_match_flags
 from referee.cli.output import print_json, warn
 from referee.engine.files.errors import InputError, excerpt
 
@@ -20,7 +20,9 @@ Sets = Annotated[
 ]
 
 
+@with_match_flags()
 def balance(
+    given: MatchFlags,
     game: flags.GameName,
     sets: Sets = None,
     bot: Annotated[str, Option("--bot", help="The bot that takes every seat.")] = "builtin:greedy",
@@ -29,14 +31,7 @@ def balance(
         int | None, Option("--seats", help="Players in a match. Default: the fewest allowed.")
     ] = None,
     seed: flags.Seed = None,
-    time: flags.Time = None,
-    startup: flags.Startup = DEFAULT_STARTUP,
-    memory: flags.Memory = DEFAULT_MEMORY,
     option: flags.GameOptions = None,
-    position: flags.Position = None,
-    triggers: flags.Triggers = None,
-    sandbox: flags.Sandbox = DEFAULT_SANDBOX,
-    environment: flags.Environment = None,
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
     as_json: flags.Json = False,
@@ -44,7 +39,6 @@ def balance(
     """Measure first-player advantage, draws and length, by self-play under sets of options."""
     from referee.admin.series.balance import measure_balance
     from referee.admin.series.workers import Workers
-    from referee.cli.matches import MatchFlags
     from referee.cli.output.balance import show_balance, warn_of_doubts
     from referee.cli.output.progress import terminal
     from referee.engine.registry import find_game
@@ -60,7 +54,6 @@ def balance(
     for warning in dict.fromkeys(line for _, each in games for line in each.warnings):
         warn(warning)
     seats = min(games[0][1].seats) if seats is None else seats
-    given = MatchFlags(time, startup, memory, position, triggers, sandbox, environment)
     trials = [(label, given.settings(each, seats)) for label, each in games]
     (player,), seed = given.bots([bot]), seed_or_fresh(seed)
     if player.failure:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from referee.admin.match.settings import DEFAULT_MEMORY, DEFAULT_SANDBOX, DEFAULT_STARTUP
 from referee.cli import flags
+from referee.cli.match_flags import MatchFlags, open_game, with_match_flags
 
 if TYPE_CHECKING:
     from referee.admin.series.compare import Comparison
@@ -30,7 +30,9 @@ _VERDICTS = {
 }
 
 
+@with_match_flags()
 def compare(
+    given: MatchFlags,
     game: flags.GameName,
     first: New,
     second: Old,
@@ -40,32 +42,23 @@ def compare(
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
     seed: flags.Seed = None,
-    time: flags.Time = None,
-    startup: flags.Startup = DEFAULT_STARTUP,
-    memory: flags.Memory = DEFAULT_MEMORY,
     option: flags.GameOptions = None,
-    position: flags.Position = None,
-    triggers: flags.Triggers = None,
-    sandbox: flags.Sandbox = DEFAULT_SANDBOX,
-    environment: flags.Environment = None,
     as_json: flags.Json = False,
 ) -> None:
     """Is the first bot better than the second? Play until a sequential test decides."""
     from referee.admin.match.openings import MAX_OPENINGS_BYTES, read_openings
     from referee.admin.series.compare import compare, fewest_seats
     from referee.admin.series.workers import Workers
-    from referee.cli.matches import MatchFlags, open_game
     from referee.cli.output import print_json, warn
     from referee.cli.output.progress import terminal
     from referee.engine.files.errors import InputError
     from referee.engine.files.text import read_source
     from referee.engine.seeds import seed_or_fresh
 
-    if openings and position is not None:
+    if openings and given.position is not None:
         raise InputError("give either --openings or --position, not both")
     rules = open_game(game, option)
     seats = fewest_seats(rules)
-    given = MatchFlags(time, startup, memory, position, triggers, sandbox, environment)
     settings = given.settings(rules, seats)
     starts = (
         read_openings(read_source(openings, MAX_OPENINGS_BYTES), rules, seats) if openings else ()

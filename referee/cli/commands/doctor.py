@@ -17,7 +17,7 @@ def doctor(as_json: flags.Json = False) -> None:
     warn("Trying each sandbox, and building a small program in each language…")
     checkup = examine()
     if as_json:
-        print_json(checkup.to_json())
+        print_json(checkup)
         return
     say(f"{checkup.system}\n")
     _show_sandboxes(checkup)

@@ -37,7 +37,7 @@ def fest(
         fest = run_fest(course, submissions, out, roster, jobs, cluster, terminal())
     for line in fest.notices:
         warn(line)
-    print_json(fest.to_json()) if as_json else _show(fest, out)
+    print_json({"fest": fest.rows, "notices": fest.notices}) if as_json else _show(fest, out)
     if ungraded := [row.name for row in fest.rows if row.total is None]:
         raise RefereeError(f"ungraded, not zero: {'; '.join(ungraded)}. See {out / 'fest.csv'}")
 

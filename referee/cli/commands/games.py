@@ -32,7 +32,7 @@ def rules(
     as_json: flags.Json = False,
 ) -> None:
     """List a game's rules and options, and print its rule file if it has one."""
-    from referee.cli.matches import open_game
+    from referee.cli.match_flags import open_game
     from referee.engine.options import option_text
     from referee.proxy.protocol.dialects import dialect_for
 
@@ -43,8 +43,7 @@ def rules(
             {"name": each.name, "value": loaded.settings[each.name], "help": each.help}
             for each in loaded.options
         ]
-        listed = [rule._asdict() for rule in rules]
-        print_json({"game": loaded.name, "rules": listed, "options": options, "text": text})
+        print_json({"game": loaded.name, "rules": rules, "options": options, "text": text})
         return
     lines = [f"{loaded.name}: {loaded.summary}", "", "A player fouls when it:"]
     lines += [f"  {rule.kind:<9} {rule.name:<22} {rule.summary}" for rule in rules]

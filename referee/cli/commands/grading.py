@@ -41,7 +41,7 @@ def grade(
     rubric, lists = load_rubric(course), Lists(roster, overrides)
     if dry_run:
         estimated = estimate(rubric, submissions, out, lists, jobs, terminal())
-        print_json(estimated.to_json()) if as_json else grading.show_estimate(estimated)
+        print_json(estimated) if as_json else grading.show_estimate(estimated)
         return
     if not out:
         raise InputError("name a folder for the grades with --out DIR")

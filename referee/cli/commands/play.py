@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from referee.admin.match.settings import DEFAULT_MEMORY, DEFAULT_SANDBOX, DEFAULT_STARTUP
 from referee.cli import flags
+from referee.cli.match_flags import MatchFlags, open_game, with_match_flags
 
 Bots = Annotated[
     list[str],
@@ -21,32 +21,26 @@ PgnFile = Annotated[
 ]
 
 
+@with_match_flags()
 def play(
+    given: MatchFlags,
     game: flags.GameName,
     bots: Bots,
     log: flags.LogFile = None,
     pgn: PgnFile = None,
     seed: flags.Seed = None,
-    time: flags.Time = None,
-    startup: flags.Startup = DEFAULT_STARTUP,
-    memory: flags.Memory = DEFAULT_MEMORY,
     option: flags.GameOptions = None,
-    position: flags.Position = None,
-    triggers: flags.Triggers = None,
-    sandbox: flags.Sandbox = DEFAULT_SANDBOX,
-    environment: flags.Environment = None,
     human_time: Annotated[
         str, Option("--human-time", help="A person's own clock: for each turn, or as 10min+5s.")
     ] = "1h",
     as_json: flags.Json = False,
 ) -> None:
     """Play one match. Seats go in the order given."""
-    from referee.cli.matches import MatchFlags, conclude, open_game, person_name, play_seats
+    from referee.cli.matches import conclude, person_name, play_seats
     from referee.engine.files.units import TimeControl
     from referee.engine.files.writing import check_writable
     from referee.engine.seeds import seed_or_fresh
 
-    given = MatchFlags(time, startup, memory, position, triggers, sandbox, environment)
     settings = given.settings(open_game(game, option), len(bots))
     if log:
         check_writable(log)

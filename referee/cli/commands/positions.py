@@ -71,7 +71,7 @@ def _open_position(
     name: str, options: list[str] | None, position: str | None, seed: int | None
 ) -> State:
     """For the fewest players that the game allows."""
-    from referee.cli.matches import open_game
+    from referee.cli.match_flags import open_game
 
     game = open_game(name, options)
     deal = seed_or_fresh(seed)

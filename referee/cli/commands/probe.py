@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from referee.admin.match.settings import DEFAULT_MEMORY, DEFAULT_SANDBOX, DEFAULT_STARTUP
 from referee.cli import flags
+from referee.cli.match_flags import MatchFlags, open_game, with_match_flags
 from referee.cli.output import print_json, say
 from referee.engine.files.errors import InputError
 from referee.proxy.shell import shell_line
@@ -15,7 +15,9 @@ from referee.proxy.shell import shell_line
 _MOST_SITUATIONS = 100_000  # The time budget ends the search long before.
 
 
+@with_match_flags("triggers")
 def probe(
+    given: MatchFlags,
     game: flags.GameName,
     bot: Annotated[str, Argument(metavar="BOT", help="The bot to try.")],
     out: Annotated[Path, Option(metavar="DIR", help="Where to save the cases.")] = Path(
@@ -23,23 +25,16 @@ def probe(
     ),
     budget: Annotated[str, Option(help="How long to search.")] = "13s",
     seed: Annotated[int, Option(help="Another seed tries other situations.")] = 0,
-    time: flags.Time = None,
-    startup: flags.Startup = DEFAULT_STARTUP,
-    memory: flags.Memory = DEFAULT_MEMORY,
     option: flags.GameOptions = None,
-    position: flags.Position = None,
-    sandbox: flags.Sandbox = DEFAULT_SANDBOX,
-    environment: flags.Environment = None,
     as_json: flags.Json = False,
 ) -> None:
     """Search for the smallest situation that breaks a bot."""
     from referee.admin.cases.probe import Search
-    from referee.cli.matches import MatchFlags, open_game, replay_command
+    from referee.cli.matches import replay_command
     from referee.engine.files.units import parse_duration
     from referee.engine.files.writing import file_stem, write_file
 
     loaded, seconds = open_game(game, option), parse_duration(budget)
-    given = MatchFlags(time, startup, memory, position, None, sandbox, environment)
     settings = given.settings(loaded, loaded.seats[0])
     if os.path.isfile(out):
         raise InputError("this is a file; --out takes a folder", str(out))
@@ -51,11 +46,9 @@ def probe(
         write_file(path, finding.case)
         findings.append(finding._replace(case=str(path)))
     if as_json:
-        print_json(
-            {"findings": [f._asdict() for f in findings], "situations": len(search.verdicts)}
-        )
+        print_json({"findings": findings, "situations": len(search.verdicts)})
     else:
-        limit = f" --time {shell_line(time)}" if time else ""
+        limit = f" --time {shell_line(given.time)}" if given.time else ""
         for finding in findings:
             say(finding.message)
             say(f"  Repeat it: {replay_command(Path(finding.case), loaded.spec, bot)}{limit}\n")

@@ -39,7 +39,8 @@ def serve(
     """Wait for bots to connect, then play one match, or a whole contest."""
     from referee.admin.match.serve import is_contest_file, serve_match
     from referee.admin.match.settings import DEFAULT_STARTUP
-    from referee.cli.matches import MatchFlags, conclude, open_game
+    from referee.cli.match_flags import MatchFlags, open_game
+    from referee.cli.matches import conclude
     from referee.cli.output import warn
     from referee.engine.files.writing import check_writable
     from referee.engine.seeds import seed_or_fresh
@@ -66,7 +67,9 @@ def serve(
     if tokens or wait:
         raise InputError("--tokens and --wait are for a contest: serve CONTEST.yml --out DIR")
     players = 2 if players is None else players
-    typed = MatchFlags(time, startup or DEFAULT_STARTUP, position=position, triggers=triggers)
+    typed = MatchFlags(
+        time, startup or DEFAULT_STARTUP, position=position, triggers=triggers, sandbox="none"
+    )
     settings = typed.settings(open_game(game, option), players)
     if log:
         check_writable(log)

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Exit, Option
 
-from referee.admin.match.settings import DEFAULT_MEMORY, DEFAULT_SANDBOX, DEFAULT_STARTUP
 from referee.cli import flags
+from referee.cli.match_flags import MatchFlags, open_game, with_match_flags
 from referee.cli.output import print_json, print_table, say, warn
 from referee.engine.files.errors import InputError
 
@@ -22,7 +22,9 @@ _JUNIT: dict[str, Literal["failure", "error", "skipped"]] = {
 }
 
 
+@with_match_flags("position", "triggers")
 def test(
+    given: MatchFlags,
     paths: Annotated[
         list[Path], Argument(metavar="PATH...", help="Case files, or folders of them.")
     ],
@@ -35,17 +37,13 @@ def test(
     junit: Annotated[Path | None, Option(metavar="FILE", help="Also write JUnit XML.")] = None,
     game: flags.GameFile = None,
     seed: Annotated[int, Option(help="The player's REFEREE_BOT_SEED.")] = 0,
-    time: flags.Time = None,
-    startup: flags.Startup = DEFAULT_STARTUP,
-    memory: flags.Memory = DEFAULT_MEMORY,
-    sandbox: flags.Sandbox = DEFAULT_SANDBOX,
-    environment: flags.Environment = None,
     as_json: flags.Json = False,
 ) -> None:
     """Replay XML test cases."""
     from referee.admin.cases.junit import Test, junit_xml
     from referee.admin.cases.reading import find_cases
-    from referee.admin.cases.suite import Subjects, case_settings, run_case
+    from referee.admin.cases.suite import Subjects, run_case
+    from referee.admin.match.foul_case import DEFAULT_GAME
     from referee.engine.files.writing import check_writable, write_file
 
     files = [file for file in find_cases(paths) if not junit or file.resolve() != junit.resolve()]
@@ -55,13 +53,10 @@ def test(
         check_writable(junit)
     subjects, plugin = None, flags.plugin_path(game)
     if player or tester:
-        from referee.cli.matches import MatchFlags
-
-        given = MatchFlags(time, startup, memory, None, None, sandbox, environment)
         bots = given.bots([spec for spec in (player, tester) if spec])
         if tester and bots[-1].trusted:
             raise InputError(f"--tester takes an admin, and {tester} is a player; use --player")
-        settings = case_settings(time, startup, memory, given.builder().tier)
+        settings = given.settings(open_game(DEFAULT_GAME, None), 2)  # Each case brings its own.
         subjects = Subjects(
             settings, bots[0] if player else None, bots[-1] if tester else None, seed
         )
@@ -76,7 +71,7 @@ def test(
         tests = [Test(each.file, _JUNIT.get(each.status), each.message) for each in verdicts]
         write_file(junit, junit_xml("referee", tests))
     if as_json:
-        print_json({"cases": [verdict.to_json() for verdict in verdicts]})
+        print_json({"cases": verdicts})
     else:
         say(f"\n{_summary(verdicts)}")
     raise Exit(any(verdict.status in ("fail", "invalid") for verdict in verdicts))

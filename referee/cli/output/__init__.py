@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterable, Sequence
 
+from referee.admin.match.result import as_json
 from referee.engine.files.errors import printable
 
 
@@ -18,7 +19,7 @@ def warn(text: str) -> None:
 
 def print_json(document: object) -> None:
     """On the real stdout, which under --json nothing else can reach."""
-    print(json.dumps(document, indent=2, allow_nan=False), file=sys.__stdout__, flush=True)
+    print(json.dumps(as_json(document), indent=2, allow_nan=False), file=sys.__stdout__, flush=True)
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

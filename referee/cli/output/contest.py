@@ -111,7 +111,7 @@ def _show_fouls(results: Results, folder: Path, forfeits: set[str]) -> None:
 
 def show_estimate(estimate: "ContestEstimate", as_json: bool) -> None:
     if as_json:
-        print_json(estimate._asdict())
+        print_json(estimate)
         return
     stored = f", of which {estimate.stored:,} are stored" if estimate.stored else ""
     say(f"{estimate.players} players, {counted(estimate.matches, 'match')}{stored}")

@@ -8,8 +8,8 @@ from referee.admin.classlist.join import join
 from referee.admin.classlist.roster import read_roster
 from referee.admin.grading.overrides import Overrides, SetPoints, read_overrides
 from referee.admin.grading.rubric import load_rubric, read_course, read_course_for_class
-from referee.engine.files.dates import parse_date
 from referee.engine.files.errors import InputError
+from referee.engine.files.units import parse_date
 from tests.admin.grading.classroom import COURSE, FIXTURES, STARTS, write, write_rubric
 
 DUE = datetime(2027, 3, 2, 4, 59, 59, tzinfo=UTC)

@@ -7,18 +7,13 @@ from referee.engine.files.text import Source, decode_source, read_source
 from referee.engine.files.yaml_file import load_yaml
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_text_reads_the_same_however_it_was_saved(encoding, newline):
     data = f"name: Zoë{newline}b{newline}".encode(encoding)
     assert decode_source("f", data).text == "name: Zoë\nb\n"
-
-
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-def test_utf_16_needs_its_byte_order_mark(encoding):
-    assert decode_source("f", "\ufeffname: Zoë\r\n".encode(encoding)).text == "name: Zoë\n"
-    with pytest.raises(InputError, match=r"f:1: .* save it as UTF-8"):
-        decode_source("f", "name: Zoë".encode(encoding))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
