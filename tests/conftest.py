@@ -35,6 +35,11 @@ def pytest_configure(config):
         os.environ["REFEREE_CACHE"] = cache.name
 
 
+def pytest_collection_modifyitems(items):
+    """The manual's examples are the longest tests. At the end, they would leave workers idle."""
+    items.sort(key=lambda item: item.path.name != "test_docs.py")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def as_on_a_users_machine():
     """Python buffers its output."""
