@@ -12,7 +12,7 @@ from referee.admin.contest.store.records import Archive, Entrant, FailedMatch, a
 from referee.admin.contest.store.writer import ContestWriter
 from referee.admin.progress import Progress, Reporter
 from referee.admin.series.bots import sandbox_of
-from referee.admin.series.fixtures import Finished, Fixture, make_fixture, play_series
+from referee.admin.series.fixtures import Finished, Fixture, make_fixture, play_series, tally
 from referee.admin.series.pools.pool import Done, Pool
 from referee.admin.series.store.database import Database
 from referee.engine.files.errors import InputError
@@ -60,11 +60,12 @@ class Tournament:
             reporter, status.planned, "matches", status.matches, status.fouls
         ) as progress:
             while True:
-                for done in play_series(pool, self._fixtures(), archive, progress):
-                    if done.error and progress.errors == 1:
+                for done in play_series(pool, self._fixtures(), archive):
+                    if done.error and not progress.errors:
                         warning = "warning: a match failed, and counts against nobody"
                         reporter.notice(f"{warning}: {done.error}")
                     self._store(done, progress)
+                    tally(done, progress)
                 if self._writer.unplayed() or not self._pair():
                     break
                 progress.total = max(progress.total, progress.done + self._writer.unplayed())
@@ -189,6 +190,6 @@ class Tournament:
                 self._writer.add_error(fixture.deal, fixture.rotation, failed)
             self._database.set_facts(seconds=self._spent())
             if limit := self._contest.budget.seconds:
-                fit = round(progress.done * max(1.0, limit / self._spent()))
+                fit = round((progress.done + 1) * max(1.0, limit / self._spent()))
                 progress.total = min(self._contest.planned(self.format), fit)
                 self._database.set_facts(planned=progress.total)

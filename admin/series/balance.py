@@ -8,7 +8,7 @@ from referee.admin.match.log import Log
 from referee.admin.match.result import DRAW
 from referee.admin.match.settings import MatchSettings
 from referee.admin.progress import Progress, Reporter
-from referee.admin.series.fixtures import Fixture, play_series
+from referee.admin.series.fixtures import Fixture, play_series, tally
 from referee.admin.series.pools.pool import Pool
 from referee.admin.series.statistics import Interval, mean, win_share
 from referee.engine.files.errors import RefereeError
@@ -83,10 +83,11 @@ def measure_balance(
     samples: list[list[Sample]] = [[] for _ in sets]
     errors: list[list[str]] = [[] for _ in sets]
     with Progress(reporter, matches * len(sets)) as progress:
-        for fixture, finished, error in play_series(pool, fixtures, _sample, progress):
-            number = fixture.rotation
-            if finished:
-                samples[number].append(finished.kept)
+        for done in play_series(pool, fixtures, _sample):
+            tally(done, progress)
+            number, error = done.job.rotation, done.error
+            if done.value:
+                samples[number].append(done.value.kept)
                 continue
             errors[number].append(str(error))
             if len(errors[number]) == matches:

@@ -138,8 +138,8 @@ def compare(
     comparison = Comparison((bots[0].name, bots[1].name), seed, margin)
     test, failures = SequentialTest(margin), 0
     with Progress(reporter, deals * len(seatings), "matches at most") as progress:
-        ended = play_series(pool, fixtures(), keep_nothing, progress)
-        for results in deal_by_deal(ended, len(seatings)):
+        ended = play_series(pool, fixtures(), keep_nothing)
+        for results in deal_by_deal(ended, len(seatings), progress):
             if isinstance(results, str):
                 comparison.errors.append(results)
                 failures += 1

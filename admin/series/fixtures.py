@@ -75,21 +75,20 @@ def play_fixture(
 
 
 def play_series(
-    pool: Pool, fixtures: Iterable[Fixture], keep: Callable[[Log], T], progress: Progress
+    pool: Pool, fixtures: Iterable[Fixture], keep: Callable[[Log], T]
 ) -> Iterator[Done[Fixture, Finished[T]]]:
     """Each fixture as it ends. `keep` runs in the worker, so that whole logs need not travel."""
-    for done in pool.run(partial(play_fixture, keep=keep), fixtures):
-        if done.value:
-            progress.advance(fouls=sum(bool(player.foul) for player in done.value.result.players))
-        elif done.error is None:  # The pool withdrew it.
-            continue
-        else:
-            progress.advance(errors=1)
-        yield done
+    ended = pool.run(partial(play_fixture, keep=keep), fixtures)
+    return (done for done in ended if done.value or done.error is not None)  # Or it was withdrawn.
+
+
+def tally(done: Done[Fixture, Finished[T]], progress: Progress) -> None:
+    players = done.value.result.players if done.value else ()
+    progress.advance(fouls=sum(bool(player.foul) for player in players), errors=not done.value)
 
 
 def deal_by_deal(
-    ended: Iterable[Done[Fixture, Finished[T]]], rotations: int
+    ended: Iterable[Done[Fixture, Finished[T]]], rotations: int, progress: Progress
 ) -> Iterator[list[Result] | str]:
     """The results of deal 0, then of deal 1, and so on; or for a deal, our own error.
 
@@ -98,6 +97,7 @@ def deal_by_deal(
     waiting: dict[int, list[Done[Fixture, Finished[T]]]] = {}
     due = 0
     for done in ended:
+        tally(done, progress)
         waiting.setdefault(done.job.deal, []).append(done)
         while len(waiting.get(due, ())) == rotations:
             deal = sorted(waiting.pop(due), key=lambda each: each.job.rotation)
