@@ -34,3 +34,5 @@ class Bot(NamedTuple):
     notes: tuple[str, ...] = ()  # What was tidied on the way in.
     failure: str | None = None  # Why it cannot run. Such a bot forfeits.
     build_output: str = ""
+    source: str | None = None  # The cache's key for the files that it was built from.
+    run: str | None = None  # Set for a submission's second program.

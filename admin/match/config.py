@@ -113,7 +113,7 @@ def read_builder(config: Config[Any]) -> BotBuilder:
             environment = load_environment(config.path(given))
         elif given is not None:
             at = config.as_typed(("environment",))
-            environment = read_environment(given, config.base, config.file, at)
+            environment = read_environment(config.file, at, config.base)
     return BotBuilder(tier, environment, config.base)
 
 

@@ -3,22 +3,19 @@
 `BotBuilder` takes it through `unpacking` and then `building`, with the `toolchains`.
 """
 
-from referee.proxy.intake.bot_builder import BotBuilder
+from referee.proxy.intake.bot_builder import BotBuilder, pack
 from referee.proxy.intake.errors import MissingToolchain
 from referee.proxy.intake.names import list_submissions
-from referee.proxy.intake.packing import pack
 from referee.proxy.intake.toolchains.environment import (
     Environment,
     load_environment,
     read_environment,
 )
-from referee.proxy.intake.toolchains.languages import Language
 from referee.proxy.intake.unpacking.submission import Submission
 
 __all__ = [
     "BotBuilder",
     "Environment",
-    "Language",
     "MissingToolchain",
     "Submission",
     "list_submissions",

@@ -1,7 +1,10 @@
-"""The way in: turns `[NAME=]SPEC` into a bot."""
+"""The way in: turns `[NAME=]SPEC` into a bot, here or on another machine."""
 
 import contextlib
+import io
 import os
+import pickle
+import zlib
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -9,14 +12,13 @@ from pathlib import Path
 from referee.engine.files.errors import InputError, RefereeError, excerpt, suggest
 from referee.proxy.bot import Bot, Command, Tier
 from referee.proxy.intake.building.manifest import Manifest, read_manifest
-from referee.proxy.intake.cache import cache_root, key_of
+from referee.proxy.intake.cache import cache_root, key_of, look_up
 from referee.proxy.intake.errors import MissingToolchain, Refusal
 from referee.proxy.intake.names import default_name, split_name
-from referee.proxy.intake.packing import read_packed, remember_source
 from referee.proxy.intake.toolchains.environment import Environment
 from referee.proxy.intake.toolchains.installed import Toolchains
 from referee.proxy.intake.toolchains.languages import Language
-from referee.proxy.intake.unpacking.files import read_files
+from referee.proxy.intake.unpacking.files import digest_files, read_files
 from referee.proxy.intake.unpacking.submission import Handed, Submission, keep, receive
 from referee.proxy.sandbox.system_files import is_system
 
@@ -98,32 +100,31 @@ class BotBuilder:
         except MissingToolchain as error:
             raise MissingToolchain(error.message, spec) from None
         uses_port = any("{port}" in word for word in built.command.argv)
-        bot = bot._replace(
+        return bot._replace(
             command=built.command,
             connect="tcp" if uses_port else "stdio" if run else manifest.connect,
             notes=(*bot.notes, *built.notes, *(() if run else _advice(manifest, recipe.files))),
             build_output=built.output,
+            source=digest_files(files),
+            run=run,
         )
-        remember_source(bot, files, run)
-        return bot
 
     def unpack(self, data: bytes) -> Bot:
         """Builds here a bot that `pack` made ready on another machine."""
-        name, spec, digest, notes, failure, output, run, files = read_packed(data)
-        if failure:
-            return Bot(
-                name, spec, digest, Command(()), notes=notes, failure=failure, build_output=output
-            )
+        sent: Bot
+        sent, files = pickle.loads(zlib.decompress(data))
+        if sent.failure:
+            return sent
         if files:
-            bot = self.build(Submission(name, spec, digest, keep(files)), run)
+            bot = self.build(Submission(sent.name, sent.spec, sent.digest, keep(files)), sent.run)
             if bot.failure:
-                raise RefereeError(f"'{name}' builds elsewhere, but not here: {bot.failure}")
-            return bot._replace(digest=digest, notes=notes)
-        bot = self.prepare(spec, name)
-        if not bot.trusted and bot.digest != digest:
+                raise RefereeError(f"'{bot.name}' builds elsewhere, but not here: {bot.failure}")
+            return bot._replace(digest=sent.digest, notes=sent.notes)
+        bot = self.prepare(sent.spec, sent.name)
+        if not bot.trusted and bot.digest != sent.digest:
             raise RefereeError(
-                f"the files of the command '{excerpt(spec)}' are not the same on every machine; "
-                "copy them, or give the bot as a folder, which is sent along"
+                f"the files of the command '{excerpt(bot.spec)}' are not the same on every "
+                "machine; copy them, or give the bot as a folder, which is sent along"
             )
         return bot
 
@@ -139,6 +140,17 @@ class BotBuilder:
     def _existing(self, spec: str) -> Path | None:
         path = self.base / os.path.expanduser(spec)
         return path if spec.strip() and os.path.exists(path) else None
+
+
+def pack(bot: Bot) -> bytes:
+    """For a worker of this version to build: the bot's source travels, and never its build."""
+    source = look_up("sources", bot.source) if bot.source else None
+    if bot.source and not source:
+        raise RefereeError(f"the files of '{bot.name}' have gone from the cache; start again")
+    pickler = pickle.Pickler(packed := io.BytesIO())
+    pickler.fast = True  # With no memo of shared objects, equal bots give equal bytes.
+    pickler.dump((bot._replace(command=Command(())), read_files(source.folder) if source else {}))
+    return zlib.compress(packed.getvalue())
 
 
 def _advice(manifest: Manifest, files: Mapping[str, bytes]) -> tuple[str, ...]:

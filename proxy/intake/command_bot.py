@@ -9,21 +9,15 @@ from pathlib import Path
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.proxy.bot import Bot
 from referee.proxy.intake.cache import key_of
-from referee.proxy.intake.names import is_junk
-from referee.proxy.intake.toolchains.environment import holds_secrets
-from referee.proxy.intake.toolchains.executables import (
-    Executable,
-    behind_shim,
-    is_python,
-    lone_program,
-    on_path,
-    program_name,
-    toolchain_program,
-)
+from referee.proxy.intake.names import is_junk, words_of
+from referee.proxy.intake.toolchains import executables
+from referee.proxy.intake.toolchains.environment import absolute_path, holds_secrets
 from referee.proxy.intake.toolchains.installed import Toolchains
+from referee.proxy.intake.toolchains.languages import Language
 
 _TAKES_FOLDERS = ("-cp", "-classpath", "--class-path", "-I")
 _TAKES_TEXT = ("-m", "-c", "-e")
+_SCRIPT_NAME = re.compile(r"[^-\s{]\S*\.(py|js|rb|rkt)")
 _SHELL_OPERATORS = ("|", "||", "&&", ";", "<", ">", ">>", "2>", "2>&1")
 
 
@@ -37,30 +31,25 @@ def command_bot(spec: str, name: str | None, toolchains: Toolchains, base: Path)
         rest = [*flags, str(program), *rest]
         program = _program(first, base, toolchains, is_alone=False)
     if tool := toolchains.tool_named(first):
-        executable = toolchain_program(program, base)
-        start, languages = toolchains.start(tool, executable), toolchains.languages_using(tool)
+        executable = executables.toolchain_program(program, base)
     else:
-        executable = lone_program(program)
-        start, languages = (str(executable.path),), []
+        executable = executables.lone_program(program)
+    start = toolchains.start(tool, executable) if tool else (str(executable.path),)
     argv = (*start, *map(arguments.absolute, ["", *rest], rest))
-    if (
-        tool
-        and rest
-        and re.fullmatch(r"[^-\s{]\S*\.(py|js|rb|rkt)", rest[0])
-        and not arguments.paths
-    ):
+    if tool and rest and _SCRIPT_NAME.fullmatch(rest[0]) and not arguments.paths:
         raise InputError(f"there is no such file, in the bot '{excerpt(spec)}'", rest[0])
-    if is_shell := program.name in ("sh", "bash", "dash", "zsh", "env"):
-        languages = [
-            toolchains.languages[each] for each in _languages_in(rest, arguments, toolchains)
-        ]
+    files = [path for path in arguments.paths if path.is_file()]
+    is_shell = program.name in ("sh", "bash", "dash", "zsh", "env")
+    languages = (
+        _languages_in(rest, files, toolchains) if is_shell else toolchains.languages_using(tool)
+    )
     command = toolchains.command(argv, languages, scripted=is_shell)
     readable = (*executable.readable, *arguments.paths, *command.readable)
-    files = [path for path in arguments.paths if path.is_file()]
+    own_program = [] if tool or is_shell else [executable.path]
     return Bot(
         name or (files[0] if files and (tool or is_shell or interpreter) else Path(first)).stem,
         spec,
-        _digest(spec, None if tool or is_shell else executable, arguments.paths),
+        _digest(spec, [*own_program, *arguments.paths]),
         command._replace(readable=tuple(dict.fromkeys(readable))),
         "tcp" if "{port}" in spec and not is_engine else "stdio",
         "uci" if is_engine else "xml",
@@ -126,15 +115,15 @@ def _split_words(line: str) -> list[str]:
 
 
 def _program(word: str, base: Path, toolchains: Toolchains, is_alone: bool) -> Path:
-    local = Path(os.path.abspath(base / os.path.expanduser(word)))
-    if program_name(word) == word.removesuffix(".exe"):
+    local = absolute_path(base, word)
+    if executables.program_name(word) == word.removesuffix(".exe"):
         chosen = dict(toolchains.environment.tools).get(word)
-        if found := behind_shim(chosen) if chosen else on_path(word):
+        if found := executables.behind_shim(chosen) if chosen else executables.on_path(word):
             return found
-        if is_python(word):
+        if executables.is_python(word):
             return toolchains.require("python3").path
     if os.path.isfile(local):
-        return behind_shim(local) or local
+        return executables.behind_shim(local) or local
     message = f"there is no file, folder or program called '{excerpt(word)}'"
     if is_alone and os.path.isdir(local.parent):
         hint = suggest(local.name, [*os.listdir(local.parent), "builtin:random", "builtin:greedy"])
@@ -152,7 +141,8 @@ def _interpreter(program: Path, toolchains: Toolchains) -> list[str]:
     if toolchains.tool_named(program.name):
         return []
     if head.startswith("#!") and (words := head[2:].split()):
-        return [w for w in words[1:] if w != "-S"] if program_name(words[0]) == "env" else words
+        through_env = executables.program_name(words[0]) == "env"
+        return [word for word in words[1:] if word != "-S"] if through_env else words
     for language in toolchains.languages.values():
         if program.suffix.lower() in language.suffixes and language.run.endswith(" {main}"):
             return _split_words(language.run)[:-1]
@@ -161,19 +151,19 @@ def _interpreter(program: Path, toolchains: Toolchains) -> list[str]:
     return []
 
 
-def _languages_in(words: list[str], arguments: _Arguments, toolchains: Toolchains) -> list[str]:
+def _languages_in(words: list[str], files: list[Path], toolchains: Toolchains) -> list[Language]:
     """The languages whose tools a shell command, or the script that it runs, mentions."""
     text = " ".join(words)
-    for script in [path for path in arguments.paths if path.is_file()][:1]:
+    for script in files[:1]:
         with script.open(errors="replace") as file:
             text += " " + file.read(65536)
-    tools = filter(None, map(toolchains.tool_named, set(re.findall(r"[\w+.-]+", text))))
-    return sorted({each.name for tool in tools for each in toolchains.languages_using(tool)})
+    mentioned = set(toolchains.languages_in(words_of(text)))
+    return sorted(mentioned, key=lambda language: language.name)
 
 
-def _digest(spec: str, program: Executable | None, paths: list[Path]) -> str:
+def _digest(spec: str, paths: list[Path]) -> str:
     contents = []
-    for path in [*([program.path] if program else []), *paths]:
+    for path in paths:
         for each in sorted(path.rglob("*")) if path.is_dir() else [path]:
             if each.is_symlink() or any(map(is_junk, each.relative_to(path).parts)):
                 continue

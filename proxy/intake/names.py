@@ -28,6 +28,11 @@ def stem_of(path: str) -> str:
     return posixpath.splitext(posixpath.basename(path))[0]
 
 
+def words_of(script: str) -> set[str]:
+    """Whatever in it could be the name of a file or a tool."""
+    return set(re.findall(r"[\w+.-]+", script))
+
+
 def is_junk(name: str) -> bool:
     """Whether an editor, a tool or the system left this file or folder behind."""
     return bool(_JUNK.fullmatch(name))

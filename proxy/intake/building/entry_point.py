@@ -12,6 +12,7 @@ from referee.proxy.intake.unpacking.files import Files, find_path
 
 NATIVE_STARTS = (b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
+_PROGRAM_STARTS = (b"#!", *NATIVE_STARTS)
 _USUAL_NAMES = ("bot", "mybot", "my_bot", "main", "__main__", "player", "run", "index")
 _NOT_THE_BOT = re.compile(
     r"(^|/)((?i:tests?|node_modules)/|(?i:test[_-][^/]*|tests?\.\w+)$|(setup|conftest)\.py$)"
@@ -108,12 +109,9 @@ class Sources:
         return find_path(self.files, named[1].decode(errors="replace")) if named else None
 
     def _is_program(self, path: str) -> bool:
-        return not _NOT_THE_BOT.search(path) and (
-            suffix_of(path) == ".sh"
-            or (
-                suffix_of(path) != ".class" and self.files[path].startswith((b"#!", *NATIVE_STARTS))
-            )
-        )
+        suffix, starts_like_one = suffix_of(path), self.files[path].startswith(_PROGRAM_STARTS)
+        runs = suffix == ".sh" or (starts_like_one and suffix != ".class")
+        return runs and not _NOT_THE_BOT.search(path)
 
     def _imported(self, paths: Iterable[str]) -> set[str]:
         return {

@@ -10,7 +10,7 @@ from referee.engine.files.errors import excerpt
 from referee.proxy.intake.building.entry_point import NATIVE_STARTS, Sources, read_java
 from referee.proxy.intake.building.manifest import Manifest
 from referee.proxy.intake.errors import Refusal
-from referee.proxy.intake.names import stem_of, suffix_of
+from referee.proxy.intake.names import stem_of, suffix_of, words_of
 from referee.proxy.intake.toolchains.installed import Toolchains
 from referee.proxy.intake.toolchains.languages import Language
 from referee.proxy.intake.unpacking.files import Files, find_path, folders_of
@@ -29,9 +29,9 @@ class Recipe(NamedTuple):
     run: Words | None  # None for whichever program the build makes.
     needs: tuple[Language, ...]  # Their toolchains must work, or the fault is not the student's.
     uses: tuple[Language, ...]  # Their toolchains are shown to it, if this machine has them.
-    build_is_a_guess: bool  # Then a script is run even if the build fails.
-    wrapper: Words  # Goes before `run`.
     notes: tuple[str, ...]
+    build_is_a_guess: bool = False  # Then a script is run even if the build fails.
+    wrapper: Words = ()  # Goes before `run`.
 
 
 def plan(
@@ -80,7 +80,9 @@ class _Planner:
         alike = [p for p in code if stem_of(p).lower() == stem_of(word).lower()]
         if alike:
             return min(alike, key=lambda p: (p.count("/"), not self._sources.can_start(p)))
-        return self._compiled_entry() if anything and not path else None
+        if anything and not path and any(each.compiled for each in self._sources.present()):
+            return self._sources.entry_point()
+        return None
 
     def _from_source(self, language: Language, main: str, words: Words, named: bool) -> Recipe:
         main = self._with_lower_case_suffix(main)
@@ -93,13 +95,12 @@ class _Planner:
         if build:
             return self._recipe(build, run, language)
         build = tuple(self._fill(line, language, main) for line in language.build)
-        notes = tuple(self._notes)
-        return Recipe(self._files, build, run, (language,), (language,), False, (), notes)
+        return Recipe(self._files, build, run, (language,), (language,), tuple(self._notes))
 
     def _as_written(self, run: Words) -> Recipe:
         """A command or a script of the student's, built as well as can be guessed."""
         tool = self._toolchains.tool_named(run[0])
-        direct = self._toolchains.languages_using(tool) if tool else []
+        direct = self._toolchains.languages_using(tool)
         if self._build or any(not language.compiled for language in direct):
             return self._recipe(self._build, run, *direct)
         if self._words_in(run) & _COMPILERS:
@@ -120,38 +121,29 @@ class _Planner:
         mains.sort(key=lambda path: stem_of(path) not in mentioned)
         return tuple(self._fill(line, language, mains[0]) for line in language.build if mains)
 
-    def _compiled_entry(self) -> str | None:
-        compiled = any(language.compiled for language in self._sources.present())
-        return self._sources.entry_point() if compiled else None
-
     def _recipe(self, build: tuple[Words, ...], run: Words | None, *needs: Language) -> Recipe:
         """The student's own commands may call any toolchain, so look at what they mention."""
         words = set().union(*map(self._words_in, (*build, run or ())))
-        tools = set(filter(None, map(self._toolchains.tool_named, words)))
-        mentioned = [
-            each for tool in sorted(tools) for each in self._toolchains.languages_using(tool)
-        ]
+        tools, mentioned = self._toolchains.tools_in(words), self._toolchains.languages_in(words)
         present = self._sources.present()
         for language in present:
-            called = sorted(tools.intersection(language.programs))
+            called = [tool for tool in tools if tool in language.programs]
             if called and not any(map(self._toolchains.find, called)):
                 self._toolchains.require(called[0])
         needed = tuple(dict.fromkeys((*needs, *(each for each in mentioned if each in present))))
         uses = tuple(dict.fromkeys((*needed, *mentioned, *present)))
-        return Recipe(self._files, build, run, needed, uses, False, (), tuple(self._notes))
+        return Recipe(self._files, build, run, needed, uses, tuple(self._notes))
 
     def _words_in(self, command: Words) -> set[str]:
         """The words of a command, and of the scripts of the submission that it names."""
-        words = set(re.findall(r"[\w+.-]+", " ".join(command)))
-        for path in self._files:
-            if posixpath.basename(path) in words and not self._files[path].startswith(
-                NATIVE_STARTS
-            ):
+        words = words_of(" ".join(command))
+        for path, data in self._files.items():
+            if posixpath.basename(path) in words and not data.startswith(NATIVE_STARTS):
                 text = self._sources.text(path)[:65536]
                 shebang = text.partition("\n")[0] if text.startswith("#!") else ""
                 is_shell = not self._sources.language(path) and re.search(r"^$|sh\b", shebang)
                 body = re.sub(r"#.*", "", text) if is_shell else ""
-                words |= set(re.findall(r"[\w+.-]+", f"{shebang} {body}"))
+                words |= words_of(f"{shebang} {body}")
         return words
 
     def _words(self, line: str) -> Words:

@@ -77,9 +77,7 @@ class RecipeRunner:
             for language in recipe.needs:
                 if language.hello:
                     self.hello(language)
-        if not failed:
-            return facts
-        if "passing" in facts or not check_toolchain:  # Not kept: next time may be different.
+        if failed and ("passing" in facts or not check_toolchain):  # Not kept: it may work later.
             raise Refusal(facts["failure"], facts["output"])
         return facts
 
@@ -117,8 +115,7 @@ class RecipeRunner:
             argv = (str(own or _system_program(words[0])), *words[1:])
         if wrapper:
             argv = (_system_program(wrapper[0]), *wrapper[1:], *argv)
-        direct = self._toolchains.languages_using(tool) if tool else []
-        languages = dict.fromkeys((*recipe.uses, *direct))
+        languages = dict.fromkeys((*recipe.uses, *self._toolchains.languages_using(tool)))
         jars = sorted(path for path in recipe.files if suffix_of(path) == ".jar")
         scripted = not tool or tool == "make"
         return self._toolchains.command(argv, languages, folder, jars, scripted=scripted)
@@ -159,12 +156,11 @@ def _system_program(word: str) -> str:
 
 def _new_program(folder: Path) -> str:
     made = []
-    for parent, _, names in os.walk(folder):
-        for path in (Path(parent, name) for name in names):
-            status = path.lstat()
-            is_new = stat.S_ISREG(status.st_mode) and status.st_mtime != WRITTEN_AT
-            if is_new and path.suffix in ("", ".out", ".exe") and os.access(path, os.X_OK):
-                made.append(path.relative_to(folder).as_posix())
+    for path in folder.rglob("*"):
+        status = path.lstat()
+        is_new = stat.S_ISREG(status.st_mode) and status.st_mtime != WRITTEN_AT
+        if is_new and path.suffix in ("", ".out", ".exe") and os.access(path, os.X_OK):
+            made.append(path.relative_to(folder).as_posix())
     if not made:
         raise Refusal("the build made no program; add a bot.yml with a `run:` line")
     return choose(sorted(made), has_usual_name, lambda path: "test" not in path.lower())

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from referee.engine.files.errors import InputError, excerpt
-from referee.engine.files.text import Source, read_source
+from referee.engine.files.text import read_source
 from referee.engine.files.units import parse_duration
 from referee.proxy.intake.cache import cache_root
 from referee.proxy.intake.toolchains.languages import Language, built_in_languages
@@ -42,27 +41,12 @@ def load_environment(path: Path) -> Environment:
     keys = file.data if isinstance(file.data, dict) else {}
     given = {keyword(key): key for key, value in keys.items() if value is not None}
     if key := given.get("environment"):
-        return _environment(file, (key,), path.parent)
-    return Environment() if "game" in given else _environment(file, (), path.parent)
+        return read_environment(file, (key,), path.parent)
+    return Environment() if "game" in given else read_environment(file, (), path.parent)
 
 
-def read_environment(
-    mapping: Mapping[str, object] | None,
-    base: Path,
-    file: YamlFile | None = None,
-    at: KeyPath = ("environment",),
-) -> Environment:
-    """Paths are relative to `base`. `file` and `at` say where the mapping is, for errors."""
-    from referee.engine.files.yaml_file import YamlFile
-
-    if file and mapping:
-        return _environment(file, at, base)
-    nameless = YamlFile(Source("", ""))
-    nameless.data = mapping
-    return _environment(nameless, (), base)
-
-
-def _environment(file: YamlFile, at: KeyPath, base: Path) -> Environment:
+def read_environment(file: YamlFile, at: KeyPath, base: Path) -> Environment:
+    """The part of `file` that is at `at`. Its paths are relative to `base`."""
     from referee.engine.files.config_file import check_config
     from referee.proxy.intake.config_models import EnvironmentFile
 
@@ -95,18 +79,18 @@ def holds_secrets(folder: Path, *working: Path) -> bool:
     return any(path.resolve().is_relative_to(folder.resolve()) for path in private)
 
 
-def _absolute(base: Path, text: str) -> Path:
+def absolute_path(base: Path, text: str) -> Path:
     return Path(os.path.abspath(base / os.path.expanduser(text)))
 
 
 def _file(key: str, base: Path, text: str) -> Path:
-    if not os.path.isfile(path := _absolute(base, text)):
+    if not os.path.isfile(path := absolute_path(base, text)):
         raise InputError(f"'{key}' names '{excerpt(text)}', but {path} is not a file")
     return path
 
 
 def _jars(base: Path, text: str) -> list[Path]:
-    folder = _absolute(base, text.removesuffix("*.jar"))
+    folder = absolute_path(base, text.removesuffix("*.jar"))
     if not os.path.isdir(folder):
         return [_file("jars", base, text).resolve()]
     jars = sorted(path.resolve() for path in folder.iterdir() if path.suffix.lower() == ".jar")
@@ -116,7 +100,7 @@ def _jars(base: Path, text: str) -> list[Path]:
 
 
 def _folder(base: Path, text: str) -> Path:
-    if not os.path.isdir(path := _absolute(base, text)):
+    if not os.path.isdir(path := absolute_path(base, text)):
         raise InputError(f"'folders' names '{excerpt(text)}', but {path} is not one")
     if holds_secrets(path, base):
         raise InputError(

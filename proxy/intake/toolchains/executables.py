@@ -57,23 +57,18 @@ def behind_shim(path: Path) -> Path | None:
         if name in root.name.lower() and (
             manager := shutil.which(root / "bin" / name) or shutil.which(name)
         ):
-            return _ask(manager, path.name, None)
+            return _ask(manager, path.name)
     return path
 
 
-def _ask(manager: str, name: str, folder: str | None) -> Path | None:
+def _ask(manager: str, name: str, cwd: str | None = None) -> Path | None:
+    command, nothing = [manager, "which", name], subprocess.DEVNULL
     try:
-        done = subprocess.run(
-            [manager, "which", name],
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=60,
-        )
-    except (OSError, subprocess.TimeoutExpired):
+        said = subprocess.check_output(command, cwd=cwd, stdin=nothing, stderr=nothing, timeout=60)
+    except (OSError, subprocess.SubprocessError):
         return None
-    path = Path(os.fsdecode(done.stdout).strip())
-    return path if done.returncode == 0 and path.is_file() else None
+    path = Path(os.fsdecode(said).strip())
+    return path if path.is_file() else None
 
 
 def lone_program(path: Path) -> Executable:

@@ -8,16 +8,8 @@ from pathlib import Path
 from referee.engine.files.errors import excerpt
 from referee.proxy.bot import Command
 from referee.proxy.intake.errors import MissingToolchain
+from referee.proxy.intake.toolchains import executables
 from referee.proxy.intake.toolchains.environment import Environment
-from referee.proxy.intake.toolchains.executables import (
-    SYSTEM_PATH,
-    Executable,
-    behind_shim,
-    is_python,
-    on_path,
-    program_name,
-    toolchain_program,
-)
 from referee.proxy.intake.toolchains.languages import Language
 from referee.proxy.intake.toolchains.python import bare_python, install_requirements
 
@@ -29,7 +21,7 @@ class Toolchains:
         self.environment, self._base = environment, base
         self.languages = environment.language_table()
         self._chosen = {_plain_name(name): path for name, path in environment.tools}
-        self._found: dict[str, Executable | None] = {}
+        self._found: dict[str, executables.Executable | None] = {}
 
     def tool_named(self, word: str) -> str | None:
         """The tool of ours that a word means, wherever its author's machine kept it."""
@@ -37,17 +29,24 @@ class Toolchains:
         known = (*self._chosen, *(p for each in self.languages.values() for p in each.programs))
         return next((tool for tool in known if _plain_name(tool) == name), None)
 
-    def languages_using(self, tool: str) -> list[Language]:
+    def languages_using(self, tool: str | None) -> list[Language]:
         """The first one only: `cc` is C's, though Rust links with it."""
         return [language for language in self.languages.values() if tool in language.programs][:1]
 
-    def find(self, tool: str) -> Executable | None:
+    def tools_in(self, words: Iterable[str]) -> list[str]:
+        return sorted(set(filter(None, map(self.tool_named, words))))
+
+    def languages_in(self, words: Iterable[str]) -> list[Language]:
+        """Those whose tools are among the words."""
+        return [each for tool in self.tools_in(words) for each in self.languages_using(tool)]
+
+    def find(self, tool: str) -> executables.Executable | None:
         if tool not in self._found:
             path = self._locate(tool)
-            self._found[tool] = toolchain_program(path, self._base) if path else None
+            self._found[tool] = executables.toolchain_program(path, self._base) if path else None
         return self._found[tool]
 
-    def require(self, tool: str) -> Executable:
+    def require(self, tool: str) -> executables.Executable:
         if found := self.find(tool):
             return found
         needed_for = "".join(f" for {each.name}" for each in self.languages_using(tool))
@@ -56,7 +55,7 @@ class Toolchains:
             "it and put it on the PATH, or give its place under `tools:` in the environment"
         )
 
-    def start(self, tool: str, executable: Executable | None = None) -> tuple[str, ...]:
+    def start(self, tool: str, executable: executables.Executable | None = None) -> tuple[str, ...]:
         """The first words of a command: the tool, and the flags that suit it to the limits."""
         flags = (dict(each.flags).get(tool, "") for each in self.languages_using(tool))
         return (str((executable or self.require(tool)).path), *shlex.split("".join(flags)))
@@ -86,7 +85,7 @@ class Toolchains:
             if "python3" in language.programs and (packages := self._packages()):
                 readable.append(packages)
                 env["PYTHONPATH"] = str(packages)
-        system = SYSTEM_PATH.split(os.pathsep)
+        system = executables.SYSTEM_PATH.split(os.pathsep)
         own = [folder for folder in dict.fromkeys(search) if folder not in system]
         env["PATH"] = os.pathsep.join(own + system)
         if self.environment.folders:
@@ -104,12 +103,13 @@ class Toolchains:
 
     def _locate(self, tool: str) -> Path | None:
         if chosen := self._chosen.get(_plain_name(tool)):
-            return behind_shim(chosen)
+            return executables.behind_shim(chosen)
         if os.path.isabs(tool):
             return Path(tool) if os.path.isfile(tool) else None
-        if is_python(tool):
+        if executables.is_python(tool):
             return bare_python()
-        return next(filter(None, map(on_path, (tool, *_STAND_INS.get(tool, ())))), None)
+        names = (tool, *_STAND_INS.get(tool, ()))
+        return next(filter(None, map(executables.on_path, names)), None)
 
     def _packages(self) -> Path | None:
         requirements = self.environment.requirements
@@ -118,5 +118,5 @@ class Toolchains:
 
 
 def _plain_name(word: str) -> str:
-    name = program_name(word)
-    return "python3" if is_python(name) else "node" if name == "nodejs" else name
+    name = executables.program_name(word)
+    return "python3" if executables.is_python(name) else "node" if name == "nodejs" else name

@@ -21,19 +21,9 @@ from referee.engine.files.errors import InputError, excerpt
 from referee.proxy.bot import MIB
 from referee.proxy.intake.errors import Refusal
 from referee.proxy.intake.names import is_junk
-from referee.proxy.intake.unpacking.files import (
-    MAX_BYTES,
-    MAX_FILES,
-    MAX_NAME_BYTES,
-    TOOL_FOLDER_MARKS,
-    FileCollector,
-    Files,
-    plain_path,
-    too_large,
-    too_many,
-)
+from referee.proxy.intake.unpacking import files
 
-_MAX_ENTRIES = 5 * MAX_FILES  # Junk included.
+_MAX_ENTRIES = 5 * files.MAX_FILES  # Junk included.
 _COMPRESSED: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
     b"\x1f\x8b": lambda file: gzip.GzipFile(fileobj=file),
     b"BZh": bz2.BZ2File,
@@ -50,14 +40,14 @@ class _Packed(NamedTuple):
     link: str | None = None
 
 
-def read_archive(name: str, data: bytes, notes: list[str]) -> Files:
+def read_archive(name: str, data: bytes, notes: list[str]) -> files.Files:
     if data.startswith((b"Rar!", b"7z\xbc\xaf")):
         raise Refusal(f"'{excerpt(name)}' is a RAR or 7z archive; hand in a .zip or a .tar.gz")
-    collector = FileCollector()
+    collector = files.FileCollector()
     try:
         entries = list(_zip_entries(data) if data.startswith(b"PK") else _tar_entries(data))
         marked = (posixpath.split(entry.path) for entry in entries)
-        tool_folders = {folder for folder, file in marked if file in TOOL_FOLDER_MARKS}
+        tool_folders = {folder for folder, file in marked if file in files.TOOL_FOLDER_MARKS}
         for entry in entries:
             if junk := _junk_in(entry.path, tool_folders):
                 collector.junk.add(junk)
@@ -104,10 +94,10 @@ def _zip_members(archive: zipfile.ZipFile) -> Iterator[tuple[str, zipfile.ZipInf
 
 def _zip_entries(data: bytes) -> Iterator[_Packed]:
     if data.count(b"PK\x01\x02") > _MAX_ENTRIES:  # Before the index is read into memory.
-        raise too_many()
+        raise files.too_many()
     archive = zipfile.ZipFile(io.BytesIO(data))
     for name, member in _zip_members(archive):
-        path, read = plain_path(name), partial(_read_zipped, archive, member)
+        path, read = files.plain_path(name), partial(_read_zipped, archive, member)
         if stat.S_ISLNK(member.external_attr >> 16):
             yield _Packed(path, 0, read, read(4096).decode(errors="replace"))
         elif not name.endswith(("/", "\\")):
@@ -128,14 +118,15 @@ def _tar_entries(data: bytes) -> Iterator[_Packed]:
     archive = tarfile.TarFile(fileobj=_decompressed(data), encoding="utf-8", errors="replace")
     for count, member in enumerate(archive):
         if count > _MAX_ENTRIES:
-            raise too_many()
+            raise files.too_many()
         if member.size < 0:
             raise ValueError("an entry has a negative size")
-        path, read = plain_path(member.name), partial(_read_tarred, archive, member)
+        path, read = files.plain_path(member.name), partial(_read_tarred, archive, member)
         if member.issym():
             yield _Packed(path, 0, read, member.linkname)
         elif member.islnk():  # Its target is given from the top of the archive.
-            yield _Packed(path, 0, read, "../" * path.count("/") + plain_path(member.linkname))
+            to_top = "../" * path.count("/")
+            yield _Packed(path, 0, read, to_top + files.plain_path(member.linkname))
         elif member.isfile():
             yield _Packed(path, member.size, read)
         elif not member.isdir():
@@ -153,8 +144,8 @@ def _decompressed(data: bytes) -> io.BytesIO:
         if data.startswith(mark):
             plain, stream = io.BytesIO(), opener(io.BytesIO(data))
             while chunk := stream.read(MIB):
-                if plain.tell() > MAX_BYTES:
-                    raise too_large()
+                if plain.tell() > files.MAX_BYTES:
+                    raise files.too_large()
                 plain.write(chunk)
             plain.seek(0)
             return plain
@@ -169,7 +160,7 @@ def unzip(path: Path, folder: Path) -> dict[Path, str]:
     refused = {}
     try:
         with zipfile.ZipFile(path) as archive:
-            sizes = (min(member.file_size, MAX_BYTES) for member in archive.infolist())
+            sizes = (min(member.file_size, files.MAX_BYTES) for member in archive.infolist())
             if 2 * sum(sizes) > shutil.disk_usage(folder).free:
                 raise InputError(f"there is no room to unpack this in {folder.parent}", str(path))
             for name, member in _zip_members(archive):
@@ -189,23 +180,24 @@ def unzip(path: Path, folder: Path) -> dict[Path, str]:
 
 def _shortened(name: str) -> str:
     """The student's name before a file's own can make it too long."""
-    if len(name.encode()) <= MAX_NAME_BYTES:
+    if len(name.encode()) <= files.MAX_NAME_BYTES:
         return name
     suffix = PurePath(name).suffix[:8]
-    return name.encode()[: MAX_NAME_BYTES - len(suffix.encode())].decode(errors="ignore") + suffix
+    room = files.MAX_NAME_BYTES - len(suffix.encode())
+    return name.encode()[:room].decode(errors="ignore") + suffix
 
 
 def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, folder: Path, name: str) -> None:
     """Makes no links. Of a huge file it keeps enough for that one submission to be refused."""
-    target = folder / plain_path(name)
+    target = folder / files.plain_path(name)
     try:
         if name.endswith("/"):
             target.mkdir(parents=True, exist_ok=True)
             return
         target.parent.mkdir(parents=True, exist_ok=True)
         with archive.open(member) as packed, target.open("wb") as file:
-            if member.file_size > MAX_BYTES:
-                file.truncate(MAX_BYTES + 1)
+            if member.file_size > files.MAX_BYTES:
+                file.truncate(files.MAX_BYTES + 1)
             else:
                 shutil.copyfileobj(packed, file, MIB)
     except _CLASHES:
@@ -216,7 +208,7 @@ def _holder(folder: Path, parts: list[str], refusal: Refusal) -> Path:
     """Made, so that the submission has a row even if this was its only file."""
     for depth in range(len(parts) - 1, 0, -1):
         with suppress(Refusal, *_CLASHES):
-            if inner := plain_path("/".join(parts[:depth])):
+            if inner := files.plain_path("/".join(parts[:depth])):
                 (folder / inner).mkdir(parents=True, exist_ok=True)
                 return folder / inner
     raise refusal

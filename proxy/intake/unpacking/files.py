@@ -38,11 +38,39 @@ class FileCollector:
         self._bytes = self._entries = 0
 
     def add(self, path: str, size: int, read: Callable[[int], bytes]) -> None:
-        self.count(size)
+        self._count(size)
         self.files[path] = read(size)
 
+    def add_file(self, path: str, source: Path) -> None:
+        if not source.is_file():
+            raise InputError("this is not an ordinary file", str(source))
+        with source.open("rb") as file:
+            self.add(plain_path(path), os.fstat(file.fileno()).st_size, file.read)
+
+    def add_folder(self, folder: Path, skip: Path) -> None:
+        """Follows no link, and opens no pipe or device. `skip` is a folder to leave out."""
+        top = folder.resolve()
+        waiting = [top]
+        while waiting:
+            for entry in sorted(waiting.pop().iterdir()):
+                path, status = plain_path(entry.relative_to(top).as_posix()), entry.lstat()
+                if is_junk(entry.name):
+                    self.junk.add(entry.name)
+                elif stat.S_ISLNK(status.st_mode) or _is_junction(status):
+                    target = entry.readlink()
+                    if target.is_relative_to(top):
+                        target = Path(os.path.relpath(target, entry.parent))
+                    self.link(path, str(target))
+                elif stat.S_ISREG(status.st_mode):
+                    self.add_file(path, entry)
+                elif not stat.S_ISDIR(status.st_mode) or entry == skip or _is_tool_folder(entry):
+                    self.junk.add(entry.name)
+                else:
+                    self._count(0)
+                    waiting.append(entry)
+
     def link(self, path: str, target: str) -> None:
-        self.count(0)
+        self._count(0)
         target = target.replace("\\", "/")
         inside = posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
         if inside.partition("/")[0] in ("", "..") or _DRIVE.match(target):
@@ -52,7 +80,7 @@ class FileCollector:
             )
         self._links[path] = inside
 
-    def count(self, size: int) -> None:
+    def _count(self, size: int) -> None:
         self._bytes += max(size, 0)
         self._entries += 1
         if self._bytes > MAX_BYTES:
@@ -67,7 +95,7 @@ class FileCollector:
             for _ in range(8):
                 target = self._links.get(target, target)
             if target in self.files:
-                self.count(len(self.files[target]))
+                self._count(len(self.files[target]))
                 self.files[path] = self.files[target]
             else:
                 dropped.append(path)
@@ -95,48 +123,14 @@ def plain_path(name: str) -> str:
     if path.startswith("/") or ".." in parts or any(map(_DRIVE.match, parts)):
         raise Refusal(f"the entry '{excerpt(name)}' reaches outside the submission")
     sizes = [len(part.encode(errors="replace")) for part in parts]
-    if (
-        "\0" in path
-        or len(parts) > 40
-        or sum(sizes) > 700
-        or max(sizes, default=0) > MAX_NAME_BYTES
-    ):
+    too_long = len(parts) > 40 or sum(sizes) > 700 or max(sizes, default=0) > MAX_NAME_BYTES
+    if too_long or "\0" in path:
         raise Refusal(f"the name '{excerpt(name)}' is too long or is not a file name")
     return "/".join(parts)
 
 
 def folders_of(files: Files) -> set[str]:
     return {path[: slash.start()] for path in files for slash in re.finditer("/", path)}
-
-
-def add_file(collector: FileCollector, path: str, source: Path) -> None:
-    if not source.is_file():
-        raise InputError("this is not an ordinary file", str(source))
-    with source.open("rb") as file:
-        collector.add(plain_path(path), os.fstat(file.fileno()).st_size, file.read)
-
-
-def add_folder(collector: FileCollector, folder: Path, skip: Path) -> None:
-    """Follows no link, and opens no pipe or device. `skip` is a folder to leave out."""
-    top = folder.resolve()
-    waiting = [top]
-    while waiting:
-        for entry in sorted(waiting.pop().iterdir()):
-            path, status = plain_path(entry.relative_to(top).as_posix()), entry.lstat()
-            if is_junk(entry.name):
-                collector.junk.add(entry.name)
-            elif stat.S_ISLNK(status.st_mode) or _is_junction(status):
-                target = entry.readlink()
-                if target.is_relative_to(top):
-                    target = Path(os.path.relpath(target, entry.parent))
-                collector.link(path, str(target))
-            elif stat.S_ISREG(status.st_mode):
-                add_file(collector, path, entry)
-            elif not stat.S_ISDIR(status.st_mode) or entry == skip or _is_tool_folder(entry):
-                collector.junk.add(entry.name)
-            else:
-                collector.count(0)
-                waiting.append(entry)
 
 
 def _is_junction(status: os.stat_result) -> bool:

@@ -9,14 +9,7 @@ from referee.engine.files.errors import InputError
 from referee.proxy.intake.cache import cache_root, cached, key_of
 from referee.proxy.intake.errors import Refusal
 from referee.proxy.intake.names import is_junk
-from referee.proxy.intake.unpacking.files import (
-    FileCollector,
-    Files,
-    add_file,
-    add_folder,
-    digest_files,
-    write_files,
-)
+from referee.proxy.intake.unpacking.files import FileCollector, Files, digest_files, write_files
 from referee.proxy.intake.unpacking.tidy import tidy
 
 Handed = Path | Mapping[str, Path]  # A folder, archive or file; or loose files by their own names.
@@ -63,11 +56,11 @@ def _read(handed: Handed, collector: FileCollector) -> None:
         if not isinstance(handed, Path):
             for name, path in handed.items():
                 if not is_junk(name):
-                    add_file(collector, name, path)
+                    collector.add_file(name, path)
         elif handed.is_dir():
-            add_folder(collector, handed, skip=cache_root())
+            collector.add_folder(handed, skip=cache_root())
         elif handed.exists():
-            add_file(collector, handed.name, handed)
+            collector.add_file(handed.name, handed)
         else:
             raise InputError("there is no such file or folder", str(handed))
     except OSError as error:  # Our copy of it is at fault, not the student's work.

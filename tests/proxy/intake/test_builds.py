@@ -96,6 +96,8 @@ def test_a_bot_travels_as_source_and_is_built_there(builder, write, says, tmp_pa
         builder.prepare_folder(write({"bot.py": "def ("}, "broken")),
     ]
     parcels = list(map(pack, bots))
+    twin = bots[0]._replace(spec="".join(bots[0].name))  # An equal string, but another object.
+    assert pack(twin) == pack(bots[0]._replace(spec=bots[0].name))
     monkeypatch.setenv("REFEREE_CACHE", str(tmp_path / "far"))
     there = BotBuilder(builder.tier, base=tmp_path)
     arrived = list(map(there.unpack, parcels))

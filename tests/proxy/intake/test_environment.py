@@ -1,5 +1,6 @@
 """What the instructor provides to every bot, and what is the instructor's problem."""
 
+import json
 import pickle
 import shutil
 import subprocess
@@ -10,11 +11,15 @@ import numpy
 import pytest
 
 from referee.engine.files.errors import InputError, RefereeError
-from referee.engine.files.text import read_source
+from referee.engine.files.text import Source, read_source
 from referee.engine.files.yaml_file import load_yaml
 from referee.proxy.intake import BotBuilder, MissingToolchain, load_environment, read_environment
 from referee.proxy.intake.toolchains.languages import built_in_languages
 from tests.support import ROOT
+
+
+def environment_of(keys, base):
+    return read_environment(load_yaml(Source("environment.yml", json.dumps(keys))), (), base)
 
 
 def test_requirements_are_installed_once_and_a_bot_imports_numpy(
@@ -36,7 +41,7 @@ def test_requirements_are_installed_once_and_a_bot_imports_numpy(
         wheel.writestr("numpy-9.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true")
         wheel.writestr("numpy-9.dist-info/RECORD", "")
     settings = {"requirements": "requirements.txt", "folders": str(site)}
-    environment = pickle.loads(pickle.dumps(read_environment(settings, course)))
+    environment = pickle.loads(pickle.dumps(environment_of(settings, course)))
     ada = write({"bot.py": "import numpy; print(numpy.linalg.det(2 * numpy.eye(2)))"})
     bob = write({"run": "python -c 'import numpy; print(numpy.ones(3).sum())'"}, "bob")
     assert says(BotBuilder(tier, environment).prepare_folder(ada)) == "4.0"
@@ -47,7 +52,7 @@ def test_requirements_are_installed_once_and_a_bot_imports_numpy(
 
 def test_requirements_that_do_not_install_are_the_instructors_error(tier, write):
     course = write({"requirements.txt": "--no-index\n./missing-1-py3-none-any.whl"}, "course")
-    builder = BotBuilder(tier, read_environment({"requirements": "requirements.txt"}, course))
+    builder = BotBuilder(tier, environment_of({"requirements": "requirements.txt"}, course))
     with pytest.raises(InputError, match=r"requirements\.txt: error: pip could not"):
         builder.prepare_folder(write({"bot.py": "print(1)"}))
 
@@ -61,7 +66,7 @@ def test_jars_and_folders_reach_every_bot(tier, write, says):
         jar.write(course / "Lib.class", "Lib.class")
     bot = """import java.nio.file.*; class Bot { public static void main(String[] a)
         throws Exception { System.out.println(Files.readString(Path.of(Lib.s, "e4"))); } }"""
-    builder = BotBuilder(tier, read_environment({"jars": "jars", "folders": ["books"]}, course))
+    builder = BotBuilder(tier, environment_of({"jars": "jars", "folders": ["books"]}, course))
     assert says(builder.prepare_folder(write({"Bot.java": bot}))) == "e5"
 
 
@@ -82,17 +87,17 @@ def test_a_missing_toolchain_is_not_held_against_the_student(files, tier, write,
     settings = {"languages": {"zz": {"suffixes": "zz", "run": "zzlang {main}"}}}
     folder = write({"bot.zz": "hello"} | files)
     with pytest.raises(MissingToolchain, match="ada: error: 'zzlang' is needed for zz"):
-        BotBuilder(tier, read_environment(settings, tmp_path)).prepare_folder(folder)
+        BotBuilder(tier, environment_of(settings, tmp_path)).prepare_folder(folder)
     (write({"zzlang": "#!/bin/sh\ncat $1"}, "zz/bin") / "zzlang").chmod(0o755)
     settings["tools"] = {"zzlang": "zz/bin/zzlang"}
-    builder = BotBuilder(tier, read_environment(settings, tmp_path))
+    builder = BotBuilder(tier, environment_of(settings, tmp_path))
     assert says(builder.prepare_folder(folder)) == "hello"
 
 
 def test_a_broken_toolchain_is_our_failure_and_is_not_remembered(tier, write, says, tmp_path):
     tools = write({"bin/ruby": f"#!/bin/sh\ncat {tmp_path}/ruby/lib/core"}, "ruby")
     (tools / "bin" / "ruby").chmod(0o755)
-    builder = BotBuilder(tier, read_environment({"tools": {"ruby": "ruby/bin/ruby"}}, tmp_path))
+    builder = BotBuilder(tier, environment_of({"tools": {"ruby": "ruby/bin/ruby"}}, tmp_path))
     folder = write({"bot.rb": "puts 1"})
     with pytest.raises(RefereeError, match="the ruby toolchain does not work here"):
         builder.prepare_folder(folder)
@@ -128,12 +133,12 @@ def test_a_tool_does_not_bring_its_neighbours(place, tier, write, tmp_path):
     tool = write({"ruby": "#!/bin/sh"}, place) / "ruby"
     tool.chmod(0o755)
     course = write({}, "course/week1")
-    builder = BotBuilder(tier, read_environment({"tools": {"ruby": str(tool)}}, course), course)
+    builder = BotBuilder(tier, environment_of({"tools": {"ruby": str(tool)}}, course), course)
     assert builder.prepare_folder(write({"bot.rb": "1"})).command.readable == (tool,)
 
 
 def test_our_own_table_is_as_an_instructors_would_be_read():
     table = load_yaml(read_source(ROOT / "proxy" / "intake" / "toolchains" / "languages.yml")).data
     copies = {f"copy of {name}": keys for name, keys in table.items()}
-    read = read_environment({"languages": copies}, ROOT).languages
+    read = environment_of({"languages": copies}, ROOT).languages
     assert [each[1:] for each in read] == [each[1:] for each in built_in_languages().values()]
