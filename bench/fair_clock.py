@@ -16,7 +16,8 @@ from pathlib import Path
 
 from referee.engine.foul import Foul
 from referee.proxy.bot import Bot, Command, Limits, Tier
-from referee.proxy.players.channel import Channel, Timing
+from referee.proxy.clock.fair import Timing
+from referee.proxy.players.channel import Channel
 from referee.proxy.players.launch import launch
 from referee.proxy.sandbox import choose_tier
 

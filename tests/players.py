@@ -11,7 +11,8 @@ from referee.engine.files.xml_file import to_node
 from referee.engine.games.squadron.cards import without
 from referee.engine.games.squadron.strategy import GreedyPlay, RandomPlay
 from referee.engine.registry import find_game, make_game
-from referee.proxy.players.channel import Channel, Timing
+from referee.proxy.clock.fair import Timing
+from referee.proxy.players.channel import Channel
 from referee.proxy.players.player import ProxyPlayer
 from referee.proxy.protocol.dialects.squadron.codec import FROM_DECK, FROM_STACK, codec_for
 from referee.proxy.protocol.message import element

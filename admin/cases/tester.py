@@ -35,7 +35,7 @@ def judge_tester(case: Case, tester: Bot, settings: MatchSettings) -> Verdict:
         answer = _ask(case, tester, settings, heard)
         first = answer[0]
         if first.tag not in Kind.__members__:
-            found = case.dialect.read_results(case.setup, answer)
+            found = case.setup.read_results(answer)
             return after_clean_turn(case, case.root, ESAC, case.expected, found)
     except Foul as foul:
         printed = excerpt(" ".join(map(name_of, heard)), 200) or "no message"

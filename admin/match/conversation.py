@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from referee.engine.foul import Foul
-from referee.proxy.players.channel import Timing
+from referee.proxy.clock.fair import Timing
 from referee.proxy.players.player import Player
 from referee.proxy.protocol.exchange import REGISTER, Exchange
 from referee.proxy.protocol.outbound import Outbound

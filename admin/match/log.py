@@ -9,7 +9,7 @@ from typing import NamedTuple
 from referee.admin.match.result import Result
 from referee.admin.match.settings import MatchSettings
 from referee.engine.foul import Foul
-from referee.proxy.players.channel import Timing
+from referee.proxy.clock.fair import Timing
 from referee.proxy.protocol.exchange import TURN
 
 

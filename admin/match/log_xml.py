@@ -22,7 +22,7 @@ from referee.engine.foul import Foul, Kind
 from referee.engine.game import GameSpec
 from referee.engine.registry import plugin_for
 from referee.proxy.bot import Limits, Tier
-from referee.proxy.players.channel import Timing
+from referee.proxy.clock.fair import Timing
 from referee.proxy.protocol.message import element, escape
 
 if TYPE_CHECKING:

@@ -64,7 +64,7 @@ def start_player(bot: Bot, game: Game, settings: MatchSettings, seed: int) -> Pl
         env |= game_environment(game)
     start = partial(launch, limits=settings.limits, tier=settings.sandbox, env=env)
     if bot.speaks == "uci":
-        from referee.proxy.players.uci import launch_engine
+        from referee.proxy.players.uci.player import launch_engine
 
         return launch_engine(bot, game, settings.time, start)
     return ProxyPlayer(bot.name, start(bot))

@@ -9,7 +9,7 @@ from referee.admin.match.match import Match
 from referee.admin.match.result import Result
 from referee.engine.files.errors import InputError, excerpt, printable
 from referee.engine.registry import UnknownGame, make_game
-from referee.proxy.players.channel import Timing
+from referee.proxy.clock.fair import Timing
 from referee.proxy.players.player import Player
 from referee.proxy.protocol.framing import Framer
 from referee.proxy.protocol.message import Message

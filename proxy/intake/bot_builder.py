@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
+from typing import cast
 
 from referee.engine.files.errors import InputError, RefereeError, excerpt, suggest
 from referee.proxy.bot import Bot, Command, Tier
@@ -18,7 +19,7 @@ from referee.proxy.intake.names import default_name, split_name
 from referee.proxy.intake.toolchains.environment import Environment
 from referee.proxy.intake.toolchains.installed import Toolchains
 from referee.proxy.intake.toolchains.languages import Language
-from referee.proxy.intake.unpacking.files import digest_files, read_files
+from referee.proxy.intake.unpacking.files import Files, digest_files, read_files
 from referee.proxy.intake.unpacking.submission import Handed, Submission, keep, receive
 from referee.proxy.sandbox.system_files import is_system
 
@@ -111,8 +112,7 @@ class BotBuilder:
 
     def unpack(self, data: bytes) -> Bot:
         """Builds here a bot that `pack` made ready on another machine."""
-        sent: Bot
-        sent, files = pickle.loads(zlib.decompress(data))
+        sent, files = cast(tuple[Bot, Files], pickle.loads(zlib.decompress(data)))
         if sent.failure:
             return sent
         if files:
@@ -153,7 +153,7 @@ def pack(bot: Bot) -> bytes:
     return zlib.compress(packed.getvalue())
 
 
-def _advice(manifest: Manifest, files: Mapping[str, bytes]) -> tuple[str, ...]:
+def _advice(manifest: Manifest, files: Files) -> tuple[str, ...]:
     if manifest.connect == "stdio" and any(b"REFEREE_PORT" in data for data in files.values()):
         return ("it mentions REFEREE_PORT, which is set only if bot.yml says `connect: tcp`",)
     return ()

@@ -4,8 +4,6 @@ from abc import ABC, abstractmethod
 
 from referee.proxy.clock.fair import Timing
 
-__all__ = ["Channel", "Timing"]
-
 
 class Channel(ABC):
     """Calls come in the order `start_clock`, any `send`s and `read`s, `stop_clock`.

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from referee.proxy.bot import Bot, Limits, Tier
-from referee.proxy.players.channel import Channel, Timing
+from referee.proxy.clock.fair import Timing
+from referee.proxy.players.channel import Channel
 from referee.proxy.protocol import rules
 from referee.proxy.sandbox import run
 from referee.proxy.sandbox.launch_spec import CannotStart, make_launch_spec

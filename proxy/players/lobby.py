@@ -14,7 +14,7 @@ from referee.engine.files.errors import InputError
 from referee.engine.files.xml_file import Node
 from referee.engine.foul import Foul
 from referee.proxy.players.player import ProxyPlayer
-from referee.proxy.players.transport import SocketChannel
+from referee.proxy.players.transport.remote import SocketChannel
 from referee.proxy.protocol.exchange import COMMON_GRAMMAR, Registering
 from referee.proxy.protocol.framing import MAX_BYTES, Framer
 from referee.proxy.protocol.message import TRUE, Message, element

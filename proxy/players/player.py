@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 from referee.engine.files.errors import InputError, excerpt
 from referee.engine.foul import Foul
-from referee.proxy.players.channel import Channel, Timing
+from referee.proxy.clock.fair import Timing
+from referee.proxy.players.channel import Channel
 from referee.proxy.protocol.framing import Framer
 from referee.proxy.protocol.message import Message
 from referee.proxy.protocol.outbound import Outbound

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from referee.engine.foul import Foul, Kind, Rule
-from referee.proxy.players.channel import Channel, Timing
-from referee.proxy.players.transport import SocketChannel
+from referee.proxy.players.transport.remote import SocketChannel
 
 # Not a rule of the protocol: a script that stops short is a mistake in its case.
 SCRIPT_ENDED = Rule("script-ended", Kind.CONTRACT, "has nothing more to send")
@@ -16,26 +15,26 @@ _PIECE = 4096  # Fits any socket's buffer, so writing to ourselves never blocks.
 _PATIENCE = 60.0
 
 
-class ScriptedChannel(Channel):
+class ScriptedChannel(SocketChannel):
     """Bytes in the script cross the socket. A foul stands for silence or a hang-up, at once."""
 
     def __init__(self, script: Iterable[bytes | Foul]) -> None:
         self._script = deque(step for step in script if step != b"")
         near, self._far = socket.socketpair()
         self._far.setblocking(False)
-        self._near = SocketChannel(near)
+        super().__init__(near)
         self._in_flight = 0
 
     def has_more(self) -> bool:
         return bool(self._script or self._in_flight)
 
     def send(self, data: bytes) -> None:
-        self._near.send(data)
+        super().send(data)
         with suppress(BlockingIOError):
             self._far.recv(1 << 16)
 
     def start_clock(self, seconds: float) -> None:
-        self._near.start_clock(_PATIENCE)
+        super().start_clock(_PATIENCE)
 
     def read(self) -> bytes:
         if not self._in_flight:
@@ -47,16 +46,10 @@ class ScriptedChannel(Channel):
             self._in_flight = self._far.send(step[:_PIECE])
             if rest := step[self._in_flight :]:
                 self._script.appendleft(rest)
-        data = self._near.read()
+        data = super().read()
         self._in_flight -= len(data)
         return data
 
-    def stop_clock(self) -> Timing:
-        return self._near.stop_clock()
-
-    def end_input(self) -> None:
-        self._near.end_input()
-
     def close(self) -> str:
         self._far.close()
-        return self._near.close()
+        return super().close()

@@ -4,10 +4,8 @@ import os
 import socket
 from typing import Protocol
 
-from lxml import etree
-
-from referee.engine.files.xml_file import PARSER, Node, to_node
-from referee.proxy.protocol.framing import MAX_DEPTH
+from referee.engine.files.xml_file import Node
+from referee.proxy.protocol.framing import parse_message
 
 
 class Connection:
@@ -25,7 +23,7 @@ class Connection:
         line = self._lines.readline()
         if not line or line.startswith(b"<TEND"):
             raise EOFError
-        return to_node(etree.fromstring(line, PARSER), MAX_DEPTH)
+        return parse_message(line).node
 
 
 class BuiltinBot(Protocol):

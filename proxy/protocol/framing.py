@@ -32,12 +32,12 @@ _END_TAG = re.compile(rb"</(%b)\s*>" % _NAME)
 _SECTIONS = ((b"<!--", b"-->"), (b"<?", b"?>"), (b"<![CDATA[", b"]]>"))
 
 
-def _parse(raw: bytes) -> Message:
+def parse_message(raw: bytes) -> Message:
     return Message(to_node(etree.fromstring(raw, PARSER), MAX_DEPTH), raw)
 
 
 # Most messages are short and recur, and nothing ever changes a parsed one.
-_parse_short = lru_cache(maxsize=1024)(_parse)
+_parse_short = lru_cache(maxsize=1024)(parse_message)
 
 
 class Framer:
@@ -116,7 +116,7 @@ class Framer:
 
     def _take(self, end: int) -> Message:
         raw = self._buffer[:end]
-        message = _parse_short(raw) if end <= _SHORT else _parse(raw)
+        message = _parse_short(raw) if end <= _SHORT else parse_message(raw)
         self._skipped = int(self._buffer[end : end + 1] == b"\n")
         self._buffer, self._scanned = self._buffer[end + self._skipped :], 0
         return message

@@ -7,6 +7,7 @@ import time
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from referee.engine.foul import Rule
 from referee.proxy.bot import Limits, Tier
 
 HOST = "127.0.0.1"
@@ -77,7 +78,7 @@ class Paused(NamedTuple):
 
 
 class Breach(NamedTuple):
-    rule: str
+    rule: Rule
     phrase: str  # Completes "The bot …".
 
 

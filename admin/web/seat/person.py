@@ -10,7 +10,7 @@ from referee.admin.match.log import Log
 from referee.admin.match.match import Match
 from referee.admin.web.replay.frames import Json, Replay, ending
 from referee.engine.files.units import TimeControl
-from referee.proxy.players.channel import Timing
+from referee.proxy.clock.fair import Timing
 from referee.proxy.players.player import Player
 from referee.proxy.protocol.message import Message, make_message
 from referee.proxy.protocol.picker import MenuItem, Picker, Section

@@ -5,8 +5,8 @@ import socket
 from abc import abstractmethod
 from collections.abc import Callable
 
-from referee.proxy.clock.fair import Clock
-from referee.proxy.players.channel import Channel, Timing
+from referee.proxy.clock.fair import Clock, Timing
+from referee.proxy.players.channel import Channel
 
 CHUNK = 64 * 1024
 

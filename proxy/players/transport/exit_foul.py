@@ -11,7 +11,6 @@ EXIT_SECONDS = 0.25  # Seconds for a bot that has hung up to exit, and so be nam
 LAST_READ_SECONDS = 0.02  # Seconds for a bot to read its last message.
 
 _TAIL_LINES, _TAIL_CHARACTERS = 12, 1500
-_RULES = {rule.name: rule for rule in rules.ENDINGS}
 # What runtimes say when they give up before the referee's own count passes the limit.
 _OUT_OF_MEMORY = (
     "java.lang.OutOfMemoryError",
@@ -24,7 +23,7 @@ _OUT_OF_MEMORY = (
 def foul_for(ended: Ended) -> Foul:
     """The first line of its message is a sentence. The end of stderr follows."""
     if ended.breach:
-        rule, phrase = _RULES[ended.breach.rule], ended.breach.phrase
+        rule, phrase = ended.breach
     elif ended.status is None:
         rule, phrase = rules.DISCONNECTED, "closed its connection before the match ended"
     elif ended.status and any(sign in ended.output[-8192:] for sign in _OUT_OF_MEMORY):

@@ -6,8 +6,7 @@ import select
 import socket
 from functools import partial
 
-from referee.proxy.clock.fair import Clock
-from referee.proxy.players.channel import Timing
+from referee.proxy.clock.fair import Clock, Timing
 from referee.proxy.players.transport.base import CHUNK, ClockedChannel, WriteBuffer, acknowledge
 from referee.proxy.players.transport.exit_foul import EXIT_SECONDS, LAST_READ_SECONDS, foul_for
 from referee.proxy.sandbox.messages import Ended, LaunchSpec

@@ -2,26 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
-
-from lxml import etree
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 from referee.engine.files.units import TimeControl
-from referee.engine.files.xml_file import PARSER, Node, to_node
+from referee.engine.files.xml_file import Node
 from referee.engine.foul import Rule
 from referee.engine.game import Game, GameSpec, State
 from referee.engine.picture import MoveNote
 from referee.engine.seeds import Choose
 from referee.proxy.protocol.exchange import Exchange, Grammar, Registration
-from referee.proxy.protocol.framing import MAX_DEPTH
+from referee.proxy.protocol.framing import parse_message
 from referee.proxy.protocol.message import element, escape
 from referee.proxy.protocol.outbound import Outbound
 from referee.proxy.protocol.picker import Picker
 from referee.proxy.protocol.rules import PROTOCOL_RULES
-
-# By tag, the attributes that count, each with the function that takes its padding off.
-Meaningful = Mapping[str, Mapping[str, Callable[[str], str]]]
-COMMON_MEANINGFUL: Meaningful = {"REGISTER": {"events": str.strip, "legal": str.strip}}
 
 _LEFT_AS_SENT = 512
 
@@ -110,6 +104,10 @@ class Setup(ABC):
         """What an ESAC expects, after the last turn."""
 
     @abstractmethod
+    def read_results(self, nodes: Sequence[Node]) -> Sequence[ResultField]:
+        """Reads `Dialect.result_count` elements, of an ESAC or from a tester. Raises `Misfit`."""
+
+    @abstractmethod
     def answer(self, turn: Exchange) -> Sequence[ResultField]:
         """What a CASE expects of a player."""
 
@@ -133,7 +131,10 @@ class Dialect(ABC):
     setup_tags: Sequence[str] = ()  # The parts of a case's set-up that no bot's words are in.
     move_tag: str | None = None  # The message of which a case may hold one for each of many turns.
     kit_function: str  # The one that a student edits in the starter kits.
-    meaningful: Meaningful
+    # By tag, the attributes that count, each with the function that takes its padding off.
+    meaningful: ClassVar[Mapping[str, Mapping[str, Callable[[str], str]]]] = {
+        "REGISTER": {"events": str.strip, "legal": str.strip}
+    }
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -157,10 +158,6 @@ class Dialect(ABC):
     def read_case(self, root: Node, body: Sequence[Node], moment: str) -> CaseBody:
         """Reads what a case holds beside its settings. Raises `Misfit`."""
 
-    @abstractmethod
-    def read_results(self, setup: Setup, nodes: Sequence[Node]) -> Sequence[ResultField]:
-        """Reads `result_count` elements, of an ESAC or from a tester. Raises `Misfit`."""
-
     def all_rules(self) -> list[Rule]:
         return [*PROTOCOL_RULES, *self.rules, *self.game.rules]
 
@@ -168,7 +165,7 @@ class Dialect(ABC):
         """An accepted message stripped to what it means, so that a bot cannot swell a log."""
         if len(raw) <= _LEFT_AS_SENT:
             return raw
-        return self._stripped(to_node(etree.fromstring(raw, PARSER), MAX_DEPTH)).encode()
+        return self._stripped(parse_message(raw).node).encode()
 
     def _stripped(self, node: Node) -> str:
         given, wanted = node.attributes, self.meaningful.get(node.tag, {})

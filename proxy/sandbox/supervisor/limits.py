@@ -59,13 +59,13 @@ class LimitMonitor:
     def check(self, pids: Collection[int]) -> Breach | None:
         most, threads = self._limits.processes, _THREADS_A_PROCESS * self._limits.processes
         if len(pids) > most:
-            return Breach(rules.TOO_MANY_PROCESSES.name, f"ran more than {most} processes at once")
+            return Breach(rules.TOO_MANY_PROCESSES, f"ran more than {most} processes at once")
         statuses = {pid: _status(pid) for pid in pids}
         if sum(procfs.total(text, b"Threads") for text in statuses.values()) > threads:
-            return Breach(rules.TOO_MANY_PROCESSES.name, f"ran more than {threads} threads at once")
+            return Breach(rules.TOO_MANY_PROCESSES, f"ran more than {threads} threads at once")
         if self._is_over_memory(statuses):
             limit = format_size(self._limits.memory)
-            return Breach(rules.OUT_OF_MEMORY.name, f"used more than the {limit} of memory allowed")
+            return Breach(rules.OUT_OF_MEMORY, f"used more than the {limit} of memory allowed")
         if (began := time.monotonic()) < self._disk_due:
             return None
         breach = self._check_disk(pids)
@@ -117,7 +117,7 @@ class LimitMonitor:
 
     def _out_of_disk(self) -> Breach:
         limit = format_size(self._limits.scratch)
-        return Breach(rules.OUT_OF_DISK.name, f"wrote more than the {limit} of files allowed")
+        return Breach(rules.OUT_OF_DISK, f"wrote more than the {limit} of files allowed")
 
 
 class CpuMonitor:

@@ -226,7 +226,7 @@ class _Supervision:
         if status in (126, 127) and output.startswith(SHELL_NAME + ":"):
             cause = output.partition("\n")[0].rpartition(": ")[2][:200]
             phrase = f"could not be started: {self._spec.argv[0][:200]}: {cause}"
-            return Breach(rules.DID_NOT_START.name, phrase)
+            return Breach(rules.DID_NOT_START, phrase)
         return self._program.monitor.explain(status, output) if self._program.monitor else None
 
 

@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from referee.engine.foul import Foul
-from referee.proxy.players.transport import SocketChannel
+from referee.proxy.players.transport.remote import SocketChannel
 from tests.launching import ask
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from referee.engine.board import BoardGame, BoardState
 from referee.engine.edge_cases import edge_case_position
@@ -12,15 +12,7 @@ from referee.engine.files.xml_file import Node
 from referee.engine.game import GameSpec
 from referee.engine.picture import MoveNote
 from referee.engine.seeds import Choose
-from referee.proxy.protocol.dialects.base import (
-    COMMON_MEANINGFUL,
-    CaseBody,
-    Dialect,
-    Meaningful,
-    ResultField,
-    Session,
-    Setup,
-)
+from referee.proxy.protocol.dialects.base import CaseBody, Dialect, ResultField, Session, Setup
 from referee.proxy.protocol.dialects.board.turn import (
     GRAMMAR,
     START,
@@ -34,8 +26,6 @@ from referee.proxy.protocol.dialects.board.turn import (
 from referee.proxy.protocol.exchange import Exchange, Registration
 from referee.proxy.protocol.message import Misfit, attribute, element, leaf
 from referee.proxy.protocol.outbound import News, Outbound
-
-_MEANINGFUL: Meaningful = {"MOVE": {"text": str.strip}, **COMMON_MEANINGFUL}
 
 
 class BoardPly(NamedTuple):
@@ -88,9 +78,9 @@ class BoardSession(Session):
 class BoardSetup(Setup):
     def __init__(self, game: BoardGame, seats: int, position: Node | None) -> None:
         self._game, self._seats = game, seats
-        self._state = self.read_position(position)
+        self._state = self._read_position(position)
 
-    def read_position(self, node: Node | None) -> BoardState:
+    def _read_position(self, node: Node | None) -> BoardState:
         if node is None:
             return self._game.start(self._seats, 0)
         try:
@@ -119,6 +109,9 @@ class BoardSetup(Setup):
         assert isinstance(turn, BoardTurn)
         return [ResultField("position", turn.state.position())]
 
+    def read_results(self, nodes: Sequence[Node]) -> Sequence[ResultField]:
+        return [ResultField("position", self._read_position(nodes[0]).position())]
+
     def answer(self, turn: Exchange) -> Sequence[ResultField]:
         assert isinstance(turn, BoardTurn)
         return [ResultField("move", "(resigns)" if turn.move is None else turn.move)]
@@ -136,7 +129,7 @@ class BoardDialect(Dialect):
     result_count = 1
     move_tag = "MOVE"
     kit_function = "choose_move"
-    meaningful = _MEANINGFUL
+    meaningful: ClassVar = {**Dialect.meaningful, "MOVE": {"text": str.strip}}
 
     def session(self, seats: int, seed: int, position: str | None) -> BoardSession:
         return BoardSession(self.game, self.game.start(seats, seed, position), seats)
@@ -164,7 +157,7 @@ class BoardDialect(Dialect):
         if root.tag == "ESAC":
             if len(rest) < 2:
                 raise Misfit(root, "expected a <MOVE>, then the <POSITION> that it leads to")
-            return CaseBody(setup, rest[:-1], self.read_results(setup, rest[-1:]))
+            return CaseBody(setup, rest[:-1], setup.read_results(rest[-1:]))
         if root.tag != "CASE":
             return CaseBody(setup, rest)
         if len(rest) != 1:
@@ -172,10 +165,6 @@ class BoardDialect(Dialect):
         if leaf(rest[0], "MOVE", "LEGAL").tag == "LEGAL":
             return CaseBody(setup, ())
         return CaseBody(setup, (), [ResultField("move", GRAMMAR["MOVE"](rest[0]))])
-
-    def read_results(self, setup: Setup, nodes: Sequence[Node]) -> Sequence[ResultField]:
-        assert isinstance(setup, BoardSetup)
-        return [ResultField("position", setup.read_position(nodes[0]).position())]
 
 
 DIALECT = BoardDialect

@@ -12,21 +12,14 @@ from referee.engine.foul import Kind, Rule
 from referee.engine.game import GameSpec
 from referee.engine.options import option_text
 from referee.proxy.protocol.dialects.base import settings_xml
-from referee.proxy.protocol.exchange import (
-    COMMON_GRAMMAR,
-    TURN,
-    Exchange,
-    Grammar,
-    Notice,
-    out_of_order,
-)
+from referee.proxy.protocol.exchange import COMMON_GRAMMAR, TURN, Exchange, Notice, out_of_order
 from referee.proxy.protocol.message import Message, attribute, element, escape, leaf, make_message
 from referee.proxy.protocol.picker import MenuItem, Picker, Section
 
 START = "start"
 START_REFUSED = Rule("start-refused", Kind.CONTRACT, "answers START with FALSE")
 
-GRAMMAR: Grammar = {
+GRAMMAR = {
     "MOVE": lambda node: attribute(leaf(node), "text").strip(),
     "RESIGN": lambda node: leaf(node).tag,
     **COMMON_GRAMMAR,

@@ -37,6 +37,22 @@ class SquadronSetup(Setup):
         assert isinstance(turn, SquadronTurn)
         return _results(turn.played.finish, turn.played.from_stack)
 
+    def read_results(self, nodes: Sequence[Node]) -> Sequence[ResultField]:
+        ends, returned, squadrons, source, attacks = nodes
+        codec = self._wire.codec
+        finish = Finish(
+            read_bool(ends),
+            codec.read_card_or_false(returned),
+            codec.read_squadrons(squadrons),
+            codec.read_attacks(children(attacks, "ATTACKS")),
+        )
+        if leaf(source, "DECK", "STACK").tag == "DECK":
+            return _results(finish, None)
+        count = attribute(source, "no").strip()
+        if not (count.isascii() and count.isdigit() and len(count) < 10):
+            raise Misfit(source, "the 'NO' of <STACK> must be a whole number")
+        return _results(finish, int(count))
+
     def answer(self, turn: Exchange) -> Sequence[ResultField]:
         assert isinstance(turn, SquadronTurn)
         return _answer(turn.played.finish)
@@ -71,24 +87,7 @@ def read_case(wire: Wire, root: Node, body: Sequence[Node], moment: str) -> Case
     if len(rest) <= RESULT_COUNT or rest[-1].tag != "ATTACKS":
         results = "a boolean, the returned card, <LIST>, <DECK/> or <STACK NO>, and <ATTACKS>"
         raise Misfit(rest[-1] if rest else root, f"expected the messages, then {results}")
-    return CaseBody(setup, rest[:-RESULT_COUNT], read_results(wire, rest[-RESULT_COUNT:]))
-
-
-def read_results(wire: Wire, nodes: Sequence[Node]) -> Sequence[ResultField]:
-    ends, returned, squadrons, source, attacks = nodes
-    codec = wire.codec
-    finish = Finish(
-        read_bool(ends),
-        codec.read_card_or_false(returned),
-        codec.read_squadrons(squadrons),
-        codec.read_attacks(children(attacks, "ATTACKS")),
-    )
-    if leaf(source, "DECK", "STACK").tag == "DECK":
-        return _results(finish, None)
-    count = attribute(source, "no").strip()
-    if not (count.isascii() and count.isdigit() and len(count) < 10):
-        raise Misfit(source, "the 'NO' of <STACK> must be a whole number")
-    return _results(finish, int(count))
+    return CaseBody(setup, rest[:-RESULT_COUNT], setup.read_results(rest[-RESULT_COUNT:]))
 
 
 def _read_turn(wire: Wire, turn: Node, hand: Squadron | None) -> SquadronSetup:

@@ -1,6 +1,6 @@
 """Squadron Scramble's cards and messages, to XML and back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 
 from referee.engine.files.errors import excerpt, suggest
@@ -64,6 +64,13 @@ class Codec:
     def finish(self, finish: Finish) -> str:
         parts = self.card(finish.returned) + self.squadrons(finish.squadrons)
         return element("END" if finish.ends_battle else "RET", parts + self.attacks(finish.attacks))
+
+    def grammar(self, exchanging: bool) -> dict[str, Callable[[Node], object]]:
+        return {
+            **dict.fromkeys((FROM_DECK, FROM_STACK), self.read_draw),
+            **({"EXCHANGE": self.read_swap} if exchanging else {}),
+            **dict.fromkeys(("RET", "END"), self.read_finish),
+        }
 
     def read_card(self, node: Node) -> Card:
         tag = leaf(node, "AIRCRAFT", "KEEPEM", "VICTORY").tag

@@ -1,7 +1,7 @@
 """Squadron Scramble as a match, and the parts of its dialect put together."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from referee.engine.files.units import TimeControl
 from referee.engine.files.xml_file import Node
@@ -12,35 +12,14 @@ from referee.engine.games.squadron.game import Squadron
 from referee.engine.games.squadron.plays import Played
 from referee.engine.games.squadron.war import War
 from referee.engine.seeds import Choose
-from referee.proxy.protocol.dialects.base import (
-    COMMON_MEANINGFUL,
-    CaseBody,
-    Dialect,
-    Meaningful,
-    ResultField,
-    Session,
-    Setup,
-)
-from referee.proxy.protocol.dialects.squadron import cases as squadron_cases
-from referee.proxy.protocol.dialects.squadron.codec import FROM_STACK, UNKNOWN_CARD, Codec
-from referee.proxy.protocol.dialects.squadron.turn import (
-    HAND,
-    HAND_REFUSED,
-    INFORM,
-    SquadronTurn,
-    Wire,
-)
+from referee.proxy.protocol.dialects.base import CaseBody, Dialect, Session
+from referee.proxy.protocol.dialects.squadron.cases import RESULT_COUNT, read_case
+from referee.proxy.protocol.dialects.squadron.codec import FROM_STACK, Codec
+from referee.proxy.protocol.dialects.squadron.turn import MOMENTS, RULES, SquadronTurn, Wire
 from referee.proxy.protocol.exchange import Exchange, Registration
 from referee.proxy.protocol.message import element
 from referee.proxy.protocol.outbound import News, Outbound
 from referee.proxy.protocol.picker import Picker
-
-_MEANINGFUL: Meaningful = {
-    **COMMON_MEANINGFUL,
-    "AIRCRAFT": {"name": str.strip, "tag": str.strip},
-    "KEEPEM": {"tag": str.strip},
-    FROM_STACK: {"no": lambda number: number.strip().lstrip("+0")},
-}
 
 
 class SquadronPly(NamedTuple):
@@ -106,12 +85,17 @@ class SquadronSession(Session):
 
 class SquadronDialect(Dialect):
     game: Squadron
-    rules = (UNKNOWN_CARD, HAND_REFUSED)
-    moments = (HAND, INFORM)
+    rules = RULES
+    moments = MOMENTS
     result_tags = ("TRUE", "FALSE")
-    result_count = squadron_cases.RESULT_COUNT
+    result_count = RESULT_COUNT
     kit_function = "play_turn"
-    meaningful = _MEANINGFUL
+    meaningful: ClassVar = {
+        **Dialect.meaningful,
+        "AIRCRAFT": {"name": str.strip, "tag": str.strip},
+        "KEEPEM": {"tag": str.strip},
+        FROM_STACK: {"no": lambda number: number.strip().lstrip("+0")},
+    }
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
@@ -134,10 +118,7 @@ class SquadronDialect(Dialect):
         return [hand, top, codec.view(situation, self.wire.exchanging)]
 
     def read_case(self, root: Node, body: Sequence[Node], moment: str) -> CaseBody:
-        return squadron_cases.read_case(self.wire, root, body, moment)
-
-    def read_results(self, setup: Setup, nodes: Sequence[Node]) -> Sequence[ResultField]:
-        return squadron_cases.read_results(self.wire, nodes)
+        return read_case(self.wire, root, body, moment)
 
 
 def _name(squadron: Sequence[Card]) -> str:

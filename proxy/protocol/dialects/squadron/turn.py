@@ -9,19 +9,14 @@ from referee.engine.games.squadron.cards import Card
 from referee.engine.games.squadron.game import Squadron
 from referee.engine.games.squadron.plays import Draw, Finish, Played, Situation, Swap
 from referee.engine.games.squadron.turn import Turn
-from referee.proxy.protocol.dialects.squadron.codec import (
-    FROM_DECK,
-    FROM_STACK,
-    Codec,
-    Squadrons,
-    codec_for,
-)
+from referee.proxy.protocol.dialects.squadron.codec import UNKNOWN_CARD, Codec, Squadrons, codec_for
 from referee.proxy.protocol.exchange import COMMON_GRAMMAR, TURN, Exchange, Notice, out_of_order
 from referee.proxy.protocol.message import FALSE, TRUE, element
 from referee.proxy.protocol.outbound import Assent, Outbound
 
-HAND, INFORM = "hand", "inform"
+MOMENTS = HAND, INFORM = "hand", "inform"
 HAND_REFUSED = Rule("hand-refused", Kind.CONTRACT, "answers its first hand with FALSE")
+RULES = UNKNOWN_CARD, HAND_REFUSED
 
 _OKAY = Assent("OKAY")
 
@@ -68,14 +63,9 @@ class Wire:
     """The messages of one game, whose deck and options decide them."""
 
     def __init__(self, game: Squadron) -> None:
-        self.codec = codec = codec_for(game.deck)
+        self.codec = codec_for(game.deck)
         self.exchanging: bool = game.settings["exchange"]
-        self.grammar = {
-            **dict.fromkeys((FROM_DECK, FROM_STACK), codec.read_draw),
-            **({"EXCHANGE": codec.read_swap} if self.exchanging else {}),
-            **dict.fromkeys(("RET", "END"), codec.read_finish),
-            **COMMON_GRAMMAR,
-        }
+        self.grammar = {**self.codec.grammar(self.exchanging), **COMMON_GRAMMAR}
 
     def hand(self, seat: int, cards: Sequence[Card]) -> Notice:
         hand = Hand(self.codec, tuple(cards))

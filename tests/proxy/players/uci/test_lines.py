@@ -10,7 +10,7 @@ from referee.engine.files.text import Source
 from referee.engine.registry import find_game
 from referee.proxy.bot import Bot, Command
 from referee.proxy.players.script import ScriptedChannel
-from referee.proxy.players.uci import launch_engine
+from referee.proxy.players.uci.player import launch_engine
 from referee.proxy.protocol.rules import TIMEOUT
 
 WORDS = "uciok readyok bestmove info option name type spin combo var UCI_Variant chess e2e4 e2e5"
