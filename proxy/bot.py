@@ -21,6 +21,7 @@ class Command(NamedTuple):
     folder: Path | None = None  # Its own files and its working folder.
     readable: tuple[Path, ...] = ()  # Toolchain and environment: files or folders.
     env: tuple[tuple[str, str], ...] = ()  # Added to a clean environment.
+    preload: tuple[str, ...] = ()  # For a built-in bot: modules of ours that it will import.
 
 
 class Bot(NamedTuple):

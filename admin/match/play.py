@@ -16,7 +16,7 @@ from referee.engine.game import Game
 from referee.engine.registry import make_game
 from referee.engine.seeds import derive
 from referee.proxy.bot import Bot
-from referee.proxy.players.builtin import SOUND_SPECS, game_environment
+from referee.proxy.players.builtin import SOUND_SPECS, briefed
 from referee.proxy.players.launch import launch
 from referee.proxy.players.player import Player, ProxyPlayer
 from referee.proxy.protocol.dialects import dialect_for
@@ -61,7 +61,7 @@ def bot_seed(deal_seed: int, seat: int) -> int:
 def start_player(bot: Bot, game: Game, settings: MatchSettings, seed: int) -> Player:
     env = {"REFEREE_BOT_SEED": str(seed % _BOT_SEEDS)}
     if bot.trusted:
-        env |= game_environment(game)
+        bot = briefed(bot, game)
     start = partial(launch, limits=settings.limits, tier=settings.sandbox, env=env)
     if bot.speaks == "uci":
         from referee.proxy.players.uci.player import launch_engine

@@ -46,6 +46,7 @@ def make_launch_spec(
         user=None if trusted else bot_user(),
         temporary=tempfile.gettempdir(),
         bwrap=os.path.abspath(shutil.which("bwrap") or "/usr/bin/bwrap") if tier == "bwrap" else "",
+        preload=command.preload if trusted else (),
     )
     if flaw := _flaw_in(spec):
         raise CannotStart(f"could not be started: {flaw}")

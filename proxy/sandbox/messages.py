@@ -37,6 +37,7 @@ class LaunchSpec(NamedTuple):
     temporary: str  # Where to make a scratch folder.
     bwrap: str  # The path of bubblewrap.
     cores: frozenset[int] = frozenset()
+    preload: tuple[str, ...] = ()  # If there are any, see supervisor/forked_python.py.
 
     def is_spawned(self) -> bool:
         """Whether bubblewrap does all the confining. Those get supervisors of their own."""

@@ -63,7 +63,7 @@ class _Supervisor:
 
 
 _all: weakref.WeakSet[_Supervisor] = weakref.WeakSet()
-_idle: dict[bool, list[_Supervisor]] = {}  # By `LaunchSpec.is_spawned`.
+_idle: dict[tuple[bool, bool], list[_Supervisor]] = {}  # By how they start programs.
 
 
 def _take(idle: list[_Supervisor]) -> _Supervisor:
@@ -104,7 +104,7 @@ class SupervisedProcess:
         self._tier = spec.tier
         self._core = cores.claim() if spec.connect else None
         allowed = {self._core.number} if self._core else os.sched_getaffinity(0)
-        self._idle = _idle.setdefault(spec.is_spawned(), [])
+        self._idle = _idle.setdefault((spec.is_spawned(), bool(spec.preload)), [])
         self._supervisor = _take(self._idle)
         self._asked_time = self._supervisor.asked_time
         self._asked_time.begin()  # Starting up is not work between turns.

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.proxy import IMPORT_ROOT
 from referee.proxy.bot import Bot, Command
+from referee.proxy.protocol import dialects
 from referee.proxy.protocol.dialects import dialect_for
 
 if TYPE_CHECKING:
@@ -45,10 +46,17 @@ def builtin_bot(kind: str, name: str | None = None) -> Bot:
     return Bot(name or kind, spec, spec, command, connect="tcp", trusted=True)
 
 
-def game_environment(game: "Game") -> dict[str, str]:
+def briefed(bot: Bot, game: "Game") -> Bot:
     """Tells a built-in bot its game early, so that loading the rules costs it no playing time."""
-    told = json.dumps([game.dialect, dialect_for(game).briefing()])
-    return {GAME_VARIABLE: base64.b64encode(zlib.compress(told.encode())).decode()}
+    briefing = dialect_for(game).briefing()
+    told = zlib.compress(json.dumps([game.dialect, briefing]).encode())
+    preload = [f"{__name__}.main", f"{dialects.__name__}.{game.dialect}.bot"]
+    module = type(game).__module__
+    needs_rules = bot.spec == "builtin:greedy" and briefing is game.spec
+    if needs_rules and module.startswith("referee.engine.games."):  # Never a user's code.
+        preload.append(module)
+    env = ((GAME_VARIABLE, base64.b64encode(told).decode()),)
+    return bot._replace(command=bot.command._replace(env=env, preload=tuple(preload)))
 
 
 def game_from_environment() -> Any:

@@ -18,7 +18,7 @@ from referee.proxy.sandbox import system_files
 from referee.proxy.sandbox.isolation import bubblewrap, landlock, seccomp, syscalls
 from referee.proxy.sandbox.isolation.syscall_broker import SyscallBroker
 from referee.proxy.sandbox.messages import HOST, LaunchSpec
-from referee.proxy.sandbox.supervisor import folders
+from referee.proxy.sandbox.supervisor import folders, forked_python
 from referee.proxy.sandbox.supervisor.limits import SLACK, LimitMonitor, set_kernel_limits
 
 SHELL_NAME = "referee-launch"  # What the shell calls itself when it cannot start the program.
@@ -120,6 +120,9 @@ class ConfinedProgram:
     ) -> tuple[list[str], dict[str, str]]:
         spec = self._spec
         argv, env = spec.filled(self._scratch, self._port)
+        if spec.preload:
+            forked_python.preload(spec.preload)
+            return argv, env
         argv = ["/bin/sh", "-c", _LAST_STEP, SHELL_NAME, *argv]
         if spec.tier == "landlock":
             # Worked out before the fork, so that later programs find them ready.
@@ -166,6 +169,8 @@ class ConfinedProgram:
                 os.chdir(spec.folder or self._scratch or "/")
             syscalls.prctl(syscalls.PR_SET_PDEATHSIG, signal.SIGKILL)
             if os.getppid() == supervisor:
+                if spec.preload:
+                    forked_python.run(argv, env)
                 os.execve(argv[0], argv, env)
         except BaseException as error:
             os.write(2, str(error).encode(errors="replace"))
