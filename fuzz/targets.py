@@ -16,7 +16,7 @@ from referee.engine.files.errors import InputError, RefereeError
 from referee.engine.files.text import Source, decode_source
 from referee.engine.foul import Foul
 from referee.engine.game import Game, GameSpec
-from referee.engine.games.chess.model.patterns import NotationError
+from referee.engine.games.chess.variant_file import NotationError
 from referee.engine.games.chess.variant_file.betza import read_betza
 from referee.engine.games.chess.variant_file.parlett import read_parlett
 from referee.engine.registry import find_game, list_games, make_game

@@ -14,8 +14,7 @@ from referee.admin.match.settings import MatchSettings
 from referee.engine.files.errors import InputError, printable
 from referee.engine.files.units import TimeControl
 from referee.engine.files.writing import check_writable, write_file
-from referee.engine.games.chess.game import Chess
-from referee.engine.games.chess.interchange import STANDARD, USUAL_START, is_two_sided_chess
+from referee.engine.games.chess.game import STANDARD, USUAL_START, Chess, is_two_sided_chess
 from referee.engine.games.chess.state import ChessState
 from referee.engine.registry import make_game
 from referee.proxy.protocol.rules import ENDINGS, STARTUP_TIMEOUT, TIMEOUT

@@ -133,16 +133,13 @@ def _castling_text(position: Position) -> str:
     """KQkq for the outermost rooks, and otherwise file letters."""
     variant, text = position.variant, ""
     width = variant.board.files + 1
-    assert variant.castling
     for side in (0, 1):
         own = position.castling & position.armies[side]
-        king = own & position.pieces[variant.codes[variant.castling.king, side]]
+        king = own & position.pieces[variant.kings[side]]
         if not king:
             continue
         row = (king.bit_length() - 1) // width * width
-        rank = position.pieces[variant.codes[variant.castling.rook, side]] & (1 << row + width) - (
-            1 << row
-        )
+        rank = position.pieces[variant.rooks[side]] & (1 << row + width) - (1 << row)
         letters = _rights_text(variant.board, king, own ^ king, rank)
         text += letters if side else letters.upper()
     return text
@@ -187,7 +184,7 @@ def _castling_pair(position: Position, side: int, file: str) -> int:
     homes = board.open
     if variant.start_castling and not variant.castling.free:
         homes = variant.start_castling
-    kings = position.pieces[variant.codes[variant.castling.king, side]] & homes
+    kings = position.pieces[variant.kings[side]] & homes
     if not kings:
         return 0
     behind = -1 if variant.sides[side].facing else 1
@@ -198,7 +195,7 @@ def _castling_pair(position: Position, side: int, file: str) -> int:
     row, start = board.rows[king // (board.files + 1)], variant.start_cells
     if start and all(start[at] != position.cells[king] for at in row):
         return 0
-    unmoved = position.pieces[variant.codes[variant.castling.rook, side]] & homes
+    unmoved = position.pieces[variant.rooks[side]] & homes
     rooks = [at for at in row if unmoved >> at & 1]
     if file == "k":
         rooks = [at for at in rooks[-1:] if at > king]
@@ -221,9 +218,8 @@ def _implied_passer(position: Position, crossed: int) -> int | None:
 def _passing_text(position: Position) -> str:
     board = position.variant.board
     implied = _implied_passer(position, position.passing) == position.passer
-    return "".join(board.spell(position.passing)) + (
-        "" if implied else board.names[position.passer]
-    )
+    passer = "" if implied else board.names[position.passer]
+    return "".join(board.spell(position.passing)) + passer
 
 
 def _read_passing(position: Position, text: str) -> None:
@@ -251,10 +247,9 @@ def check_position(position: Position) -> None:
     for side in position.out:
         if position.armies[side]:
             raise InputError(f"{variant.sides[side].name} is out, but has pieces on the board")
-    products = {
-        code for man in variant.men.values() for _, codes in man.mutations for code in codes
-    }
-    for man in variant.men.values():
+    men = variant.men.values()
+    products = {code for man in men for _, codes in man.mutations for code in codes}
+    for man in men:
         if man.mutations and man.code not in products:
             _check_mutated(position, man)
     if variant.endings.check and len(variant.sides) == 2:
@@ -284,5 +279,5 @@ def _check_mutated(position: Position, man: Man) -> None:
         if mutation.region and not mutation.optional:
             for square in squares_of(position.pieces[man.code] & mutation.region.masks[man.side]):
                 if variant.start_cells[square] != man.code:
-                    where = f"the {man.kind.name} on {variant.board.names[square]}"
+                    where = position.piece_on(square)
                     raise InputError(f"{where} would have become another piece on arriving there")

@@ -1,13 +1,14 @@
 """The game `chess`: a shipped variant, or a variant file of the user's."""
 
 from collections.abc import Mapping, Sequence
+from typing import TypeGuard
 
 from referee.engine.board import BoardGame
 from referee.engine.census import Vocabulary
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.files.text import Source
 from referee.engine.files.yaml_node import YamlNode
-from referee.engine.game import GameSpec, position_in
+from referee.engine.game import Game, GameSpec, position_in
 from referee.engine.games.chess.explain.reasons import reasons_in
 from referee.engine.games.chess.fen import check_position, read_fen, settled
 from referee.engine.games.chess.model.bits import squares_of
@@ -16,8 +17,12 @@ from referee.engine.games.chess.state import ChessState
 from referee.engine.games.chess.variant_file import document
 from referee.engine.games.chess.variant_file.compiler import KEYS, read_variant
 from referee.engine.games.chess.variant_file.options import CLOCKS, declared_options, with_settings
-from referee.engine.games.chess.variant_file.shuffle import ARRANGEMENTS, check_shuffle, shuffled
+from referee.engine.games.chess.variant_file.shuffle import read_shuffle, shuffled
 from referee.engine.options import read_options
+
+# What other chess programs take for granted, in UCI and in PGN.
+STANDARD = "chess"  # The variant that needs no name.
+USUAL_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 
 
 class Chess(BoardGame):
@@ -41,7 +46,7 @@ class Chess(BoardGame):
             root = self._with_army(root)
         self._start = read_variant(root)
         self._variant = variant = self._start.variant
-        self._shuffles, self._arrangement = _read_shuffle(root.get("shuffle"), self._start)
+        self._arrangements = read_shuffle(root.get("shuffle"), self._start)
         self.summary = root.get("summary").text(root.get("name").text("A chess variant."))
         self.seats = (len(variant.sides) * variant.turn.seats_per_side,)
         self.illegal_reasons = reasons_in(variant)
@@ -66,7 +71,7 @@ class Chess(BoardGame):
         root = document.read_document(rules, open_files=True).only(*KEYS)
         # Checked now, while a mistake can still be traced to its own file and line.
         chosen = with_settings(root, read_options(declared_options(root), {}))
-        _read_shuffle(chosen.get("shuffle"), read_variant(chosen))
+        read_shuffle(chosen.get("shuffle"), read_variant(chosen))
         return document.dump(rules.name, root.data())
 
     def start(self, seats: int, seed: int, position: str | None = None) -> ChessState:
@@ -75,11 +80,11 @@ class Chess(BoardGame):
             return self.for_deal(seed).start(seats, seed, position)
         if position is not None:
             start = self._read(position)
-        elif self._shuffles:
+        elif self._arrangements:
             from referee.engine.seeds import derive
 
-            drawn = derive(seed, "back rank") % ARRANGEMENTS
-            start = shuffled(self._start, drawn if self._arrangement is None else self._arrangement)
+            drawn = derive(seed, "back rank") % len(self._arrangements)
+            start = shuffled(self._start, self._arrangements[drawn])
         else:
             start = self._start
         return ChessState(start, self.settings["max-plies"])
@@ -87,7 +92,7 @@ class Chess(BoardGame):
     def for_deal(self, seed: int) -> "Chess":
         if not self._has_army:
             return self
-        options = dict(self.spec.options)
+        options, rules = dict(self.spec.options), self._source
         if self._draws_army:
             from referee.engine.seeds import derive
 
@@ -95,8 +100,6 @@ class Chess(BoardGame):
             named = self._file.get("army").get("seed").text("")
             options |= {named[1:].lower(): str(army_seed)} if named.startswith("$") else {}
             rules = self._army(army_seed, options)
-        else:
-            rules = self._source
         return Chess(self.spec._replace(options=tuple(sorted(options.items())), rules=rules))
 
     def sides(self, seats: int) -> Sequence[int]:
@@ -122,9 +125,7 @@ class Chess(BoardGame):
             landmarks=[kind.name for kind in kinds if kind.neutral],
             resources=("material", "checks"),
             neighbours={
-                board.place(square): [
-                    board.place(at) for at in squares_of(board.neighbours[square])
-                ]
+                board.place(square): list(map(board.place, squares_of(board.neighbours[square])))
                 for square in squares_of(board.open)
             },
             rescues=True,
@@ -136,7 +137,7 @@ class Chess(BoardGame):
 
         if self.spec.rules:  # While a mistake can still be traced to its line.
             start = read_variant(root)
-            _read_shuffle(root.get("shuffle"), start)
+            read_shuffle(root.get("shuffle"), start)
             check_pools(root.get("army"), start.variant)
         seed = root.get("army").get("seed")
         drawn = self._army(seed.whole(0, MAX_SEED, 0), dict(self.spec.options))
@@ -165,6 +166,10 @@ class Chess(BoardGame):
         return settled(position)
 
 
+def is_two_sided_chess(game: Game) -> TypeGuard[Chess]:
+    return isinstance(game, Chess) and len(set(game.sides(game.seats[0]))) == 2
+
+
 @position_in.register
 def _fen_in(game: Chess, line: str) -> str | None:
     from referee.engine.games.chess.epd import fen_in
@@ -178,12 +183,3 @@ def _shipped(name: str) -> Source:
         hint = suggest(variant, document.shipped_names())
         raise InputError(f"unknown chess variant '{excerpt(variant)}'; {hint}")
     return document.shipped(variant)
-
-
-def _read_shuffle(node: YamlNode, start: Position) -> tuple[bool, int | None]:
-    """Whether the back ranks are shuffled, and into which arrangement if that is fixed."""
-    if not (isinstance(node.value, dict) or node.flag()):
-        return False, None
-    check_shuffle(node, start)
-    number = node.only("number").get("number") if isinstance(node.value, dict) else None
-    return True, number.whole(0, ARRANGEMENTS - 1) if number and number.given else None

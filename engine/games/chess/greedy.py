@@ -30,15 +30,13 @@ def choose(position: Position, chance: Random) -> Move:
     moves = list(main_moves(position))
     chance.shuffle(moves)
     moves.sort(key=lambda move: not move.victims)
-    if position.variant.turn.shared:
-        moves = [
-            form for move in moves[:_MOST_TRIED] for form in _placed(position, move, chance, 1)
-        ]
-    best = _best(position, moves[:_MOST_TRIED], chance)
-    if position.variant.turn.shared:
-        others = _placed(position, best._replace(shared=None), chance, _SECOND_LOOKS - 1)
-        return _best(position, [best, *others], chance)
-    return best
+    moves = moves[:_MOST_TRIED]
+    if not position.variant.turn.shared:
+        return _best(position, moves, chance)
+    moves = [form for move in moves for form in _placed(position, move, chance, 1)]
+    best = _best(position, moves, chance)
+    others = _placed(position, best._replace(shared=None), chance, _SECOND_LOOKS - 1)
+    return _best(position, [best, *others], chance)
 
 
 def _placed(position: Position, move: Move, chance: Random, count: int) -> list[Move]:
@@ -51,8 +49,7 @@ def _best(position: Position, moves: list[Move], chance: Random) -> Move:
     for move in moves:
         result = after(position, move)
         if outcome := ending(result):
-            won = bool(outcome.places) and tuple(outcome.places[0]) == (side,)
-            if won:
+            if outcome.places and tuple(outcome.places[0]) == (side,):
                 return move
             sighted.append((-_WON if outcome.places else -_FATAL / 2, move, result))
         else:
@@ -145,9 +142,8 @@ def _left_to_go(position: Position, race: Race, side: int, own: bool) -> float:
     if race.every:
         return sum(far[at] for at in squares_of(runners))
     mates = variant.endings.check and not variant.endings.checks_forbidden
-    return (_STEP_WHEN_MATE_ALSO_WINS if mates else _STEP_IN_A_RACE) * min(
-        far[at] for at in squares_of(runners)
-    )
+    step = _STEP_WHEN_MATE_ALSO_WINS if mates else _STEP_IN_A_RACE
+    return step * min(far[at] for at in squares_of(runners))
 
 
 def _left_to_fill(position: Position, runners: int, goal: int) -> float:
@@ -166,11 +162,8 @@ def _left_to_fill(position: Position, runners: int, goal: int) -> float:
             runners ^= 1 << nearest
             cost += far[nearest] * (1 + depth[place] / 4)
     far = _distances(board, goal)
-    return (
-        cost
-        + sum(abs(far[at] - depth[at] - 3) for at in squares_of(runners))
-        + 8 * runners.bit_count()
-    )
+    waiting = sum(abs(far[at] - depth[at] - 3) for at in squares_of(runners))
+    return cost + waiting + 8 * runners.bit_count()
 
 
 @lru_cache(maxsize=256)

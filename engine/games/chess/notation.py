@@ -51,9 +51,8 @@ def san(position: Position, move: Move) -> str:
         text = "O-O" if move.rook[0] > move.origin else "O-O-O"
     else:
         takes = "x" if move.victims else ""
-        text = _mover(position, move) + "".join(
-            takes + names[at] for at in (*move.stops, move.target)
-        )
+        landings = [takes + names[at] for at in (*move.stops, move.target)]
+        text = _mover(position, move) + "".join(landings)
     if move.becomes:
         text += "=" + variant.men[move.becomes].kind.letter
     if move.shared is not None:

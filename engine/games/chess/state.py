@@ -15,7 +15,6 @@ from referee.engine.games.chess.movegen.attacks import is_safe
 from referee.engine.games.chess.movegen.castling import legal_castles
 from referee.engine.games.chess.movegen.legal import legal_captures, placements
 from referee.engine.games.chess.movegen.moves import moves_of
-from referee.engine.games.chess.movegen.turns import drawn_by
 from referee.engine.picture import MoveNote, Picture
 
 if TYPE_CHECKING:
@@ -57,7 +56,7 @@ class ChessState(BoardState):
         position = self._position
         if ended := turns.ending(position):
             return ended
-        reason = drawn_by(position)
+        reason = turns.drawn_by(position)
         if not reason and 0 < position.variant.endings.repetition <= self._occurrences:
             reason = f"repetition: the same position {self._occurrences} times"
         if not reason and self._plies_left <= 0:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from referee.engine.files.errors import InputError, excerpt, suggest
-from referee.engine.games.chess.interchange import STANDARD
+from referee.engine.games.chess.game import STANDARD
 from referee.proxy.players.player import GameNotOffered
 from referee.proxy.players.uci.command import LIMITS
 

@@ -11,8 +11,7 @@ from functools import lru_cache
 from referee.engine.files.errors import InputError
 from referee.engine.files.units import TimeControl
 from referee.engine.game import Game
-from referee.engine.games.chess.game import Chess
-from referee.engine.games.chess.interchange import STANDARD, USUAL_START, is_two_sided_chess
+from referee.engine.games.chess.game import STANDARD, USUAL_START, Chess, is_two_sided_chess
 from referee.proxy.bot import Bot
 from referee.proxy.players.channel import Channel
 from referee.proxy.players.player import ChannelPlayer, GameNotOffered, Player, UnfitPlayer

@@ -12,26 +12,18 @@ from referee.engine.games.chess.model.variant import Variant
 from referee.engine.games.chess.movegen.attacks import gives_check, in_check
 from referee.engine.picture import Cell, LegendEntry, Mark, MoveNote, Picture, Piece
 
-_SHAPES: dict[str, Literal["square", "hex", "hex-pointy"]] = {
-    "square": "square",
-    "hex": "hex",
-    "star": "hex-pointy",
-}
+_CellShape = Literal["square", "hex", "hex-pointy"]
+_SHAPES: dict[str, _CellShape] = {"square": "square", "hex": "hex", "star": "hex-pointy"}
 _OUTLINED = str.maketrans("♚♛♜♝♞♟⛂⛃●■▲◆★", "♔♕♖♗♘♙⛀⛁○□△◇☆")
 
 
 def picture(position: Position, outcome: Outcome | None) -> Picture:
     variant = position.variant
-    pieces = [
-        Piece(
-            variant.board.names[square],
-            _glyph(man, variant),
-            man.kind.name,
-            None if man.kind.neutral else man.side,
-        )
-        for square in squares_of(position.occupied)
-        for man in [position.man(square)]
-    ]
+    pieces = []
+    for square in squares_of(position.occupied):
+        man = position.man(square)
+        side = None if man.kind.neutral else man.side
+        pieces.append(Piece(variant.board.names[square], _glyph(man, variant), man.kind.name, side))
     if outcome:
         caption = outcome.reason[0].upper() + outcome.reason[1:]
     else:
@@ -55,21 +47,16 @@ def explain(position: Position, move: Move) -> MoveNote:
         words += f"; the {variant.men[variant.turn.shared].kind.name} goes to {names[move.shared]}"
         marks[names[move.shared]] = "to"
         clicks.append(names[move.shared])
-    return MoveNote(
-        words + (", check" if gives_check(position.moved(move), position.side) else ""),
-        marks,
-        clicks,
-    )
+    if gives_check(position.moved(move), position.side):
+        words += ", check"
+    return MoveNote(words, marks, clicks)
 
 
 def _deed(position: Position, move: Move) -> str:
     names, piece = position.variant.board.names, position.man(move.origin).kind.name
     if move.rook:
-        rook = move.rook[0]
-        return f"{piece} castles with the {position.man(rook).kind.name} on {names[rook]}"
-    victims = " and ".join(
-        f"the {position.man(at).kind.name} on {names[at]}" for at in squares_of(move.victims)
-    )
+        return f"{piece} castles with {position.piece_on(move.rook[0])}"
+    victims = " and ".join(map(position.piece_on, squares_of(move.victims)))
     if move.victims == 1 << move.target:
         stays = " without moving" if move.landing == move.origin else ""
         return f"{piece} on {names[move.origin]} takes {victims}{stays}"
@@ -91,17 +78,11 @@ def _scenery(variant: Variant) -> tuple[tuple[Cell, ...], tuple[LegendEntry, ...
     board = variant.board
     centres = {square: board.seen(board.points[square]) for square in squares_of(board.open)}
     left, top = min(x for x, _ in centres.values()), max(y for _, y in centres.values())
+    shape = _SHAPES[board.shape]
     cells = tuple(
-        Cell(
-            board.names[at],
-            round(x - left, 4),
-            round(top - y, 4),
-            _SHAPES[board.shape],
-            board.shade(at),
-        )
+        Cell(board.names[at], round(x - left, 4), round(top - y, 4), shape, board.shade(at))
         for at, (x, y) in centres.items()
     )
     kinds = variant.kinds.values()
-    return cells, tuple(
-        LegendEntry(kind.glyph, kind.name, legend_words(kind, variant)) for kind in kinds
-    )
+    legend = (LegendEntry(kind.glyph, kind.name, legend_words(kind, variant)) for kind in kinds)
+    return cells, tuple(legend)

@@ -10,7 +10,7 @@ from referee.engine.games.chess.model.bits import EVERYWHERE, squares_of
 from referee.engine.games.chess.model.men import any_of, with_article
 from referee.engine.games.chess.model.patterns import OVERTAKE
 from referee.engine.games.chess.model.position import Move, Position
-from referee.engine.games.chess.model.reach import Movement, behind, paths, trace
+from referee.engine.games.chess.model.reach import Movement, trace
 from referee.engine.games.chess.movegen.attacks import attacker, checked, is_safe
 from referee.engine.games.chess.movegen.castling import attacked_square, castles
 from referee.engine.games.chess.movegen.legal import legal_captures
@@ -50,25 +50,21 @@ def _cause(position: Position, text: str) -> Cause:
         return "no-piece", f"there is no piece on {path[0]}"
     if position.man(origin).side != position.side:
         mover = variant.sides[position.side].name
-        return "not-own-piece", f"{piece_on(position, origin)} is not {mover}'s to move"
+        return "not-own-piece", f"{position.piece_on(origin)} is not {mover}'s to move"
     moves = moves_of(position, origin)
     alike = [move for move in moves if SQUARE.findall(move_text(variant, move)) == path]
     if not alike and len(path) == 2 and (castling := _castling(position, origin, target)):
-        if isinstance(castling, Move):
-            alike = [castling]
-        else:
+        if not isinstance(castling, Move):
             return castling
+        alike = [castling]
+    if exact := next((move for move in alike if move_text(variant, move) == main), None):
+        return _forbidden(position, exact) or _placement(position, exact, text[len(main) + 1 :])
     if alike:
-        exact = next((move for move in alike if move_text(variant, move) == main), None)
-        return _forbidden(position, exact or alike[0]) or (
-            _placement(position, exact, text[len(main) + 1 :])
-            if exact
-            else _mutation(position, alike, main)
-        )
+        return _forbidden(position, alike[0]) or _mutation(position, alike, main)
     if position.man(origin).kind.paralysis and (enemy := paralyser(position, origin)) is not None:
-        victim = piece_on(position, origin)
-        return "paralysed", f"{victim} is paralysed by {piece_on(position, enemy)}"
-    return _chain(position, moves, path) or obstacle(position, origin, target)
+        victim = position.piece_on(origin)
+        return "paralysed", f"{victim} is paralysed by {position.piece_on(enemy)}"
+    return _chain(position, moves, path) or _obstacle(position, origin, target)
 
 
 def _forbidden(position: Position, move: Move) -> Cause | None:
@@ -79,9 +75,8 @@ def _forbidden(position: Position, move: Move) -> Cause | None:
             return "gives-check", "it gives check, and no move may in this variant"
         enemy = attacker(result, king)
         assert enemy is not None
-        royal = f"the {result.man(king).kind.name} on {position.variant.board.names[king]}"
         reason = "castling-attacked" if move.rook else "king-in-check"
-        return reason, f"it leaves {royal} in check from {piece_on(result, enemy)}"
+        return reason, f"it leaves {result.piece_on(king)} in check from {result.piece_on(enemy)}"
     if position.variant.turn.must_capture and not move.victims:
         for capture in legal_captures(position):
             example = move_text(position.variant, capture)
@@ -90,7 +85,7 @@ def _forbidden(position: Position, move: Move) -> Cause | None:
 
 
 def _mutation(position: Position, forms: Sequence[Move], text: str) -> Cause:
-    piece = piece_on(position, forms[0].origin)
+    piece = position.piece_on(forms[0].origin)
     kinds = [position.variant.men[move.becomes].kind for move in forms if move.becomes]
     if not kinds:
         return "bad-mutation", f"{piece} does not become another piece by this move"
@@ -138,11 +133,8 @@ def _castling(position: Position, origin: int, target: int) -> Cause | Move | No
     """What stops this castling, or the move if nothing does before the king lands."""
     variant, board = position.variant, position.variant.board
     rules, man = variant.castling, position.man(origin)
-    if (
-        not rules
-        or man.kind.letter != rules.king
-        or board.place(origin)[1] != board.place(target)[1]
-    ):
+    along_rank = board.place(origin)[1] == board.place(target)[1]
+    if not (rules and man.kind.letter == rules.king and along_rank):
         return None
     for castle in castles(position):
         move = castle.move
@@ -150,20 +142,17 @@ def _castling(position: Position, origin: int, target: int) -> Cause | Move | No
             continue
         if target == move.target:
             if blockers := castle.clear & (position.occupied | board.holes):
-                blocker = piece_on(position, next(squares_of(blockers)))
+                blocker = position.piece_on(next(squares_of(blockers)))
                 return "castling-blocked", f"{blocker} is in the way of castling"
             if (square := attacked_square(position, castle)) is not None:
-                how = (
-                    "out of check"
-                    if square == origin
-                    else f"across {board.names[square]}, which is attacked"
-                )
+                across = f"across {board.names[square]}, which is attacked"
+                how = "out of check" if square == origin else across
                 return "castling-attacked", f"the {man.kind.name} may not castle {how}"
             return move
         if target in (move.landing, move.rook[0]) and not man.sources[target] >> origin & 1:
             return "no-such-move", f"this castling is written {move_text(variant, move)}"
     if rules.free:
-        meant = position.cells[target] == variant.codes[rules.rook, man.side]
+        meant = position.cells[target] == variant.rooks[man.side]
     else:
         meant = variant.start_cells[origin] == man.code and board.place(target)[0] in rules.files
         meant = meant and not man.sources[target] >> origin & 1
@@ -171,14 +160,7 @@ def _castling(position: Position, origin: int, target: int) -> Cause | Move | No
     return ("no-castling-right", f"{owner} has no right to castle that way") if meant else None
 
 
-def piece_on(position: Position, square: int) -> str:
-    name = position.variant.board.names[square]
-    if not position.occupied >> square & 1:
-        return f"the hole at {name}"
-    return f"the {position.man(square).kind.name} on {name}"
-
-
-def obstacle(position: Position, origin: int, target: int) -> Cause:
+def _obstacle(position: Position, origin: int, target: int) -> Cause:
     """Why none of a piece's patterns takes it from one square to another."""
     board, man = position.variant.board, position.man(origin)
     if origin == target:
@@ -190,7 +172,7 @@ def obstacle(position: Position, origin: int, target: int) -> Cause:
         for movement in movements:
             if cause := question(position, movement, origin, target):
                 return cause
-    why = f"{piece_on(position, origin)} cannot go to {board.names[target]}"
+    why = f"{position.piece_on(origin)} cannot go to {board.names[target]}"
     return "no-such-move", f"{why} (it {movement_words(man.kind, position.variant)})"
 
 
@@ -218,14 +200,10 @@ def _holds(position: Position, reach: int, target: int) -> bool:
 
 def _arrival(position: Position, movement: Movement, origin: int, target: int) -> Cause | None:
     """The pattern gets there, so the trouble is with what stands there, or with the relay."""
-    variant, man, reach = (
-        position.variant,
-        position.man(origin),
-        traced(position, movement, origin)[0],
-    )
-    if not _holds(position, reach, target):
+    variant, man = position.variant, position.man(origin)
+    if not _holds(position, traced(position, movement, origin)[0], target):
         return None
-    piece, name = piece_on(position, origin), variant.board.names[target]
+    piece, name = position.piece_on(origin), variant.board.names[target]
     if movement.relay and not is_lent(position, movement, origin):
         lender = variant.men[movement.relay].kind.name
         return "not-relayed", f"{piece} moves that way only while a friendly {lender} reaches it"
@@ -236,9 +214,9 @@ def _arrival(position: Position, movement: Movement, origin: int, target: int) -
         why = f"{piece} goes to {name} only to capture, and nothing is there"
         if movement in man.passers and (passer := _passer(position, target)) is not None:
             late = f"can be taken in passing only right after it crosses {name}"
-            why += f" ({piece_on(position, passer)} {late})"
+            why += f" ({position.piece_on(passer)} {late})"
         return "nothing-to-capture", why
-    other, there = position.man(target), piece_on(position, target)
+    other, there = position.man(target), position.piece_on(target)
     if other.side == man.side:
         return "square-taken", f"{there} is {variant.sides[man.side].name}'s own"
     if other.kind.neutral or overtakes:
@@ -256,15 +234,15 @@ def _blocker(position: Position, movement: Movement, origin: int, target: int) -
     if movement.relay and not is_lent(position, movement, origin):
         return None
     for way in ways:
-        blockers = paths(board, way, origin).get(1 << target, 0) & position.occupied
-        if origin in behind(board, way, target):
+        blockers = way.paths(board, origin).get(1 << target, 0) & position.occupied
+        if origin in way.behind(board, target):
             for square in board.line(origin, way.stride.vector):
                 if square == target:
                     break
                 if (blockers | board.holes) >> square & 1:
-                    return "path-blocked", f"its path is blocked by {piece_on(position, square)}"
+                    return "path-blocked", f"its path is blocked by {position.piece_on(square)}"
         for square in squares_of(blockers):
-            return "path-blocked", f"its path is blocked by {piece_on(position, square)}"
+            return "path-blocked", f"its path is blocked by {position.piece_on(square)}"
     if _holds(position, trace(board, movement, origin, 0, EVERYWHERE)[0], target):
         return "path-blocked", f"every path to {board.names[target]} is blocked"
     return None
@@ -288,7 +266,7 @@ def _region(position: Position, movement: Movement, origin: int, target: int) ->
 def _screen(position: Position, movement: Movement, origin: int, target: int) -> Cause | None:
     board = position.variant.board
     for way in movement.direct_ways:
-        if way.term.beyond and origin in list(behind(board, way, target))[way.term.least :]:
-            why = f"{piece_on(position, origin)} has no fitting piece to hop"
+        if way.term.beyond and origin in list(way.behind(board, target))[way.term.least :]:
+            why = f"{position.piece_on(origin)} has no fitting piece to hop"
             return "nothing-to-hop", f"{why} on its way to {board.names[target]}"
     return None

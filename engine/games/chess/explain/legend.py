@@ -1,16 +1,8 @@
 """How each piece moves, in words."""
 
-from referee.engine.games.chess.model.geometry import Board
+from referee.engine.games.chess.model.geometry import DIAGONAL, ORTHOGONAL, Board
 from referee.engine.games.chess.model.men import PieceType, any_of, with_article
-from referee.engine.games.chess.model.patterns import (
-    DIAGONAL,
-    ORTHOGONAL,
-    OVERTAKE,
-    RANGE,
-    UNLIMITED,
-    Pattern,
-    Term,
-)
+from referee.engine.games.chess.model.patterns import OVERTAKE, RANGE, UNLIMITED, Pattern, Term
 from referee.engine.games.chess.model.reach import headings
 from referee.engine.games.chess.model.variant import Variant
 
@@ -65,9 +57,10 @@ def _names(letters: tuple[str, ...], variant: Variant) -> str:
 
 
 def _pattern(pattern: Pattern, kind: PieceType, variant: Variant) -> list[str]:
-    screen = _names(pattern.over, variant) if pattern.over else "a piece"
-    if pattern.capture == OVERTAKE and not pattern.over:
-        screen = "an enemy"
+    overtakes = pattern.capture == OVERTAKE
+    screen = "an enemy" if overtakes else "a piece"
+    if pattern.over:
+        screen = _names(pattern.over, variant)
     legs = [
         [(_motion(term, screen, variant.board), _use(term, pattern, kind)) for term in _merged(leg)]
         for leg in pattern.legs
@@ -81,9 +74,7 @@ def _pattern(pattern: Pattern, kind: PieceType, variant: Variant) -> list[str]:
         clauses = [f"{chain}, through empty squares{parts}{legs[-1][0][1]}"]
     tail = ""
     if pattern.repeat:
-        tail += (
-            ", and again while it can" if pattern.capture == OVERTAKE else ", any number of times"
-        )
+        tail = ", and again while it can" if overtakes else ", any number of times"
     if pattern.origins:
         tail += f", from {pattern.origins.words}"
     if pattern.targets:
@@ -120,12 +111,10 @@ def _motion(term: Term, screen: str, board: Board) -> str:
         return f"steps one {cell} {line}"
     if term.most == UNLIMITED:
         far = "any distance" if term.least == 1 else f"{term.least} steps or more"
+    elif term.least == term.most:
+        far = f"exactly {term.most} steps"
     else:
-        far = (
-            f"exactly {term.most} steps"
-            if term.least == term.most
-            else f"{term.least} to {term.most} steps"
-        )
+        far = f"{term.least} to {term.most} steps"
     return f"slides {far} {line}"
 
 

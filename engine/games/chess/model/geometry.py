@@ -21,7 +21,11 @@ _LATTICES: dict[str, tuple[tuple[Vector, ...], tuple[float, float]]] = {
     "hex": (((0, 2), (1, 1), (1, -1), (0, -2), (-1, -1), (-1, 1)), (_HEIGHT, 0.5)),
     "star": (((1, 1), (2, 0), (1, -1), (-1, -1), (-2, 0), (-1, 1)), (0.5, _HEIGHT)),
 }
+_COMPASS = {"north": 0, "east": 90, "south": 180, "west": 270}
+_HEX_COMPASS = {"north": 0, "north-east": 60, "south-east": 120, "south": 180}
+_HEX_COMPASS |= {"south-west": 240, "north-west": 300}
 SHAPES = tuple(_LATTICES)
+ORTHOGONAL, DIAGONAL = (1, 0), (1, 1)
 
 
 class Stride(NamedTuple):
@@ -31,10 +35,17 @@ class Stride(NamedTuple):
     via: tuple[Vector, ...] = ()
 
 
+class Region(NamedTuple):
+    words: str
+    masks: tuple[int, ...]  # By side.
+
+
 class Board:
-    def __init__(self, shape: str, files: int, ranks: int, wrap: tuple[bool, bool]) -> None:
-        self.shape, self.files, self.ranks, self.wrap = shape, files, ranks, wrap
+    def __init__(self, shape: str, files: int, ranks: int, wrap: str = "none") -> None:
+        self.shape, self.files, self.ranks = shape, files, ranks
+        self.wrap = wrap in ("files", "both"), wrap in ("ranks", "both")
         self.axes, self._scale = _LATTICES[shape]
+        self.compass = _COMPASS if shape == "square" else _HEX_COMPASS
         self.letters = (_ALPHABET.replace("j", "") if shape == "hex" else _ALPHABET)[:files]
         self.size = (files + 1) * ranks - 1
         self.names = [""] * self.size
@@ -162,6 +173,6 @@ class Board:
     def _neighbours(self, square: int) -> int:
         vectors = list(self.axes)
         if self.shape == "square":
-            vectors += [stride.vector for stride in self.strides((1, 1), False)]
+            vectors += [stride.vector for stride in self.strides(DIAGONAL, False)]
         around = (self.step(square, vector) for vector in vectors)
         return mask_of(at for at in around if at is not None and at != square) & self.open

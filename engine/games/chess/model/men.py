@@ -5,21 +5,13 @@ from functools import partial
 from typing import NamedTuple
 
 from referee.engine.games.chess.model.bits import EVERYWHERE, Lazy
-from referee.engine.games.chess.model.geometry import Board
-from referee.engine.games.chess.model.patterns import DISPLACE, OVERTAKE, Pattern, Region
-from referee.engine.games.chess.model.reach import (
-    Movement,
-    Tables,
-    Way,
-    behind,
-    paths,
-    sources,
-    strides_of,
-    tables_for,
-)
+from referee.engine.games.chess.model.geometry import Board, Region
+from referee.engine.games.chess.model.patterns import DISPLACE, OVERTAKE, Pattern
+from referee.engine.games.chess.model.reach import Movement, Tables, Way, strides_of, tables_for
 
 # What a position holds for a square without a man. Men's codes follow.
 EMPTY, HOLE, ROW_END, NO_CELL, FIRST_MAN = range(5)
+BLANKS = {EMPTY: ".", HOLE: "*", ROW_END: "/", NO_CELL: ""}  # As a FEN spells them.
 
 Codes = Mapping[tuple[str, int], int]  # By letter and side. Neutral is the side after the last.
 
@@ -134,16 +126,11 @@ class Man:
 
     def _movement(self, pattern: Pattern, codes: Codes) -> Movement:
         origins, targets = self._mask(pattern.origins), self._mask(pattern.targets)
-        alone = len(pattern.legs) == 1 and not pattern.repeat
-        initial = self._mask(self.kind.initial)
+        starts = origins if len(pattern.legs) == 1 and not pattern.repeat else EVERYWHERE
+        initial = starts & self._mask(self.kind.initial)
         legs = tuple(
             tuple(
-                Way(
-                    stride,
-                    term,
-                    (origins if alone else EVERYWHERE) & (initial if term.initial else EVERYWHERE),
-                    targets,
-                )
+                Way(stride, term, initial if term.initial else starts, targets)
                 for term in leg
                 for stride in strides_of(term, self._board, self.kind.facings[self.side])
             )
@@ -174,7 +161,7 @@ class Man:
         return {
             bit.bit_length() - 1: path
             for way in self.passable
-            for bit, path in paths(self._board, way, origin).items()
+            for bit, path in way.paths(self._board, origin).items()
             if path
         }
 
@@ -190,7 +177,7 @@ class Man:
     def _sources(self, movements: Sequence[Movement], square: int) -> int:
         found = 0
         for movement in movements:
-            found |= sources(self._board, movement, square)
+            found |= movement.sources(self._board, square)
         return found
 
     def _threats(self, square: int) -> Threats:
@@ -206,8 +193,8 @@ class Man:
         routes: dict[int, list[int]] = {}
         for movement in filter(_captures, self.movements):
             for way in movement.legs[0]:
-                for origin in behind(self._board, way, square) if way.term.captures else ():
-                    path = paths(self._board, way, origin).get(1 << square)
+                for origin in way.behind(self._board, square) if way.term.captures else ():
+                    path = way.paths(self._board, origin).get(1 << square)
                     if path is not None:
                         routes.setdefault(1 << origin, []).append(path)
         return routes

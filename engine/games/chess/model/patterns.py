@@ -2,27 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from referee.engine.games.chess.model.geometry import Vector
+from referee.engine.games.chess.model.geometry import Region, Vector
 
 UNLIMITED = 1000  # More steps than any board has squares.
-MAX_LEAP = 25
-MAX_LEGS = 8
-ORTHOGONAL, DIAGONAL = (1, 0), (1, 1)
 
 DISPLACE, RANGE, OVERTAKE = CAPTURES = ("displace", "range", "overtake")
-
-
-class NotationError(Exception):
-    """Bad Betza or Parlett. The reader of the file adds the key and the line."""
-
-    def __init__(self, text: str, index: int, problem: str) -> None:
-        found = f"{text[index]!r} (character {index + 1})" if index < len(text) else "the end"
-        super().__init__(f"at {found}: {problem}")
-
-
-class Region(NamedTuple):
-    words: str
-    masks: tuple[int, ...]  # By side.
 
 
 class Term(NamedTuple):
@@ -43,6 +27,13 @@ class Term(NamedTuple):
     initial: bool = False
     in_passing: bool = False
     compound: bool = False  # Half of a K or Q, where a pair such as `fs` is one direction.
+
+    def as_blockable(self) -> "Term":
+        """As a leap that pieces in its way stop. A straight one is a slide of fixed length."""
+        long, short = self.leap
+        if self.most == 1 and short in (0, long):
+            return self._replace(leap=(1, short // long), least=long, most=long)
+        return self._replace(blockable=True)
 
 
 class Pattern(NamedTuple):
@@ -65,11 +56,3 @@ class Pattern(NamedTuple):
     def with_terms(self, **changes: Any) -> "Pattern":
         legs = tuple(tuple(term._replace(**changes) for term in leg) for leg in self.legs)
         return self._replace(legs=legs)
-
-
-def blockable(term: Term) -> Term:
-    """The term as a leap that pieces in its way stop. A straight one is a slide of fixed length."""
-    long, short = term.leap
-    if term.most == 1 and short in (0, long):
-        return term._replace(leap=(1, short // long), least=long, most=long)
-    return term._replace(blockable=True)

@@ -79,6 +79,13 @@ class Position:
     def man(self, square: int) -> Man:
         return self.variant.men[self.cells[square]]
 
+    def piece_on(self, square: int) -> str:
+        """In words, whatever makes this square not empty."""
+        name = self.variant.board.names[square]
+        if not self.occupied >> square & 1:
+            return f"the hole at {name}"
+        return f"the {self.man(square).kind.name} on {name}"
+
     def where(self, codes: Iterable[int]) -> int:
         squares = 0
         for code in codes:
@@ -144,11 +151,10 @@ class Position:
         self.put(square, code)
 
     def _rights_without(self, disturbed: int) -> int:
-        variant, rights = self.variant, 0
-        assert variant.castling
+        rights = 0
         for side in (0, 1):
             own = self.castling & self.armies[side] & ~disturbed
-            king = own & self.pieces[variant.codes[variant.castling.king, side]]
+            king = own & self.pieces[self.variant.kings[side]]
             if king and own != king:
                 rights |= own
         return rights

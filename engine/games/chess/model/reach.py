@@ -6,7 +6,7 @@ and, shifted up by the board's size, those on which it may capture.
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import islice
+from itertools import compress, islice
 from typing import NamedTuple
 
 from referee.engine.games.chess.model.bits import EVERYWHERE, mask_of, squares_of
@@ -18,6 +18,8 @@ _TABLE_BITS = 8  # Lines share a table while no more than this many squares can 
 # For each group of lines: the squares that matter, the reach for each set of them that has been
 # met, and how to work out and add another. Plain dicts and lists, since those are fastest to read.
 Tables = tuple[tuple[int, dict[int, int], Callable[[int], int]], ...]
+# Where a piece may stand between legs, by the way it came if that matters.
+_Standing = dict[Vector | None, int]
 
 _SIGNS = {"f": (1,), "b": (-1,), "v": (1, -1), "r": (1,), "l": (-1,), "s": (1, -1)}
 _VERTICAL = "fbv"
@@ -30,6 +32,23 @@ class Way(NamedTuple):
     term: Term
     origins: int
     targets: int
+
+    def behind(self, board: Board, square: int) -> Iterable[int]:
+        """The squares from which this way leads to `square` on an empty board without holes."""
+        x, y = self.stride.vector
+        return islice(board.line(square, (-x, -y)), self.term.most + self.term.beyond)
+
+    def paths(self, board: Board, origin: int) -> dict[int, int]:
+        """For a way that does not hop: each landing's bit, and the squares that must be empty."""
+        found, path = {}, 0
+        if self.origins >> origin & 1:
+            ray = board.rays[origin, self.stride][: self.term.most]
+            for count, (bit, crossed) in enumerate(ray, 1):
+                path |= crossed
+                if count >= self.term.least and bit & self.targets:
+                    found[bit] = path
+                path |= bit
+        return found
 
 
 class Movement(NamedTuple):
@@ -56,6 +75,17 @@ class Movement(NamedTuple):
     def direct_ways(self) -> Sequence[Way]:
         """Its ways, unless it is a chain of several legs."""
         return self.legs[0] if len(self.legs) == 1 else ()
+
+    def sources(self, board: Board, square: int) -> int:
+        """Every square from which the pattern could ever act on `square`, and maybe more."""
+        if self.pattern.repeat or self.pattern.capture == OVERTAKE:
+            return board.open
+        found = 1 << square
+        for leg in reversed(self.legs):
+            ends = squares_of(found)
+            before = mask_of(at for end in ends for way in leg for at in way.behind(board, end))
+            found = before if self.pattern.exhaustive else found | before
+        return found
 
 
 def follow(ray: Ray, term: Term, occupied: int, screens: int = EVERYWHERE) -> tuple[int, int]:
@@ -107,8 +137,7 @@ def trace(
     visited = 1 << origin
     starts = [origin] if movement.origins >> origin & 1 else []
     while starts:
-        # Where the piece may stand between legs, and the way it came if that matters.
-        standing: dict[Vector | None, int] = {None: mask_of(starts)}
+        standing: _Standing = {None: mask_of(starts)}
         for number, leg in enumerate(movement.legs, 1):
             arrived = {} if pattern.exhaustive else dict(standing)
             for way, hit in _leg(board, leg, standing, occupied, screens):
@@ -124,37 +153,6 @@ def trace(
     return reach, passing
 
 
-def sources(board: Board, movement: Movement, square: int) -> int:
-    """Every square from which the pattern could ever act on `square`, and maybe more."""
-    if movement.pattern.repeat or movement.pattern.capture == OVERTAKE:
-        return board.open
-    found = 1 << square
-    for leg in reversed(movement.legs):
-        before = mask_of(
-            at for end in squares_of(found) for way in leg for at in behind(board, way, end)
-        )
-        found = before if movement.pattern.exhaustive else found | before
-    return found
-
-
-def behind(board: Board, way: Way, square: int) -> Iterable[int]:
-    """The squares from which this way leads to `square` on an empty board without holes."""
-    x, y = way.stride.vector
-    return islice(board.line(square, (-x, -y)), way.term.most + way.term.beyond)
-
-
-def paths(board: Board, way: Way, origin: int) -> dict[int, int]:
-    """For a way that does not hop: each landing's bit, and the squares that must be empty."""
-    found, path = {}, 0
-    if way.origins >> origin & 1:
-        for count, (bit, crossed) in enumerate(board.rays[origin, way.stride][: way.term.most], 1):
-            path |= crossed
-            if count >= way.term.least and bit & way.targets:
-                found[bit] = path
-            path |= bit
-    return found
-
-
 def _landings(ray: Ray, occupied: int) -> int:
     reached = 0
     for bit, crossed in ray:
@@ -165,11 +163,7 @@ def _landings(ray: Ray, occupied: int) -> int:
 
 
 def _leg(
-    board: Board,
-    leg: Sequence[Way],
-    standing: dict[Vector | None, int],
-    occupied: int,
-    screens: int,
+    board: Board, leg: Sequence[Way], standing: _Standing, occupied: int, screens: int
 ) -> Iterable[tuple[Way, int]]:
     for heading, squares in standing.items():
         for way in leg:
@@ -208,11 +202,9 @@ def strides_of(term: Term, board: Board, facing: int) -> list[Stride]:
         return strides
     views = [board.seen(stride.vector, facing) for stride in strides]
     pairs = headings(term, board)
-    if board.shape != "square":
-        picked = [any(_on_hexagons(pair, view, views) for pair in pairs) for view in views]
-    else:
-        picked = [any(_on_squares(pair, *view) for pair in pairs) for view in views]
-    return [stride for stride, wanted in zip(strides, picked, strict=True) if wanted]
+    fits = _on_squares if board.shape == "square" else partial(_on_hexagons, views)
+    picked = [any(fits(pair, *view) for pair in pairs) for view in views]
+    return list(compress(strides, picked))
 
 
 def headings(term: Term, board: Board) -> tuple[str, ...]:
@@ -241,7 +233,7 @@ def _on_squares(pair: str, right: float, forward: float) -> bool:
     return _along(second, right, forward) == longest and _along(first, right, forward) >= 0
 
 
-def _on_hexagons(pair: str, view: tuple[float, float], views: list[tuple[float, float]]) -> bool:
+def _on_hexagons(views: list[tuple[float, float]], pair: str, *view: float) -> bool:
     if pair[0] == "h":
         return False
     if pair[0] == pair[1]:

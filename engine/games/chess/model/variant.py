@@ -3,18 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from referee.engine.games.chess.model.geometry import Board
-from referee.engine.games.chess.model.men import (
-    EMPTY,
-    FIRST_MAN,
-    HOLE,
-    NO_CELL,
-    ROW_END,
-    Codes,
-    Man,
-    PieceType,
-)
-from referee.engine.games.chess.model.patterns import Region
+from referee.engine.games.chess.model.geometry import Board, Region
+from referee.engine.games.chess.model.men import BLANKS, FIRST_MAN, Codes, Man, PieceType
 
 
 class Side(NamedTuple):
@@ -41,7 +31,7 @@ class Need(NamedTuple):
 class Race(NamedTuple):
     """A side wins with one of these men in the region, or with `every` one of them."""
 
-    codes: tuple[tuple[int, ...], ...]  # By side.
+    codes: Sequence[Sequence[int]]  # By side.
     region: Region
     every: bool
     reply: bool  # Whether the second side may draw by arriving on the very next move.
@@ -63,7 +53,7 @@ class Endings(NamedTuple):
     stalemate: str  # What having no move means: `draw`, `loss`, `win` or `skip`.
     repetition: int  # 0 turns this draw off, and the next.
     quiet_plies: int
-    dead_material: tuple[str, str] | None  # The letters of the knight and the bishop.
+    dead_material: Sequence[str]  # The letters of the knight and the bishop, or none.
 
 
 class Lettering:
@@ -79,8 +69,7 @@ class Lettering:
             for side in ([nobody] if is_neutral else range(nobody))
         ]
         self.codes: Codes = {pair: code for code, pair in enumerate(pairs, FIRST_MAN)}
-        self.symbols = {EMPTY: ".", HOLE: "*", ROW_END: "/", NO_CELL: ""}
-        self.symbols |= {code: self._symbol(*pair) for pair, code in self.codes.items()}
+        self.symbols = BLANKS | {code: self._symbol(*pair) for pair, code in self.codes.items()}
         self.by_symbol = {self.symbols[code]: code for code in self.codes.values()}
         self.runs = [("." * run, str(run)) for run in range(max(map(len, board.rows)), 0, -1)]
 
@@ -106,22 +95,16 @@ class Variant:
         self.turn, self.endings = turn, endings
         self.board, self.sides, self.codes = lettering.board, lettering.sides, lettering.codes
         self.men = {man.code: man for man in men}
-        self.royals = [
-            [man.code for man in men if man.side == side and man.kind.royal]
-            for side in range(len(self.sides))
-        ]
-        self.passers = [
-            [man for man in men if man.side == side and man.passers]
-            for side in range(len(self.sides))
-        ]
+        armies = [[man for man in men if man.side == side] for side in range(len(self.sides))]
+        self.royals = [[man.code for man in army if man.kind.royal] for army in armies]
+        self.passers = [[man for man in army if man.passers] for army in armies]
+        # By side, the codes of the two men that castle.
+        self.kings = [self.codes[castling.king, side] for side in (0, 1) if castling]
+        self.rooks = [self.codes[castling.rook, side] for side in (0, 1) if castling]
         # Whether pins and checks cannot be read off the lanes, so that each move must be tried.
         self.tries_every_move = endings.checks_forbidden or any(man.indirect for man in men)
         # Whether more can follow from a move than the next side's turn.
-        self.needs_settling = bool(
-            len(self.sides) > 2
-            or any(endings.needs)
-            or endings.races
-            or endings.stalemate == "skip"
-        )
+        skips = endings.stalemate == "skip"
+        self.needs_settling = len(armies) > 2 or any(endings.needs) or bool(endings.races) or skips
         self.start_cells = b""  # Both are set once the start position has been read.
         self.start_castling = 0

@@ -18,11 +18,10 @@ class Castle(NamedTuple):
 
 def castles(position: Position) -> Sequence[Castle]:
     """Those that the side to move still has the right to."""
-    variant, side = position.variant, position.side
-    if not (variant.castling and (own := position.castling & position.armies[side])):
+    if not (own := position.castling & position.armies[position.side]):
         return ()
-    code = variant.codes[variant.castling.king, side]
-    return _castles(variant, code, own & position.pieces[code], own)
+    code = position.variant.kings[position.side]
+    return _castles(position.variant, code, own & position.pieces[code], own)
 
 
 def legal_castles(position: Position) -> list[Move]:
@@ -44,10 +43,8 @@ def attacked_square(position: Position, castle: Castle) -> int | None:
     for square in castle.passed:
         if position.variant.tries_every_move:
             in_the_way = position.occupied & 1 << square & ~(1 << origin)  # Its own rook.
-            if (
-                attacker(position.moved(Move(origin, square, square, in_the_way)), square)
-                is not None
-            ):
+            trial = position.moved(Move(origin, square, square, in_the_way))
+            if attacker(trial, square) is not None:
                 return square
         elif lane_attacker(position, king, square, position.occupied ^ 1 << origin):
             return square

@@ -25,17 +25,11 @@ def groups(position: Position) -> Iterator[Group]:
 
 
 def legal_captures(position: Position) -> list[Move]:
-    own = position.armies[position.side]
-    return [
-        move
-        for origin in squares_of(own)
-        for move in moves_of(
-            position,
-            origin,
-            EVERYWHERE if position.man(origin).kind.custodial else position.occupied,
-        )
-        if move.victims and _keeps_safe(position, move)
-    ]
+    moves: list[Move] = []
+    for origin in squares_of(position.armies[position.side]):
+        wanted = EVERYWHERE if position.man(origin).kind.custodial else position.occupied
+        moves += moves_of(position, origin, wanted)
+    return [move for move in moves if move.victims and _keeps_safe(position, move)]
 
 
 def main_moves(position: Position) -> Iterator[Move]:
@@ -142,11 +136,10 @@ def _groups(position: Position) -> Iterator[Group]:
                     reach |= table[occupied & mask]
                 except KeyError:
                     reach |= fill(occupied & mask)
-            targets = (
-                reach & not_own
-                if man.takes_as_it_moves
-                else reach & empty | reach >> size & enemies
-            )
+            if man.takes_as_it_moves:
+                targets = reach & not_own
+            else:
+                targets = reach & empty | reach >> size & enemies
             if not targets:
                 continue
             if not (man.mutates_on and targets & man.mutates_on):

@@ -111,9 +111,8 @@ def _add_untabled(
             shots |= found >> board.size & prey
             found &= board.open
         reach |= found
-    moves += [
-        Move(origin, at, origin, 1 << at) for at in squares_of(shots & ~(reach >> board.size))
-    ]
+    for at in squares_of(shots & ~(reach >> board.size)):
+        moves.append(Move(origin, at, origin, 1 << at))
     if jumpers:
         moves += _overtakes(position, man, origin, jumpers, prey)
     return reach
@@ -170,9 +169,8 @@ def _in_passing(
     for movement in man.passers:
         if _usable(position, movement, origin):
             for at in squares_of(traced(position, movement, origin)[1] & position.passing):
-                found[at] = Move(
-                    origin, at, origin if movement.pattern.capture == RANGE else at, victim
-                )
+                landing = origin if movement.pattern.capture == RANGE else at
+                found[at] = Move(origin, at, landing, victim)
     for move in others:
         if not move.stops:
             found.pop(move.target, None)

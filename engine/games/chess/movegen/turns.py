@@ -6,14 +6,8 @@ from referee.engine.game import Outcome
 from referee.engine.games.chess.model.bits import squares_of
 from referee.engine.games.chess.model.position import Move, Position
 from referee.engine.games.chess.model.variant import Race
+from referee.engine.games.chess.movegen import legal
 from referee.engine.games.chess.movegen.attacks import gives_check, in_check
-from referee.engine.games.chess.movegen.legal import (
-    can_take_in_passing,
-    count_moves,
-    has_move,
-    legal_moves,
-    main_moves,
-)
 
 
 def after(position: Position, move: Move) -> Position:
@@ -37,14 +31,14 @@ def finish(position: Position, move: Move) -> Position:
 def offer_in_passing(position: Position, trail: int, passer: int) -> None:
     """Keeps the right only if it can be used, so that equal positions are equal."""
     position.passing, position.passer = trail & ~position.occupied, passer
-    if not can_take_in_passing(position):
+    if not legal.can_take_in_passing(position):
         position.passing = 0
 
 
 def perft(position: Position, depth: int) -> int:
     if depth <= 1:
-        return count_moves(position) if depth else 1
-    return sum(perft(after(position, move), depth - 1) for move in legal_moves(position))
+        return legal.count_moves(position) if depth else 1
+    return sum(perft(after(position, move), depth - 1) for move in legal.legal_moves(position))
 
 
 def without(position: Position, side: int) -> Position:
@@ -71,7 +65,7 @@ def settle(position: Position, mover: int) -> None:
         if verdict:
             position.verdict, position.passing = verdict, 0
             return
-        if (count == 2 and stalemate != "skip") or has_move(position):
+        if (count == 2 and stalemate != "skip") or legal.has_move(position):
             return
         mated = in_check(position, position.side)
         if count > 2 and (mated or stalemate == "loss"):
@@ -82,7 +76,7 @@ def settle(position: Position, mover: int) -> None:
 
 def ending(position: Position) -> Outcome | None:
     """The result, if the side to move has no move for any reason."""
-    if position.verdict or has_move(position):
+    if position.verdict or legal.has_move(position):
         return position.verdict
     variant, side = position.variant, position.side
     stuck = f"{variant.sides[side].name} has no move"
@@ -129,7 +123,7 @@ def _skip(position: Position) -> bool:
     trial = position.copy()
     for _ in position.playing():
         _pass_turn(trial)
-        if has_move(trial) or in_check(trial, trial.side):
+        if legal.has_move(trial) or in_check(trial, trial.side):
             position.side, position.number, position.left = trial.side, trial.number, trial.left
             return True
     return False
@@ -184,7 +178,7 @@ def _has_arrived(position: Position, race: Race, side: int) -> bool:
 
 
 def _can_reply(position: Position, race: Race) -> bool:
-    return any(_has_arrived(position.moved(move), race, 1) for move in main_moves(position))
+    return any(_has_arrived(position.moved(move), race, 1) for move in legal.main_moves(position))
 
 
 def drawn_by(position: Position) -> str | None:

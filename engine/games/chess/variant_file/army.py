@@ -1,7 +1,6 @@
 """Draws a random army from the pools in a file's `army`, giving an ordinary variant file."""
 
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from referee.engine.files.errors import excerpt
@@ -25,7 +24,7 @@ def draw_army(root: YamlNode, seed: int, given: Mapping[str, Any], name: str) ->
     letters = {key.upper(): node for key, node in pieces.items()}
     data = without(root, "army", "options").data()
     drawn = {root.get("pieces").key: dict(root.get("pieces").data())}
-    for place, pool, extra in _pools(army, seed):
+    for place, pool, extra in list(_pools(army, seed)):
         piece = letters[read_letter(place._replace(value=place.key), letters)]
         pick = pool[derive(seed, "piece", place.key.upper()) % len(pool)]
         moves = pick.data() if isinstance(pick.value, dict) else {"betza": pick.text()}
@@ -41,9 +40,7 @@ def draw_army(root: YamlNode, seed: int, given: Mapping[str, Any], name: str) ->
 def check_pools(army: YamlNode, variant: Variant) -> None:
     """Reads every entry, so that a bad one is found now and not by the deal that draws it."""
     regions = RegionReader(variant.lettering, variant.start_cells)
-    reader = PatternReader(
-        variant.board, variant.kinds, partial(regions.read, letters=()), DISPLACE
-    )
+    reader = PatternReader(regions, variant.kinds, own_letter="", capture=DISPLACE)
     tiers = [tier.get("pool") for tier in army.get("tiers").items()]
     for pool in (*tiers, *army.get("pools").entries().values()):
         if not pool.items():
@@ -57,7 +54,7 @@ def check_pools(army: YamlNode, variant: Variant) -> None:
 
 def _pools(
     army: YamlNode, seed: int
-) -> list[tuple[YamlNode, Sequence[YamlNode], dict[str, float]]]:
+) -> Iterator[tuple[YamlNode, list[YamlNode], dict[str, float]]]:
     """For each piece to draw: its key, its pool, and the value that goes with that."""
     tiers = [tier.only("value", "pool") for tier in army.get("tiers").items()]
     ranks = list(army.get("ranks").entries().values())
@@ -70,12 +67,8 @@ def _pools(
             spent = derive(seed, "spend", node.key.upper()) % (points + 1)
             points -= spent
             levels[index] = min(spent // _POINTS_A_TIER, len(tiers) - 1)
-    tiered = [
-        (
-            node,
-            tiers[level].get("pool").items(),
-            {"value": tiers[level].get("value").number(0, 10_000, 3)},
-        )
-        for node, level in zip(ranks, levels, strict=True)
-    ]
-    return [*tiered, *((node, node.items(), {}) for node in army.get("pools").entries().values())]
+    for node, level in zip(ranks, levels, strict=True):
+        value = tiers[level].get("value").number(0, 10_000, 3)
+        yield node, tiers[level].get("pool").items(), {"value": value}
+    for node in army.get("pools").entries().values():
+        yield node, node.items(), {}

@@ -2,15 +2,9 @@
 
 import re
 
-from referee.engine.games.chess.model.patterns import (
-    DIAGONAL,
-    ORTHOGONAL,
-    UNLIMITED,
-    NotationError,
-    Pattern,
-    Term,
-    blockable,
-)
+from referee.engine.games.chess.model.geometry import DIAGONAL, ORTHOGONAL
+from referee.engine.games.chess.model.patterns import UNLIMITED, Pattern, Term
+from referee.engine.games.chess.variant_file import NotationError
 
 _LEAPS = {"W": (1, 0), "F": (1, 1), "D": (2, 0), "N": (2, 1), "A": (2, 2), "H": (3, 0)}
 _LEAPS |= {"C": (3, 1), "L": (3, 1), "Z": (3, 2), "J": (3, 2), "G": (3, 3)}
@@ -74,4 +68,4 @@ def _terms(prefixes: str, atom: str, doubled: str, digits: str) -> list[Term]:
         )
         for leap in _ATOMS[atom]
     ]
-    return [blockable(term) for term in terms] if "n" in prefixes else terms
+    return [term.as_blockable() for term in terms] if "n" in prefixes else terms

@@ -14,12 +14,7 @@ from referee.engine.games.chess.model.variant import Castling, Lettering, Side, 
 from referee.engine.games.chess.movegen.turns import loss_of
 from referee.engine.games.chess.variant_file.endings import EndingReader
 from referee.engine.games.chess.variant_file.moves import read_letter
-from referee.engine.games.chess.variant_file.pieces import (
-    PieceReader,
-    compass,
-    is_neutral,
-    piece_nodes,
-)
+from referee.engine.games.chess.variant_file.pieces import PieceReader, is_neutral, piece_nodes
 from referee.engine.games.chess.variant_file.regions import RegionReader, read_squares
 
 MAX_SIDE = 26
@@ -30,12 +25,7 @@ KEYS = (
     *("board", "sides", "start", "shuffle", "pieces", "every-piece", "army", "castling", "turn"),
     *("win", "checks", "stalemate", "draws", "dead-material"),
 )
-_WRAPS = {
-    "none": (False, False),
-    "files": (True, False),
-    "ranks": (False, True),
-    "both": (True, True),
-}
+_WRAPS = ("none", "files", "ranks", "both")
 
 
 def read_variant(root: YamlNode) -> Position:
@@ -54,7 +44,7 @@ def read_variant(root: YamlNode) -> Position:
         lettering = Lettering(board, sides, neutral)
         cells = read_cells(lettering, rows)
     regions = RegionReader(lettering, cells)
-    kinds = PieceReader(nodes, lettering, regions).kinds()
+    kinds = PieceReader(nodes, regions).kinds()
     men = [Man(kinds[letter], side, board, lettering.codes) for letter, side in lettering.codes]
     for man in men:
         man.meet(men)
@@ -63,7 +53,7 @@ def read_variant(root: YamlNode) -> Position:
         if man.kind.neutral and man.movements and man.code != turn.shared:
             raise nodes[man.kind.letter].error("nobody moves this piece; name it in turn.then-move")
     castling = _castling(root.get("castling"), lettering)
-    endings = EndingReader(lettering, kinds, regions, cells).read(root)
+    endings = EndingReader(kinds, regions).read(root)
     variant = Variant(lettering, kinds, men, castling, turn, endings)
     with start.locating():
         return _start(variant, fen)
@@ -86,14 +76,14 @@ def _board(node: YamlNode) -> Board:
     match shape.word(SHAPES, "square"):
         case "hex":
             across = 2 * node.only("shape", "size", "holes").get("size").whole(2, 13, 6) - 1
-            board = Board("hex", across, across, _WRAPS["none"])
+            board = Board("hex", across, across)
         case "star":
             size = node.only("shape", "size", "holes").get("size").whole(1, 4, 4)
-            board = Board("star", 6 * size + 1, 4 * size + 1, _WRAPS["none"])
+            board = Board("star", 6 * size + 1, 4 * size + 1)
         case _:
             node.only("shape", "files", "ranks", "wrap", "holes")
             files, ranks = (node.get(key).whole(1, MAX_SIDE, 8) for key in ("files", "ranks"))
-            board = Board("square", files, ranks, _WRAPS[node.get("wrap").word(_WRAPS, "none")])
+            board = Board("square", files, ranks, node.get("wrap").word(_WRAPS, "none"))
     board.punch(read_squares(board, node.get("holes")))
     return board
 
@@ -106,15 +96,13 @@ def _sides(node: YamlNode, board: Board) -> Sequence[Side]:
         raise node.error(f"give from 2 to {MAX_SEATS} sides, not {len(items)}")
     sides: list[Side] = []
     for item in items:
-        name = item.only("name", "facing").get("name").text()
-        if not re.fullmatch(r"[A-Za-z][\w -]{0,39}", name):
-            raise item.get("name").error(
-                "a side's name starts with a letter, and is at most 40 long"
-            )
+        named = item.only("name", "facing").get("name")
+        if not re.fullmatch(r"[A-Za-z][\w -]{0,39}", name := named.text()):
+            raise named.error("a side's name starts with a letter, and is at most 40 long")
         letter = "wb"[len(sides)] if len(items) == 2 else name[0].lower()
         if any(side.letter == letter or side.name.lower() == name.lower() for side in sides):
-            raise item.get("name").error("each side's name must start with a different letter")
-        facing = compass(board)[item.get("facing").word(compass(board))]
+            raise named.error("each side's name must start with a different letter")
+        facing = board.compass[item.get("facing").word(board.compass)]
         sides.append(Side(name[0].upper() + name[1:], letter, facing))
     return sides
 
@@ -151,9 +139,8 @@ def _castling(node: YamlNode, lettering: Lettering) -> Castling | None:
     king, rook = (read_letter(node.get(key), lettering.owned) for key in ("king", "rook"))
     if king == rook:
         raise node.error("the king and the rook must be different pieces")
-    files = [
-        board.letters.index(item.word(list(board.letters))) for item in node.get("files").items()
-    ]
+    letters = list(board.letters)
+    files = [letters.index(item.word(letters)) for item in node.get("files").items()]
     files = files or [2, board.files - 2]
     if len(files) != 2 or files[0] > board.files - 2 or files[1] < 1:
         raise node.get("files").error("give two files for the king, with room for the rook inside")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from referee.engine.files.yaml_node import YamlNode
 from referee.engine.games.chess.model.men import PieceType, with_article
-from referee.engine.games.chess.model.variant import Endings, Lettering, Need, Race
+from referee.engine.games.chess.model.variant import Endings, Need, Race
 from referee.engine.games.chess.variant_file.moves import read_letter, read_letters
 from referee.engine.games.chess.variant_file.regions import RegionReader
 
@@ -14,16 +14,10 @@ _RACE_KEYS = ("reach", "piece", "all", "reply")
 
 
 class EndingReader:
-    def __init__(
-        self,
-        lettering: Lettering,
-        kinds: Mapping[str, PieceType],
-        regions: RegionReader,
-        cells: bytes,
-    ) -> None:
-        self._codes, self._kinds, self._regions = lettering.codes, kinds, regions
-        self._sides, self._cells = range(len(lettering.sides)), cells
-        self._owned = lettering.owned
+    def __init__(self, kinds: Mapping[str, PieceType], regions: RegionReader) -> None:
+        self._kinds, self._regions, lettering = kinds, regions, regions.lettering
+        self._codes, self._owned = lettering.codes, lettering.owned
+        self._sides, self._cells = range(len(lettering.sides)), regions.start_cells
         self._royals = tuple(letter for letter, kind in kinds.items() if kind.royal)
         self._needs: list[list[Need]] = [[] for _ in self._sides]
         self._races: list[Race] = []
@@ -41,13 +35,11 @@ class EndingReader:
         if check and (len(self._sides) > 2 or self._royals_can_vanish()):
             self._need(self._royals, 0)
         draws = root.get("draws").only("repetition", "quiet-plies", "max-plies")
-        repetition = draws.get("repetition").whole(0, 100, 3)
-        if repetition == 1:
-            raise draws.get("repetition").error(
-                "every position occurs once; give 0 for no such draw"
-            )
+        repeats = draws.get("repetition")
+        if (repetition := repeats.whole(0, 100, 3)) == 1:
+            raise repeats.error("every position occurs once; give 0 for no such draw")
         dead = root.get("dead-material").only("knight", "bishop")
-        knight, bishop = dead.get("knight"), dead.get("bishop")
+        minors = (dead.get("knight"), dead.get("bishop")) if dead.given else ()
         return Endings(
             check=check,
             checks_forbidden=forbidden,
@@ -56,11 +48,7 @@ class EndingReader:
             stalemate=stalemate,
             repetition=repetition,
             quiet_plies=draws.get("quiet-plies").whole(0, 1_000_000, 100),
-            dead_material=(
-                (read_letter(knight, self._owned), read_letter(bishop, self._owned))
-                if dead.given
-                else None
-            ),
+            dead_material=tuple(read_letter(node, self._owned) for node in minors),
         )
 
     def _way_to_win(self, node: YamlNode) -> bool:
@@ -114,9 +102,7 @@ class EndingReader:
 
     def _race(self, node: YamlNode) -> None:
         letters = read_letters(node.get("piece"), self._owned) or tuple(self._owned)
-        codes = tuple(
-            tuple(self._codes[letter, side] for letter in letters) for side in self._sides
-        )
+        codes = [[self._codes[letter, side] for letter in letters] for side in self._sides]
         reply = node.get("reply").flag()
         if reply and len(self._sides) > 2:
             raise node.get("reply").error("a last reply is for games of two sides")

@@ -1,25 +1,17 @@
 """Reads the ways of moving that a file gives a piece."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
+from typing import NamedTuple
 
 from referee.engine.files.errors import excerpt
 from referee.engine.files.yaml_node import YamlNode
-from referee.engine.games.chess.model.geometry import Board
-from referee.engine.games.chess.model.patterns import (
-    CAPTURES,
-    MAX_LEAP,
-    MAX_LEGS,
-    OVERTAKE,
-    UNLIMITED,
-    NotationError,
-    Pattern,
-    Region,
-    Term,
-    blockable,
-)
+from referee.engine.games.chess.model.geometry import Region
+from referee.engine.games.chess.model.patterns import CAPTURES, OVERTAKE, UNLIMITED, Pattern, Term
 from referee.engine.games.chess.model.reach import strides_of
+from referee.engine.games.chess.variant_file import MAX_LEAP, MAX_LEGS, NotationError
 from referee.engine.games.chess.variant_file.betza import read_betza, read_directions
+from referee.engine.games.chess.variant_file.regions import RegionReader
 
 _NOTATIONS = ("betza", "parlett", "step", "chain")
 _STEP_KEYS = ("directions", "steps", "blockable")
@@ -45,17 +37,13 @@ def read_letters(node: YamlNode, letters: Collection[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(read_letter(item, letters) for item in node.items()))
 
 
-class PatternReader:
-    """For one kind of piece, whose capture is `capture` unless a pattern says otherwise."""
+class PatternReader(NamedTuple):
+    """Reads the moves of one kind of piece."""
 
-    def __init__(
-        self,
-        board: Board,
-        letters: Collection[str],
-        region: Callable[[YamlNode], Region],
-        capture: str,
-    ) -> None:
-        self._board, self._letters, self._region, self._capture = board, letters, region, capture
+    regions: RegionReader
+    letters: Collection[str]  # Of all the pieces.
+    own_letter: str
+    capture: str  # Unless a pattern says otherwise.
 
     def of_piece(self, piece: YamlNode) -> list[Pattern]:
         patterns = []
@@ -79,9 +67,7 @@ class PatternReader:
             for key in own:
                 if node.get(key).given and keys != [owner]:
                     raise node.get(key).error(f"this key goes with '{owner}'")
-        if keys == ["chain"]:
-            return [self._chain(node)]
-        return self._notation(node, keys[0])
+        return [self._chain(node)] if keys == ["chain"] else self._notation(node, keys[0])
 
     def _notation(self, node: YamlNode, key: str) -> list[Pattern]:
         place = node.get(key)
@@ -97,7 +83,7 @@ class PatternReader:
         except NotationError as error:
             raise place.error(f"bad {key.title()} '{excerpt(place.text(), 60)}' {error}") from None
         for term in {term for pattern in patterns for term in pattern.terms()}:
-            if term.directions and not strides_of(term, self._board, 0):
+            if term.directions and not strides_of(term, self.regions.board, 0):
                 raise place.error(f"the directions '{''.join(term.directions)}' leave no move")
         return patterns
 
@@ -124,18 +110,16 @@ class PatternReader:
             pattern = pattern._replace(capture=node.get("capture").word(CAPTURES))
         if node.get("over").given:
             pattern = _hopping(pattern)._replace(over=self._screens(node.get("over")))
+        passable, collide = node.get("passable"), node.get("collide")
         pattern = self._captured(node, pattern)._replace(
             repeat=node.get("repeat").flag(pattern.repeat),
-            passable=node.get("passable").flag() if node.get("passable").given else None,
+            passable=passable.flag() if passable.given else None,
             origins=self._where(node.get("from"), node.get("not-from")),
             targets=self._where(node.get("onto"), node.get("not-onto")),
         )
         hops = any(term.beyond for term in pattern.terms())
         if pattern.passable and (hops or len(pattern.legs) > 1):
-            raise node.get("passable").error(
-                "only a move along one line, without a hop, is passable"
-            )
-        collide = node.get("collide")
+            raise passable.error("only a move along one line, without a hop, is passable")
         if not hops:
             return [pattern if collide.flag(True) else pattern.with_terms(captures=False)]
         if not collide.flag():
@@ -145,7 +129,7 @@ class PatternReader:
         return [pattern, pattern.with_terms(beyond=0, moves=False, captures=True)]
 
     def _captured(self, node: YamlNode, pattern: Pattern) -> Pattern:
-        pattern = pattern._replace(capture=pattern.capture or self._capture)
+        pattern = pattern._replace(capture=pattern.capture or self.capture)
         if pattern.capture != OVERTAKE:
             return pattern
         if len(pattern.legs) > 1:
@@ -157,16 +141,16 @@ class PatternReader:
         if "any" in words:
             return ()
         return tuple(
-            word if word in ("enemy", "friend") else read_letter(item, self._letters)
+            word if word in ("enemy", "friend") else read_letter(item, self.letters)
             for word, item in words.items()
         )
 
     def _where(self, inside: YamlNode, outside: YamlNode) -> Region | None:
-        region = self._region(inside) if inside.given else None
+        region = self.regions.read(inside, self.own_letter) if inside.given else None
         if not outside.given:
             return region
-        barred = self._region(outside)
-        allowed = region.masks if region else [self._board.open] * len(barred.masks)
+        barred = self.regions.read(outside, self.own_letter)
+        allowed = region.masks if region else [self.regions.board.open] * len(barred.masks)
         masks = tuple(a & ~b for a, b in zip(allowed, barred.masks, strict=True))
         return Region(f"{region.words if region else 'a square'} outside {barred.words}", masks)
 
@@ -196,4 +180,4 @@ def _step(node: YamlNode) -> Pattern:
         read_directions(directions.text("")),
         most=UNLIMITED if unlimited else steps.whole(1, UNLIMITED, 1),
     )
-    return Pattern(((blockable(term) if node.get("blockable").flag() else term,),))
+    return Pattern(((term.as_blockable() if node.get("blockable").flag() else term,),))

@@ -21,14 +21,10 @@ def declared_options(root: YamlNode) -> list[Option]:
     for node in _built_in(root):
         if str(node.value).startswith("$"):
             raise node.error(f"give a plain value; this is the default of -o {node.key} already")
-    plies = root.get("draws").get("max-plies").whole(1, _MOST_PLIES, 1000)
+    clock, limit = _built_in(root)
+    plies = limit.whole(1, _MOST_PLIES, 1000)
     options = [
-        Option(
-            "clock",
-            root.get("clock").word(clocks, "none"),
-            f"A game clock: {presets}.",
-            choices=clocks,
-        ),
+        Option("clock", clock.word(clocks, "none"), f"A game clock: {presets}.", choices=clocks),
         Option("max-plies", plies, "The game is drawn after this many plies.", 1, _MOST_PLIES),
     ]
     for name, node in root.get("options").entries().items():
@@ -57,9 +53,8 @@ def with_settings(root: YamlNode, settings: Mapping[str, Any]) -> YamlNode:
             raise node.error(f"no option '{excerpt(name)}' is declared; {suggest(name, declared)}")
         return node._replace(value=settings[name])
 
-    return root._replace(
-        value=root.value | {"options": root.get("options")._replace(value=None)}
-    ).map(fill)
+    undeclared = root.value | {"options": root.get("options")._replace(value=None)}
+    return root._replace(value=undeclared).map(fill)
 
 
 def _option(name: str, node: YamlNode) -> Option:
@@ -73,9 +68,7 @@ def _option(name: str, node: YamlNode) -> Option:
         for item in node.get("choices").items()
     )
     default = node.get("default")
-    value = (
-        default.value if type(default.value) in (bool, int) or not default.given else default.text()
-    )
+    value = default.value if isinstance(default.value, int | None) else default.text()
     option = Option(name, value, node.get("help").text(""), low, high, choices)
     cases = node.get("cases").entries()
     checks = [(default, option_text(value))] if default.given else []

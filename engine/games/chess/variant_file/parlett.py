@@ -2,18 +2,9 @@
 
 import re
 
-from referee.engine.games.chess.model.patterns import (
-    DIAGONAL,
-    MAX_LEAP,
-    MAX_LEGS,
-    ORTHOGONAL,
-    OVERTAKE,
-    UNLIMITED,
-    NotationError,
-    Pattern,
-    Term,
-    blockable,
-)
+from referee.engine.games.chess.model.geometry import DIAGONAL, ORTHOGONAL
+from referee.engine.games.chess.model.patterns import OVERTAKE, UNLIMITED, Pattern, Term
+from referee.engine.games.chess.variant_file import MAX_LEAP, MAX_LEGS, NotationError
 
 _LINES = {
     "*": [Term(ORTHOGONAL), Term(DIAGONAL)],
@@ -117,7 +108,7 @@ class _ParlettReader:
         if manner == "^":
             raise self._error("a capture by leaping ('^') goes in a straight line", back=1)
         term = Term(leap, _HALVES[self._take("[<>]")])
-        return Pattern(((term if manner else blockable(term),),))
+        return Pattern(((term if manner else term.as_blockable(),),))
 
     def _distance(self) -> tuple[int, int]:
         if not (text := self._take(_DISTANCE)):

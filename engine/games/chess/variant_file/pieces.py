@@ -1,14 +1,10 @@
 """Reads the `pieces` of a variant file."""
 
 import re
-from collections.abc import Mapping
-from functools import partial
 
 from referee.engine.files.yaml_node import YamlNode
-from referee.engine.games.chess.model.geometry import Board
 from referee.engine.games.chess.model.men import Mutation, PieceType
 from referee.engine.games.chess.model.patterns import DISPLACE, RANGE, Pattern
-from referee.engine.games.chess.model.variant import Lettering
 from referee.engine.games.chess.variant_file.document import overlay, without
 from referee.engine.games.chess.variant_file.moves import PATTERN_KEYS, PatternReader, read_letters
 from referee.engine.games.chess.variant_file.regions import RegionReader
@@ -20,23 +16,16 @@ PIECE_KEYS = (
     *("royal", "pawn", "neutral", "iron", "cannot-take", "capture", "custodial", "paralysis"),
     "relay",
 )
-_COMPASS = {"north": 0, "east": 90, "south": 180, "west": 270}
-_HEX_COMPASS = {"north": 0, "north-east": 60, "south-east": 120, "south": 180}
-_HEX_COMPASS |= {"south-west": 240, "north-west": 300}
 _TURNS = {"forward": 0, "right": 90, "back": 180, "left": 270}
 _HEX_TURNS = {"forward": 0, "forward-right": 60, "back-right": 120, "back": 180}
 _HEX_TURNS |= {"back-left": 240, "forward-left": 300}
 
 
-def compass(board: Board) -> Mapping[str, int]:
-    return _COMPASS if board.shape == "square" else _HEX_COMPASS
-
-
 def piece_nodes(root: YamlNode) -> dict[str, YamlNode]:
     """Each piece by its letter, laid over `every-piece`."""
     common = root.get("every-piece").only(*PIECE_KEYS)
-    pieces = {}
-    for key, node in root.get("pieces").entries().items():
+    section, pieces = root.get("pieces"), {}
+    for key, node in section.entries().items():
         if not re.fullmatch(r"[a-z*]", key):
             raise node.error("a piece's key is one letter, or '*' for a neutral piece")
         neutral = is_neutral(node.only(*PIECE_KEYS))
@@ -44,9 +33,7 @@ def piece_nodes(root: YamlNode) -> dict[str, YamlNode]:
             raise node.error("the piece '*' is always neutral")
         pieces[key.upper()] = node if neutral else overlay(common, node)
     if not 1 <= len(pieces) <= MAX_KINDS:
-        raise root.get("pieces").error(
-            f"give from 1 to {MAX_KINDS} kinds of piece, not {len(pieces)}"
-        )
+        raise section.error(f"give from 1 to {MAX_KINDS} kinds of piece, not {len(pieces)}")
     return pieces
 
 
@@ -55,10 +42,8 @@ def is_neutral(node: YamlNode) -> bool:
 
 
 class PieceReader:
-    def __init__(
-        self, nodes: dict[str, YamlNode], lettering: Lettering, regions: RegionReader
-    ) -> None:
-        self._nodes, self._lettering, self._regions = nodes, lettering, regions
+    def __init__(self, nodes: dict[str, YamlNode], regions: RegionReader) -> None:
+        self._nodes, self._lettering, self._regions = nodes, regions.lettering, regions
 
     def kinds(self) -> dict[str, PieceType]:
         kinds: dict[str, PieceType] = {}
@@ -82,16 +67,15 @@ class PieceReader:
         royal, neutral = node.get("royal").flag(), is_neutral(node)
         if neutral:
             node.only("name", "glyph", "neutral", "value", "iron", "betza", "parlett", "moves")
-        initial = node.get("initial")
+        if not (initial := node.get("initial")).given:
+            initial = initial._replace(value="start")
         return PieceType(
             letter=letter,
             name=name,
             glyph=glyph,
             value=node.get("value").number(0, 10_000, 0 if royal or neutral else 3),
             patterns=patterns,
-            initial=self._regions.read(
-                initial if initial.given else initial._replace(value="start"), letter
-            ),
+            initial=self._regions.read(initial, letter),
             facings=self._facings(node.get("facing")),
             mutations=tuple(self._mutation(item, letter) for item in node.get("mutate").items()),
             cannot_take=read_letters(node.get("cannot-take"), self._nodes),
@@ -105,8 +89,7 @@ class PieceReader:
 
     def _patterns(self, letter: str) -> PatternReader:
         capture = self._nodes[letter].get("capture").word((DISPLACE, RANGE), DISPLACE)
-        region = partial(self._regions.read, letters=letter)
-        return PatternReader(self._lettering.board, self._nodes, region, capture)
+        return PatternReader(self._regions, self._nodes, letter, capture)
 
     def _borrowed(self, letter: str) -> list[Pattern]:
         """The patterns that other pieces relay to this one."""
@@ -126,12 +109,10 @@ class PieceReader:
     def _facings(self, node: YamlNode) -> tuple[int, ...]:
         board, sides = self._lettering.board, self._lettering.sides
         turns = _TURNS if board.shape == "square" else _HEX_TURNS
-        word = node.word([*turns, *compass(board)], "forward")
-        owners = [side.facing for side in (*sides, sides[0])]
-        return tuple(
-            (facing + turns[word]) % 360 if word in turns else compass(board)[word]
-            for facing in owners
-        )
+        word = node.word([*turns, *board.compass], "forward")
+        if word in board.compass:
+            return (board.compass[word],) * (len(sides) + 1)
+        return tuple((side.facing + turns[word]) % 360 for side in (*sides, sides[0]))
 
     def _mutation(self, node: YamlNode, letter: str) -> Mutation:
         when = node.only("when", "to", "optional").get("when")

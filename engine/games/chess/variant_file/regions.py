@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterable
+from itertools import product, starmap
 
 from referee.engine.files.errors import excerpt, suggest
 from referee.engine.files.yaml_node import YamlNode
 from referee.engine.games.chess.model.bits import Lazy, mask_of
-from referee.engine.games.chess.model.geometry import Board
+from referee.engine.games.chess.model.geometry import Board, Region
 from referee.engine.games.chess.model.men import any_of
-from referee.engine.games.chess.model.patterns import Region
 from referee.engine.games.chess.model.variant import Lettering
 
 _SQUARES = re.compile(r"([a-z][0-9]{1,3})(?:\s*-\s*([a-z][0-9]{1,3}))?")
@@ -31,12 +31,12 @@ def read_squares(board: Board, node: YamlNode) -> int:
 
 class RegionReader:
     def __init__(self, lettering: Lettering, start_cells: bytes) -> None:
-        self._lettering, self._board, self._cells = lettering, lettering.board, start_cells
-        self._own_ranks = Lazy(self._board.own_ranks)
+        self.lettering, self.board, self.start_cells = lettering, lettering.board, start_cells
+        self._own_ranks = Lazy(self.board.own_ranks)
 
     def read(self, node: YamlNode, letters: Collection[str]) -> Region:
         """`start` and `opposite` refer to the pieces with these letters."""
-        sides = self._lettering.sides
+        sides = self.lettering.sides
         names = [side.name.lower() for side in sides]
         if isinstance(node.value, dict):
             nodes = [node.only(*names).get(name) for name in names]
@@ -53,33 +53,31 @@ class RegionReader:
         return Region(words, tuple(masks))
 
     def _mask(self, node: YamlNode, term: str, side: int, letters: Collection[str]) -> int:
-        board, sides = self._board, self._lettering.sides
+        board, sides = self.board, self.lettering.sides
         facing = sides[side % len(sides)].facing
         if match := _RANKS.fullmatch(term):
             ranks = self._own_ranks[facing]
             low, high = sorted((int(match[1]), int(match[2] or match[1])))
-            if low < 1 or high > max(ranks.values()):
-                raise node.error(
-                    f"'{term}' is off the board, which has {max(ranks.values())} ranks"
-                )
+            count = max(ranks.values())
+            if low < 1 or high > count:
+                raise node.error(f"'{term}' is off the board, which has {count} ranks")
             return mask_of(square for square, rank in ranks.items() if low <= rank <= high)
         if match := _FILES.fullmatch(term):
             first, last = sorted((match[1], match[2] or match[1]))
             if first not in board.letters or last not in board.letters:
-                raise node.error(
-                    f"'{term}' is off the board, whose last file is {board.letters[-1]}"
-                )
+                edge = board.letters[-1]
+                raise node.error(f"'{term}' is off the board, whose last file is {edge}")
             return mask_of(at for name, at in board.squares.items() if first <= name[0] <= last)
         if term == "last":
             return mask_of(self._last_squares(facing))
         if term in ("start", "opposite"):
-            codes = {self._lettering.codes.get((letter, side)) for letter in letters}
-            start = [square for square in board.points if self._cells[square] in codes]
+            codes = {self.lettering.codes.get((letter, side)) for letter in letters}
+            start = [square for square in board.points if self.start_cells[square] in codes]
             return mask_of(start if term == "start" else map(board.opposite, start))
         return _rectangle(board, node, term)
 
     def _last_squares(self, facing: int) -> Iterable[int]:
-        board = self._board
+        board = self.board
         if board.shape == "star":
             ranks = self._own_ranks[facing]
             return [square for square, rank in ranks.items() if rank == board.ranks]
@@ -114,9 +112,5 @@ def _rectangle(board: Board, node: YamlNode, term: str) -> int:
         if name not in board.squares:
             raise node.error(f"the square {name} is off the board")
     files, ranks = zip(*(board.place(board.squares[name]) for name in corners), strict=True)
-    inside = (
-        board.square(file, rank)
-        for file in range(min(files), max(files) + 1)
-        for rank in range(min(ranks), max(ranks) + 1)
-    )
-    return mask_of(square for square in inside if square in board.points)
+    inside = product(range(min(files), max(files) + 1), range(min(ranks), max(ranks) + 1))
+    return mask_of(square for square in starmap(board.square, inside) if square in board.points)

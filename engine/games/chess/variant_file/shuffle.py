@@ -1,5 +1,6 @@
 """The 960 numbered back ranks of Fischer's random chess."""
 
+from collections.abc import Sequence
 from itertools import combinations
 
 from referee.engine.files.yaml_node import YamlNode
@@ -7,17 +8,23 @@ from referee.engine.games.chess.model.bits import mask_of
 from referee.engine.games.chess.model.men import FIRST_MAN
 from referee.engine.games.chess.model.position import Position
 
-ARRANGEMENTS = 960
+_ARRANGEMENTS = range(960)
 _USUAL = "RNBQKBNR"
 
 
-def check_shuffle(node: YamlNode, start: Position) -> None:
+def read_shuffle(node: YamlNode, start: Position) -> Sequence[int]:
+    """The numbers of the arrangements that a deal draws from: all, one or none."""
+    if not (isinstance(node.value, dict) or node.flag()):
+        return ()
     variant, board = start.variant, start.variant.board
     fits = (board.shape, board.files, len(variant.sides)) == ("square", 8, 2)
     if not fits or any(start.cells[at] < FIRST_MAN for at in (*board.rows[0], *board.rows[-1])):
         raise node.error("shuffling needs two sides, 8 files and both back ranks full")
     if start.castling and not (variant.castling and variant.castling.free):
         raise node.error("shuffled pieces can castle only with 'free: true' under castling")
+    if isinstance(node.value, dict) and node.only("number").get("number").given:
+        return [node.get("number").whole(0, _ARRANGEMENTS[-1])]
+    return _ARRANGEMENTS
 
 
 def shuffled(start: Position, number: int) -> Position:
