@@ -37,8 +37,7 @@ def _word(kind: PieceType) -> str:
 
 def _is_building(book: Rulebook, kind: PieceType) -> bool:
     """A building is a piece that no vector takes anywhere."""
-    actions = book.actions[kind.letter]
-    return not any(lands(cell.use) for action in actions for cell in action.vector.cells())
+    return not any(action.vector.lands() for action in book.actions[kind.letter])
 
 
 class HexwarCensus(Census):

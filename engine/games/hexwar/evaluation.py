@@ -6,7 +6,7 @@ from functools import cache
 from referee.engine.games.hexwar.grid import ATTACK_PHASE, CELLS, CENTRE, distance
 from referee.engine.games.hexwar.movegen.generator import MoveGenerator
 from referee.engine.games.hexwar.notation import read_move
-from referee.engine.games.hexwar.pieces import CASTLE, EMPTY, Board, Contents
+from referee.engine.games.hexwar.pieces import CASTLE, EMPTY, Board
 
 _HIT_POINT = 100
 _CASTLE_HIT_POINT = 1000
@@ -17,8 +17,8 @@ _CLOSE_ENOUGH = 2  # Crowding the Castle leaves no cells to attack it from.
 
 
 class Evaluator:
-    def __init__(self, contents: Contents, generator: MoveGenerator) -> None:
-        self._contents, self._generator = contents, generator
+    def __init__(self, generator: MoveGenerator) -> None:
+        self._contents, self._generator = generator.ruleset.contents, generator
         self._value = cache(self._find_value)
         self._standing = cache(self._find_standing)
 

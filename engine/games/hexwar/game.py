@@ -7,8 +7,8 @@ from referee.engine.game import GameSpec
 from referee.engine.games.hexwar.explain.illegal import ILLEGAL_REASONS
 from referee.engine.games.hexwar.grid import ATTACK_PHASE, NAMES
 from referee.engine.games.hexwar.movegen.compiler import Ruleset
-from referee.engine.games.hexwar.notation import Position, mirrored, read_pieces, read_position
-from referee.engine.games.hexwar.pieces import CASTLE, EMPTY, Board
+from referee.engine.games.hexwar.notation import Position, read_pieces, read_position
+from referee.engine.games.hexwar.pieces import CASTLE, EMPTY, Board, mirrored
 from referee.engine.games.hexwar.rule_file.rule_codes import DEFAULT_SET, choose_rules
 from referee.engine.games.hexwar.rule_file.rulebook import built_in_rulebook, read_rulebook
 from referee.engine.games.hexwar.state import HexwarState, SharedRules

@@ -1,21 +1,13 @@
 """Positions and moves as text."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from referee.engine.files.errors import InputError, excerpt
 from referee.engine.foul import BAD_MOVE_TEXT, Foul
-from referee.engine.games.hexwar.grid import (
-    CELL_NAMED,
-    CELLS,
-    NAMES,
-    PHASE_NAMES,
-    SIDE_NAMES,
-    opposite,
-)
+from referee.engine.games.hexwar.grid import CELL_NAMED, CELLS, NAMES, PHASE_NAMES, SIDE_NAMES
 from referee.engine.games.hexwar.pieces import EMPTY, TOWER, Board, Contents
 
 PASS = "pass"
@@ -23,6 +15,9 @@ PASS = "pass"
 _NO_PIECES = "-"
 _CHANGE = "[a-z][0-9]{1,2}=(?:0|[A-Za-z][1-9]?)"
 _MOVE = re.compile(f"[a-z][0-9]{{1,2}}:{_CHANGE}(?:,{_CHANGE})*")
+
+# (cell, what it held before the action, what it holds now), in board order.
+Changes = tuple[tuple[int, str, str], ...]
 
 
 class Position(NamedTuple):
@@ -94,13 +89,7 @@ def _at_full_strength(text: str, contents: Contents) -> str:
     return letter
 
 
-def mirrored(board: Board) -> Board:
-    """The board turned half round, with the sides swapped."""
-    turned = (board[opposite(cell)] for cell in CELLS)
-    return [held if held.startswith(TOWER) else held.swapcase() for held in turned]
-
-
-def write_move(origin: int, changes: Iterable[tuple[int, str, str]]) -> str:
+def write_move(origin: int, changes: Changes) -> str:
     return NAMES[origin] + ":" + ",".join([f"{NAMES[cell]}={now}" for cell, _, now in changes])
 
 

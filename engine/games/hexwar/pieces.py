@@ -48,7 +48,7 @@ class Contents(dict[str, Holding]):
             return self.written(kind.letter, side, left - 1)
         return self.written(kind.becomes, mover if side is None else side)
 
-    def of(self, letter: str, side: int | None) -> frozenset[str]:
-        """That piece at every strength."""
-        strengths = range(1, self.kinds[letter].hit_points + 1)
-        return frozenset(self.written(letter, side, left) for left in strengths)
+
+def mirrored(board: Board) -> Board:
+    """The board turned half round, with the sides swapped."""
+    return [held if held.startswith(TOWER) else held.swapcase() for held in reversed(board)]

@@ -28,8 +28,9 @@ class SharedRules:
         self.ruleset, self.turn_limit = ruleset, turn_limit
         self.book, self.contents = ruleset.book, ruleset.contents
         self.generator = MoveGenerator(ruleset)
-        self.evaluator = Evaluator(self.contents, self.generator)
-        self.castles = [self.contents.of(CASTLE, side) for side in (0, 1)]
+        self.evaluator = Evaluator(self.generator)
+        castles = [content for content in self.contents if content.startswith(CASTLE)]
+        self.castles = frozenset(castles), frozenset(map(str.lower, castles))  # At every strength.
 
     @cached_property
     def legend(self) -> Sequence[LegendEntry]:
@@ -70,8 +71,7 @@ class HexwarState(BoardState):
 
     def play(self, move: str) -> None:
         if move not in self._legal():
-            rules = self._rules
-            raise diagnose(move, self._position(), self.moves(), rules.contents, rules.generator)
+            raise diagnose(move, self._position(), self.moves(), self._rules.generator)
         census = self._census
         if census and move != PASS and not census.record_step(self._board, read_move(move)):
             census.record(self._board, self._path(move), self._side)

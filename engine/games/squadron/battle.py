@@ -4,15 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from referee.engine.games.squadron.cards import (
-    BOMBER,
-    Aircraft,
-    Card,
-    Deck,
-    Squadron,
-    aircraft_of,
-    same_cards,
-)
+from referee.engine.games.squadron.cards import Card, Deck, Squadron, aircraft_of, same_cards
 from referee.engine.games.squadron.plays import Played, Situation
 from referee.engine.seeds import derive, shuffled
 
@@ -33,7 +25,7 @@ class Placed:
     def __post_init__(self) -> None:
         aircraft = aircraft_of(self.cards)
         assert aircraft
-        self.aircraft: Aircraft = aircraft
+        self.aircraft = aircraft
 
 
 @dataclass
@@ -102,7 +94,5 @@ class Battle:
         return [
             placed
             for placed in self.table
-            if placed.role == "laid"
-            and placed.owner != self.to_move
-            and placed.aircraft.category == BOMBER
+            if placed.role == "laid" and placed.owner != self.to_move and placed.aircraft.is_bomber
         ]

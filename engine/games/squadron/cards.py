@@ -18,6 +18,10 @@ class Aircraft(NamedTuple):
     def alliance(self) -> str:
         return "Axis" if self.axis else "Allies"
 
+    @property
+    def is_bomber(self) -> bool:
+        return self.category == BOMBER
+
 
 class Card:
     """A deck makes each card once, so cards compare by identity. A wild has no `aircraft`."""
@@ -63,8 +67,3 @@ def without(cards: Iterable[Card], used: Iterable[Card]) -> list[Card]:
         if card in left:
             left.remove(card)
     return left
-
-
-def listed(cards: Sequence[Card]) -> str:
-    shown = ", ".join(map(repr, cards[:20])) + (", …" if len(cards) > 20 else "")
-    return f"[{shown}]"

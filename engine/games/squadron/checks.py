@@ -5,12 +5,10 @@ from collections.abc import Callable, Sequence
 
 from referee.engine.foul import Kind, Rule
 from referee.engine.games.squadron.cards import (
-    FIGHTER,
     SQUADRON_SIZE,
     Card,
     Squadron,
     aircraft_of,
-    listed,
     same_cards,
     without,
 )
@@ -28,6 +26,11 @@ SWAP_WRONG_TYPE = Rule(
     "exchange-wrong-type", Kind.CHEATING, "offers other than the type that the wild stands in for"
 )
 SWAP_RULES = (SWAP_NOT_HELD, SWAP_NO_WILD, SWAP_WRONG_TYPE)
+
+
+def listed(cards: Sequence[Card]) -> str:
+    shown = ", ".join(map(repr, cards[:20])) + (", …" if len(cards) > 20 else "")
+    return f"[{shown}]"
 
 
 class Claim:
@@ -97,7 +100,7 @@ def _squadron_all_wild(claim: Claim) -> str | None:
 @_cheating("attacker-not-fighter", "attacks with bombers")
 def _attacker_not_fighter(claim: Claim) -> str | None:
     for fighters, _ in claim.finish.attacks:
-        if (aircraft := aircraft_of(fighters)) and aircraft.category != FIGHTER:
+        if (aircraft := aircraft_of(fighters)) and aircraft.is_bomber:
             return f"{aircraft.name} is a bomber. Only fighters attack; lay bombers down instead."
     return None
 

@@ -1,13 +1,6 @@
 """Legal situations that bots tend to get wrong: wilds, a last card, a deep stack, many targets."""
 
-from referee.engine.games.squadron.cards import (
-    BOMBER,
-    SQUADRON_SIZE,
-    Card,
-    Deck,
-    Squadron,
-    aircraft_of,
-)
+from referee.engine.games.squadron.cards import SQUADRON_SIZE, Card, Deck, Squadron, aircraft_of
 from referee.engine.games.squadron.plays import Situation
 from referee.engine.seeds import Choose
 
@@ -42,7 +35,7 @@ def edge_case_situation(deck: Deck, choose: Choose) -> Situation:
         hand += of_one_type([card for card in free if card.aircraft], choose(1, SQUADRON_SIZE))
     targets: list[Squadron] = []
     for _ in range(some(2, 10)):
-        bombers = [card for card in free if card.aircraft and card.aircraft.category == BOMBER]
+        bombers = [card for card in free if card.aircraft and card.aircraft.is_bomber]
         if squadron := of_one_type(bombers, SQUADRON_SIZE - choose(0, 2)):
             squadron += wilds(SQUADRON_SIZE - len(squadron))
         if len(squadron) == SQUADRON_SIZE:

@@ -38,7 +38,7 @@ def _sees_three_cards(check: Check, claim: Claim) -> str | None:
 
 def _lays_fighters(claim: Claim) -> bool:
     kinds = map(aircraft_of, claim.finish.squadrons)
-    return any(kind and kind.category == "fighter" for kind in kinds)
+    return any(kind and not kind.is_bomber for kind in kinds)
 
 
 _ALTERATIONS: dict[Mutant, Alteration] = {

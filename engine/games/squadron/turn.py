@@ -5,14 +5,7 @@ import re
 from referee.engine.files.errors import excerpt
 from referee.engine.foul import Rule
 from referee.engine.games.squadron import checks, mutants
-from referee.engine.games.squadron.cards import (
-    Card,
-    Squadron,
-    aircraft_of,
-    listed,
-    same_cards,
-    without,
-)
+from referee.engine.games.squadron.cards import Card, Squadron, aircraft_of, same_cards, without
 from referee.engine.games.squadron.plays import Attack, Draw, Finish, Played, Situation, Swap
 
 _WHOLE_NUMBER = re.compile(r"\s*\+?0*([0-9]{1,9})\s*")
@@ -49,17 +42,15 @@ class Turn:
     def swap(self, swap: Swap) -> None:
         aircraft, wild = swap
         if self._hand is not None and aircraft not in self._hand:
-            held = listed(self._hand)
+            held = checks.listed(self._hand)
             self._call(checks.SWAP_NOT_HELD, f"{aircraft} is not in your hand, which is {held}.")
         table = map(self._after_swaps, [*self._situation.table, *self._offered])
         homes = [squadron for squadron in table if wild in squadron and not wild.aircraft]
         if not homes:
             self._call(checks.SWAP_NO_WILD, f"{wild} is not a wild in any squadron of TABLE.")
         elif all(aircraft_of(home) != aircraft.aircraft for home in homes):
-            self._call(
-                checks.SWAP_WRONG_TYPE,
-                f"{wild} is in {listed(homes[0])}. Offer a card of that type, not {aircraft}.",
-            )
+            advice = f"Offer a card of that type, not {aircraft}."
+            self._call(checks.SWAP_WRONG_TYPE, f"{wild} is in {checks.listed(homes[0])}. {advice}")
         if self._hand is not None:
             self._hand = [*without(self._hand, [aircraft]), wild]
         self._swaps.append(swap)

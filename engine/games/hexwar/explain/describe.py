@@ -3,17 +3,9 @@
 from referee.engine.games.hexwar.grid import NAMES
 from referee.engine.games.hexwar.movegen.paths import Path
 from referee.engine.games.hexwar.pieces import Board, Holding
+from referee.engine.games.hexwar.rule_file import vectors
 from referee.engine.games.hexwar.rule_file.formats import CellPattern, Format, Placeholder
 from referee.engine.games.hexwar.rule_file.rulebook import Rulebook
-from referee.engine.games.hexwar.rule_file.vectors import (
-    CLEAR,
-    DAMAGE,
-    DESTROY,
-    HITS,
-    LAND,
-    SHOW,
-    lands,
-)
 from referee.engine.picture import Mark, MoveNote
 
 _LAST_RESORT: Format = ("Act with ", Placeholder("P", "O"))
@@ -21,7 +13,7 @@ _LAST_RESORT: Format = ("Act with ", Placeholder("P", "O"))
 
 def explain(book: Rulebook, board: Board, path: Path) -> MoveNote:
     """`board` is as it was before the move."""
-    clicks = [path.origin, *(cell for cell, use in path.uses if use != SHOW)]
+    clicks = [path.origin, *(cell for cell, use in path.uses if use != vectors.SHOW)]
     description = _fill(_format(book, board, path), book, board, path, path.origin)
     return MoveNote(description, _marks(path), [NAMES[cell] for cell in clicks])
 
@@ -45,7 +37,7 @@ def _fits(pattern: CellPattern, held: Holding, use: str) -> bool:
 
 
 def _covers(wanted: str, use: str) -> bool:
-    return use.startswith(wanted) or (wanted, use) == (DAMAGE, DESTROY)
+    return use.startswith(wanted) or (wanted, use) == (vectors.DAMAGE, vectors.DESTROY)
 
 
 def _fill(parts: Format, book: Rulebook, board: Board, path: Path, subject: int) -> str:
@@ -67,13 +59,13 @@ def _fill(parts: Format, book: Rulebook, board: Board, path: Path, subject: int)
 def _marks(path: Path) -> dict[str, Mark]:
     marks: dict[str, Mark] = {}
     origin_use = path.action.vector.origin_use
-    if origin_use in HITS:
+    if origin_use in vectors.HITS:
         marks[NAMES[path.origin]] = "hit"
-    elif origin_use.startswith((LAND, SHOW)) and origin_use != CLEAR:
+    elif origin_use.startswith((vectors.LAND, vectors.SHOW)) and origin_use != vectors.CLEAR:
         marks[NAMES[path.origin]] = "from"
     for cell, use in path.uses:
-        if use == SHOW:
+        if use == vectors.SHOW:
             marks.setdefault(NAMES[cell], "path")
         else:
-            marks[NAMES[cell]] = "to" if lands(use) else "hit"
+            marks[NAMES[cell]] = "to" if vectors.lands(use) else "hit"
     return marks

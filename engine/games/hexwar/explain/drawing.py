@@ -7,19 +7,8 @@ from referee.engine.games.hexwar.grid import CELLS, NAMES, PHASE_NAMES, PLACES, 
 from referee.engine.games.hexwar.movegen.compiler import Ruleset
 from referee.engine.games.hexwar.notation import Position
 from referee.engine.games.hexwar.pieces import CASTLE, EMPTY, TOWER, Contents, PieceType
-from referee.engine.games.hexwar.rule_file.vectors import (
-    CLEAR,
-    DAMAGE,
-    DESTROY,
-    ENEMY,
-    FRIEND,
-    HITS,
-    LAND,
-    NEUTRAL,
-    CellTest,
-    Vector,
-    lands,
-)
+from referee.engine.games.hexwar.rule_file import vectors
+from referee.engine.games.hexwar.rule_file.vectors import CellTest, Vector
 from referee.engine.picture import Cell, LegendEntry, Picture, Piece
 
 _WAYS = ("forward", "forward-right", "back-right", "back", "back-left", "forward-left")
@@ -28,7 +17,7 @@ _GROUPS_OF_WAYS = {
     frozenset((1, 5)): "diagonally forward",
     frozenset((2, 4)): "diagonally back",
 }
-_VERBS = {DAMAGE: "hits", DESTROY: "destroys", CLEAR: "clears"}
+_VERBS = {vectors.DAMAGE: "hits", vectors.DESTROY: "destroys", vectors.CLEAR: "clears"}
 
 
 def picture(position: Position, contents: Contents, legend: Sequence[LegendEntry]) -> Picture:
@@ -84,15 +73,15 @@ def _vector_words(vector: Vector, contents: Contents) -> str:
         steps = ", ".join(_cell_words(cell, contents) for cell in cells)
         parts.append(f"{way} {steps}".strip())
     words = ", then ".join(parts)
-    if vector.origin_use not in (CLEAR, DESTROY):
-        return f"{words}, and {'is hit' if vector.origin_use == DAMAGE else 'stays'}"
-    return words if any(lands(cell.use) for cell in vector.cells()) else f"{words}, and dies"
+    if vector.origin_use not in (vectors.CLEAR, vectors.DESTROY):
+        return f"{words}, and {'is hit' if vector.origin_use == vectors.DAMAGE else 'stays'}"
+    return words if vector.lands() else f"{words}, and dies"
 
 
 def _cell_words(cell: CellTest, contents: Contents) -> str:
     what = _test_words(cell, contents)
-    if lands(cell.use):
-        new = "" if cell.use == LAND else f" as {contents.kinds[cell.use[1]].name}"
+    if vectors.lands(cell.use):
+        new = "" if cell.use == vectors.LAND else f" as {contents.kinds[cell.use[1]].name}"
         words = f"to {what}{new}"
     else:
         words = f"{_VERBS.get(cell.use, 'over')} {what}"
@@ -103,18 +92,15 @@ def _cell_words(cell: CellTest, contents: Contents) -> str:
 
 
 def _test_words(cell: CellTest, contents: Contents) -> str:
-    marks = set(cell.factions or FRIEND + ENEMY + NEUTRAL)
+    admitted = cell.admitted(contents, side=0)  # So capitals are friends.
     owned = [letter for letter in contents.kinds if letter not in (EMPTY, TOWER)]
-    choices = []
-    if marks & {FRIEND, ENEMY}:
-        if EMPTY in cell.letters and cell.use not in HITS:
-            choices.append("a space")
-        whose = (
-            "any" if marks >= {FRIEND, ENEMY} else "a friendly" if FRIEND in marks else "an enemy"
-        )
-        if letters := [letter for letter in owned if letter in cell.letters]:
-            choices.append(f"{whose} {'piece' if letters == owned else '/'.join(letters)}")
-    if NEUTRAL in marks and TOWER in cell.letters:
+    friends = [letter for letter in owned if letter in admitted]
+    enemies = [letter for letter in owned if letter.lower() in admitted]
+    choices = ["a space"] if EMPTY in admitted else []
+    if letters := friends or enemies:
+        whose = "any" if friends and enemies else "a friendly" if friends else "an enemy"
+        choices.append(f"{whose} {'piece' if letters == owned else '/'.join(letters)}")
+    if TOWER in admitted:
         choices.append(f"a {contents.kinds[TOWER].name}")
     if choices[:2] == ["a space", "any piece"] and len(choices) == 3:
         return "anything"

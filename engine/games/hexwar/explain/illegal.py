@@ -7,7 +7,7 @@ from referee.engine.foul import Foul
 from referee.engine.games.hexwar.grid import ATTACK_PHASE, NAMES, SIDE_NAMES
 from referee.engine.games.hexwar.movegen.generator import MoveGenerator
 from referee.engine.games.hexwar.notation import PASS, Position, read_move
-from referee.engine.games.hexwar.pieces import EMPTY, Contents
+from referee.engine.games.hexwar.pieces import EMPTY
 
 ILLEGAL_REASONS = {
     "no-piece": "acts from an empty cell",
@@ -19,13 +19,7 @@ ILLEGAL_REASONS = {
 }
 
 
-def diagnose(
-    move: str,
-    position: Position,
-    legal: Sequence[str],
-    contents: Contents,
-    generator: MoveGenerator,
-) -> Foul:
+def diagnose(move: str, position: Position, legal: Sequence[str], generator: MoveGenerator) -> Foul:
     """The foul for a move that is not among `legal`. Text that is no move at all raises its own."""
     board, side, phase, _ = position
     claimed = None if move == PASS else read_move(move)
@@ -35,7 +29,7 @@ def diagnose(
         why = "you may pass only when you have no other action"
         return illegal_move(move, why, legal, "needless-pass")
     name = NAMES[claimed.origin]
-    kind, owner, _ = contents[board[claimed.origin]]
+    kind, owner, _ = generator.ruleset.contents[board[claimed.origin]]
     piece = f"the {kind.name} at {name}"
     if kind.letter == EMPTY:
         return illegal_move(move, f"no piece of yours is on {name}; it is empty", legal, "no-piece")

@@ -7,24 +7,13 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from referee.engine.games.hexwar.grid import NEIGHBOURS, STEPS, opposite
+from referee.engine.games.hexwar.notation import Changes
 from referee.engine.games.hexwar.pieces import EMPTY, TOWER, Contents
 from referee.engine.games.hexwar.rule_file.rulebook import Action, Rulebook
-from referee.engine.games.hexwar.rule_file.vectors import (
-    DAMAGE,
-    DESTROY,
-    ENEMY,
-    FRIEND,
-    HITS,
-    LAND,
-    NEUTRAL,
-    CellTest,
-)
+from referee.engine.games.hexwar.rule_file.vectors import DAMAGE, DESTROY, LAND, CellTest
 
 # The next step (None where the path may end) and the turn to make first, in the order to try.
 Ways = Sequence[tuple["CellStep | None", int]]
-
-# (cell, what it held before the action, what it holds now), in board order.
-Changes = tuple[tuple[int, str, str], ...]
 
 
 class CellStep:
@@ -79,21 +68,11 @@ class Ruleset:
         key = (test, side, ways)
         if key not in self._steps:
             places = frozenset(map(opposite, test.places)) if side else test.places
-            step = self._steps[key] = CellStep(self._admitted(test, side), places, test.use, ways)
+            admits = test.admitted(self.contents, side)
+            step = self._steps[key] = CellStep(admits, places, test.use, ways)
             if test.repeats:
                 step.ways = (*ways, (step, 0))  # Fewest repeats first.
         return self._steps[key]
-
-    def _admitted(self, test: CellTest, side: int) -> frozenset[str]:
-        admitted = set()
-        for content, (kind, owner, _) in self.contents.items():
-            if content == EMPTY:
-                marks = "" if test.use in HITS else FRIEND + ENEMY
-            else:
-                marks = NEUTRAL if owner is None else FRIEND if owner == side else ENEMY
-            if kind.letter in test.letters and set(marks) & set(test.factions or marks):
-                admitted.add(content)
-        return frozenset(admitted)
 
 
 def onward(ways: Ways, cell: int, heading: int) -> Iterator[tuple[CellStep | None, int, int]]:

@@ -10,15 +10,8 @@ from functools import partial
 from operator import getitem
 
 from referee.engine.games.hexwar.grid import CELLS, FORWARD, PHASE_NAMES, SIDE_NAMES
-from referee.engine.games.hexwar.movegen.compiler import (
-    Actor,
-    CellStep,
-    Changes,
-    Ruleset,
-    Ways,
-    onward,
-)
-from referee.engine.games.hexwar.notation import write_move
+from referee.engine.games.hexwar.movegen.compiler import Actor, CellStep, Ruleset, Ways, onward
+from referee.engine.games.hexwar.notation import Changes, write_move
 from referee.engine.games.hexwar.pieces import Board
 
 # The tree is dropped once it has this many paths; one position may not need more than that again.
@@ -43,7 +36,7 @@ class _Probe(dict[str, _Node | None]):
 
 class MoveGenerator:
     def __init__(self, ruleset: Ruleset) -> None:
-        self._ruleset = ruleset
+        self.ruleset = ruleset
         self._start_afresh()
 
     def moves(self, board: Board, side: int, phase: int) -> set[str]:
@@ -77,10 +70,10 @@ class MoveGenerator:
         ]
 
     def _root(self, side: int, phase: int, origin: int, content: str) -> _Node | None:
-        actor = Actor(self._ruleset.contents, content, side)
+        actor = Actor(self.ruleset.contents, content, side)
         walks = (
             (ways, FORWARD[side], actor.apply(action.vector.origin_use, origin, content, ()))
-            for action, ways in self._ruleset.compiled_actions(content, side, phase)
+            for action, ways in self.ruleset.compiled_actions(content, side, phase)
         )
         return self._node(actor, origin, origin, walks)
 
@@ -105,7 +98,7 @@ class MoveGenerator:
                 elif changes:
                     finished.add(changes)
         if self._paths > self._most_paths:
-            raise self._ruleset.book.source.error(
+            raise self.ruleset.book.source.error(
                 f"these vectors give over {MAX_PATHS:,} paths in one position; simplify them"
             )
         moves = tuple(write_move(origin, changes) for changes in finished)

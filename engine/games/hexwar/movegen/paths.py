@@ -3,15 +3,8 @@
 from typing import NamedTuple
 
 from referee.engine.games.hexwar.grid import FORWARD
-from referee.engine.games.hexwar.movegen.compiler import (
-    Actor,
-    CellStep,
-    Changes,
-    Ruleset,
-    Ways,
-    onward,
-)
-from referee.engine.games.hexwar.notation import write_move
+from referee.engine.games.hexwar.movegen.compiler import Actor, CellStep, Ruleset, Ways, onward
+from referee.engine.games.hexwar.notation import Changes, write_move
 from referee.engine.games.hexwar.pieces import Board
 from referee.engine.games.hexwar.rule_file.rulebook import Action
 

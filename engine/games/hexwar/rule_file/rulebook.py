@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee.engine.files.errors import InputError, excerpt, suggest
-from referee.engine.files.text import DEFAULT_LIMIT, Source
+from referee.engine.files.text import DEFAULT_LIMIT, Source, read_shipped
 from referee.engine.files.yaml_file import load_yaml
 from referee.engine.files.yaml_node import YamlNode, root_node
 from referee.engine.games.hexwar.grid import ATTACK_PHASE, PHASE_NAMES
@@ -46,10 +46,9 @@ class Rulebook(NamedTuple):
 @cache
 def built_in_rulebook() -> Rulebook:
     path = Path(__file__).parents[1] / "hexwar.yml"
-    source = Source(path.name, path.read_text(encoding="utf-8"))
-    return _RulebookReader(
-        source, root_node(load_yaml(source, verbatim=True, shipped=True)), []
-    ).rulebook()
+    source = Source(path.name, read_shipped(path).text)
+    root = root_node(load_yaml(source, verbatim=True, shipped=True))
+    return _RulebookReader(source, root, []).rulebook()
 
 
 @lru_cache(maxsize=8)
@@ -78,9 +77,7 @@ class _RulebookReader:
                 raise source.error(f"the section '{name}' is missing")
         self._directions = read_directions(root.get("Directions"))
         self._symbols = read_symbols(root.get("Symbols"))
-        self._kinds = {
-            letter: PieceType(letter, name) for letter, name in self._symbols.names.items()
-        }
+        self._kinds = {key: PieceType(key, name) for key, name in self._symbols.names.items()}
         self._actions: dict[str, Sequence[Action]] = dict.fromkeys(self._kinds, ())
         self._rules = {name: node.parsed(str) for name, node in self._named("rule-descriptions")}
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.games.hexwar.grid import CELLS, PLACES
-from referee.engine.games.hexwar.pieces import EMPTY, TOWER
+from referee.engine.games.hexwar.pieces import EMPTY, TOWER, Contents
 from referee.engine.games.hexwar.rule_file.names import DIRECTION, ORIGIN, Symbols
 from referee.engine.games.hexwar.rule_file.rule_codes import RuleCode
 
@@ -37,6 +37,18 @@ class CellTest(NamedTuple):
     places: frozenset[int]  # Where it may lie, as `w` sees the board.
     typed: str
 
+    def admitted(self, contents: Contents, side: int) -> frozenset[str]:
+        """The contents that pass this test when `side` acts."""
+        admitted = set()
+        for content, (kind, owner, _) in contents.items():
+            if content == EMPTY:
+                marks = "" if self.use in HITS else FRIEND + ENEMY
+            else:
+                marks = NEUTRAL if owner is None else FRIEND if owner == side else ENEMY
+            if kind.letter in self.letters and set(marks) & set(self.factions or marks):
+                admitted.add(content)
+        return frozenset(admitted)
+
 
 class Segment(NamedTuple):
     turns: Sequence[int]
@@ -50,6 +62,9 @@ class Vector(NamedTuple):
 
     def cells(self) -> list[CellTest]:
         return [cell for segment in self.segments for cell in segment.cells]
+
+    def lands(self) -> bool:
+        return any(lands(cell.use) for cell in self.cells())
 
 
 def lands(use: str) -> bool:
@@ -106,8 +121,7 @@ class _Parser:
         return InputError(f"at {place}, expected {what}")
 
     def _origin(self) -> str:
-        found = self._take(_ORIGIN)
-        if not found:
+        if not (found := self._take(_ORIGIN)):
             if self._text.startswith("O(", self._at):
                 raise self._expected("only a use inside O(…): it holds the acting piece")
             return CLEAR
@@ -116,8 +130,7 @@ class _Parser:
         return self._use(found[1])
 
     def _segment(self) -> Segment:
-        found = self._take(_DIRECTION)
-        if not found:
+        if not (found := self._take(_DIRECTION)):
             raise self._expected("a direction")
         name = found[0]
         if name == ORIGIN:
@@ -134,8 +147,7 @@ class _Parser:
 
     def _cell(self) -> CellTest:
         places = self._places()
-        found = self._take(_CELL)
-        if not found:
+        if not (found := self._take(_CELL)):
             raise self._expected("a cell: '(', faction marks, pieces, a use and ')', in that order")
         factions, pieces, use, star = found.groups("")
         letters = self._symbols.letters(pieces.strip("[]") or "".join(self._symbols.names))
@@ -150,8 +162,7 @@ class _Parser:
     def _places(self) -> frozenset[int]:
         if not self._text.startswith("[", self._at):
             return _EVERYWHERE
-        found = self._take(_PLACE)
-        if not found:
+        if not (found := self._take(_PLACE)):
             raise self._expected("coordinates: [x=n], [y=n] or [n,n]")
         wanted = (found[1] or found[3], found[2] or found[4])
         places = frozenset(
