@@ -5,16 +5,11 @@ reader accepts stays inside Python's own limit. Hence the loops in place of comp
 """
 
 from collections.abc import Iterator, Sequence
+from math import inf
 
 from referee.engine.files.errors import excerpt, suggest
-from referee.engine.triggers import tree
-from referee.engine.triggers.builtins import (
-    BUILTINS,
-    AddTrigger,
-    Builtin,
-    GameFunction,
-    check_count,
-)
+from referee.engine.triggers import builtins, tree
+from referee.engine.triggers.builtins import BUILTINS, AddTrigger, Builtin, GameFunction
 from referee.engine.triggers.builtins.arguments import ArgumentReader
 from referee.engine.triggers.syntax import Form, Item, Symbol, TriggerError, shown, written
 from referee.engine.triggers.tree import Binding, Expression
@@ -53,10 +48,9 @@ class Scope:
                 waiting += form.items[1:]
             elif form.items[0].value == Symbol("define"):
                 self.definitions.add(form)
-                target = form.items[1].value
-                name = (
-                    target.items[0].value if isinstance(target, Form) and target.items else target
-                )
+                name = form.items[1].value
+                if isinstance(name, Form) and name.items:  # A function's name and parameters.
+                    name = name.items[0].value
                 if isinstance(name, Symbol) and name.name not in self.names:
                     self.add(name.name)
 
@@ -76,11 +70,9 @@ class Checker:
         scope = Scope(scope or self._top, function=True)
         if first is None:
             raise TriggerError("this list of forms is empty", at)
-        if isinstance(first, Symbol) and not scope.find(first.name):  # noqa: SIM102
-            if first.name in BUILTINS or first.name in _USAGE:
-                raise TriggerError(
-                    f"a list of forms needs its own brackets: '({written(forms)})", at
-                )
+        name = first.name if isinstance(first, Symbol) else ""
+        if (name in BUILTINS or name in _USAGE) and not scope.find(name):
+            raise TriggerError(f"a list of forms needs its own brackets: '({written(forms)})", at)
         scope.hoist(forms.items)
         return tree.Lambda(at, (), self._each(forms.items, scope))
 
@@ -99,7 +91,8 @@ class Checker:
             raise TriggerError("() is not an expression", at)
         head, *rest = at.value.items
         if isinstance(head.value, Symbol) and head.value.name in _SPECIAL_FORMS:
-            check, _ = _SPECIAL_FORMS[head.value.name]
+            check, fewest, most, _ = _SPECIAL_FORMS[head.value.name]
+            _expect(fewest <= len(rest) <= most, head.value.name, at)
             return check(self, at, head.value.name, rest, scope)
         function = self._expression(head, scope)
         if isinstance(function, tree.Literal):
@@ -118,7 +111,7 @@ class Checker:
 
     def _check_use(self, at: Item, builtin: Builtin, count: int) -> None:
         try:
-            check_count(builtin, count)
+            builtins.check_count(builtin, count)
             if isinstance(builtin, GameFunction) and builtin.needs:
                 builtin.needs(self._reader)
         except TriggerError as error:
@@ -151,16 +144,13 @@ class Checker:
         return part
 
     def _quote(self, at: Item, keyword: str, rest: Sequence[Item], scope: Scope) -> Expression:
-        _expect(len(rest) == 1, keyword, at)
         return tree.Literal(at, rest[0].value)
 
     def _lambda(self, at: Item, keyword: str, rest: Sequence[Item], scope: Scope) -> Expression:
-        _expect(len(rest) > 1, keyword, at)
         inner, parameters = _function_scope(_items(rest[0], keyword), rest[1:], scope)
         return tree.Lambda(at, parameters, self._each(rest[1:], inner))
 
     def _define(self, at: Item, keyword: str, rest: Sequence[Item], scope: Scope) -> Expression:
-        _expect(len(rest) > 1, keyword, at)
         if at.value not in scope.definitions:
             raise TriggerError("define belongs at the top level or directly in a body", at)
         target, *body = rest
@@ -173,14 +163,12 @@ class Checker:
         return _assign(at, scope.names[_new_name(target)], self._expression(body[0], scope), True)
 
     def _set(self, at: Item, keyword: str, rest: Sequence[Item], scope: Scope) -> Expression:
-        _expect(len(rest) == 2, keyword, at)
         target = _look_up(rest[0], _new_name(rest[0]), scope)
         if not isinstance(target, tree.Variable):
             raise TriggerError(f"{target.builtin.name} is built in and cannot be changed", rest[0])
         return _assign(at, target.binding, self._expression(rest[1], scope), False)
 
     def _let(self, at: Item, keyword: str, rest: Sequence[Item], scope: Scope) -> Expression:
-        _expect(len(rest) > 1, keyword, at)
         inner = Scope(scope)
         steps: list[Expression] = []
         for pair in _items(rest[0], keyword):
@@ -194,13 +182,11 @@ class Checker:
         return tree.Begin(at, steps + self._each(rest[1:], inner))
 
     def _if(self, at: Item, keyword: str, rest: Sequence[Item], scope: Scope) -> Expression:
-        _expect(len(rest) in (2, 3), keyword, at)
         test, then, *otherwise = self._each(rest, scope)
         clauses = [tree.Clause(test, [then]), tree.Clause(None, otherwise)]
         return tree.Cond(at, clauses[: len(rest) - 1])
 
     def _cond(self, at: Item, keyword: str, rest: Sequence[Item], scope: Scope) -> Expression:
-        _expect(len(rest) > 0, keyword, at)
         clauses = []
         for clause in rest:
             _expect(len(items := _items(clause, keyword)) > 0, keyword, clause)
@@ -213,7 +199,6 @@ class Checker:
         return tree.Cond(at, clauses)
 
     def _begin(self, at: Item, keyword: str, rest: Sequence[Item], scope: Scope) -> Expression:
-        _expect(len(rest) > 0, keyword, at)
         return tree.Begin(at, self._each(rest, scope))
 
     def _logic(self, at: Item, keyword: str, rest: Sequence[Item], scope: Scope) -> Expression:
@@ -222,21 +207,22 @@ class Checker:
         return tree.Logic(at, keyword == "and", self._each(rest, scope))
 
 
-# For each keyword: what checks it, and how it is written.
+_DEFINE_USAGE = "(define NAME VALUE) or (define (NAME PARAMETER …) FORM …)"
+# For each keyword: what checks it, the fewest and most items that follow it, and how it is written.
 _SPECIAL_FORMS = {
-    "quote": (Checker._quote, "(quote DATUM)"),
-    "lambda": (Checker._lambda, "(lambda (NAME …) FORM …)"),
-    "define": (Checker._define, "(define NAME VALUE) or (define (NAME PARAMETER …) FORM …)"),
-    "set!": (Checker._set, "(set! NAME VALUE)"),
-    "let": (Checker._let, "(let ((NAME VALUE) …) FORM …)"),
-    "let*": (Checker._let, "(let* ((NAME VALUE) …) FORM …)"),
-    "if": (Checker._if, "(if TEST THEN) or (if TEST THEN ELSE)"),
-    "cond": (Checker._cond, "(cond (TEST FORM …) … (else FORM …))"),
-    "begin": (Checker._begin, "(begin FORM …)"),
-    "and": (Checker._logic, "(and FORM …)"),
-    "or": (Checker._logic, "(or FORM …)"),
+    "quote": (Checker._quote, 1, 1, "(quote DATUM)"),
+    "lambda": (Checker._lambda, 2, inf, "(lambda (NAME …) FORM …)"),
+    "define": (Checker._define, 2, inf, _DEFINE_USAGE),
+    "set!": (Checker._set, 2, 2, "(set! NAME VALUE)"),
+    "let": (Checker._let, 2, inf, "(let ((NAME VALUE) …) FORM …)"),
+    "let*": (Checker._let, 2, inf, "(let* ((NAME VALUE) …) FORM …)"),
+    "if": (Checker._if, 2, 3, "(if TEST THEN) or (if TEST THEN ELSE)"),
+    "cond": (Checker._cond, 1, inf, "(cond (TEST FORM …) … (else FORM …))"),
+    "begin": (Checker._begin, 1, inf, "(begin FORM …)"),
+    "and": (Checker._logic, 0, inf, "(and FORM …)"),
+    "or": (Checker._logic, 0, inf, "(or FORM …)"),
 }
-_USAGE = {keyword: usage for keyword, (_, usage) in _SPECIAL_FORMS.items()}
+_USAGE = {keyword: usage for keyword, (_, _, _, usage) in _SPECIAL_FORMS.items()}
 
 
 def _look_up(at: Item, name: str, scope: Scope) -> tree.Variable | tree.BuiltinName:

@@ -81,9 +81,8 @@ class _Describer:
         if isinstance(known, tree.Literal) and isinstance(known.value, Form):
             self._effort -= _EFFORT // 100
             with suppress(TriggerError):  # The list may never be used, so it is no error yet.
-                part = (
-                    self._checker.quoted_forms(known.at, known.value) if self._effort > 0 else part
-                )
+                if self._effort > 0:
+                    part = self._checker.quoted_forms(known.at, known.value)
         return tree.Call(part.at, part, ())
 
     def _action(self, expression: Expression, context: _Context) -> str:
@@ -115,9 +114,8 @@ class _Describer:
         for index, (test, body) in enumerate(clauses):
             holds = self._test(test, context) if test else ""
             what = self.actions(body, context.provided(f"if {holds}") if test else context)
+            what = what or "do nothing"
             parts.append(f"if {holds}, {what}" if test else what)
-            if not what:
-                parts[-1] += "do nothing"
             if index == _DEPTH:
                 parts.append("and so on")
                 break
@@ -131,10 +129,8 @@ class _Describer:
             return _code(expression)
         expression, context = opened
         match expression:
-            case tree.Literal(_, True):
-                return "true"
-            case tree.Literal(_, False):
-                return "false"
+            case tree.Literal(_, bool() as truth):
+                return "true" if truth else "false"
             case tree.Literal(_, value):
                 return written(value)
             case tree.Variable(_, binding):

@@ -17,6 +17,14 @@ Argument = Datum | Computed
 ARITHMETIC = {"+": "+", "-": "-", "*": "times", "quotient": "divided by", "modulo": "modulo"}
 
 _THIS_PLAYER = "this seat's number"
+_FIXED = {
+    "this-player": _THIS_PLAYER,
+    "action-victory": "this seat wins",
+    "action-defeat": "this seat loses",
+    "action-draw": "the match is drawn",
+    "action-start-timer": "start this seat's timer",
+    "action-stop-timer": "stop this seat's timer",
+}
 _AMOUNTS = {
     "==": "exactly",
     "=": "exactly",
@@ -40,19 +48,9 @@ _OWN_PLURALS = ("s", "ry")  # Endings such as that of "cavalry".
 
 
 def command(name: str, arguments: Sequence[Argument]) -> str:
+    if name in _FIXED:
+        return _FIXED[name]
     match name, arguments:
-        case "this-player", _:
-            return _THIS_PLAYER
-        case "action-victory", _:
-            return "this seat wins"
-        case "action-defeat", _:
-            return "this seat loses"
-        case "action-draw", _:
-            return "the match is drawn"
-        case "action-start-timer", _:
-            return "start this seat's timer"
-        case "action-stop-timer", _:
-            return "stop this seat's timer"
         case "action-set-timer", (seconds, way):
             direction = "up" if way else "down"
             if isinstance(way, Computed):

@@ -83,6 +83,10 @@ def shown(value: object) -> str:
     return "an action's empty value" if value is None else "a function"
 
 
+def unexpected(value: object, expected: str) -> TriggerError:
+    return TriggerError(f"expected {expected}, not {shown(value)}")
+
+
 def read(text: str) -> list[Item]:
     """Text to nested lists, each item with its line and column."""
     top: list[Item] = []
@@ -150,27 +154,24 @@ def _string(token: str, at: Item) -> str:
 
 
 def _atom(token: str, at: Item) -> Datum:
+    quoted = excerpt(token, 30)
     if token.lstrip("+-").isdigit() and token.isascii() and (number := _INTEGER.fullmatch(token)):
         if len(number[2]) > 19 or int(number[1] + number[2]) not in limits.INTEGERS:
-            raise TriggerError(f"{excerpt(token, 30)} does not fit in a 64-bit integer", at)
+            raise TriggerError(f"{quoted} does not fit in a 64-bit integer", at)
         return int(number[1] + number[2])
     if token.lower() in ("#t", "#f"):
         return token.lower() == "#t"
     if _FRACTION.fullmatch(token):
-        raise TriggerError(f"{excerpt(token, 30)} is not a whole number", at)
+        raise TriggerError(f"{quoted} is not a whole number", at)
     if stray := _STRAY.search(token):
-        advice = _ADVICE.get(stray.group(), "it has no meaning outside a string")
-        raise TriggerError(
-            f"unexpected {stray.group()}; {advice}", _within(token, stray.start(), at)
-        )
+        advice = _ADVICE.get(stray[0], "it has no meaning outside a string")
+        raise TriggerError(f"unexpected {stray[0]}; {advice}", _within(token, stray.start(), at))
     if token[0] == "#":
-        raise TriggerError(
-            f"unexpected {excerpt(token, 30)}; write #t or #f, or ; for a comment", at
-        )
+        raise TriggerError(f"unexpected {quoted}; write #t or #f, or ; for a comment", at)
     if token == ".":
         raise TriggerError("unexpected dot; there are no pairs or optional parameters", at)
     if not token.isprintable():
-        raise TriggerError(f"there is an invisible character in '{excerpt(token, 30)}'", at)
+        raise TriggerError(f"there is an invisible character in '{quoted}'", at)
     return Symbol(token)
 
 

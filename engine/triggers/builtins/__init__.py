@@ -1,12 +1,13 @@
 """Every built-in name, with the arguments that it takes."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from referee.engine.triggers.builtins import conditions
-from referee.engine.triggers.builtins.arguments import ArgumentReader, Compare, Kinds, Player
+from referee.engine.triggers.builtins.arguments import ArgumentReader, Kinds
 from referee.engine.triggers.builtins.functions import FUNCTIONS, Function
 from referee.engine.triggers.builtins.seat import SeatState
 from referee.engine.triggers.syntax import Symbol, TriggerError
@@ -35,9 +36,7 @@ class GameFunction(NamedTuple):
     name: str
     parameters: Sequence[str]
     build: Callable[..., Effect]
-    needs: Callable[[ArgumentReader], None] | None = (
-        None  # Refuses a game in which it means nothing.
-    )
+    needs: Callable[[ArgumentReader], None] | None = None  # Refuses a game that lacks something.
     short_form: bool = False  # Whether either the quantity or the unit may be left out.
 
     @property
@@ -95,54 +94,39 @@ def _action(name: str, parameters: str, method: Callable[..., None], *fixed: str
     )
 
 
-def _rescued(
-    player: Player, compare: Compare, quantity: int, kinds: Kinds, around: Kinds
-) -> Effect:
-    return conditions.near_unit(None, player, compare, quantity, kinds, around, rescued=True)
+def _with_leads(command: GameFunction) -> Iterator[GameFunction]:
+    for suffix, lead in (("", None), ("-most", operator.gt), ("-least", operator.lt)):
+        yield command._replace(name=command.name + suffix, build=partial(command.build, lead))
 
 
-def _commands() -> list[GameFunction]:
-    test = ("PLAYER", "OPERATOR", "QUANTITY")
-    units = (*test, "UNIT")
-    commands = [
-        GameFunction("this-player", (), lambda: operator.attrgetter("number")),
-        GameFunction("if-score", test, conditions.score),
-        GameFunction("if-opponents", test, conditions.opponents),
-        GameFunction("if-elapsed", test[1:], conditions.elapsed),
-        GameFunction("if-timer", test[1:], conditions.timer),
-        GameFunction(
-            "if-deaths", units, partial(conditions.tally, "deaths", None), short_form=True
-        ),
-        GameFunction(
-            "if-rescued-near-unit", (*units, "OTHER-UNIT"), _rescued, ArgumentReader.need_rescues
-        ),
-        _action("action-victory", "", SeatState.decide, "victory"),
-        _action("action-defeat", "", SeatState.decide, "defeat"),
-        _action("action-draw", "", SeatState.decide, "draw"),
-        _action("action-set-timer", "SECONDS INCREASING", SeatState.set_timer),
-        _action("action-start-timer", "", SeatState.start_timer),
-        _action("action-stop-timer", "", SeatState.stop_timer),
-        _action("add-message", "TEXT", SeatState.announce, "message"),
-        _action("play-file", "TEXT", SeatState.announce, "sound"),
-    ]
-    with_leads = (
-        GameFunction("if-unit", units, partial(conditions.tally, "units")),
-        GameFunction("if-kills", units, partial(conditions.tally, "kills"), short_form=True),
-        GameFunction("if-resource", (*test, "RESOURCE"), conditions.resource),
-        GameFunction("if-near", (*units, "LOCATION"), conditions.near, ArgumentReader.need_places),
-        GameFunction(
-            "if-near-unit",
-            (*units, "UNIT-OR-LOCATION"),
-            conditions.near_unit,
-            ArgumentReader.need_places,
-        ),
-    )
-    return commands + [
-        command._replace(name=command.name + suffix, build=partial(command.build, lead))
-        for command in with_leads
-        for suffix, lead in (("", None), ("-most", operator.gt), ("-least", operator.lt))
-    ]
+_TEST = ("PLAYER", "OPERATOR", "QUANTITY")
+_UNITS = (*_TEST, "UNIT")
+_PLACES, _RESCUES = ArgumentReader.need_places, ArgumentReader.need_rescues
+_near_rescued = partial(conditions.near_unit, None, rescued=True)
 
-
-_ALL: Sequence[Builtin] = (*FUNCTIONS, *_commands(), AddTrigger())
+_PLAIN = (
+    GameFunction("this-player", (), lambda: operator.attrgetter("number")),
+    GameFunction("if-score", _TEST, conditions.score),
+    GameFunction("if-opponents", _TEST, conditions.opponents),
+    GameFunction("if-elapsed", _TEST[1:], conditions.elapsed),
+    GameFunction("if-timer", _TEST[1:], conditions.timer),
+    GameFunction("if-deaths", _UNITS, partial(conditions.tally, "deaths", None), short_form=True),
+    GameFunction("if-rescued-near-unit", (*_UNITS, "OTHER-UNIT"), _near_rescued, _RESCUES),
+    _action("action-victory", "", SeatState.decide, "victory"),
+    _action("action-defeat", "", SeatState.decide, "defeat"),
+    _action("action-draw", "", SeatState.decide, "draw"),
+    _action("action-set-timer", "SECONDS INCREASING", SeatState.set_timer),
+    _action("action-start-timer", "", SeatState.start_timer),
+    _action("action-stop-timer", "", SeatState.stop_timer),
+    _action("add-message", "TEXT", SeatState.announce, "message"),
+    _action("play-file", "TEXT", SeatState.announce, "sound"),
+)
+_LEADING = (
+    GameFunction("if-unit", _UNITS, partial(conditions.tally, "units")),
+    GameFunction("if-kills", _UNITS, partial(conditions.tally, "kills"), short_form=True),
+    GameFunction("if-resource", (*_TEST, "RESOURCE"), conditions.resource),
+    GameFunction("if-near", (*_UNITS, "LOCATION"), conditions.near, _PLACES),
+    GameFunction("if-near-unit", (*_UNITS, "UNIT-OR-LOCATION"), conditions.near_unit, _PLACES),
+)
+_ALL: Sequence[Builtin] = (*FUNCTIONS, *_PLAIN, *chain(*map(_with_leads, _LEADING)), AddTrigger())
 BUILTINS = {builtin.name: builtin for builtin in _ALL}

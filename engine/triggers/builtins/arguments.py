@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeGuard
 from referee.engine.census import Place, Vocabulary
 from referee.engine.files.errors import suggest
 from referee.engine.triggers import limits
-from referee.engine.triggers.syntax import Form, Symbol, TriggerError, shown
+from referee.engine.triggers.syntax import Form, Symbol, TriggerError, shown, unexpected
 
 Compare = Callable[[int, int], bool]
 Player = int | str  # A seat, or "this", "any" or "all".
@@ -42,28 +42,24 @@ class ArgumentReader:
 
     def player(self, value: object) -> Player:
         if is_integer(value):
-            seats = self.seats or limits.PLAYERS
-            if not 0 <= value < seats:
-                raise TriggerError(
-                    f"there is no player {value}; seats are numbered 0 to {seats - 1}"
-                )
+            last = (self.seats or limits.PLAYERS) - 1
+            if not 0 <= value <= last:
+                raise TriggerError(f"there is no player {value}; seats are numbered 0 to {last}")
             return value
         name = _name(value, "a player: a seat number, 'this, 'any or 'all")
         if name not in _PLAYERS:
-            raise _unknown("player", value, name, _PLAYERS)
+            raise _unknown("player", name, _PLAYERS)
         return name
 
     def operator(self, value: object) -> Compare:
         name = _name(value, "a quoted operator such as '>=")
         if name not in _OPERATORS:
-            raise _unknown("operator", value, name, _OPERATORS)
+            raise _unknown("operator", name, _OPERATORS)
         return _OPERATORS[name]
 
     def quantity(self, value: object) -> int:
         if not is_integer(value) or value < 0:
-            raise TriggerError(
-                f"expected a quantity (a whole number, 0 or more), not {shown(value)}"
-            )
+            raise unexpected(value, "a quantity (a whole number, 0 or more)")
         return value
 
     def unit(self, value: object) -> Kinds:
@@ -72,17 +68,17 @@ class ArgumentReader:
         if game is None:
             if name not in _GROUPS and not (name.startswith("unit-") and name != "unit-"):
                 stem = name.lower().removeprefix("unit").lstrip("-_")
-                raise _unknown("unit", value, name, (*_GROUPS, f"unit-{stem or 'NAME'}"))
+                raise _unknown("unit", name, (*_GROUPS, f"unit-{stem or 'NAME'}"))
             return Kinds()
         if name in _GROUPS:
             units = () if name.startswith("building") else game.units
             buildings = () if name == "units" else game.buildings
             return Kinds(frozenset((*units, *buildings)) - set(game.landmarks), name == "any")
-        kinds = _unit_words(game)
+        kinds = {f"unit-{_word(k)}": k for k in (*game.units, *game.buildings, *game.landmarks)}
         if name not in kinds:
             if f"unit-{name}" in kinds:
-                raise _unknown("unit", value, name, [f"unit-{name}"])
-            raise _unknown("unit", value, name, (*kinds, *_GROUPS))
+                raise _unknown("unit", name, [f"unit-{name}"])
+            raise _unknown("unit", name, (*kinds, *_GROUPS))
         return Kinds(frozenset([kinds[name]]))
 
     def anchor(self, value: object) -> Kinds:
@@ -105,27 +101,27 @@ class ArgumentReader:
         name = _name(value, "a resource such as 'gold or 'all")
         if self.vocabulary is None:
             return Kinds()
-        resources = _resource_words(self.vocabulary)
+        resources = {_word(resource): resource for resource in self.vocabulary.resources}
         if name in ("all", "any"):
             return Kinds(frozenset(resources.values()), name == "any")
         if name in resources:
             return Kinds(frozenset([resources[name]]))
         if name not in _CLASSIC_RESOURCES:
-            raise _unknown("resource", value, name, (*resources, "all", "any", *_CLASSIC_RESOURCES))
+            raise _unknown("resource", name, (*resources, "all", "any", *_CLASSIC_RESOURCES))
         return Kinds()
 
     def location(self, value: object) -> Cells:
         items = value.items if isinstance(value, Form) else ()
         numbers = [item.value for item in items[:5] if is_integer(item.value)]
         if len(items) not in (2, 4) or len(numbers) != len(items):
-            raise TriggerError(f"expected a location, '(x y) or '(x1 y1 x2 y2), not {shown(value)}")
+            raise unexpected(value, "a location, '(x y) or '(x1 y1 x2 y2)")
         if self.vocabulary is None:
             return frozenset()
         board = self.vocabulary.neighbours
         xs, ys = sorted(numbers[0::2]), sorted(numbers[1::2])
         if len(numbers) == 2 and (cell := (xs[0], ys[0])) in board:
             return frozenset((cell, *board[cell]))
-        (left, right), (low, high) = _extent(self.vocabulary)
+        (left, right), (low, high) = ((min(axis), max(axis)) for axis in zip(*board, strict=True))
         cells = frozenset((x, y) for x, y in board if xs[0] <= x <= xs[-1] and ys[0] <= y <= ys[-1])
         if xs[0] < left or xs[-1] > right or ys[0] < low or ys[-1] > high:
             raise TriggerError(
@@ -138,12 +134,12 @@ class ArgumentReader:
 
     def direction(self, value: object) -> bool:
         if not isinstance(value, int) or value not in (0, 1):
-            raise TriggerError(f"expected 1 to count up or 0 to count down, not {shown(value)}")
+            raise unexpected(value, "1 to count up or 0 to count down")
         return bool(value)
 
     def text(self, value: object) -> str:
         if not isinstance(value, str):
-            raise TriggerError(f"expected a string in double quotes, not {shown(value)}")
+            raise unexpected(value, "a string in double quotes")
         return value
 
     def need_places(self) -> None:
@@ -160,30 +156,15 @@ def is_integer(value: object) -> TypeGuard[int]:
     return type(value) is int  # Python's booleans are integers; Scheme's are not.
 
 
-def _unit_words(game: Vocabulary) -> dict[str, str]:
-    """Each kind of unit, by the symbol that names it."""
-    kinds = (*game.units, *game.buildings, *game.landmarks)
-    return {f"unit-{_word(kind)}": kind for kind in kinds}
-
-
-def _resource_words(game: Vocabulary) -> dict[str, str]:
-    return {_word(name): name for name in game.resources}
-
-
-def _extent(game: Vocabulary) -> list[tuple[int, int]]:
-    """The lowest and highest x, then y."""
-    return [(min(axis), max(axis)) for axis in zip(*game.neighbours, strict=True)]
-
-
 def _word(name: str) -> str:
     return "-".join(name.lower().replace("'", "").split())
 
 
 def _name(value: object, expected: str) -> str:
     if not isinstance(value, Symbol):
-        raise TriggerError(f"expected {expected}, not {shown(value)}")
+        raise unexpected(value, expected)
     return value.name
 
 
-def _unknown(what: str, value: object, name: str, known: Iterable[str]) -> TriggerError:
-    return TriggerError(f"unknown {what} {shown(value)}; {suggest(name, known)}")
+def _unknown(what: str, name: str, known: Iterable[str]) -> TriggerError:
+    return TriggerError(f"unknown {what} {shown(Symbol(name))}; {suggest(name, known)}")

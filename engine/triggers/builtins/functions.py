@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from referee.engine.triggers import limits
-from referee.engine.triggers.syntax import Form, Symbol, TriggerError, shown
+from referee.engine.triggers.syntax import Form, Symbol, TriggerError, unexpected
 
 
 class Function(NamedTuple):
@@ -20,7 +20,7 @@ def _integers(values: Sequence[object]) -> list[int]:
     numbers = []
     for value in values:
         if type(value) is not int:
-            raise TriggerError(f"expected a number, not {shown(value)}")
+            raise unexpected(value, "a number")
         numbers.append(value)
     return numbers
 

@@ -1,6 +1,6 @@
 """A checked tree to chains of steps, for one game. Literal arguments are read here, once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from referee.engine.triggers import tree
 from referee.engine.triggers.builtins import Builtin, Effect, GameFunction
@@ -56,10 +56,8 @@ class Script:
                 return machine.constant(builtin, then)
             case tree.Variable():
                 return machine.load(expression, level, then)
-            case tree.Assign():
-                return self._compile(
-                    expression.value, level, machine.store(expression, level, then)
-                )
+            case tree.Assign(_, _, assigned):
+                return self._compile(assigned, level, machine.store(expression, level, then))
             case tree.Lambda():
                 return machine.close(self._code(expression, level), then)
             case tree.Begin(_, body):
@@ -77,9 +75,7 @@ class Script:
     def _code(self, function: tree.Lambda, level: int) -> Code:
         first = self._body(function.body, level + 1, leave)
         only, *more = function.body
-        return Code(
-            function.parameters, first, None if more else shortcut(only, self._fixed_effect)
-        )
+        return Code(function.parameters, first, None if more else self._shortcut(only))
 
     def _body(self, body: Sequence[Expression], level: int, then: Step) -> Step:
         first = self._compile(body[-1], level, then)
@@ -114,42 +110,31 @@ class Script:
 
     def _fixed_effect(self, call: tree.Call) -> Effect | None:
         """The effect of a condition or action whose arguments are all literal."""
-        if isinstance(call.function, tree.BuiltinName):
-            values = [part.value for part in call.arguments if isinstance(part, tree.Literal)]
-            if isinstance(call.function.builtin, GameFunction) and len(values) == len(
-                call.arguments
-            ):
-                return self.effect(call.function.builtin, values)
+        values = [part.value for part in call.arguments if isinstance(part, tree.Literal)]
+        match call.function:
+            case tree.BuiltinName(_, GameFunction() as known) if len(values) == len(call.arguments):
+                return self.effect(known, values)
         return None
 
-
-def shortcut(
-    expression: tree.Expression,
-    fixed_effect: Callable[[tree.Call], Effect | None],
-    depth: int = _SHORTCUT_DEPTH,
-) -> Effect | None:
-    """A function of the seat that gives the expression's truth, if it is simple enough."""
-    match expression:
-        case tree.Call(_, tree.BuiltinName(_, GameFunction(name))) if name.startswith("if-"):
-            return fixed_effect(expression)
-        case tree.Call(
-            _,
-            tree.BuiltinName(_, Function("=" | "eq?")),
-            [
-                tree.Call(_, tree.BuiltinName(_, GameFunction("this-player"))),
-                tree.Literal(_, number),
-            ],
-        ) if is_integer(number):
-            return lambda seat: seat.number == number
-        case tree.Call(_, tree.BuiltinName(_, Function("not")), [only]) if depth:
-            if opposite := shortcut(only, fixed_effect, depth - 1):
-                return lambda seat: not opposite(seat)
-        case tree.Logic(_, is_and, parts) if depth and len(parts) <= _SHORTCUT_PARTS:
-            whole, *rest = (shortcut(part, fixed_effect, depth - 1) for part in parts)
-            for test in rest:
-                whole = whole and test and _join(is_and, whole, test)
-            return whole
-    return None
+    def _shortcut(self, expression: Expression, depth: int = _SHORTCUT_DEPTH) -> Effect | None:
+        """A function of the seat that gives the expression's truth, if it is simple enough."""
+        match expression:
+            case tree.Call(_, tree.BuiltinName(_, GameFunction(name))) if name.startswith("if-"):
+                return self._fixed_effect(expression)
+            case tree.Call(_, tree.BuiltinName(_, Function("=" | "eq?")), [left, right]):
+                match left, right:
+                    case tree.Call(_, tree.BuiltinName(_, asked)), tree.Literal(_, number):
+                        if asked.name == "this-player" and is_integer(number):
+                            return lambda seat: seat.number == number
+            case tree.Call(_, tree.BuiltinName(_, Function("not")), [only]) if depth:
+                if opposite := self._shortcut(only, depth - 1):
+                    return lambda seat: not opposite(seat)
+            case tree.Logic(_, is_and, parts) if depth and len(parts) <= _SHORTCUT_PARTS:
+                whole, *rest = (self._shortcut(part, depth - 1) for part in parts)
+                for test in rest:
+                    whole = whole and test and _join(is_and, whole, test)
+                return whole
+        return None
 
 
 def _join(is_and: bool, left: Effect, right: Effect) -> Effect:

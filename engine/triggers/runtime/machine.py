@@ -240,6 +240,5 @@ def call(count: int, at: Item, then: Step) -> Step:
 
 
 def _too_early(use: Variable | Assign) -> TriggerError:
-    return TriggerError(
-        f"'{excerpt(use.binding.name)}' is used before its definition has run", use.at
-    )
+    name = excerpt(use.binding.name)
+    return TriggerError(f"'{name}' is used before its definition has run", use.at)

@@ -35,9 +35,8 @@ _QUIET = Cycle()
 class Run:
     def __init__(self, program: Script, view: GameView, file: str) -> None:
         self._program, self._view, self._file = program, view, file
-        self._machines = [
-            Machine(SeatState(seat, view), program) for seat in range(len(view.sides))
-        ]
+        seats = range(len(view.sides))
+        self._machines = [Machine(SeatState(seat, view), program) for seat in seats]
         self._started = False
 
     def check(self, cycle: int, playing: Sequence[int]) -> Cycle:
@@ -107,8 +106,8 @@ def _check_triggers(machine: Machine) -> None:
 
 def settle(
     decisions: Iterable[Decision], playing: Sequence[int], sides: Sequence[int], file: str
-) -> Ruling | None:
-    """How the decisions of one cycle take effect together."""
+) -> Ruling:
+    """How the decisions of one cycle, of which there is at least one, take effect together."""
     by_side: dict[int, Decision] = {}
     for decision in sorted(decisions, key=lambda decision: decision.seat):
         by_side.setdefault(sides[decision.seat], decision)
@@ -132,8 +131,6 @@ def settle(
             return Ruling((), (), True, because("defeat") + ", so a draw")
         if len({sides[seat] for seat in others(losers)}) == 1:
             return Ruling(others(losers), losers, False, because("defeat"))
-    if not by_side:
-        return None
     return Ruling((), losers, bool(seats_with("draw")), because("defeat", "draw"))
 
 
