@@ -5,11 +5,14 @@ A live match, a test case, a replayed log and a grading check all judge through 
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from operator import call
 from typing import Any, NamedTuple
 
 from referee.engine.files.errors import suggest
 from referee.engine.files.xml_file import Node
 from referee.engine.foul import Foul, Rule
+from referee.proxy.protocol.framing import SHORT
 from referee.proxy.protocol.message import Message, Misfit, leaf, name_of, read_bool
 from referee.proxy.protocol.outbound import Assent, Outbound
 from referee.proxy.protocol.rules import OUT_OF_ORDER, UNKNOWN_MESSAGE
@@ -34,6 +37,9 @@ def read_registration(node: Node) -> Registration:
 
 COMMON_GRAMMAR: Grammar = {"REGISTER": read_registration, "TRUE": read_bool, "FALSE": read_bool}
 
+# The framer gives the same node for a short message that recurs, so it is read only once.
+_read_short = lru_cache(maxsize=1024)(call)
+
 
 class Exchange(ABC):
     moment: str
@@ -45,17 +51,19 @@ class Exchange(ABC):
 
     def receive(self, message: Message) -> Outbound | None:
         """Judges one message, and returns the admin's reply if there is one."""
-        node, _, content = message
+        node, raw, content = message
         try:
             if (read := self.grammar.get(node.tag)) is None:
                 hint = suggest(node.tag, self.grammar)
                 raise UNKNOWN_MESSAGE.broken(f"{name_of(node)} is not a message; {hint}")
-            return self.accept(node, read(node) if content is None else content)
+            if content is None:
+                content = _read_short(read, node) if len(raw) <= SHORT else read(node)
+            return self.accept(node, content)
         except Misfit as misfit:
             problem = f"In {name_of(node)}: {misfit.problem}."
-            raise misfit.rule.broken(problem, message.raw) from None
+            raise misfit.rule.broken(problem, raw) from None
         except Foul as foul:
-            raise Foul(foul.kind, foul.rule, foul.message, message.raw, foul.reason) from None
+            raise Foul(foul.kind, foul.rule, foul.message, raw, foul.reason) from None
 
     @abstractmethod
     def accept(self, node: Node, content: Any) -> Outbound | None:

@@ -17,8 +17,8 @@ from referee.proxy.protocol.rules import MALFORMED_XML, TOO_LARGE
 
 MAX_BYTES = 64 * 1024
 MAX_DEPTH = 16
+SHORT = 128  # Bytes in a message that is worth remembering.
 
-_SHORT = 128
 _QUOTED_STRAY = 200
 _DEBUG_HINT = "Print debug text on stderr."
 _BOM = b"\xef\xbb\xbf"
@@ -116,7 +116,7 @@ class Framer:
 
     def _take(self, end: int) -> Message:
         raw = self._buffer[:end]
-        message = _parse_short(raw) if end <= _SHORT else parse_message(raw)
+        message = _parse_short(raw) if end <= SHORT else parse_message(raw)
         self._skipped = int(self._buffer[end : end + 1] == b"\n")
         self._buffer, self._scanned = self._buffer[end + self._skipped :], 0
         return message

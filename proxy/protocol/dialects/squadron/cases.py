@@ -44,7 +44,7 @@ class SquadronSetup(Setup):
             read_bool(ends),
             codec.read_card_or_false(returned),
             codec.read_squadrons(squadrons),
-            codec.read_attacks(children(attacks, "ATTACKS")),
+            tuple(map(codec.read_attack, children(attacks, "ATTACKS"))),
         )
         if leaf(source, "DECK", "STACK").tag == "DECK":
             return _results(finish, None)

@@ -91,16 +91,13 @@ class Codec:
     def read_cards(self, node: Node, tag: str = "SQUADRON") -> Squadron:
         return tuple(map(self.read_card, children(node, tag)))
 
-    def read_squadrons(self, node: Node, tag: str = "LIST") -> list[Squadron]:
-        return [self.read_cards(child) for child in children(node, tag)]
+    def read_squadrons(self, node: Node, tag: str = "LIST") -> Squadrons:
+        return tuple(map(self.read_cards, children(node, tag)))
 
-    def read_attacks(self, nodes: Sequence[Node]) -> list[Attack]:
-        attacks = []
-        for node in nodes:
-            if len(squadrons := self.read_squadrons(node, "ATTACK")) != 2:
-                raise Misfit(node, "an <ATTACK> is two squadrons: fighters, then their target")
-            attacks.append(Attack(*squadrons))
-        return attacks
+    def read_attack(self, node: Node) -> Attack:
+        if len(squadrons := self.read_squadrons(node, "ATTACK")) != 2:
+            raise Misfit(node, "an <ATTACK> is two squadrons: fighters, then their target")
+        return Attack(*squadrons)
 
     def read_view(
         self, nodes: Sequence[Node], hand: Squadron | None, top: Card | None
@@ -129,4 +126,5 @@ class Codec:
             first = "a card or <FALSE/>" if ends else "a card"
             raise Misfit(node, f"expected {first}, then a <LIST> of squadrons, then any attacks")
         returned = self.read_card_or_false(parts[0]) if ends else self.read_card(parts[0])
-        return Finish(ends, returned, self.read_squadrons(parts[1]), self.read_attacks(parts[2:]))
+        squadrons = self.read_squadrons(parts[1])
+        return Finish(ends, returned, squadrons, tuple(map(self.read_attack, parts[2:])))
