@@ -80,7 +80,7 @@ class BotBuilder:
 
     def build(self, submission: Submission, run: str | None = None) -> Bot:
         """The bot, or with `run` a second program from the same files, which speaks on stdio."""
-        from referee.proxy.intake.building.recipe import plan
+        from referee.proxy.intake.building.recipe import Planner
         from referee.proxy.intake.building.runner import RecipeRunner
 
         name, spec, digest, folder, notes, failure = submission
@@ -93,7 +93,7 @@ class BotBuilder:
             files = read_files(folder)
             manifest = read_manifest(files)
             bot = bot._replace(notes=(*notes, *manifest.notes))
-            recipe = plan(files, manifest, self._toolchains, run)
+            recipe = Planner(files, manifest, self._toolchains).plan(run)
             bot = bot._replace(notes=(*bot.notes, *recipe.notes))
             built = RecipeRunner(self._toolchains, self.tier).build(recipe)
         except Refusal as refusal:

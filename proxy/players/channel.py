@@ -9,14 +9,13 @@ class Channel(ABC):
     """Calls come in the order `start_clock`, any `send`s and `read`s, `stop_clock`.
 
     `send` may also come while the clock is stopped, for messages that need no answer.
+    The defaults suit a channel with nothing at its far end.
     """
 
-    @abstractmethod
-    def send(self, data: bytes) -> None:
+    def send(self, data: bytes) -> None:  # noqa: B027
         """Never blocks and never raises: a bot that does not read runs out of time instead."""
 
-    @abstractmethod
-    def start_clock(self, seconds: float) -> None:
+    def start_clock(self, seconds: float) -> None:  # noqa: B027
         """Gives the bot this long for everything until `stop_clock`."""
 
     @abstractmethod
@@ -27,13 +26,12 @@ class Channel(ABC):
         `out-of-memory`, …) once all that the bot sent in time has been read.
         """
 
-    @abstractmethod
-    def stop_clock(self) -> Timing: ...
+    def stop_clock(self) -> Timing:
+        return Timing()
 
-    @abstractmethod
-    def end_input(self) -> None:
+    def end_input(self) -> None:  # noqa: B027
         """Lets the bot see the end of its input once it has read what was sent."""
 
-    @abstractmethod
     def close(self) -> str:
         """Ends the bot and all that it started. Returns its stderr, capped. May be repeated."""
+        return ""

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from referee.proxy.bot import Bot, Limits, Tier
-from referee.proxy.clock.fair import Timing
 from referee.proxy.players.channel import Channel
 from referee.proxy.protocol import rules
 from referee.proxy.sandbox import run
@@ -32,20 +31,5 @@ class _UnstartedChannel(Channel):
     def __init__(self, reason: str) -> None:
         self._reason = reason
 
-    def send(self, data: bytes) -> None:
-        pass
-
-    def start_clock(self, seconds: float) -> None:
-        pass
-
     def read(self) -> bytes:
         raise rules.DID_NOT_START.broken(self._reason)
-
-    def stop_clock(self) -> Timing:
-        return Timing()
-
-    def end_input(self) -> None:
-        pass
-
-    def close(self) -> str:
-        return ""

@@ -34,14 +34,7 @@ class Recipe(NamedTuple):
     wrapper: Words = ()  # Goes before `run`.
 
 
-def plan(
-    files: Files, manifest: Manifest, toolchains: Toolchains, run: str | None = None
-) -> Recipe:
-    """`run` names a second program of the submission, in place of the bot."""
-    return _Planner(files, manifest, toolchains).plan(run)
-
-
-class _Planner:
+class Planner:
     def __init__(self, files: Files, manifest: Manifest, toolchains: Toolchains) -> None:
         self._files, self._manifest, self._toolchains = dict(files), manifest, toolchains
         self._sources = Sources(self._files, toolchains.languages)
@@ -50,7 +43,8 @@ class _Planner:
         self._restore_java_names()
         self._build = tuple(map(self._words, manifest.build)) or self._script("build")
 
-    def plan(self, second_program: str | None) -> Recipe:
+    def plan(self, second_program: str | None = None) -> Recipe:
+        """For the bot, or for the command of a second program in the same files."""
         line = second_program or self._manifest.run
         words = self._words(line) if line else next(iter(self._script("run")), None)
         main: str | None

@@ -13,7 +13,7 @@ from referee.engine.files.errors import RefereeError, excerpt
 from referee.proxy.bot import MIB, Command, Limits, Tier
 from referee.proxy.intake.building.entry_point import NATIVE_STARTS, choose, has_usual_name
 from referee.proxy.intake.building.manifest import Manifest
-from referee.proxy.intake.building.recipe import Recipe, Words, plan
+from referee.proxy.intake.building.recipe import Planner, Recipe, Words
 from referee.proxy.intake.cache import Facts, cached, key_of
 from referee.proxy.intake.errors import Refusal
 from referee.proxy.intake.names import listing, suffix_of
@@ -59,7 +59,8 @@ class RecipeRunner:
         """Builds a program that is known to be right, so that a failure is this machine's."""
         files = {name: f"{text}\n".encode() for name, text in language.hello}
         try:
-            return self.build(plan(files, Manifest(), self._toolchains), check_toolchain=False)
+            recipe = Planner(files, Manifest(), self._toolchains).plan()
+            return self.build(recipe, check_toolchain=False)
         except Refusal as refusal:
             raise RefereeError(
                 f"the {language.name} toolchain does not work here (sandbox: {self._tier}), since "
