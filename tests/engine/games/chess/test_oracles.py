@@ -91,10 +91,10 @@ def follow_fairy_stockfish(variant, seed, plies):
     fen = ours.position()  # From here on it keeps its own position.
     while True:
         assert fen.split()[:2] == ours.position().split()[:2]
-        ended, value = pyffish.is_immediate_game_end(name, fen, [], free)
-        theirs = [] if ended else pyffish.legal_moves(name, fen, [], free)
+        theirs = pyffish.legal_moves(name, fen, [], free)  # None once a variant's rule ends it.
         assert sorted(ours.moves()) == sorted(theirs), fen
         if not theirs:
+            ended, value = pyffish.is_immediate_game_end(name, fen, [], free)
             value = value if ended else pyffish.game_result(name, fen, [], free)
             mover = ours.to_move()
             assert winner(ours) == ("draw" if not value else mover if value > 0 else 1 - mover)
