@@ -21,13 +21,13 @@ class Toolchains:
         self.environment, self._base = environment, base
         self.languages = environment.language_table()
         self._chosen = {_plain_name(name): path for name, path in environment.tools}
+        known = (*self._chosen, *(p for each in self.languages.values() for p in each.programs))
+        self._known = {_plain_name(tool): tool for tool in reversed(known)}  # The first one wins.
         self._found: dict[str, executables.Executable | None] = {}
 
     def tool_named(self, word: str) -> str | None:
         """The tool of ours that a word means, wherever its author's machine kept it."""
-        name = _plain_name(word)
-        known = (*self._chosen, *(p for each in self.languages.values() for p in each.programs))
-        return next((tool for tool in known if _plain_name(tool) == name), None)
+        return self._known.get(_plain_name(word))
 
     def languages_using(self, tool: str | None) -> list[Language]:
         """The first one only: `cc` is C's, though Rust links with it."""
