@@ -33,6 +33,9 @@ LONG_RUNS = {
     "course": "grade examples/course/rubric.yml examples/course/submissions",
 }
 LONG_RUN = re.compile(rf"(?m)^referee (demo|{'|'.join(LONG_RUNS.values())}) --out (\S+)(?= *#|$)")
+NEEDS_A_SHELL = re.compile(r"[|&;<>$`*?~()]")
+# Outside the long runs, these play too few matches to be worth starting workers.
+WITH_WORKERS = ("balance", "compare", "fest", "grade", "run")
 
 
 def script_of(page):
@@ -69,13 +72,16 @@ def test_the_commands_run(page, tmp_path, finished):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     env = os.environ | {"PATH": f"{Path(REFEREE).parent}{os.pathsep}{os.environ['PATH']}"}
 
-    def copied(run):
-        copy = shlex.join(["cp", "-r", str(finished(run[1])), run[2]])
-        return f"if test -e {run[2]}; then {run[0]}; else {copy}; fi"
-
-    command = ["bash", "-exc", LONG_RUN.sub(copied, script_of(page))]
-    done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
+    for line in script_of(page).replace("\\\n", "").splitlines():
+        if (long := LONG_RUN.match(line)) and not (tmp_path / long[2]).exists():
+            shutil.copytree(finished(long[1]), tmp_path / long[2], symlinks=True)
+        elif line.startswith("referee ") and not NEEDS_A_SHELL.search(line):
+            words = shlex.split(line, comments=True)[1:]
+            referee(*words, *(("--jobs", 1) if words[0] in WITH_WORKERS else ()), cwd=tmp_path)
+        else:
+            command = ["bash", "-exc", line]
+            done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+            assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -43,7 +43,7 @@ def test_kill_9_at_20_random_moments_loses_and_doubles_nothing(site):
                 time.sleep(0.001)
         else:
             while run.is_alive() and site.stored() == before:
-                time.sleep(0.005)
+                time.sleep(0.015)
         time.sleep(chance.uniform(0, 0.03) if kill else 0)
         run.kill()
         run.join()
