@@ -97,8 +97,8 @@ def fetch(url, data=None, **headers):
         return error.code, ""
 
 
-def film_of(html):
-    found = re.search(r'<script id="film"[^>]*>([^<]*)<', html)
+def replay_in(html):
+    found = re.search(r'<script id="replay-data"[^>]*>([^<]*)<', html)
     return found and json.loads(gzip.decompress(base64.b64decode(found[1])))
 
 
@@ -106,9 +106,9 @@ def everything_in(folder):
     """All file names and text of a site, with its replays unpacked."""
     files = [path for path in folder.rglob("*") if path.is_file()]
     texts = [path.read_text(errors="replace") for path in files]
-    films = [json.dumps(film_of(text), ensure_ascii=False) for text in texts]
-    texts = [re.sub(r'<script id="film".*', "", text) for text in texts]
-    return "\n".join([*(str(path.relative_to(folder)) for path in files), *texts, *films])
+    replays = [json.dumps(replay_in(text), ensure_ascii=False) for text in texts]
+    texts = [re.sub(r'<script id="replay-data".*', "", text) for text in texts]
+    return "\n".join([*(str(path.relative_to(folder)) for path in files), *texts, *replays])
 
 
 def named_log(game, bots, seed=1, options=None, **settings):

@@ -37,7 +37,6 @@ def find_logs(
 
 
 def stored_log(results: Results, number: int, plugin: str | None) -> Log:
-    check_game_is_named(results, plugin)
     return read_log(results.log(number), f"match {number}", plugin)
 
 

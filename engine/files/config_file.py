@@ -22,7 +22,7 @@ from pydantic_core import ErrorDetails, PydanticCustomError
 
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.files.text import read_source
-from referee.engine.files.yaml_file import KeyPath, YamlFile, load_yaml
+from referee.engine.files.yaml_file import KeyPath, YamlFile, load_yaml, unknown_key
 
 VERSION = 1
 
@@ -80,7 +80,7 @@ class Model(BaseModel):
         tidy = {}
         for key, value in data.items():
             if keyword(key) not in known:
-                raise key_error(key, f"unknown key '{excerpt(key)}'; {suggest(key, known)}")
+                raise key_error(key, unknown_key(key, known, "version" in known and not tidy))
             if keyword(key) in tidy:
                 raise key_error(key, f"the key '{excerpt(key)}' is repeated")
             tidy[keyword(key)] = value

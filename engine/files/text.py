@@ -56,20 +56,21 @@ def decode_source(name: str, data: bytes) -> Source:
 
 
 def decode(data: bytes) -> "UnicodeDammit":
-    """Reads UTF-8, UTF-16, UTF-32 and Windows-1252, with or without a byte order mark."""
+    """Latin-1 comes last, so that a byte that Windows-1252 lacks costs no other accent."""
     import json
     import logging
 
     from bs4.dammit import UnicodeDammit  # Slow to import, and many commands read no file.
 
     logging.getLogger("bs4.dammit").disabled = True  # It warns of every empty file.
-    return UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "windows-1252"])
+    return UnicodeDammit(
+        data, user_encodings=[json.detect_encoding(data), "windows-1252", "latin-1"]
+    )
 
 
 def plain_lines(text: str) -> str:
     """With `\\n` line ends, and without the marks that editors leave at either end."""
-    text = text.lstrip("\ufeff").removeprefix("ÿþ")  # How an empty UTF-16 file comes out.
-    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
 
 
 def single_spaced(text: str) -> str:

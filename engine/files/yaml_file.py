@@ -1,11 +1,12 @@
 """YAML as plain data that remembers its lines, so that any mistake in it can be located."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import yaml
 
-from referee.engine.files.errors import InputError, excerpt
+from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.files.text import DEFAULT_LIMIT, Source
 
 KeyPath = tuple[str | int, ...]
@@ -67,6 +68,13 @@ def load_yaml(
         file.lines[()] = _line_of(root)
         file.data = _Builder(file, limit, verbatim).value(root, ())
     return file
+
+
+def unknown_key(key: str, known: Iterable[str], first_in_file: bool) -> str:
+    """A title with a colon, such as `Homework 3: rubric`, is a key to YAML."""
+    title = ". If this line is a title, start it with '#'" if first_in_file else ""
+    hint = suggest(key, known)
+    return f"unknown key '{excerpt(key)}'; {hint}{'' if hint.endswith('?') else title}"
 
 
 def _compose(source: Source) -> yaml.Node | None:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 from referee.engine.files.errors import InputError, excerpt, suggest
-from referee.engine.files.yaml_file import KeyPath, YamlFile
+from referee.engine.files.yaml_file import KeyPath, YamlFile, unknown_key
 
 T = TypeVar("T")
 
@@ -58,7 +58,7 @@ class YamlNode(NamedTuple):
     def only(self, *keys: str) -> "YamlNode":
         for key, node in self.mapping().items():
             if key not in keys:
-                message = f"unknown key '{excerpt(node.key)}'; {suggest(key, keys)}"
+                message = unknown_key(node.key, keys, not self.path and node.line == self.line)
                 raise node._replace(path=self.path).error(message)
         return self
 

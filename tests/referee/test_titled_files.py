@@ -35,7 +35,7 @@ KINDS = {
 }
 
 
-@pytest.mark.parametrize("title", TITLES[:3])
+@pytest.mark.parametrize("title", [*TITLES[:3], "Homework 3: all the rules\n"])
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_of_file_names_its_title(tmp_path, kind, title):
     fixture, command = KINDS[kind]
@@ -44,7 +44,12 @@ def test_every_kind_of_file_names_its_title(tmp_path, kind, title):
     (tmp_path / FILE).write_text(title + (FIXTURES / fixture).read_text())
     status = 0 if kind == "bot" else 2  # A bot that cannot run loses its match.
     said = referee(*command, status=status, cwd=tmp_path).stderr
-    assert f"bot.yml:1: error: '{title.splitlines()[0]}' looks like a title" in said
+    if ":" in title and kind == "bot":
+        assert "ignored the key 'homework-3'" in said
+    elif ":" in title:
+        assert "bot.yml:1: error: " in said and "If this line is a title, start it with '#'" in said
+    else:
+        assert f"bot.yml:1: error: '{title.splitlines()[0]}' looks like a title" in said
 
 
 @pytest.mark.parametrize("title", TITLES)

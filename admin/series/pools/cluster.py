@@ -96,7 +96,7 @@ class ClusterPool(Pool):
             raise self._lost()
 
     def _lost(self) -> RefereeError:
-        advice = "Nothing stored is lost, and the same command resumes"
+        advice = "Nothing stored is lost; run the same command again"
         return RefereeError(f"lost the Dask scheduler at {self._address}. {advice}")
 
     def close(self) -> None:

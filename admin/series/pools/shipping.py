@@ -31,7 +31,7 @@ class _Terms(NamedTuple):
 
 class _Shipment(NamedTuple):
     job: bytes
-    files: Collection[SharedFile]
+    files: Mapping[SharedFile, str]  # With a game's path on the machine that sent it.
     terms: _Terms
     environment: Environment
     base: Path
@@ -63,16 +63,16 @@ class _Packer(pickle.Pickler):
     def __init__(self, into: io.BytesIO, file_of: Callable[[Bot | str], SharedFile]) -> None:
         super().__init__(into)
         self._file_of = file_of
-        self.files: set[SharedFile] = set()
+        self.files: dict[SharedFile, str] = {}
 
     def persistent_id(self, value: object) -> object:
         if isinstance(value, MatchSettings):
             return MatchSettings, tuple(value)
         if isinstance(value, GameSpec) and value.plugin:
-            self.files.add(file := self._file_of(value.plugin))
+            self.files[file := self._file_of(value.plugin)] = value.plugin
             return GameSpec, value._replace(plugin=None), file
         if isinstance(value, Bot) and not value.failure:
-            self.files.add(file := self._file_of(value))
+            self.files[file := self._file_of(value)] = ""
             return Bot, file
         return None
 
@@ -88,7 +88,14 @@ class _Delivery:
 
 
 def _receive(shipment: _Shipment) -> object:
-    return in_own_process(_perform, (shipment, {file: fetch(file) for file in shipment.files}))
+    paths = {file: fetch(file) for file in shipment.files}
+    try:
+        return in_own_process(_perform, (shipment, paths))
+    except RefereeError as error:  # It may give a line of the game, in our copy of it.
+        message = str(error)
+        for file, original in shipment.files.items():
+            message = message.replace(str(paths[file]), original)
+        raise RefereeError(message) from None
 
 
 def _perform(received: tuple[_Shipment, Mapping[SharedFile, Path]]) -> object:

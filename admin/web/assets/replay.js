@@ -2,7 +2,7 @@
 // Starts a replay from the data in its page.
 
 async function startReplay() {
-  const bytes = Uint8Array.from(atob(byId("film").textContent), (letter) => letter.charCodeAt(0));
+  const bytes = Uint8Array.from(atob(byId("replay-data").textContent), (letter) => letter.charCodeAt(0));
   const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   const viewer = new Viewer(await new Response(unpacked).json());
   showStderr(viewer.replay);

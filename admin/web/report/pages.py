@@ -4,7 +4,7 @@ from collections.abc import Callable, Container
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.admin.contest.logs import stored_log
+from referee.admin.contest.logs import check_game_is_named, stored_log
 from referee.admin.contest.store.results import Results
 from referee.admin.match.settings import DEFAULT_TIME
 from referee.admin.web.rendering import packed, render
@@ -56,6 +56,7 @@ class Pages:
 
     def replay(self, number: int, sound_url: Callable[[Sound], str] = Sound.data_url) -> str:
         with Results(self._folder) as results:
+            check_game_is_named(results, self._options.plugin)
             log = stored_log(results, number, self._options.plugin)
         if (row := self.overview.rows.get(number)) is None:
             raise InputError(f"match {number} no longer counts: one of its bots was resubmitted")

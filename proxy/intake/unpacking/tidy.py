@@ -123,7 +123,7 @@ def _plain_text(path: str, data: bytes) -> tuple[bytes, bytes]:
         return (data.replace(b"\r\n", b"\n"),) * 2
     read = decode(data)
     text = read.unicode_markup or ""
-    is_unicode = "utf" in str(read.original_encoding) and not read.contains_replacement_characters
+    is_unicode = "utf" in str(read.original_encoding)
     if text and not is_unicode:  # Stored digests take any other code page for Windows-1252.
         text = data.decode("cp1252", "replace")
     text = plain_lines(text)

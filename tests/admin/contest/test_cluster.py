@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import REFEREE, ROOT, referee_json
+from tests.support import REFEREE, ROOT, referee, referee_json
 
 pytestmark = pytest.mark.skipif(not find_spec("distributed"), reason="Dask is not installed")
 
@@ -101,6 +101,13 @@ def test_grading_compare_and_balance_give_on_a_cluster_what_they_give_here(site)
     assert compared["wins"] == 2
     balance = here_and_there("balance", "four.py", "--bot", "builtin:random", "--matches", 2)
     assert balance["sets"][0]["matches"] == 2
+    broken = files["four.py"].replace(
+        "def play(self, move: str) -> None:", "def play(self, move):\n        1 / 0"
+    )
+    (site.folder / "four.py").write_text(broken)
+    flags = *common, "--cluster", address, "--max-matches", 2
+    failed = referee("compare", "four.py", "staff", "staff", *flags, status=3, cwd=site.folder)
+    assert f"division by zero, at {site.folder / 'four.py'}:" in failed.stderr
 
 
 def test_a_bad_address_is_the_users_mistake(site):

@@ -74,10 +74,10 @@ def test_a_lost_match_can_be_watched_without_the_opponents_stderr(course):
     links = html.parse(course / "out/feedback/student/index.html").xpath("//a[@class='watch']")
     assert [link.get("download") for link in links] == ["fair-1.html", "wins-1.html"]
     page = html.fromstring(base64.b64decode(links[1].get("href").partition(",")[2]))
-    film = gzip.decompress(base64.b64decode(page.get_element_by_id("film").text)).decode()
-    assert [player["name"] for player in json.loads(film)["players"]] == ["student", "reference"]
-    assert "alert(1)" in film
-    assert "SECRET-" not in film
+    replay = gzip.decompress(base64.b64decode(page.get_element_by_id("replay-data").text)).decode()
+    assert [player["name"] for player in json.loads(replay)["players"]] == ["student", "reference"]
+    assert "alert(1)" in replay
+    assert "SECRET-" not in replay
 
 
 def test_an_opponents_foul_gives_none_of_it_away(tmp_path):

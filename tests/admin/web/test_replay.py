@@ -11,7 +11,7 @@ from referee.admin.web.report.pages import PageOptions
 from referee.admin.web.report.single import write_replay
 from referee.engine.files.errors import InputError
 from referee.engine.files.text import Source
-from tests.pages import film_of
+from tests.pages import replay_in
 from tests.players import CONNECT_FOUR, local_log
 from tests.support import referee
 
@@ -108,4 +108,4 @@ def test_a_users_own_game_needs_its_file(tmp_path):
     (log := tmp_path / "m.xml").write_bytes(write_log(local_log(CONNECT_FOUR)))
     assert "connect-four" in referee("report", log, status=2).stderr
     assert str(tmp_path / "m.html") in referee("report", log, "--game", CONNECT_FOUR).stdout
-    assert film_of((tmp_path / "m.html").read_text())["game"] == "connect-four"
+    assert replay_in((tmp_path / "m.html").read_text())["game"] == "connect-four"

@@ -16,7 +16,7 @@ from referee.admin.web.report.watch import PageCache, watch_app
 from referee.admin.web.server import serving
 from referee.engine.files.errors import InputError
 from referee.proxy.protocol.rules import CRASHED, DID_NOT_START
-from tests.pages import MASTER_SEED, everything_in, fetch, film_of, open_contest, stored_contest
+from tests.pages import MASTER_SEED, everything_in, fetch, open_contest, replay_in, stored_contest
 from tests.support import referee
 
 STDERR = "private-traceback"
@@ -42,8 +42,8 @@ def write(folder, most=None, wanted=(), **options):
 
 
 def fouls_in(site):
-    films = [film_of(page.read_text()) for page in site.glob("matches/*.html")]
-    return [frame["foul"] for film in films for frame in film["frames"] if "foul" in frame]
+    replays = [replay_in(page.read_text()) for page in site.glob("matches/*.html")]
+    return [frame["foul"] for replay in replays for frame in replay["frames"] if "foul" in frame]
 
 
 def test_no_seed_token_or_stderr_is_published_and_stderr_comes_when_asked(contest):
@@ -55,7 +55,7 @@ def test_no_seed_token_or_stderr_is_published_and_stderr_comes_when_asked(contes
     crash = next(foul for foul in fouls_in(contest / "report") if foul["rule"] == "crashed")
     assert STDERR in crash["message"]
     assert (
-        film_of((contest / "report/matches/1.html").read_text())["players"][0]["stderr"] == STDERR
+        replay_in((contest / "report/matches/1.html").read_text())["players"][0]["stderr"] == STDERR
     )
 
 
@@ -148,7 +148,7 @@ def test_watch_gives_out_the_reports_own_pages_and_nothing_else(tmp_path):
         assert "None has finished yet" in fetch(f"{address}/")[1]
         play("lovelace", "liskov")
         play("lovelace", "hopper", rotations=1)
-        assert STDERR not in str(film_of(fetch(f"{address}/matches/2.html")[1])["frames"])
+        assert STDERR not in str(replay_in(fetch(f"{address}/matches/2.html")[1])["frames"])
         assert fetch(f"{address}/assets/site.css")[0] == 200
         for path in (
             "matches/3.html",  # Its deal has a rotation to come.

@@ -62,3 +62,7 @@ def test_bad_yaml_is_located(text, says):
     with pytest.raises(InputError) as caught:
         load_yaml(Source("f", text))
     assert says in str(caught.value)
+
+
+def test_a_byte_that_windows_1252_lacks_costs_no_other_accent():
+    assert decode_source("f", "José Díaz\nKošťál".encode("cp1250")).text.startswith("José Díaz\nKo")
