@@ -4,9 +4,11 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple, Self
 
+Notify = Callable[[str], None]
+
 
 class Reporter(NamedTuple):
-    notice: Callable[[str], None] = lambda text: None
+    notice: Notify = lambda text: None
     progress: Callable[["Progress"], None] = lambda progress: None  # Called at every change.
 
 

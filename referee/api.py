@@ -5,7 +5,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-from referee.admin.match.settings import DEFAULT_MEMORY, DEFAULT_SANDBOX, DEFAULT_STARTUP
+from referee.admin.match.settings import Default
 from referee.engine.files.errors import InputError
 
 _Path = str | PathLike[str]
@@ -18,11 +18,11 @@ def play_match(
     seed: int | None = None,
     options: Mapping[str, object] | None = None,
     time: str | None = None,
-    startup: str = DEFAULT_STARTUP,
-    memory: str = DEFAULT_MEMORY,
+    startup: str = Default.startup,
+    memory: str = Default.memory,
     position: str | None = None,
     triggers: _Path | None = None,
-    sandbox: str = DEFAULT_SANDBOX,
+    sandbox: str = Default.sandbox,
     log: _Path | None = None,
 ) -> dict[str, Any]:
     """Plays one match as `referee play` does, and returns its result."""
@@ -53,11 +53,12 @@ def run_contest(
     """Runs or resumes a contest as `referee run` does, and returns its standings."""
     from referee.admin.contest import run
     from referee.admin.contest.setup import read_contest
+    from referee.admin.series.workers import Workers
     from referee.cli.output.progress import terminal
 
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs must be at least 1, not {jobs}")
-    run.run_contest(read_contest(Path(file)), Path(out), jobs, cluster, terminal())
+    run.run_contest(read_contest(Path(file)), Path(out), Workers(jobs, cluster, terminal()))
     return read_standings(out)
 
 

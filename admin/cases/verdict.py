@@ -36,16 +36,17 @@ def skipped(case: Case, why: str) -> Verdict:
     return Verdict(case.file, "skip", case.root, None, why)
 
 
+def foul_text(foul: Foul) -> str:
+    return f"{foul}\nSent: {excerpt(foul.evidence, 400)}" if foul.evidence else str(foul)
+
+
 def after_foul(case: Case, expected: str, foul: Foul, rule: str | None = None) -> Verdict:
     """The verdict when `foul` was called and `expected`, perhaps with `rule`, was wanted."""
-    message = str(foul)
-    if foul.evidence:
-        message += f"\nSent: {excerpt(foul.evidence, 400)}"
     passed = foul.kind == expected and rule in (None, foul.rule)
-    wanted = f"{expected} ({rule})" if rule else _in_words(expected)
+    wanted = f"{expected} ({rule})" if rule else "no foul" if expected in (ESAC, CASE) else expected
     rows = [] if passed else [Difference("verdict", wanted, f"{foul.kind} ({foul.rule})")]
     status: Status = "pass" if passed else "fail"
-    return Verdict(case.file, status, expected, foul.kind.value, message, foul.rule, rows)
+    return Verdict(case.file, status, expected, foul.kind.value, foul_text(foul), foul.rule, rows)
 
 
 def after_clean_turn(
@@ -66,7 +67,3 @@ def after_clean_turn(
         return Verdict(case.file, "pass", expected, actual)
     message = "; ".join(f"{r.label}: expected {r.expected}, not {r.actual}" for r in wrong)
     return Verdict(case.file, "fail", expected, actual, message.replace("\n", " "), None, rows)
-
-
-def _in_words(root: str) -> str:
-    return "no foul" if root in (ESAC, CASE) else root

@@ -7,7 +7,7 @@ from referee.admin.contest.changes import settle_seed
 from referee.admin.contest.entrants import Entrants, build_entrants, list_players
 from referee.admin.contest.setup import Contest
 from referee.admin.contest.tournament import Tournament
-from referee.admin.progress import SILENT, Reporter, counted
+from referee.admin.progress import counted
 from referee.admin.series.bots import sandbox_notice
 from referee.admin.series.fixtures import is_guessable
 from referee.admin.series.store.database import Database
@@ -15,27 +15,18 @@ from referee.admin.series.workers import Workers
 from referee.engine.files.errors import excerpt
 
 
-def run_contest(
-    contest: Contest,
-    out: Path,
-    jobs: int | None = None,
-    cluster: str | None = None,
-    reporter: Reporter = SILENT,
-) -> None:
+def run_contest(contest: Contest, out: Path, workers: Workers) -> None:
     """Plays what `out` still lacks."""
     listings = list_players(contest, out)
-    with (
-        Database(out, "contest", write=True) as database,
-        Workers(jobs, cluster, reporter) as workers,
-    ):
+    with Database(out, "contest", write=True) as database, workers:
         seed = settle_seed(contest, database)
         entrants = build_entrants(contest, listings, workers)
         asked = contest.config.value.sandbox
         pool = workers.pool_for(entrants.bots.values(), contest.builder, asked)
-        tournament = Tournament(contest, database, entrants, seed)
+        tournament = Tournament(contest, database, entrants, seed, remote=False)
         notices = *opening_notices(contest, tournament), *_launch_notices(contest, entrants)
-        reporter.notice("\n".join(notices))
-        tournament.play(pool, reporter)
+        workers.reporter.notice("\n".join(notices))
+        tournament.play(pool, workers.reporter)
 
 
 def opening_notices(contest: Contest, tournament: Tournament) -> Iterator[str]:

@@ -24,12 +24,7 @@ class Tournament:
     to launch, so they can remember whatever they were shown."""
 
     def __init__(
-        self,
-        contest: Contest,
-        database: Database,
-        entrants: Entrants,
-        seed: int,
-        remote: bool = False,
+        self, contest: Contest, database: Database, entrants: Entrants, seed: int, remote: bool
     ) -> None:
         self._contest, self._database, self._seed = contest, database, seed
         self._bots, self._remote = entrants.bots, remote
@@ -56,9 +51,8 @@ class Tournament:
     def play(self, pool: Pool, reporter: Reporter) -> None:
         status = self._writer.results.status()
         self._started = time.monotonic()
-        with Progress(
-            reporter, status.planned, "matches", status.matches, status.fouls
-        ) as progress:
+        progress = Progress(reporter, status.planned, "matches", status.matches, status.fouls)
+        with progress:
             while True:
                 for done in play_series(pool, self._fixtures(), archive):
                     if done.error and not progress.errors:
@@ -83,9 +77,8 @@ class Tournament:
                 raise InputError(f"{name} cannot play on this machine: {reason}")
         differences = changes.changed_players(self._stored, self._bots, self.format)
         if stored := self._database.fact("settings"):
-            differences += changes.changed_rounds(
-                self._contest, self.format, stored["rounds"], self._seed
-            )
+            rounds = stored["rounds"]
+            differences += changes.changed_rounds(self._contest, self.format, rounds, self._seed)
             if self._database.fact("remote") != self._remote:
                 differences.append("one of them is hosted by `serve`, and the other is not")
         changes.refuse(differences, self._database)
@@ -119,10 +112,9 @@ class Tournament:
         with self._database.transaction():
             self._writer.add_batch(deals, self._opening_turns(deals))
             note = self.format.note([*history, Batch(deals, ())])
-            self._database.set_facts(about=self._database.fact("about") | {"note": note})
-            self._database.set_facts(
-                places=self.format.places(history), bracket=self.format.bracket(history)
-            )
+            about = self._database.fact("about") | {"note": note}
+            places, bracket = self.format.places(history), self.format.bracket(history)
+            self._database.set_facts(about=about, places=places, bracket=bracket)
         return bool(deals)
 
     def _all_failed(self) -> bool:

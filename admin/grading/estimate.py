@@ -12,7 +12,6 @@ from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.run import KIND, Lists, master_seed, open_class, settle_lists
 from referee.admin.grading.scheduler import Job, perform
 from referee.admin.grading.work import BOT, Work, prepare_all
-from referee.admin.progress import Reporter
 from referee.admin.series.estimate import measure_pace
 from referee.admin.series.pools.pool import Pool
 from referee.admin.series.store.database import Database, has_store
@@ -41,12 +40,7 @@ class GradingEstimate(NamedTuple):
 
 
 def estimate(
-    rubric: Rubric,
-    submissions: Path,
-    out: Path | None,
-    given: Lists,
-    jobs: int | None,
-    reporter: Reporter,
+    rubric: Rubric, submissions: Path, out: Path | None, given: Lists, workers: Workers
 ) -> GradingEstimate:
     lists = settle_lists(rubric, out, given)
     with ExitStack() as stack:
@@ -56,7 +50,7 @@ def estimate(
         database = None
         if out and has_store(out):
             database = stack.enter_context(Database(out, KIND))
-        workers = stack.enter_context(Workers(jobs, None, reporter))
+        stack.enter_context(workers)
         seed, pool = master_seed(rubric, database), workers.local
         works = prepare_all(group.handins, rubric.course.builder, rubric.programs(), workers)
         rows, silent = [], _not_registering(rubric, works, pool)
@@ -73,9 +67,8 @@ def estimate(
             rows.append(CheckEstimate(check.name, len(left), most, pace.seconds))
     unheard = [f"Did not register: {'; '.join(silent)}"] if silent else []
     notices = [*group.notices, *unheard, *rubric.warnings()]
-    return GradingEstimate(
-        len(works), pool.size, round(hours, 6), round(most_hours, 6), rows, notices
-    )
+    rounded = round(hours, 6), round(most_hours, 6)
+    return GradingEstimate(len(works), pool.size, *rounded, rows, notices)
 
 
 def _not_registering(rubric: Rubric, works: Sequence[Work], pool: Pool) -> list[str]:

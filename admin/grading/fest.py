@@ -1,6 +1,6 @@
 """A test fest: every student's valid cases against every student's admin."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -10,17 +10,16 @@ from referee.admin.cases.tester import unfit_for_testers
 from referee.admin.classlist.join import Class
 from referee.admin.grading.checks.base import Course
 from referee.admin.grading.checks.cases import tester_job
-from referee.admin.grading.exports.pages import render
+from referee.admin.grading.exports.feedback import render
 from referee.admin.grading.own_cases import case_files, read_own_cases
-from referee.admin.grading.rubric_file import SuiteOptions, TesterOptions
+from referee.admin.grading.rubric_file import FestOptions, SuiteOptions, TesterOptions
 from referee.admin.grading.run import KIND, Lists, open_class
 from referee.admin.grading.scheduler import Job, Product, Scheduler, make_job
-from referee.admin.grading.work import Work, prepare_all, programs_of
+from referee.admin.grading.work import Work, prepare_all
 from referee.admin.match.config import read_game, read_settings
-from referee.admin.progress import SILENT, Progress, Reporter, counted
+from referee.admin.progress import counted
 from referee.admin.series.bots import sandbox_notice
 from referee.admin.series.store.database import Database
-from referee.admin.series.store.jobs import Jobs
 from referee.admin.series.workers import Workers
 from referee.engine.files.csv_file import write_csv
 from referee.engine.files.text import Source
@@ -78,14 +77,11 @@ class _Member:
             self.notes.append(f"its admin cannot run: {program.failure}")
 
 
+_Trial = tuple[_Member, int, Source, Job]  # Whose admin, the place of the author, and the case.
+
+
 def run_fest(
-    course: Course,
-    submissions: Path,
-    out: Path,
-    roster: Path | None = None,
-    jobs: int | None = None,
-    cluster: str | None = None,
-    reporter: Reporter = SILENT,
+    course: Course, submissions: Path, out: Path, roster: Path | None, workers: Workers
 ) -> Fest:
     config, file = course.config, course.config.value
     folder = file.fest.folder or _from_check(course, SuiteOptions, "folder")
@@ -97,19 +93,17 @@ def run_fest(
     with (
         open_class(course, submissions, out, lists) as group,
         Database(out, KIND, write=True) as database,
-        Workers(jobs, cluster, reporter) as workers,
+        workers,
     ):
-        reporter.notice(f"Test fest: {counted(len(group.handins), 'submission')}")
-        reporter.notice(sandbox_notice(course.builder.tier))
+        workers.reporter.notice(f"Test fest: {counted(len(group.handins), 'submission')}")
+        workers.reporter.notice(sandbox_notice(course.builder.tier))
         works = prepare_all(group.handins, course.builder, [run], workers)
         members = [_Member(*each, run) for each in zip(_names(group), works, strict=True)]
-        with Progress(reporter, 0, "trials") as progress:
-            store = Jobs(database)
-            scheduler = course.scheduler(programs_of(works), workers, store, progress)
+        with course.scheduler(works, workers, database) as scheduler:
             given = game.spec, folder, file.fest.max_cases
-            _collect_cases(members, scheduler, store, fingerprint, given)
+            _collect_cases(members, scheduler, fingerprint, given)
             trial = partial(tester_job, settings=settings, fingerprint=fingerprint)
-            _drop_endless(members, scheduler, store, trial)
+            _drop_endless(members, scheduler, trial)
             failures: list[Failure] = []
             for first in range(0, len(members), _ADMINS_AT_A_TIME):
                 trials = [
@@ -119,11 +113,8 @@ def run_fest(
                     for place, author in enumerate(members)
                     for case in author.cases
                 ]
-                errors = scheduler.run(job for *_, job in trials)
-                failures += _tally(trials, errors, members, store)
-    rows = [
-        _row(members, place, file.fest.found, file.fest.survived) for place in range(len(works))
-    ]
+                failures += _try_cases(trials, members, scheduler)
+    rows = [_row(members, place, file.fest) for place in range(len(works))]
     fest = Fest(file.title or game.name, rows, failures, group.notices)
     _write_files(fest, out)
     return fest
@@ -155,7 +146,6 @@ def _names(group: Class) -> list[str]:
 def _collect_cases(
     members: Sequence[_Member],
     scheduler: Scheduler,
-    store: Jobs,
     fingerprint: str,
     given: tuple[GameSpec, str, int],
 ) -> None:
@@ -170,7 +160,7 @@ def _collect_cases(
             member.cases_known = False
             member.notes.append(f"our own failure in reading its cases: {errors[job.key]}")
         else:
-            result = store.get(job.key)
+            result = scheduler.store.get(job.key)
             member.cases = [Source(*case) for case in result["cases"]]
             member.notes += result["notes"]
 
@@ -190,7 +180,7 @@ def _valid_cases(submission: Submission, spec: GameSpec, folder: str, most: int)
 
 
 def _drop_endless(
-    members: Sequence[_Member], scheduler: Scheduler, store: Jobs, trial: Callable[..., Job]
+    members: Sequence[_Member], scheduler: Scheduler, trial: Callable[..., Job]
 ) -> None:
     """An admin that hangs would cost its whole time limit for every case in the class."""
     by_turns = (case for row in zip_longest(*(e.cases for e in members)) for case in row if case)
@@ -200,17 +190,15 @@ def _drop_endless(
     tried = {e: [trial(e.admin, case=case) for case in first] for e in members if e.admin}
     scheduler.run(job for jobs in tried.values() for job in jobs)
     for member, jobs in tried.items():
-        if all((store.get(job.key) or {}).get("hung") for job in jobs):
+        if all((scheduler.store.get(job.key) or {}).get("hung") for job in jobs):
             member.admin = None
             member.notes.insert(0, f"its admin ran out of time on the first {len(first)} cases")
 
 
-def _tally(
-    trials: Sequence[tuple[_Member, int, Source, Job]],
-    errors: Mapping[str, str],
-    members: Sequence[_Member],
-    store: Jobs,
+def _try_cases(
+    trials: Sequence[_Trial], members: Sequence[_Member], scheduler: Scheduler
 ) -> Iterator[Failure]:
+    errors = scheduler.run(job for *_, job in trials)
     for member, place, case, job in trials:
         author = members[place]
         member.failed.setdefault(place, 0)
@@ -218,33 +206,25 @@ def _tally(
             if member.admin_known:
                 member.notes.append(f"our own failure in trying its admin: {errors[job.key]}")
             member.admin_known = author.cases_known = False
-        elif not (result := store.get(job.key))["passed"]:
+        elif not (result := scheduler.store.get(job.key))["passed"]:
             member.failed[place] += 1
             yield Failure(member.name, author.name, case.name, result["message"])
 
 
-def _row(members: Sequence[_Member], place: int, for_found: float, for_survived: float) -> FestRow:
+def _row(members: Sequence[_Member], place: int, points: FestOptions) -> FestRow:
     member = members[place]
-    others = {at: other for at, other in enumerate(members) if at != place}
+    exposed_by = [{author for author, count in each.failed.items() if count} for each in members]
     # A fault that only its author's cases show does not count, or one could be planted.
-    faulty = [
-        each
-        for at, each in enumerate(members)
-        if any(n for by, n in each.failed.items() if by != at)
-    ]
-    exposed = sum(bool(other.failed.get(place)) for other in faulty)
+    faulty = [authors for at, authors in enumerate(exposed_by) if authors - {at}]
+    exposed = sum(place in authors for authors in faulty)
     finding = exposed / len(faulty) if faulty else float(bool(member.cases))
     # Each author weighs the same, however many cases they wrote.
-    passed = [
-        1 - member.failed.get(at, 0) / len(other.cases)
-        for at, other in others.items()
-        if other.cases
-    ]
+    written = {at: len(each.cases) for at, each in enumerate(members) if at != place}
+    passed = [1 - member.failed.get(at, 0) / count for at, count in written.items() if count]
     surviving = 0.0 if not member.admin else sum(passed) / len(passed) if passed else 1.0
-    found = round(for_found * finding, 2) if member.cases_known else None
-    survived = round(for_survived * surviving, 2) if member.admin_known else None
+    found = round(points.found * finding, 2) if member.cases_known else None
+    survived = round(points.survived * surviving, 2) if member.admin_known else None
     total = None if found is None or survived is None else round(found + survived, 2)
     failed = [member.failed.get(at) for at in range(len(members))]
-    return FestRow(
-        member.name, len(member.cases), exposed, found, survived, total, failed, member.notes
-    )
+    marks = found, survived, total
+    return FestRow(member.name, len(member.cases), exposed, *marks, failed, member.notes)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from referee.admin.classlist.join import Class, Student
 from referee.admin.grading.late import Penalty
-from referee.admin.grading.marks import Mark, points_text
+from referee.admin.grading.marks import Mark, points_earned, points_text
 from referee.admin.grading.overrides import Overrides, SetPoints
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.work import Work
@@ -31,9 +31,8 @@ class Grade(NamedTuple):
     def total(self) -> float | None:
         if self.settled:
             return self.settled.points
-        if any(mark.score is None for mark in self.marks):
+        if (earned := points_earned(self.marks)) is None:
             return None
-        earned = sum(mark.score or 0.0 for mark in self.marks)
         return round(earned * (1 - (self.penalty.share if self.penalty else 0)), 2)
 
     @property

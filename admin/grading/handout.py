@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 
 from referee.admin.grading.marks import Reproduction, StoredLog
 from referee.admin.grading.rubric_file import CheckOptions
-from referee.admin.match.settings import DEFAULT_MEMORY, DEFAULT_STARTUP, MatchSettings
+from referee.admin.match.settings import Default, MatchSettings
 from referee.engine.files.text import read_source
 from referee.engine.files.writing import file_stem
 from referee.engine.game import Game
@@ -87,8 +87,7 @@ class Handout:
 
     def _limits(self) -> dict[str, str]:
         given = {"startup": self._options.startup, "memory": self._options.memory}
-        usual = {"startup": DEFAULT_STARTUP, "memory": DEFAULT_MEMORY}
-        changed = {key: value for key, value in given.items() if value != usual[key]}
+        changed = {key: value for key, value in given.items() if value != getattr(Default, key)}
         return {"time": str(self._settings.time), **changed}
 
     def _limit_flags(self) -> list[str]:

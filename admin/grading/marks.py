@@ -1,6 +1,6 @@
 """What a check gives, and the evidence for whatever it withholds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 
@@ -45,6 +45,11 @@ class Mark(NamedTuple):
     summary: str
     losses: Sequence[Loss] = ()
     override: str | None = None  # The instructor's reason for setting the score.
+
+
+def points_earned(marks: Iterable[Mark]) -> float | None:
+    scores = [mark.score for mark in marks]
+    return None if None in scores else sum(score or 0.0 for score in scores)
 
 
 def points_text(points: float) -> str:

@@ -1,5 +1,6 @@
 """Grades a class, or one submission."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,8 +17,8 @@ from referee.admin.grading.gradebook import Grade, Gradebook, assemble, changes,
 from referee.admin.grading.marks import Mark, Ungraded
 from referee.admin.grading.overrides import read_overrides
 from referee.admin.grading.rubric import Rubric
-from referee.admin.grading.work import Work, prepare_all, programs_of
-from referee.admin.progress import SILENT, Progress, Reporter, counted
+from referee.admin.grading.work import Work, prepare_all
+from referee.admin.progress import counted
 from referee.admin.series.bots import sandbox_notice
 from referee.admin.series.fixtures import is_guessable
 from referee.admin.series.store.database import FILE_NAME, Database, has_store
@@ -42,13 +43,7 @@ class Marked(NamedTuple):
 
 
 def grade_class(
-    rubric: Rubric,
-    submissions: Path,
-    out: Path,
-    given: Lists,
-    jobs: int | None = None,
-    cluster: str | None = None,
-    reporter: Reporter = SILENT,
+    rubric: Rubric, submissions: Path, out: Path, given: Lists, workers: Workers
 ) -> Gradebook:
     """Does what `out` still lacks, and writes every export."""
     lists = settle_lists(rubric, out, given)
@@ -59,26 +54,21 @@ def grade_class(
             seed = master_seed(rubric, database)
             remembered = {key: str(path.resolve()) for key, path in given._asdict().items() if path}
             database.set_facts(seed=seed, **remembered)
-            reporter.notice("\n".join(_opening(rubric, group, lists, seed)))
-            store, workers = Jobs(database), Workers(jobs, cluster, reporter)
-            works, marks, ran = mark_all(rubric, group, seed, store, workers)
+            workers.reporter.notice("\n".join(_opening(rubric, group, lists, seed)))
+            works, marks, ran = mark_all(rubric, group, database, workers)
             grades = assemble(rubric, group, works, marks, overrides)
             notices = [*_notices(rubric, group, works), *_above_full_marks(rubric, grades)]
             book = Gradebook(rubric, grades, notices, jobs_run=ran)
             if (before := database.fact("grades")) is not None:
                 book = book._replace(changes=list(changes(before, book.record())))
-            write_exports(book, out, store)
+            write_exports(book, out, Jobs(database))
             database.set_facts(grades=book.record())
     return book
 
 
 @contextmanager
 def grade_one(
-    rubric: Rubric,
-    submission: Path,
-    jobs: int | None = None,
-    reporter: Reporter = SILENT,
-    deadline: float = float("inf"),
+    rubric: Rubric, submission: Path, workers: Workers, deadline: float = math.inf
 ) -> Iterator[tuple[Gradebook, Jobs]]:
     """Nothing is kept: the logs can be read from the store until the block ends."""
     if not submission.exists():
@@ -88,22 +78,15 @@ def grade_one(
         TemporaryDirectory(prefix="referee-check-") as folder,
         Database(Path(folder), KIND, write=True) as database,
     ):
-        store, seed = Jobs(database), master_seed(rubric, database)
-        works, marks, ran = mark_all(
-            rubric, group, seed, store, Workers(jobs, None, reporter), deadline
-        )
+        works, marks, ran = mark_all(rubric, group, database, workers, deadline)
         grades = assemble(rubric, group, works, marks, {})
-        yield Gradebook(rubric, grades, rubric.warnings(), jobs_run=ran), store
+        yield Gradebook(rubric, grades, rubric.warnings(), jobs_run=ran), Jobs(database)
 
 
 def mark_all(
-    rubric: Rubric,
-    group: Class,
-    seed: int,
-    store: Jobs,
-    workers: Workers,
-    deadline: float = float("inf"),
+    rubric: Rubric, group: Class, database: Database, workers: Workers, deadline: float = math.inf
 ) -> Marked:
+    seed = master_seed(rubric, database)
     marks: dict[tuple[int, int], Mark] = {}
     with workers:
         works = prepare_all(group.handins, rubric.course.builder, rubric.programs(), workers)
@@ -112,10 +95,7 @@ def mark_all(
                 work, person = works[student.handin], student.person
                 names = person.team, person.name, person.login, person.github
                 works[student.handin] = work._replace(aliases=(*work.aliases, *names))
-        with Progress(workers.reporter, 0, "trials") as progress:
-            scheduler = rubric.course.scheduler(
-                programs_of(works), workers, store, progress, deadline
-            )
+        with rubric.course.scheduler(works, workers, database, deadline) as scheduler:
             # Hidden checks come last, so that a bot cannot carry them into what its author sees.
             for hidden in (False, True):
                 pairs = [

@@ -1,6 +1,5 @@
 """Runs the jobs that checks ask for: in parallel, each once, and never again once stored."""
 
-import math
 import time
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from itertools import takewhile
@@ -57,14 +56,14 @@ def perform(job: Job) -> Product:
 
 class Scheduler:
     def __init__(
-        self, pool: Pool, local: Pool, store: Jobs, progress: Progress, deadline: float = math.inf
+        self, pool: Pool, local: Pool, store: Jobs, progress: Progress, deadline: float
     ) -> None:
         """Bots run in `pool`, and jobs that only read a submission's files in `local`.
 
         No job starts after `deadline`, a reading of `time.monotonic`.
         """
         self._pools = {True: pool, False: local}
-        self._store, self._progress, self._deadline = store, progress, deadline
+        self.store, self._progress, self._deadline = store, progress, deadline
         self.ran = 0
 
     def drive(self, tasks: Sequence[Steps[T]]) -> list[T | Ungraded]:
@@ -75,10 +74,8 @@ class Scheduler:
         while asked:
             for index, jobs in list(asked.items()):
                 try:
-                    task = tasks[index]
-                    asked[index] = (
-                        task.send(self._results(jobs, failures)) if started else next(task)
-                    )
+                    results: Any = self._results(jobs, failures) if started else None
+                    asked[index] = tasks[index].send(results)
                 except StopIteration as end:
                     ended[index] = end.value
                 except Ungraded as failure:
@@ -92,14 +89,14 @@ class Scheduler:
     def run(self, jobs: Iterable[Job]) -> dict[str, str]:
         """Stores what is not yet stored. Returns our own failures, by key."""
         distinct = {job.key: job for job in jobs}
-        due = [job for key, job in distinct.items() if self._store.get(key) is None]
+        due = [job for key, job in distinct.items() if self.store.get(key) is None]
         failures = {job.key: "the time allowed for grading ran out" for job in due}
         self._progress.total += len(due)
         for runs_bots, pool in self._pools.items():
             share = (job for job in due if job.runs_bots == runs_bots)
             for done in pool.run(perform, takewhile(self._in_time, share)):
                 if done.value:
-                    self._store.put(done.job.key, *done.value)
+                    self.store.put(done.job.key, *done.value)
                     del failures[done.job.key]
                 else:
                     failures[done.job.key] = done.error or ""
@@ -114,4 +111,4 @@ class Scheduler:
         for job in jobs:
             if job.key in failures:
                 raise Ungraded(failures[job.key])
-        return [self._store.get(job.key) for job in jobs]
+        return [self.store.get(job.key) for job in jobs]

@@ -1,6 +1,6 @@
 """A submission, unpacked and built as far as the rubric needs."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -62,12 +62,8 @@ def prepare_all(
 ) -> list[Work]:
     pool, reporter = workers.local, workers.reporter
     received = run_each(pool, partial(_receive, builder), handins, reporter, "submissions read")
-    sources = [
-        BotSource(each, run=run or None)
-        for each in received
-        if isinstance(each, Submission)
-        for run in runs
-    ]
+    unpacked = [each for each in received if isinstance(each, Submission)]
+    sources = [BotSource(each, run=run or None) for each in unpacked for run in runs]
     built = iter(prepare_bots(builder, sources, pool, reporter))
     return [
         Work(handin, each, {run: _bot_or_cause(next(built)) for run in runs})
@@ -75,10 +71,6 @@ def prepare_all(
         else Work(handin, None, {}, _cause(each))
         for handin, each in zip(handins, received, strict=True)
     ]
-
-
-def programs_of(works: Iterable[Work]) -> list[Bot]:
-    return [bot for work in works for bot in work.programs.values() if isinstance(bot, Bot)]
 
 
 def _receive(builder: BotBuilder, handin: Handin) -> Submission:

@@ -4,12 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from referee.admin.match.settings import (
-    DEFAULT_MEMORY,
-    DEFAULT_STARTUP,
-    MatchSettings,
-    match_settings,
-)
+from referee.admin.match.settings import Default, MatchSettings, match_settings
 from referee.engine.files.config_file import (
     VERSION,
     Config,
@@ -39,8 +34,8 @@ class MatchOptions(Model):
     game: Text | None = None
     options: dict[str, Any] = Field(default_factory=dict)
     time: Annotated[str, checked_by(TimeControl.parse)] | None = None
-    startup: Annotated[str, checked_by(parse_duration)] = DEFAULT_STARTUP
-    memory: Annotated[str, checked_by(parse_size)] = DEFAULT_MEMORY
+    startup: Annotated[str, checked_by(parse_duration)] = Default.startup
+    memory: Annotated[str, checked_by(parse_size)] = Default.memory
     position: Text | None = None
     triggers: Text | None = None
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from referee.admin.match.events import Moved, Resigned
 from referee.admin.match.log import Log
-from referee.admin.match.replay import replay, verify_log
+from referee.admin.match.replay import check_replays, replay
 from referee.admin.match.result import DEFEAT, Result
 from referee.admin.match.settings import MatchSettings
 from referee.engine.files.errors import InputError, printable
@@ -59,8 +59,7 @@ def _chess(settings: MatchSettings) -> Chess:
 def game_text(log: Log, occasion: Occasion) -> str:
     """One game, ending in a blank line so that games can be joined."""
     game = _chess(log.settings)
-    if problem := verify_log(log):
-        raise InputError(f"this log does not replay: {problem}")
+    check_replays(log)
     result, score = log.result, _score(log.result)
     start = game.start(len(result.players), result.seed, log.settings.position).position()
     words, ended_by_rules = _moves(log)

@@ -70,9 +70,8 @@ def verify_log(log: Log) -> str | None:
     except InputError as error:
         return f"its settings do not load: {error}"
     again = match.log()
-    for (label, logged), (_, replayed) in zip(
-        _facts(log.result), _facts(again.result), strict=False
-    ):
+    pairs = zip(_facts(log.result), _facts(again.result), strict=False)
+    for (label, logged), (_, replayed) in pairs:
         if logged != replayed:
             return f"{label}: the log says {excerpt(str(logged))}, the replay gives {replayed}"
     if _exchanges(log) != _exchanges(again):
@@ -96,9 +95,13 @@ def _facts(result: Result) -> list[tuple[str, object]]:
     return [*facts, ("scenario events", [event[:3] for event in result.events])]
 
 
-def transcript(log: Log, name: str) -> Iterator[str]:
+def check_replays(log: Log, name: str | None = None) -> None:
     if problem := verify_log(log):
         raise InputError(f"this log does not replay: {problem}", name)
+
+
+def transcript(log: Log, name: str) -> Iterator[str]:
+    check_replays(log, name)
     for event in replay(log).events():
         if not isinstance(event, Exchanged):
             continue

@@ -2,13 +2,13 @@
 
 import re
 import threading
-from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
 from referee.admin.match.log import Log
 from referee.admin.match.play import play_match
 from referee.admin.match.settings import MatchSettings
+from referee.admin.progress import Notify
 from referee.engine.files.text import read_source
 from referee.engine.files.xml_file import Node
 from referee.proxy.players.lobby import Lobby
@@ -24,12 +24,7 @@ def is_contest_file(path: Path) -> bool:
 
 
 def serve_match(
-    settings: MatchSettings,
-    seats: int,
-    seed: int,
-    host: str,
-    port: int,
-    tell: Callable[[str], None],
+    settings: MatchSettings, seats: int, seed: int, host: str, port: int, tell: Notify
 ) -> Log:
     """Seats go in the order of registering. `tell` is given news for the operator."""
     started, over = threading.Event(), threading.Event()

@@ -5,19 +5,18 @@ import json
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
+from referee.engine.files import units
 from referee.engine.files.text import Source, read_source
-from referee.engine.files.units import (
-    TimeControl,
-    format_duration,
-    format_size,
-    parse_duration,
-    parse_size,
-)
+from referee.engine.files.units import TimeControl
 from referee.engine.game import Game, GameSpec
 from referee.engine.registry import MAX_PLUGIN_BYTES, make_game
 from referee.proxy.bot import Limits, Tier
 
-DEFAULT_TIME, DEFAULT_STARTUP, DEFAULT_MEMORY, DEFAULT_SANDBOX = "5s", "10s", "512M", "auto"
+
+class Default:
+    """As the user would write them."""
+
+    time, startup, memory, sandbox = "5s", "10s", "512M", "auto"
 
 
 class MatchSettings(NamedTuple):
@@ -43,16 +42,15 @@ class MatchSettings(NamedTuple):
     def description(self) -> dict[str, Any]:
         """The settings as a contest stores them, to name what has changed when it is resumed."""
         spec = self.game
+        code = spec.plugin and read_source(Path(spec.plugin), MAX_PLUGIN_BYTES).text
         return {
             "game": spec.name,
             "options": dict(make_game(spec).settings),
             "rules": short_digest(spec.rules and spec.rules.text),
-            "code": short_digest(
-                spec.plugin and read_source(Path(spec.plugin), MAX_PLUGIN_BYTES).text
-            ),
+            "code": short_digest(code),
             "time": str(self.time),
-            "startup": format_duration(self.startup),
-            "memory": format_size(self.limits.memory),
+            "startup": units.format_duration(self.startup),
+            "memory": units.format_size(self.limits.memory),
             "position": self.position,
             "triggers": short_digest(self.triggers and self.triggers.text),
         }
@@ -63,8 +61,8 @@ def match_settings(
     seats: int,
     *,
     time: str | None = None,
-    startup: str = DEFAULT_STARTUP,
-    memory: str = DEFAULT_MEMORY,
+    startup: str = Default.startup,
+    memory: str = Default.memory,
     position: str | None = None,
     triggers: Source | None = None,
     sandbox: Tier = "none",
@@ -78,11 +76,9 @@ def match_settings(
 
         read_scenario(triggers, game, seats)
         triggers = Source(PurePath(triggers.name).name, triggers.text)  # Logs hold no paths.
-    clock = TimeControl.parse(time or game.default_time or DEFAULT_TIME)
-    limits = Limits(memory=parse_size(memory))
-    return MatchSettings(
-        game.spec, clock, parse_duration(startup), limits, position, triggers, sandbox
-    )
+    clock = TimeControl.parse(time or game.default_time or Default.time)
+    limits, seconds = Limits(memory=units.parse_size(memory)), units.parse_duration(startup)
+    return MatchSettings(game.spec, clock, seconds, limits, position, triggers, sandbox)
 
 
 def usual_seats(game: Game) -> int:

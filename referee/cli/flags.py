@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from referee.admin.match.settings import DEFAULT_TIME
+from referee.admin.match.settings import Default
 from referee.engine.files.errors import InputError, excerpt
 
 GameName = Annotated[
@@ -24,7 +24,7 @@ Json = Annotated[bool, Option("--json", help="Print one JSON document and nothin
 Seed = Annotated[int | None, Option("--seed", help="Fixes the deal. Default: 128 random bits.")]
 Time = Annotated[
     str | None,
-    Option("--time", help=f"For each turn (default: {DEFAULT_TIME}), or a game clock (60s+1s)."),
+    Option("--time", help=f"For each turn (default: {Default.time}), or a game clock (60s+1s)."),
 ]
 Position = Annotated[str | None, Option("--position", help="Start from this position.")]
 Triggers = Annotated[Path | None, Option("--triggers", help="A file of scenario triggers.")]

@@ -8,13 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from typer import Option
 
-from referee.admin.match.settings import (
-    DEFAULT_MEMORY,
-    DEFAULT_SANDBOX,
-    DEFAULT_STARTUP,
-    MatchSettings,
-    match_settings,
-)
+from referee.admin.match.settings import Default, MatchSettings, match_settings
 from referee.cli import flags
 from referee.cli.output import warn
 from referee.engine.files.text import read_source
@@ -42,11 +36,11 @@ class MatchFlags(NamedTuple):
     """The settings of a match as a command, or `referee.play_match`, was given them."""
 
     time: flags.Time = None
-    startup: Annotated[str, Option(help="Time allowed for a bot to register.")] = DEFAULT_STARTUP
-    memory: Annotated[str, Option(help="Memory allowed to each bot.")] = DEFAULT_MEMORY
+    startup: Annotated[str, Option(help="Time allowed for a bot to register.")] = Default.startup
+    memory: Annotated[str, Option(help="Memory allowed to each bot.")] = Default.memory
     position: flags.Position = None
     triggers: flags.Triggers = None
-    sandbox: Annotated[str, Option(help="auto, bwrap, landlock or none.")] = DEFAULT_SANDBOX
+    sandbox: Annotated[str, Option(help="auto, bwrap, landlock or none.")] = Default.sandbox
     environment: flags.Environment = None
 
     def settings(self, game: Game, seats: int) -> MatchSettings:

@@ -10,6 +10,7 @@ from referee.admin.grading.autograder.pack import PLAN, AutograderPlan
 from referee.admin.grading.exports.results import gradescope_results, results_notice
 from referee.admin.grading.rubric import Rubric, load_for_one_student, read_course
 from referee.admin.grading.run import grade_one
+from referee.admin.series.workers import Workers
 from referee.engine.files.errors import RefereeError
 from referee.engine.files.writing import write_file
 from referee.proxy.bot import Command, Limits
@@ -31,7 +32,7 @@ def grade_submission(root: Path) -> list[str]:
     rubric = _rubric(root, plan)
     deadline = started + 60 * plan.minutes * _SHARE_OF_LIMIT
     # The container sees all of its host's cores, and is allowed a fraction of one.
-    with grade_one(rubric, root / "submission", jobs=1, deadline=deadline) as (book, _):
+    with grade_one(rubric, root / "submission", Workers(jobs=1), deadline) as (book, _):
         results = gradescope_results(rubric, book.grades[0])
     _write_results(root, results | {"execution_time": round(time.monotonic() - started)})
     return [f"Sandbox: {rubric.course.builder.tier}", *book.notices]

@@ -2,10 +2,12 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
+from referee.admin.cases.verdict import foul_text
 from referee.admin.grading.handout import Handout
 from referee.admin.grading.marks import Exhibit, Loss, Mark, Reproduction
 from referee.admin.grading.rubric_file import CheckOptions, RubricFile
@@ -15,10 +17,10 @@ from referee.admin.match.config import read_game, read_settings
 from referee.admin.match.play import registration_foul
 from referee.admin.match.settings import MatchSettings, usual_seats
 from referee.admin.progress import Progress
+from referee.admin.series.store.database import Database
 from referee.admin.series.store.jobs import Jobs
 from referee.admin.series.workers import Workers
 from referee.engine.files.config_file import Config
-from referee.engine.files.errors import excerpt
 from referee.proxy.bot import Bot
 from referee.proxy.intake import BotBuilder
 
@@ -38,16 +40,18 @@ class Course(NamedTuple):
     def path(self) -> Path:
         return Path(self.config.file.source.name)
 
+    @contextmanager
     def scheduler(
         self,
-        bots: Sequence[Bot],
+        works: Sequence[Work],
         workers: Workers,
-        store: Jobs,
-        progress: Progress,
+        database: Database,
         deadline: float = math.inf,
-    ) -> Scheduler:
-        pool = workers.pool_for(bots, self.builder, self.config.value.sandbox)
-        return Scheduler(pool, workers.local, store, progress, deadline)
+    ) -> Iterator[Scheduler]:
+        bots = [bot for work in works for bot in work.programs.values() if isinstance(bot, Bot)]
+        with Progress(workers.reporter, 0, "trials") as progress:
+            pool = workers.pool_for(bots, self.builder, self.config.value.sandbox)
+            yield Scheduler(pool, workers.local, Jobs(database), progress, deadline)
 
 
 class Check(ABC, Generic[Options]):
@@ -131,5 +135,4 @@ class Starts(Check[CheckOptions]):
 
 def try_start(bot: Bot, settings: MatchSettings, bot_seed: int) -> Product:
     foul = registration_foul(bot, settings, bot_seed)
-    sent = f"\nSent: {excerpt(foul.evidence, 400)}" if foul and foul.evidence else ""
-    return Product({"foul": foul and f"{foul}{sent}"})
+    return Product({"foul": foul and foul_text(foul)})

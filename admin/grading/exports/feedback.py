@@ -4,28 +4,36 @@ import base64
 import io
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from referee.admin.grading.checks.base import Check
 from referee.admin.grading.checks.matches import LOG
-from referee.admin.grading.exports.pages import render
 from referee.admin.grading.exports.results import student_junit
 from referee.admin.grading.gradebook import Grade
-from referee.admin.grading.marks import Mark, ReplayPage, StoredLog
+from referee.admin.grading.marks import Mark, ReplayPage, StoredLog, points_earned, points_text
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.work import Work
+from referee.admin.match.log_xml import read_log
 from referee.admin.series.store.jobs import Jobs
+from referee.admin.web.rendering import templates_beside
 from referee.admin.web.report.pages import PageOptions
-from referee.admin.web.report.single import write_replay
+from referee.admin.web.report.single import replay_page
+from referee.engine.files.errors import printable
 
 PAGE = "index.html"
 
 _LARGEST_COPY = 1024 * 1024  # A larger submission is not handed back.
 _MOST_FILES = 1000
 _LARGEST_REPLAYED = 512 * 1024  # Of a log. A longer match is left to `referee report`.
+
+_TEMPLATES = templates_beside(__file__)
+_TEMPLATES.filters["points"] = points_text
+_TEMPLATES.finalize = lambda value: printable(value, keep="\n\t") if type(value) is str else value
+
+
+def render(template: str, **values: object) -> bytes:
+    return _TEMPLATES.get_template(template).render(values).encode()
 
 
 def feedback_files(
@@ -49,7 +57,7 @@ def feedback_files(
         rows=rows,
         staff=staff,
         whole=len(rows) == len(rubric.checks),
-        earned=_earned(marks),
+        earned=points_earned(marks),
         possible=sum(check.points for check, _ in rows),
         has_commands=bool(commands),
         has_copy=bool(copy),
@@ -76,28 +84,19 @@ def _replays(rows: Iterable[tuple[Check[Any], Mark]], store: Jobs) -> dict[Repla
     for check, mark in rows:
         offered = (exhibit.replay for loss in mark.losses for exhibit in loss.exhibits)
         if replay := next(filter(None, offered), None):
-            log = _content(replay.log, store)
-            if len(log) <= _LARGEST_REPLAYED and (
-                page := _replay_page(log, check.game.spec.plugin)
-            ):
+            log, plugin = _content(replay.log, store), check.game.spec.plugin
+            if len(log) <= _LARGEST_REPLAYED and (page := _replay_page(log, plugin)):
                 pages[replay] = base64.b64encode(page).decode()
     return pages
 
 
 @lru_cache(maxsize=16)  # The staff's page shows the same matches.
 def _replay_page(log: bytes, plugin: str | None) -> bytes | None:
-    with TemporaryDirectory(prefix="referee-replay-") as folder:
-        path = Path(folder, "log.xml")
-        path.write_bytes(log)
-        try:
-            return write_replay(path, PageOptions(stderr=True, plugin=plugin)).read_bytes()
-        except Exception:  # A game that cannot draw itself must not hold up the grades.
-            return None
-
-
-def _earned(marks: Iterable[Mark]) -> float | None:
-    scores = [mark.score for mark in marks]
-    return None if None in scores else sum(score or 0.0 for score in scores)
+    try:
+        page = replay_page(read_log(log, LOG, plugin), PageOptions(stderr=True))
+    except Exception:  # A game that cannot draw itself must not hold up the grades.
+        return None
+    return page.encode(errors="replace")
 
 
 def _content(content: str | StoredLog, store: Jobs) -> bytes:

@@ -12,6 +12,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple, TypeVar
 
+from referee.admin.progress import Notify
 from referee.admin.series.pools.local import ProcessPool
 from referee.admin.series.pools.pool import Pool, Reply, Task
 from referee.engine.files.errors import InputError, RefereeError, excerpt
@@ -33,7 +34,7 @@ class SharedFile(NamedTuple):
 class ClusterPool(Pool):
     """Workers may come and go. `limit` caps the jobs that are out at once."""
 
-    def __init__(self, address: str, limit: int | None, notify: Callable[[str], None]) -> None:
+    def __init__(self, address: str, limit: int | None, notify: Notify) -> None:
         self._address, self._limit, self._notify = address, limit, notify
         self._client = _connect(address)
         self._name = f"referee-{uuid.uuid4().hex}"

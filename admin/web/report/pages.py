@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from referee.admin.contest.logs import check_game_is_named, stored_log
 from referee.admin.contest.store.results import Results
-from referee.admin.match.settings import DEFAULT_TIME
+from referee.admin.match.settings import Default
 from referee.admin.web.rendering import packed, render
 from referee.admin.web.replay.page import replay_data
 from referee.admin.web.replay.sounds import Sound, scenario_folder
@@ -38,7 +38,7 @@ class Pages:
         # The matches that have a replay to link to.
         self.replays: Container[int] = () if self.lacks_game else self.overview.rows
         self._rendered: dict[str, str] = {}
-        self._time = TimeControl.parse(self.overview.settings.get("time", DEFAULT_TIME))
+        self._time = TimeControl.parse(self.overview.settings.get("time", Default.time))
         self._axis = RatingAxis([record.standing for record in self.overview.bots])
 
     def top(self, name: str) -> str:

@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
+from referee.admin.match.log import Log
 from referee.admin.match.log_xml import load_log
-from referee.admin.match.replay import verify_log
+from referee.admin.match.replay import check_replays
 from referee.admin.web.rendering import packed, render
 from referee.admin.web.replay.page import replay_data
 from referee.admin.web.replay.privacy import Privacy, make_pseudonyms
 from referee.admin.web.replay.sounds import scenario_folder
 from referee.admin.web.report.pages import PageOptions
 from referee.admin.web.report.site import check_ours
-from referee.engine.files.errors import InputError
 from referee.engine.files.writing import check_writable, write_file
 from referee.engine.seeds import fresh_seed
 
@@ -20,15 +20,18 @@ def write_replay(path: Path, options: PageOptions) -> Path:
     page = path.with_suffix(".html")
     check_ours(page)
     check_writable(page)
-    if problem := verify_log(log):
-        raise InputError(f"this log does not replay: {problem}", str(path))
+    write_file(page, replay_page(log, options, path))
+    return page
+
+
+def replay_page(log: Log, options: PageOptions, path: Path = Path()) -> str:
+    """`path` is where the log lies, and perhaps its scenario's sounds."""
+    check_replays(log, str(path))
     names = [player.name for player in log.result.players]
-    privacy = Privacy(
-        make_pseudonyms(names, fresh_seed()) if options.pseudonyms else {}, options.stderr
-    )
+    pseudonyms = make_pseudonyms(names, fresh_seed()) if options.pseudonyms else {}
     sounds_in = scenario_folder(log.settings.triggers, options.triggers, path.parent)
-    data = replay_data(log, privacy, sounds_in)
-    html = render(
+    data = replay_data(log, Privacy(pseudonyms, options.stderr), sounds_in)
+    return render(
         "replay.html",
         None,
         players=data["players"],
@@ -37,5 +40,3 @@ def write_replay(path: Path, options: PageOptions) -> Path:
         seed=None if options.pseudonyms else log.result.seed,
         data=packed(data),
     )
-    write_file(page, html)
-    return page

@@ -1,11 +1,12 @@
 """Writes a contest's static site, which works from disk."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.admin.progress import Notify
 from referee.admin.web.rendering import ASSETS
 from referee.admin.web.replay.sounds import Sound
 from referee.admin.web.report.pages import TOP_PAGES, PageOptions, Pages
@@ -33,7 +34,7 @@ class Written(NamedTuple):
 def write_site(
     folder: Path,
     options: PageOptions,
-    notify: Callable[[str], None],
+    notify: Notify,
     most: int | None = None,
     wanted: Sequence[int] = (),
 ) -> Written:

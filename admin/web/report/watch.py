@@ -1,13 +1,13 @@
 """Serves a contest's pages while it runs."""
 
 import time
-from collections.abc import Callable
 from pathlib import Path
 from threading import Lock
 
 from flask import Flask, Response, abort
 
 from referee.admin.contest.store.results import Results
+from referee.admin.progress import Notify
 from referee.admin.series.store.database import has_store
 from referee.admin.web.rendering import render
 from referee.admin.web.report.pages import TOP_PAGES, PageOptions, Pages
@@ -18,7 +18,7 @@ _REST = 10  # Times as long as reading the contest took, so that the bots keep t
 _PATIENCE = 10.0
 
 
-def wait_for_contest(folder: Path, notify: Callable[[str], None]) -> None:
+def wait_for_contest(folder: Path, notify: Notify) -> None:
     """A run that was started a moment ago has stored nothing yet."""
     deadline = time.monotonic() + _PATIENCE
     if not has_store(folder) and not folder.is_file():

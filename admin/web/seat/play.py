@@ -1,7 +1,7 @@
 """Plays a match with people at the table, each of whom has a secret link."""
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from flask import Flask, Response, abort, jsonify, request
 
@@ -10,6 +10,7 @@ from referee.admin.match.log import Log
 from referee.admin.match.match import Match
 from referee.admin.match.play import play_match
 from referee.admin.match.settings import MatchSettings
+from referee.admin.progress import Notify
 from referee.admin.web.rendering import render
 from referee.admin.web.seat.person import HumanPlayer
 from referee.admin.web.server import local_app, serving
@@ -19,10 +20,7 @@ from referee.proxy.bot import Bot
 
 
 def play_with_people(
-    settings: MatchSettings,
-    seats: Sequence[Bot | HumanPlayer],
-    seed: int,
-    notify: Callable[[str], None],
+    settings: MatchSettings, seats: Sequence[Bot | HumanPlayer], seed: int, notify: Notify
 ) -> Log:
     people = {seat: who for seat, who in enumerate(seats) if isinstance(who, HumanPlayer)}
     with serving(seat_app(list(people.values()), make_game(settings.game).name)) as address:

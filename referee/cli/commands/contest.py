@@ -37,8 +37,9 @@ def run(
     from referee.admin.contest.estimate import estimate
     from referee.admin.contest.run import run_contest
     from referee.admin.contest.setup import read_contest
-    from referee.cli.output.contest import finish, resumable, show_estimate
-    from referee.cli.output.progress import terminal
+    from referee.admin.series.workers import Workers
+    from referee.cli.output.contest import finish, show_estimate
+    from referee.cli.output.progress import resumable, terminal
 
     given = {
         "seed": seed,
@@ -55,8 +56,8 @@ def run(
     if dry_run:
         show_estimate(estimate(contest, out, jobs, terminal()), as_json)
     elif out:
-        with resumable():
-            run_contest(contest, out, jobs, cluster, terminal())
+        with resumable() as reporter:
+            run_contest(contest, out, Workers(jobs, cluster, reporter))
         finish(contest, out, as_json)
     else:
         raise InputError("name a folder for the results with --out DIR")

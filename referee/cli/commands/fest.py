@@ -29,12 +29,12 @@ def fest(
     """Run every student's test cases against every student's admin."""
     from referee.admin.grading.fest import run_fest
     from referee.admin.grading.rubric import read_course_for_class
-    from referee.cli.output.contest import resumable
-    from referee.cli.output.progress import terminal
+    from referee.admin.series.workers import Workers
+    from referee.cli.output.progress import resumable
 
     course = read_course_for_class(file, {"sandbox": sandbox})
-    with resumable():
-        fest = run_fest(course, submissions, out, roster, jobs, cluster, terminal())
+    with resumable() as reporter:
+        fest = run_fest(course, submissions, out, roster, Workers(jobs, cluster, reporter))
     for line in fest.notices:
         warn(line)
     print_json({"fest": fest.rows, "notices": fest.notices}) if as_json else _show(fest, out)
@@ -46,20 +46,14 @@ def _show(fest: "Fest", out: Path) -> None:
     headers = ">#", "Name", ">Valid cases", ">Admins exposed", ">Found", ">Survived", ">Total"
     numbered = list(enumerate(fest.rows, 1))
     points = [
-        (
-            n,
-            *row[:3],
-            *("?" if p is None else f"{p:g}" for p in (row.found, row.survived, row.total)),
-        )
+        (n, *row[:3], *map(grading.score_text, (row.found, row.survived, row.total)))
         for n, row in numbered
     ]
     say()
     print_table(headers, points)
     if len(numbered) <= _WIDEST_MATRIX:
         say("\nCases failed. Each row is an admin, and each column an author:\n")
-        cells = [
-            (n, row.name, *("" if f is None else f for f in row.failed)) for n, row in numbered
-        ]
+        cells = [(n, r.name, *("" if f is None else f for f in r.failed)) for n, r in numbered]
         print_table((">#", "Admin", *(f">{n}" for n, _ in numbered)), cells)
     say()
     for row in fest.rows:

@@ -7,7 +7,9 @@ from typer import Argument, Option
 
 from referee.cli import flags
 from referee.cli.output import grading, print_json, say, warn
+from referee.cli.output.progress import resumable, terminal
 from referee.engine.files.errors import InputError
+from referee.engine.files.writing import check_writable, write_file, write_folder
 
 
 def grade(
@@ -34,19 +36,18 @@ def grade(
     from referee.admin.grading.estimate import estimate
     from referee.admin.grading.rubric import load_rubric, read_course_for_class
     from referee.admin.grading.run import Lists, grade_class
-    from referee.cli.output.contest import resumable
-    from referee.cli.output.progress import terminal
+    from referee.admin.series.workers import Workers
 
     course = read_course_for_class(file, {"seed": seed, "sandbox": sandbox})
     rubric, lists = load_rubric(course), Lists(roster, overrides)
     if dry_run:
-        estimated = estimate(rubric, submissions, out, lists, jobs, terminal())
+        estimated = estimate(rubric, submissions, out, lists, Workers(jobs, None, terminal()))
         print_json(estimated) if as_json else grading.show_estimate(estimated)
         return
     if not out:
         raise InputError("name a folder for the grades with --out DIR")
-    with resumable():
-        book = grade_class(rubric, submissions, out, lists, jobs, cluster, terminal())
+    with resumable() as reporter:
+        book = grade_class(rubric, submissions, out, lists, Workers(jobs, cluster, reporter))
     if as_json:
         print_json(book.to_json())
         for line in (*book.notices, *(book.changes or ())):
@@ -74,14 +75,13 @@ def check(
     from referee.admin.grading.exports.feedback import PAGE, feedback_files
     from referee.admin.grading.rubric import load_for_one_student, read_course
     from referee.admin.grading.run import grade_one
-    from referee.cli.output.progress import terminal
-    from referee.engine.files.writing import write_folder
+    from referee.admin.series.workers import Workers
 
     course = read_course(file, {"seed": seed, "sandbox": sandbox or "auto"})
     rubric = load_for_one_student(course, hidden=False)
     if out:
         claim_feedback_folder(out, submission)
-    with grade_one(rubric, submission, jobs, terminal()) as (book, store):
+    with grade_one(rubric, submission, Workers(jobs, None, terminal())) as (book, store):
         if out:
             write_folder(feedback_files(rubric, book.grades[0], store).items(), out)
     for line in book.notices:
@@ -113,7 +113,6 @@ def gradescope(
     """Write an autograder zip for Gradescope."""
     from referee.admin.grading.autograder.pack import autograder_zip, omissions
     from referee.admin.grading.rubric import load_for_one_student, read_course
-    from referee.engine.files.writing import check_writable, write_file
 
     check_writable(out)
     rubric = load_for_one_student(read_course(file, {"seed": seed, "sandbox": "auto"}), hidden=True)

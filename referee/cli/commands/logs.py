@@ -18,11 +18,7 @@ Logs = Annotated[
 ]
 
 
-def verify(
-    paths: Logs,
-    game: flags.GameFile = None,
-    as_json: flags.Json = False,
-) -> None:
+def verify(paths: Logs, game: flags.GameFile = None, as_json: flags.Json = False) -> None:
     """Replay match logs, and confirm each outcome."""
     from referee.admin.contest.verify import verify_logs
 

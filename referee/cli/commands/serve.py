@@ -38,7 +38,7 @@ def serve(
 ) -> None:
     """Wait for bots to connect, then play one match, or a whole contest."""
     from referee.admin.match.serve import is_contest_file, serve_match
-    from referee.admin.match.settings import DEFAULT_STARTUP
+    from referee.admin.match.settings import Default
     from referee.cli.match_flags import MatchFlags, open_game
     from referee.cli.matches import conclude
     from referee.cli.output import warn
@@ -48,18 +48,17 @@ def serve(
     if out:
         from referee.admin.contest.hosted.run import Hosting, host_contest
         from referee.admin.contest.setup import read_contest
-        from referee.cli.output.contest import finish, resumable
-        from referee.cli.output.progress import terminal
+        from referee.cli.output.contest import finish
+        from referee.cli.output.progress import resumable
 
         if log:
             raise InputError("a contest keeps its logs in --out; `referee export` gives them")
         given = {"seed": seed, "time": time, "startup": startup, "position": position}
         paths = {"options": flags.parse_options(option), "triggers": triggers}
         contest = read_contest(Path(game), given | paths)
-        with resumable():
-            host_contest(
-                contest, out, Hosting(host, port, players, tokens, wait or "5min"), terminal()
-            )
+        hosting = Hosting(host, port, players, tokens, wait or "5min")
+        with resumable() as reporter:
+            host_contest(contest, out, hosting, reporter)
         finish(contest, out, as_json)
         return
     if is_contest_file(Path(game)):
@@ -67,9 +66,7 @@ def serve(
     if tokens or wait:
         raise InputError("--tokens and --wait are for a contest: serve CONTEST.yml --out DIR")
     players = 2 if players is None else players
-    typed = MatchFlags(
-        time, startup or DEFAULT_STARTUP, position=position, triggers=triggers, sandbox="none"
-    )
+    typed = MatchFlags(time, startup or Default.startup, Default.memory, position, triggers, "none")
     settings = typed.settings(open_game(game, option), players)
     if log:
         check_writable(log)

@@ -1,16 +1,12 @@
 """A contest's results on the terminal."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import typer
-
 from referee.admin.contest.store.records import Standing
 from referee.admin.contest.store.results import Results
-from referee.admin.progress import counted
+from referee.admin.progress import Notify, counted
 from referee.cli.output import print_json, print_table, say, warn
 from referee.cli.output.progress import duration_text
 from referee.engine.files.errors import InputError, RefereeError, excerpt
@@ -22,15 +18,6 @@ if TYPE_CHECKING:
 
 _FOULS_SHOWN = 8
 _HEADERS = ">#", "Name", ">Rating", ">95% range", ">Above next", ">Played", ">W-D-L", ">Fouls"
-
-
-@contextmanager
-def resumable() -> Iterator[None]:
-    try:
-        yield
-    except KeyboardInterrupt:
-        warn("Stopped. Every finished match is stored, and the same command resumes.")
-        raise typer.Exit(130) from None
 
 
 def finish(contest: "Contest", folder: Path, as_json: bool) -> None:
@@ -46,7 +33,7 @@ def finish(contest: "Contest", folder: Path, as_json: bool) -> None:
             )
 
 
-def _write_report(contest: "Contest", folder: Path, tell: Callable[[str], None]) -> None:
+def _write_report(contest: "Contest", folder: Path, tell: Notify) -> None:
     from referee.admin.web.report.pages import PageOptions
     from referee.admin.web.report.site import has_pseudonyms, write_site
 

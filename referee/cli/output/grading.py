@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from referee.admin.progress import counted
 from referee.cli.output import print_table, say
+from referee.cli.output.progress import duration_text
 from referee.engine.files.errors import RefereeError, excerpt
 
 if TYPE_CHECKING:
@@ -27,7 +29,7 @@ def show_class(book: "Gradebook", out: Path) -> None:
     checks = book.rubric.checks if len(book.rubric.checks) <= _MOST_COLUMNS else []
     headers = "Name", f">Total of {book.rubric.points:g}", *(f">{c.name}" for c in checks), ""
     rows = [
-        (g.name, _score(g.total), *(_score(m.score) for m in g.marks[: len(checks)]), _flags(g))
+        (g.name, *map(score_text, (g.total, *(m.score for m in g.marks[: len(checks)]))), _flags(g))
         for g in book.grades
     ]
     say()
@@ -45,16 +47,13 @@ def show_one(book: "Gradebook") -> None:
 
     (grade,) = book.grades
     for check, mark in zip(book.rubric.checks, grade.marks, strict=True):
-        say(f"\n{check.name}: {_score(mark.score)} of {check.points:g}")
+        say(f"\n{check.name}: {score_text(mark.score)} of {check.points:g}")
         say("\n".join(f"  {line}".rstrip() for line in mark_text(mark).split("\n")))
     _section("How the files were read:", grade.work.notes() if grade.work else ())
-    say(f"\nTotal: {_score(grade.total)} of {book.rubric.points:g}")
+    say(f"\nTotal: {score_text(grade.total)} of {book.rubric.points:g}")
 
 
 def show_estimate(estimate: "GradingEstimate") -> None:
-    from referee.admin.progress import counted
-    from referee.cli.output.progress import duration_text
-
     rows = [(row.name, row.trials, f"{row.seconds_each:.2f}") for row in estimate.checks]
     print_table(("Check", ">Trials to run", ">Seconds each"), rows)
     _section("To look at:", estimate.notices)
@@ -82,7 +81,7 @@ def _section(title: str, lines: Sequence[str]) -> None:
         say("\n  ".join([f"\n{title}", *lines]))
 
 
-def _score(score: float | None) -> str:
+def score_text(score: float | None) -> str:
     return "?" if score is None else f"{score:g}"
 
 

@@ -2,7 +2,11 @@
 
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
+
+from typer import Exit
 
 from referee.admin.progress import Progress, Reporter, counted
 from referee.cli.output import warn
@@ -16,6 +20,15 @@ _LINE_EVERY = 10.0
 
 def terminal() -> Reporter:
     return Reporter(warn, _Display().update)
+
+
+@contextmanager
+def resumable() -> Iterator[Reporter]:
+    try:
+        yield terminal()
+    except KeyboardInterrupt:
+        warn("Stopped. Every finished match is stored, and the same command resumes.")
+        raise Exit(130) from None
 
 
 class _Display:
@@ -46,10 +59,8 @@ class _Display:
         from rich.text import Text
 
         if self._bar is None:
-            stderr = Console(stderr=True)
-            self._bar = Live(
-                console=stderr, auto_refresh=False, transient=True, redirect_stdout=False
-            )
+            err = Console(stderr=True)
+            self._bar = Live(console=err, auto_refresh=False, transient=True, redirect_stdout=False)
             self._bar.start()
         row = Table.grid(padding=(0, 1))
         bar = ProgressBar(max(progress.total, 1), progress.done, width=24)

@@ -9,6 +9,7 @@ from referee.admin.contest.run import run_contest
 from referee.admin.contest.setup import read_contest
 from referee.admin.contest.store.results import Results
 from referee.admin.progress import Reporter
+from referee.admin.series.workers import Workers
 from referee.engine.files.errors import InputError
 from tests.support import REFEREE
 
@@ -47,7 +48,7 @@ class Site:
     def run(self, out=None, jobs=1, cluster=None, **flags):
         self.notices = []
         contest = read_contest(self.file, flags)
-        run_contest(contest, out or self.out, jobs, cluster, Reporter(self.notices.append))
+        run_contest(contest, out or self.out, Workers(jobs, cluster, Reporter(self.notices.append)))
         self.notices = "\n".join(self.notices)
         return read_standings(out or self.out)
 

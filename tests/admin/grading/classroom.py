@@ -9,6 +9,7 @@ import yaml
 
 from referee.admin.grading.rubric import load_rubric, read_course
 from referee.admin.grading.run import Lists, grade_class
+from referee.admin.series.workers import Workers
 from tests.support import ROOT
 
 COURSE = ROOT / "examples" / "course"
@@ -55,7 +56,7 @@ def grade(folder, roster=None, overrides=None, jobs=1):
     """Grades `folder/class` by `folder/rubric.yml` into `folder/out`."""
     rubric = load_rubric(read_course(folder / "rubric.yml"))
     lists = Lists(*(name and folder / name for name in (roster, overrides)))
-    return grade_class(rubric, folder / "class", folder / "out", lists, jobs)
+    return grade_class(rubric, folder / "class", folder / "out", lists, Workers(jobs))
 
 
 def totals(book):

@@ -14,6 +14,7 @@ from lxml import etree, html
 from referee.admin.grading.rubric import load_rubric, read_course
 from referee.admin.grading.run import Lists, grade_class
 from referee.admin.series.store.database import Database
+from referee.admin.series.workers import Workers
 from referee.engine.files.errors import InputError
 from tests.admin.grading.classroom import (
     FIXTURES,
@@ -227,7 +228,7 @@ def test_the_grades_cannot_become_part_of_a_submission(tmp_path, out):
     write(tmp_path, {"class/a/run.sh": shell_bot()})
     rubric = load_rubric(read_course(write_rubric(tmp_path, STARTS)))
     with pytest.raises(InputError, match="apart from the submissions"):
-        grade_class(rubric, tmp_path / "class", tmp_path / out, Lists())
+        grade_class(rubric, tmp_path / "class", tmp_path / out, Lists(), Workers())
 
 
 def test_full_marks_add_up_to_the_rubrics_points(tmp_path):

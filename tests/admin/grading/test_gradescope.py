@@ -12,6 +12,7 @@ import pytest
 
 from referee.admin.grading.rubric import load_for_one_student, read_course
 from referee.admin.grading.run import grade_one
+from referee.admin.series.workers import Workers
 from tests.admin.grading.classroom import COURSE, STARTS, bot, shell_bot, write, write_rubric
 from tests.support import referee
 
@@ -70,7 +71,7 @@ def test_a_path_that_will_not_exist_there_is_refused(tmp_path):
 def test_what_is_not_begun_in_time_is_ungraded(tmp_path):
     rubric = load_for_one_student(read_course(write_rubric(tmp_path, STARTS)), hidden=True)
     work = write(tmp_path / "work", {"run.sh": shell_bot()})
-    with grade_one(rubric, work, jobs=1, deadline=0) as (book, _):
+    with grade_one(rubric, work, Workers(jobs=1), deadline=0) as (book, _):
         assert book.grades[0].status == "ungraded"
 
 
