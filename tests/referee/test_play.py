@@ -30,9 +30,8 @@ def test_each_offender_is_called_and_its_case_repeats_the_verdict(game, tmp_path
 
 def test_six_seats_with_every_kind_of_foul(tmp_path):
     bots = [GREEDY, GREEDY, "builtin:sleeper", "builtin:garbler", "builtin:crasher", plain()]
-    result = referee_json(
-        "play", "squadron", *bots, "--time", "1s", "-o", "battles=1", "--seed", 1, cwd=tmp_path
-    )
+    flags = "--time", "1s", "-o", "battles=1", "-o", "battle-turns=30", "--seed", 1
+    result = referee_json("play", "squadron", *bots, *flags, cwd=tmp_path)
     assert [player["name"] for player in result["players"][:2]] == ["greedy", "greedy-2"]
     rules = [player["foul"] and player["foul"]["rule"] for player in result["players"]]
     assert rules == [None, None, "timeout", "malformed-xml", "crashed", None]

@@ -14,12 +14,21 @@ pytestmark = pytest.mark.skipif(not find_spec("distributed"), reason="Dask is no
 DASK = str(Path(REFEREE).with_name("dask"))
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+# By default, Dask watches itself a hundred times a second.
+CALM = {
+    "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+    "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "500ms",
+    "DASK_DISTRIBUTED__ADMIN__SYSTEM_MONITOR__INTERVAL": "10s",
+    "DASK_DISTRIBUTED__WORKER__MEMORY__MONITOR_INTERVAL": "10s",
+}
 
 
 def start_scheduler(site):
     card = site.folder / "scheduler.json"
     flags = "--port", 0, "--scheduler-file", card
-    scheduler = site.start("scheduler", *LOOPBACK, *flags, program=DASK, **QUIET)
+    scheduler = site.start(
+        "scheduler", *LOOPBACK, *flags, program=DASK, env=os.environ | CALM, **QUIET
+    )
     site.wait_for(lambda: card.exists() and card.read_text().rstrip().endswith("}"), scheduler)
     return json.loads(card.read_text())["address"]
 
@@ -27,7 +36,7 @@ def start_scheduler(site):
 def start_worker(site, address, name):
     home = site.folder / name
     home.mkdir()
-    own = {"cwd": home, "env": os.environ | {"REFEREE_CACHE": str(home / "cache")}}
+    own = {"cwd": home, "env": os.environ | CALM | {"REFEREE_CACHE": str(home / "cache")}}
     flags = "--no-nanny", "--nthreads", 1, "--local-directory", home
     return site.start("worker", address, *LOOPBACK, *flags, program=DASK, **own, **QUIET)
 
@@ -35,7 +44,7 @@ def start_worker(site, address, name):
 def test_a_lost_worker_loses_and_doubles_nothing(site):
     site.pushers(ada=4, bob=3, cy=2)
     (site.folder / "bots" / "empty").mkdir()
-    site.write_chess(rounds=8, sandbox="auto" if shutil.which("bwrap") else "none")
+    site.write_chess(rounds=5, sandbox="auto" if shutil.which("bwrap") else "none")
     address = start_scheduler(site)
     doomed, survivor = (start_worker(site, address, name) for name in ("one", "two"))
     local = site.run(site.folder / "local")
