@@ -95,8 +95,11 @@ class Fit:
         return weight * (self._duels.score - expected), weight * scale * expected * (1 - expected)
 
     def _gram(self, weights: Floats) -> Floats:
-        weighted = csr_array(self._design.multiply(weights[:, None]))
-        return np.asarray((self._design.T @ weighted).toarray())
+        """`design.T @ diag(weights) @ design`, without building a sparse array at every step."""
+        players, signs, size = self._duels.players, self._duels.signs, len(self.strengths)
+        cells = players[:, :, None] * size + players[:, None, :]
+        terms = signs[:, :, None] * (signs * weights[:, None])[:, None, :]
+        return np.bincount(cells.ravel(), terms.ravel(), size**2).astype(float).reshape(size, size)
 
     def _scatter(self) -> Floats:
         """The middle of a sandwich estimate, clustered by deal.
