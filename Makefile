@@ -16,7 +16,7 @@ demo: .venv/installed
 	$(BIN)/referee demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n $(WORKERS) --dist worksteal
+	$(BIN)/pytest -q -n $(WORKERS) --dist loadfile --no-loadscope-reorder
 
 test-system-python: .venv/system/installed
 	.venv/system/bin/pytest -q $(READER_TESTS)

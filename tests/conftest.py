@@ -16,6 +16,11 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads spin, and the cores are taken.
 gc.set_threshold(50_000)  # By default, the collector walks the whole suite again and again.
 
+LONGEST_FILES = {
+    *("browser", "cluster", "docs", "hosted", "installing", "kits", "languages", "oracles"),
+    *("real_engines", "resume", "simulations"),
+}
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -36,8 +41,8 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(items):
-    """The manual's examples are the longest tests. At the end, they would leave workers idle."""
-    items.sort(key=lambda item: item.path.name != "test_docs.py")
+    """At the end, the longest files would leave the other workers idle."""
+    items.sort(key=lambda item: item.path.stem.removeprefix("test_") not in LONGEST_FILES)
 
 
 @pytest.fixture(scope="session", autouse=True)

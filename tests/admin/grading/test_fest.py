@@ -24,7 +24,7 @@ def test_points_for_faults_found_and_cases_survived(tmp_path):
     }
     write(tmp_path / "class", files)
     write(tmp_path, {"rubric.yml": "game: squadron\nfest: {found: 6, survived: 4}\n"})
-    words = "fest", "rubric.yml", "class", "--out", "out"
+    words = "fest", "rubric.yml", "class", "--out", "out", "-j1"
     found = referee_json(*words, cwd=tmp_path)["fest"]
     assert [(r["name"], r["cases"], r["found"], r["survived"]) for r in found] == [
         ("=sound", 2, 6, 4),

@@ -80,7 +80,9 @@ def test_our_own_failure_is_ungraded_and_never_zero(tmp_path):
     environment = {"languages": {"zig": {"suffixes": [".zig"], "run": "no-such-compiler {main}"}}}
     checks = STARTS, FAIR | {"matches": 1}
     write_rubric(tmp_path, *checks, game="game.py", options={}, environment=environment)
-    done = referee("grade", "rubric.yml", "class", "--out", "out", "--json", status=3, cwd=tmp_path)
+    done = referee(
+        "grade", "rubric.yml", "class", "--out", "out", "--json", "-j1", status=3, cwd=tmp_path
+    )
     a, b = json.loads(done.stdout)["grades"]
     assert (a["status"], a["total"], b["status"], b["total"]) == ("ungraded", None) * 2
     assert [check["score"] for check in (*a["checks"], *b["checks"])] == [5, None, None, None]
@@ -162,7 +164,7 @@ def test_from_a_canvas_download_to_its_uploads(tmp_path):
     write(tmp_path, {"all.zip": zip_of(download), "roster.csv": roster, "late.csv": extension})
     write_rubric(tmp_path, STARTS, title="HW 1", late={"per-day": "20%"}, overrides="late.csv")
     flags = "--out", "out", "--roster", "roster.csv", "--seed", "7"
-    done = referee("grade", "rubric.yml", "all.zip", *flags, cwd=tmp_path)
+    done = referee("grade", "rubric.yml", "all.zip", *flags, "-j1", cwd=tmp_path)
     assert rows(tmp_path / "out/grades.csv")[3][-1] == "Extension: Agreed"
     assert "short seed" in done.stderr
     assert "Handed in nothing: Absent" in done.stdout and "more than one: stranger" in done.stdout
@@ -217,7 +219,9 @@ def test_a_killed_run_resumes_to_the_same_grades(tmp_path):
 def test_a_dry_run_estimates_and_stores_nothing(tmp_path):
     write(tmp_path / "class", {"a/bot.py": bot(), "b/bot.py": "def (", "c/run.sh": "exit"})
     write_rubric(tmp_path, FAIR)
-    found = referee_json("grade", "rubric.yml", "class", "--out", "out", "--dry-run", cwd=tmp_path)
+    found = referee_json(
+        "grade", "rubric.yml", "class", "--out", "out", "--dry-run", "-j1", cwd=tmp_path
+    )
     assert (found["submissions"], found["checks"][0]["trials"]) == (3, 2)
     assert found["notices"] == ["Did not register: c"]
     assert found["hours"] > 0 and not (tmp_path / "out").exists()

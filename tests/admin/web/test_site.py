@@ -175,7 +175,7 @@ def test_a_run_ends_with_its_report_and_keeps_to_pseudonyms(tmp_path):
     assert "yorick" in everything_in(out / "report")
     said = referee("report", out, "--pseudonyms", "--replays", 0, "--match", 2).stdout
     assert "1 of 2 matches" in said and "matches/2.html" in said and "pseudonyms.csv" in said
-    referee("run", file, "--out", out)
+    referee("run", file, "--out", out, "-j1")
     assert "yorick" not in everything_in(out / "report")
     assert "no match 9" in referee("report", out, "--match", 9, status=2).stderr
     assert "no results here" in referee("report", tmp_path, status=2).stderr
