@@ -77,7 +77,7 @@ class Model(BaseModel):
         if not isinstance(data, dict):
             return data
         known = [field.alias or name for name, field in cls.model_fields.items()]
-        tidy = {}
+        tidy: dict[object, object] = {}
         for key, value in data.items():
             if keyword(key) not in known:
                 raise key_error(key, unknown_key(key, known, "version" in known and not tidy))
