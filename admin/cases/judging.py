@@ -1,15 +1,17 @@
-"""Plays a case against our own admin, or a bot against a case."""
+"""Judges a case: with our own admin, with a bot in its situation, or with a tester."""
 
 from collections.abc import Iterable
 from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
 
-from referee.admin.cases.reading import CASE, ESAC, Case
+from referee.admin.cases.reading import CASE, ESAC, Case, load_case
 from referee.admin.cases.verdict import Verdict, after_clean_turn, after_foul, invalid, skipped
 from referee.admin.match.conversation import converse
 from referee.admin.match.settings import MatchSettings
 from referee.engine.files.errors import InputError
 from referee.proxy.bot import Bot
-from referee.proxy.players.player import Player, ProxyPlayer
+from referee.proxy.players.player import GameNotOffered, Player, ProxyPlayer
 from referee.proxy.players.script import SCRIPT_ENDED, ScriptedChannel
 from referee.proxy.protocol.exchange import REGISTER, TURN, Exchange, Registering
 from referee.proxy.protocol.framing import Framer
@@ -17,6 +19,36 @@ from referee.proxy.protocol.outbound import Goodbye
 
 _SCRIPTED_SECONDS = 5.0  # Shown in TURN only: a script is never really timed.
 _LEFT_OVER = "the last messages come after play has ended, and are never judged"
+
+
+class Subjects(NamedTuple):
+    """Whom the cases test, in place of our own admin."""
+
+    settings: MatchSettings
+    player: Bot | None = None
+    tester: Bot | None = None
+    seed: int = 0
+
+
+def run_case(path: Path, subjects: Subjects | None = None, plugin: str | None = None) -> Verdict:
+    """A broken file gives a verdict too, so that the rest still run."""
+    try:
+        case = load_case(path, plugin)
+    except InputError as error:
+        return invalid(str(path), error)
+    if subjects and subjects.player and (case.root == CASE or not subjects.tester):
+        try:
+            verdict = judge_player(case, subjects.player, subjects.settings, subjects.seed)
+        except GameNotOffered as refusal:  # A folder may hold the cases of many games.
+            verdict = skipped(case, refusal.message)
+    elif subjects and subjects.tester:
+        from referee.admin.cases.tester import judge_tester
+
+        verdict = judge_tester(case, subjects.tester, subjects.settings)
+    else:
+        verdict = judge_script(case)
+    warnings = [f"{path}:{line}: warning: {text}" for line, text in case.setup.warnings]
+    return verdict._replace(warnings=warnings)
 
 
 def judge_script(case: Case, mutant: str | None = None) -> Verdict:
@@ -49,10 +81,10 @@ def judge_player(case: Case, bot: Bot, settings: MatchSettings, seed: int = 0) -
     if case.moment == TURN and (why := case.setup.unplayable()):
         return skipped(case, why)
     with closing(start_player(bot, case.game, settings, seed)) as player:
-        return try_player(case, player, settings)
+        return _try_player(case, player, settings)
 
 
-def try_player(case: Case, player: Player, settings: MatchSettings) -> Verdict:
+def _try_player(case: Case, player: Player, settings: MatchSettings) -> Verdict:
     seconds = settings.time.seconds
     exchange: Exchange = Registering(0, case.dialect.grammar)
     foul = converse(player, exchange, settings.startup).foul

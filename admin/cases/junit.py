@@ -21,10 +21,8 @@ def junit_xml(suite: str, tests: Sequence[Test]) -> str:
         "errors": problems.count("error"),
         "skipped": problems.count("skipped"),
     }
-    suites = element(
-        "testsuites", element("testsuite", cases + "\n", name=suite, **counts), **counts
-    )
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{suites}\n'
+    inner = element("testsuite", cases + "\n", name=suite, **counts)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{element("testsuites", inner, **counts)}\n'
 
 
 def _case(suite: str, test: Test) -> str:

@@ -3,6 +3,7 @@
 import base64
 import os
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -71,16 +72,14 @@ def read_case(source: Source, plugin: str | None = None) -> Case:
     root = load_xml(source, _MAX_DEPTH)
     try:
         parts = children(root, *_ROOTS)
-        count = next(
-            (i for i, n in enumerate(parts) if n.tag not in ("OPTION", "RULES")), len(parts)
-        )
-        dialect = dialect_for(_game(root, parts[:count], plugin))
+        settings = list(takewhile(lambda node: node.tag in ("OPTION", "RULES"), parts))
+        dialect = dialect_for(_game(root, settings, plugin))
         moment = _choice(root, "at", (TURN, REGISTER, *dialect.moments)) or TURN
         if moment != TURN and root.tag in (ESAC, CASE):
             raise Misfit(root, f"'at' belongs on a foul case, not on <{root.tag}>")
         rules = [rule.name for rule in dialect.all_rules()]
         rule = _choice(root, "rule", rules) if root.tag in Kind.__members__ else None
-        setup, script, expected = dialect.read_case(root, parts[count:], moment)
+        setup, script, expected = dialect.read_case(root, parts[len(settings) :], moment)
         if not script and root.tag != CASE:
             raise Misfit(root, "the case has no message for the player to send")
         steps = [_step(node) for node in script]

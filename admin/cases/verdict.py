@@ -9,6 +9,7 @@ from referee.engine.foul import Foul
 from referee.proxy.protocol.dialects.base import ResultField
 
 Status = Literal["pass", "fail", "invalid", "skip"]
+_Fields = Sequence[ResultField]
 
 
 class Difference(NamedTuple):
@@ -50,11 +51,7 @@ def after_foul(case: Case, expected: str, foul: Foul, rule: str | None = None) -
 
 
 def after_clean_turn(
-    case: Case,
-    expected: str,
-    actual: str,
-    wanted: Sequence[ResultField],
-    found: Sequence[ResultField],
+    case: Case, expected: str, actual: str, wanted: _Fields, found: _Fields
 ) -> Verdict:
     """The verdict when no foul was called. With no fields `wanted`, any turn will do."""
     if expected != actual:

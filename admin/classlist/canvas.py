@@ -48,9 +48,7 @@ def _handin(user: str, anonymous: str, files: Sequence[tuple[re.Match[str], Path
     name = f"anon_{anonymous}" if anonymous else files[0][0]["name"] or user
     handin = Handin(name, {}, (Person(name, canvas_id=user),), "canvas")
     uploads = sorted(
-        _Upload(
-            int(f["attachment"]), f["file"], path, bool(f["late"]), path.name[: f.start("file")]
-        )
+        _Upload(int(f["attachment"]), f["file"], path, bool(f["late"]), f[0][: f.start("file")])
         for f, path in files
         if f["file"]
     )
@@ -58,9 +56,8 @@ def _handin(user: str, anonymous: str, files: Sequence[tuple[re.Match[str], Path
         return handin._replace(problem=f"a {files[0][0]['entry']} was handed in, and no file")
     kept = _latest(uploads)
     notes = [f"read {up.file} as {own}" for own, up in kept.items() if up.file != own]
-    notes += [
-        f"left out {up.file}, an earlier attempt" for up in uploads if up not in kept.values()
-    ]
+    earlier = [up.file for up in uploads if up not in kept.values()]
+    notes += [f"left out {file}, an earlier attempt" for file in earlier]
     last = max(kept.values())
     # Canvas may show feedback under the attachment's own name, so a zip is answered by a zip.
     answered = next((up for up in kept.values() if up.file.lower().endswith(".zip")), None)
@@ -81,9 +78,8 @@ def _latest(uploads: Sequence[_Upload]) -> dict[str, _Upload]:
     kept = {up.file if up.file in mentioned else _restored(up.file): up for up in uploads}
     work = {name: up for name, up in kept.items() if not is_document(name)}
     if len(work) > 1 and all(map(is_archive, work)):
-        return {
-            name: up for name, up in kept.items() if name not in work or up == max(work.values())
-        }
+        latest = max(work.values())
+        return {name: up for name, up in kept.items() if name not in work or up == latest}
     return kept
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from referee.admin.classlist.handin import Handin, Person
 from referee.engine.files.text import folded
+from referee.engine.files.writing import unused_name
 
 _IDS = ("canvas_id", "participant", "student_id", "email")
 
@@ -80,13 +81,11 @@ def join(handins: Sequence[Handin], roster: Sequence[Person]) -> Class:
     used = sorted({student.handin for student in students if student.handin is not None})
     places = {old: new for new, old in enumerate(used)}
     kept = {place: handins[place] for place in used}
-    for student in students:
-        if student.handin is not None and student.person.overdue:
-            kept[student.handin] = kept[student.handin]._replace(overdue=student.person.overdue)
-    students = [
-        student if student.handin is None else student._replace(handin=places[student.handin])
-        for student in students
-    ]
+    for at, student in enumerate(students):
+        if student.handin is not None:
+            students[at] = student._replace(handin=places[student.handin])
+            if overdue := student.person.overdue:
+                kept[student.handin] = kept[student.handin]._replace(overdue=overdue)
     return Class(_told_apart(students), list(kept.values()), notices)
 
 
@@ -178,16 +177,12 @@ def _filled(person: Person, more: Person) -> Person:
 
 def _told_apart(students: Sequence[Student]) -> list[Student]:
     """Namesakes get an id after their name."""
-    uses, taken, result = Counter(student.name for student in students), set(), []
+    uses, taken, result = Counter(student.name for student in students), set[str](), []
     for student in students:
-        name = stem = student.name
+        name = student.name
         ids = filter(None, (getattr(student.person, field) for field in (*_IDS, "login")))
         if uses[name] > 1 and (detail := next(ids, None)):
-            name = stem = f"{name} ({detail})"
-        copy = 1
-        while name in taken:
-            copy += 1
-            name = f"{stem} ({copy})"
-        taken.add(name)
+            name = f"{name} ({detail})"
+        taken.add(name := unused_name(name, taken, "{} ({})"))
         result.append(student._replace(name=name))
     return result

@@ -41,10 +41,5 @@ def _handin(written: str, participant: str, entries: dict[str, Path]) -> Handin:
             for inner in (path, *path.rglob("*"))
             if inner.is_file() and not inner.is_symlink()
         }
-    return Handin(
-        name,
-        source,
-        (Person(name, participant=participant),),
-        "moodle",
-        problem=None if entries else "online text was handed in, and no file",
-    )
+    problem = None if entries else "online text was handed in, and no file"
+    return Handin(name, source, (Person(name, participant=participant),), "moodle", problem=problem)

@@ -87,9 +87,8 @@ def entrant_for(bot: Bot, stored: Entrant | None, schedule: Format) -> Entrant:
         raise RefereeError(f"{bot.name} is unchanged and built before, but now: {bot.failure}")
     if stored and schedule.admits_entrants:
         edition += stored.digest != bot.digest or bool(stored.failure and not bot.failure)
-    return Entrant(
-        bot.name, edition, bot.spec, bot.digest, bot.notes, bot.failure, bot.build_output
-    )
+    built = bot.notes, bot.failure, bot.build_output
+    return Entrant(bot.name, edition, bot.spec, bot.digest, *built)
 
 
 def refuse(differences: list[str], database: Database) -> None:

@@ -10,6 +10,8 @@ from referee.engine.files.config_file import Count, OneOrMore, Text, Word, check
 from referee.engine.files.errors import InputError, excerpt
 from referee.engine.files.units import parse_duration
 
+_FormatName = Literal["round-robin", "swiss", "knockout", "gauntlet", "adaptive"]
+
 
 class Budget(NamedTuple):
     """A cap on a contest: matches, or seconds of running over all its resumptions."""
@@ -35,9 +37,7 @@ class Budget(NamedTuple):
 
 class ContestFile(FileOptions):
     players: Any = None  # A folder, a mapping NAME: SPEC, or a list of [NAME=]SPEC.
-    format: Annotated[
-        Literal["round-robin", "swiss", "knockout", "gauntlet", "adaptive"], Word
-    ] = "round-robin"  # fmt: skip
+    format: Annotated[_FormatName, Word] = "round-robin"
     seats: Count | None = None
     rounds: Count | None = None
     budget: Annotated[str, checked_by(Budget.parse)] | None = None

@@ -12,7 +12,7 @@ from referee.admin.match.config import read_builder, read_game, read_settings, r
 from referee.admin.match.openings import MAX_OPENINGS_BYTES, read_openings
 from referee.admin.match.settings import MatchSettings, short_digest, usual_seats
 from referee.engine.files.config_file import Config, read_config
-from referee.engine.files.errors import InputError, excerpt, suggest
+from referee.engine.files.errors import excerpt, suggest
 from referee.engine.files.text import read_source
 from referee.engine.game import Game
 from referee.engine.seeds import derive
@@ -47,11 +47,8 @@ class Contest:
         budget = _UNTIL_TIME_IS_UP if self.budget.seconds and not rounds else self.budget.matches
         seed = derive(seed, "pairing")
         plan = Plan(entrants, self.sides, seed, rounds, budget, file.challengers, file.seeding)
-        try:
+        with self.config.at("format"):
             return make_format(file.format, plan)
-        except InputError as error:
-            with self.config.at("rounds" if rounds and "round" in error.message else "format"):
-                raise
 
     def planned(self, schedule: Format) -> int:
         seats, cap = len(self.sides), self.budget.matches

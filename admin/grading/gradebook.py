@@ -118,7 +118,7 @@ def assemble(
     overrides: Mapping[str, Overrides],
 ) -> list[Grade]:
     """`works` and `marks` go by submission."""
-    twins, grades = _identical(works), []
+    twins, names, grades = _identical(works), [check.name for check in rubric.checks], []
     for student in students.students:
         own, place = overrides.get(student.name, Overrides()), student.handin
         grade = Grade(student, None, [Mark(0.0, "Nothing was handed in.")] * len(rubric.checks))
@@ -126,15 +126,8 @@ def assemble(
             work = works[place]
             penalty = rubric.late and rubric.late.penalty(work.handin, own.extension)
             grade = Grade(student, work, marks[place], penalty, identical_to=twins[place])
-        settled = [
-            mark._replace(score=given.points, override=given.reason)
-            if (given := own.checks.get(check.name))
-            else mark
-            for check, mark in zip(rubric.checks, grade.marks, strict=True)
-        ]
-        grades.append(
-            grade._replace(marks=settled, settled=own.total, extended_for=own.extended_for)
-        )
+        final = [own.applied(*each) for each in zip(names, grade.marks, strict=True)]
+        grades.append(grade._replace(marks=final, settled=own.total, extended_for=own.extended_for))
     return grades
 
 

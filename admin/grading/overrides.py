@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from referee.admin.classlist.join import Class, Directory
 from referee.admin.grading.late import Extension
-from referee.admin.grading.marks import points_text
+from referee.admin.grading.marks import Mark, points_text
 from referee.admin.grading.rubric import Rubric
 from referee.engine.files.csv_file import CsvRow, read_csv
 from referee.engine.files.errors import InputError, excerpt, suggest
@@ -42,6 +42,10 @@ class Overrides:
     extension: Extension | None = None
     extended_for: str = field(default="", compare=False)  # The extension's reason.
 
+    def applied(self, check: str, mark: Mark) -> Mark:
+        given = self.checks.get(check)
+        return mark._replace(score=given.points, override=given.reason) if given else mark
+
 
 def read_overrides(path: Path, rubric: Rubric, students: Class) -> dict[str, Overrides]:
     """By student. Of two rows about the same thing, the lower one counts."""
@@ -65,9 +69,8 @@ def read_overrides(path: Path, rubric: Rubric, students: Class) -> dict[str, Ove
 
 
 def _apply(row: CsvRow, rubric: Rubric, overrides: Overrides) -> None:
-    name, points, extension, reason = (
-        row.cells.get(key, "") for key in ("check", "points", "extension", "reason")
-    )
+    keys = "check", "points", "extension", "reason"
+    name, points, extension, reason = (row.cells.get(key, "") for key in keys)
     if not reason:
         raise InputError("give a 'reason': it is the record of why this mark was changed")
     if not (points or extension):

@@ -73,9 +73,8 @@ def _settled(source: Source, game: Game) -> Source:
             raise source.error(problem, node.line)
     if not root.children or not (head := _UP_TO_CONTENT.match(source.text)):
         return source
-    return source._replace(
-        text=head[0] + "".join(settings_xml(game.spec)) + source.text[head.end() :]
-    )
+    settings, rest = "".join(settings_xml(game.spec)), source.text[head.end() :]
+    return source._replace(text=head[0] + settings + rest)
 
 
 def _foreign_setting(node: Node, game: Game) -> str | None:

@@ -75,8 +75,7 @@ def needs_class(check: CheckOptions) -> bool:
 
 
 def _load(course: Course, wanted: Callable[[CheckOptions], bool]) -> Rubric:
-    config = course.config
-    file = config.value
+    config, file = course.config, course.config.value
     if not file.checks:
         raise config.error(("checks",), "the rubric has no 'checks'")
     folders = FileNames(taken=[FOLDER])

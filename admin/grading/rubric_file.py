@@ -6,17 +6,8 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from referee.admin.match.config import FileOptions, MatchOptions
-from referee.engine.files.config_file import (
-    Count,
-    Model,
-    OneOrMore,
-    Text,
-    Whole,
-    checked_by,
-    key_error,
-    keyword,
-    not_a_truth,
-)
+from referee.engine.files import config_file
+from referee.engine.files.config_file import Count, Model, OneOrMore, Text, Whole, key_error
 from referee.engine.files.errors import excerpt, suggest
 from referee.engine.files.units import parse_duration
 
@@ -26,11 +17,12 @@ def _share(value: object) -> object:
         value = float(percent[1]) / 100
     if isinstance(value, int | float) and value > 1:
         raise ValueError("write a share from 0 to 1, such as 0.6, or a percentage, such as 60%")
-    return not_a_truth(value)
+    return config_file.not_a_truth(value)
 
 
 _AS_SCORES_ARE = AfterValidator(lambda points: round(points, 2))  # Or full marks would fall short.
-Points = Annotated[float, Field(ge=0, le=1_000_000), BeforeValidator(not_a_truth), _AS_SCORES_ARE]
+_NUMBER = BeforeValidator(config_file.not_a_truth)
+Points = Annotated[float, Field(ge=0, le=1_000_000), _NUMBER, _AS_SCORES_ARE]
 Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_share)]
 Threshold = Annotated[float, Field(gt=0, le=1), BeforeValidator(_share)]
 Matches = Annotated[Count, Field(le=100_000)]
@@ -113,10 +105,10 @@ OPTIONS: dict[str, type[CheckOptions]] = {
 def _by_kind(data: object) -> object:
     if not isinstance(data, dict):
         return data
-    key = next((key for key in data if keyword(key) == "kind"), "kind")
+    key = next((key for key in data if config_file.keyword(key) == "kind"), "kind")
     if data.get(key) is None:
         raise key_error(key, f"this check has no 'kind'; choose from: {', '.join(OPTIONS)}")
-    kind = str(keyword(data[key]))
+    kind = str(config_file.keyword(data[key]))
     if kind not in OPTIONS:
         raise key_error(key, f"no kind of check is '{excerpt(kind)}'; {suggest(kind, OPTIONS)}")
     return OPTIONS[kind].model_validate(data | {key: kind})
@@ -126,7 +118,7 @@ class LateOptions(Model):
     per_day: Share
     due: Text | None = None
     timezone: Text | None = None
-    grace: Annotated[str, checked_by(parse_duration)] | None = None
+    grace: Annotated[str, config_file.checked_by(parse_duration)] | None = None
     at_most: Share = 1.0
 
 

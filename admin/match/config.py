@@ -5,18 +5,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field
 
 from referee.admin.match.settings import Default, MatchSettings, match_settings
-from referee.engine.files.config_file import (
-    VERSION,
-    Config,
-    Count,
-    Model,
-    Text,
-    Whole,
-    Word,
-    checked_by,
-    keyword,
-    merged,
-)
+from referee.engine.files import config_file
+from referee.engine.files.config_file import Config, Count, Model, Text, Whole, Word, checked_by
 from referee.engine.files.errors import InputError
 from referee.engine.files.text import read_source
 from referee.engine.files.units import TimeControl, parse_duration, parse_size
@@ -44,7 +34,7 @@ class MatchOptions(Model):
         unset = MatchOptions.model_fields.keys() - self.model_fields_set
         inherited = {name: getattr(outer, name) for name in unset}
         if self.game in (None, outer.game):
-            inherited["options"] = merged(outer.options, self.options)
+            inherited["options"] = config_file.merged(outer.options, self.options)
         else:  # These belong to the other game.
             inherited = {name: inherited[name] for name in unset - {"options", "position"}}
         return self.model_copy(update=inherited)
@@ -54,7 +44,7 @@ class FileOptions(MatchOptions):
     """The top of a contest or rubric file."""
 
     game: Text
-    version: Count = VERSION
+    version: Count = config_file.VERSION
     sandbox: Annotated[Literal["auto", "bwrap", "landlock", "none"], Word] = "auto"
     environment: Any = None  # A mapping, or the name of a file that holds one.
     seed: Whole | None = None
@@ -65,8 +55,9 @@ def read_game(config: Config[Any], options: MatchOptions, at: KeyPath = ()) -> G
     try:
         return find_game(options.game or "", options.options, config.base)
     except InputError as error:
-        named = [key for key in options.options if f"option '{keyword(key)}'" in error.message]
-        named += [k for k, v in options.options.items() if str(v) in (error.file or "")]
+        given = options.options
+        named = [k for k in given if f"option '{config_file.keyword(k)}'" in error.message]
+        named += [k for k, v in given.items() if str(v) in (error.file or "")]
         with config.at(*_holder(config, at, ("options", named[0]) if named else ("game",))):
             raise
 

@@ -128,9 +128,8 @@ def _said(data: bytes) -> str:
 def _answer(answer: Answer) -> str:
     content = "".join(map(_said, answer.said))
     if cut_off := answer.cut_off:
-        content += _bytes(
-            "FAULT", cut_off.evidence, kind=cut_off.kind, rule=cut_off.rule, msg=cut_off.message
-        )
+        called = {"kind": cut_off.kind, "rule": cut_off.rule, "msg": cut_off.message}
+        content += _bytes("FAULT", cut_off.evidence, **called)
     return (
         f'<ANSWER seat="{answer.seat}" at="{answer.moment}" turn="{answer.turn}"'
         f' wall="{answer.timing.wall:.6f}" charged="{answer.timing.charged:.6f}">{content}</ANSWER>'

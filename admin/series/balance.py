@@ -41,11 +41,8 @@ class Balance(NamedTuple):
     figures: dict[str, Interval]  # By the names in FIGURES. Empty without two clean matches.
 
     def change_from(self, base: "Balance") -> dict[str, Interval]:
-        return {
-            name: mine.minus(base.figures[name])
-            for name, mine in self.figures.items()
-            if base.figures
-        }
+        theirs = base.figures
+        return {name: mine.minus(theirs[name]) for name, mine in self.figures.items() if theirs}
 
     def to_json(self, base: "Balance") -> dict[str, Any]:
         change = None if self is base else _figures_json(self.change_from(base))

@@ -1,22 +1,17 @@
 """Plays two bots against each other on paired deals until a sequential test decides."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from referee.admin.match.log import Log
 from referee.admin.match.result import Result
 from referee.admin.match.settings import MatchSettings
 from referee.admin.progress import Progress, Reporter
-from referee.admin.series.fixtures import (
-    Fixture,
-    deal_by_deal,
-    keep_nothing,
-    make_fixture,
-    play_series,
-)
-from referee.admin.series.pools.pool import Pool
+from referee.admin.series.fixtures import Finished, Fixture, make_fixture, play_series, tally
+from referee.admin.series.pools.pool import Done, Pool
 from referee.admin.series.seating import rotations
 from referee.admin.series.statistics import Interval, elo_lead, win_share
 from referee.engine.files.errors import InputError, RefereeError
@@ -65,9 +60,8 @@ class Comparison:
 
     def add(self, results: Sequence[Result]) -> None:
         self.deals.append([self._score(result) for result in results])
-        self._courses.add(
-            frozenset((r.turns, *((p.name, p.score) for p in r.players)) for r in results)
-        )
+        course = ((r.turns, *((p.name, p.score) for p in r.players)) for r in results)
+        self._courses.add(frozenset(course))
         for result in results:
             seating = tuple(player.name for player in result.players)
             called = {(p.name, p.foul.rule): p.foul for p in result.players if p.foul}
@@ -138,8 +132,8 @@ def compare(
     comparison = Comparison((bots[0].name, bots[1].name), seed, margin)
     test, failures = SequentialTest(margin), 0
     with Progress(reporter, deals * len(seatings), "matches at most") as progress:
-        ended = play_series(pool, fixtures(), keep_nothing)
-        for results in deal_by_deal(ended, len(seatings), progress):
+        ended = play_series(pool, fixtures(), _keep_nothing)
+        for results in _deal_by_deal(ended, len(seatings), progress):
             if isinstance(results, str):
                 comparison.errors.append(results)
                 failures += 1
@@ -153,3 +147,26 @@ def compare(
                 comparison.verdict = test.verdict
                 break
     return comparison
+
+
+def _deal_by_deal(
+    ended: Iterable[Done[Fixture, Finished[None]]], rotations: int, progress: Progress
+) -> Iterator[list[Result] | str]:
+    """The results of deal 0, then of deal 1, and so on; or for a deal, our own error.
+
+    Taking deals as they end would favour quick ones, and depend on the number of workers.
+    """
+    waiting: dict[int, list[Done[Fixture, Finished[None]]]] = {}
+    due = 0
+    for done in ended:
+        tally(done, progress)
+        waiting.setdefault(done.job.deal, []).append(done)
+        while len(waiting.get(due, ())) == rotations:
+            deal = sorted(waiting.pop(due), key=lambda each: each.job.rotation)
+            errors = [str(each.error) for each in deal if not each.value]
+            yield errors[0] if errors else [each.value.result for each in deal if each.value]
+            due += 1
+
+
+def _keep_nothing(log: Log) -> None:
+    pass

@@ -57,10 +57,6 @@ def is_guessable(seed: int | None) -> bool:
     return seed is not None and abs(seed) < _GUESSABLE_SEED
 
 
-def keep_nothing(log: Log) -> None:
-    pass
-
-
 def play_fixture(
     fixture: Fixture, keep: Callable[[Log], T], connected: Sequence[Player | Bot] = ()
 ) -> Finished[T]:
@@ -85,22 +81,3 @@ def play_series(
 def tally(done: Done[Fixture, Finished[T]], progress: Progress) -> None:
     players = done.value.result.players if done.value else ()
     progress.advance(fouls=sum(bool(player.foul) for player in players), errors=not done.value)
-
-
-def deal_by_deal(
-    ended: Iterable[Done[Fixture, Finished[T]]], rotations: int, progress: Progress
-) -> Iterator[list[Result] | str]:
-    """The results of deal 0, then of deal 1, and so on; or for a deal, our own error.
-
-    Taking deals as they end would favour quick ones, and depend on the number of workers.
-    """
-    waiting: dict[int, list[Done[Fixture, Finished[T]]]] = {}
-    due = 0
-    for done in ended:
-        tally(done, progress)
-        waiting.setdefault(done.job.deal, []).append(done)
-        while len(waiting.get(due, ())) == rotations:
-            deal = sorted(waiting.pop(due), key=lambda each: each.job.rotation)
-            errors = [str(each.error) for each in deal if not each.value]
-            yield errors[0] if errors else [each.value.result for each in deal if each.value]
-            due += 1

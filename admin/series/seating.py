@@ -8,13 +8,9 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def seats_by_side(sides: Sequence[int]) -> list[list[int]]:
-    return [[seat for seat, s in enumerate(sides) if s == side] for side in dict.fromkeys(sides)]
-
-
 def rotations(table: Sequence[T], sides: Sequence[int]) -> list[tuple[T, ...]]:
     """One seating for each seat, so that everyone sits everywhere once. Partners stay together."""
-    groups = seats_by_side(sides)
+    groups = [[seat for seat, s in enumerate(sides) if s == side] for side in dict.fromkeys(sides)]
     size = len(groups[0])
     if any(len(group) != size for group in groups):  # Unequal sides cannot change places whole.
         groups, size = [[seat] for seat in range(len(sides))], 1

@@ -9,15 +9,8 @@ from operator import getitem
 from pathlib import Path
 from typing import Annotated, Any, Generic, TypeVar
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    ValidationError,
-    model_validator,
-)
+import pydantic
+from pydantic import AfterValidator, BeforeValidator, Field
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from referee.engine.files.errors import InputError, excerpt, suggest
@@ -60,10 +53,10 @@ Count = Annotated[int, Field(ge=1, le=1_000_000_000), BeforeValidator(not_a_trut
 Text = Annotated[str, Field(min_length=1)]
 
 
-class Model(BaseModel):
+class Model(pydantic.BaseModel):
     """A mapping in a config file. The field `at_least` is the key `at-least`, in any case."""
 
-    model_config = ConfigDict(
+    model_config = pydantic.ConfigDict(
         alias_generator=lambda name: name.replace("_", "-"),
         allow_inf_nan=False,
         coerce_numbers_to_str=True,
@@ -71,7 +64,7 @@ class Model(BaseModel):
         str_strip_whitespace=True,
     )
 
-    @model_validator(mode="before")
+    @pydantic.model_validator(mode="before")
     @classmethod
     def _tidy_keys(cls, data: Any) -> Any:
         if not isinstance(data, dict):
@@ -140,7 +133,7 @@ def check_config(file: YamlFile, model: type[M], base: Path, at: KeyPath = ()) -
     """The part of `file` that is at `at`, as a `model`."""
     try:
         return Config(model.model_validate(reduce(getitem, at, file.data)), file, base)
-    except ValidationError as failure:
+    except pydantic.ValidationError as failure:
         errors = [_located(file, at, details) for details in failure.errors()]
         raise min(errors, key=lambda error: error.line or 0) from None
 

@@ -2,9 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import chain, count
 from pathlib import Path
 
 from referee.engine.files.errors import InputError
@@ -63,6 +64,12 @@ def file_stem(name: str) -> str:
     return re.sub(r"[^\w-]+", "_", name).strip("_-")[:40] or "bot"
 
 
+def unused_name(name: str, taken: Container[str], form: str = "{}-{}") -> str:
+    """`name`, or else the first free one that `form` makes of it and a number from 2."""
+    names = chain([name], (form.format(name, number) for number in count(2)))
+    return next(each for each in names if each not in taken)
+
+
 class FileNames:
     """Gives out names that differ on every file system."""
 
@@ -70,10 +77,6 @@ class FileNames:
         self._taken = {*taken, *_DEVICES}
 
     def new(self, text: str) -> str:
-        stem = name = file_stem(text)
-        copy = 1
-        while name.casefold() in self._taken:
-            copy += 1
-            name = f"{stem}-{copy}"
-        self._taken.add(name.casefold())
-        return name
+        stem = file_stem(text)
+        self._taken.add(folded := unused_name(stem.casefold(), self._taken))
+        return stem + folded.removeprefix(stem.casefold())

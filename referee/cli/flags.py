@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from referee.admin.match.settings import Default
 from referee.engine.files.errors import InputError, excerpt
+from referee.engine.registry import load_plugin
 
 GameName = Annotated[
     str, Argument(metavar="GAME", help="A name from `referee games`, or a .yml or .py file.")
@@ -52,6 +53,4 @@ def parse_options(pairs: list[str] | None) -> dict[str, str]:
 
 
 def plugin_path(game_file: Path | None) -> str | None:
-    from referee.engine.registry import load_plugin
-
     return load_plugin(game_file) if game_file else None

@@ -1,9 +1,8 @@
 """From the flags of a command to a game, its settings and its bots."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Sequence
 from functools import wraps
 from inspect import Parameter, Signature, signature
-from itertools import chain, count
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from typer import Option
@@ -12,6 +11,7 @@ from referee.admin.match.settings import Default, MatchSettings, match_settings
 from referee.cli import flags
 from referee.cli.output import warn
 from referee.engine.files.text import read_source
+from referee.engine.files.writing import unused_name
 from referee.engine.game import Game
 from referee.engine.registry import find_game
 from referee.proxy.bot import Bot
@@ -85,11 +85,6 @@ class MatchFlags(NamedTuple):
         for bot in bots:
             check_engine(bot, settings)
         return workers.pool_for(bots, self.builder(), self.sandbox)
-
-
-def unused_name(name: str, taken: Container[str]) -> str:
-    names = chain([name], (f"{name}-{copy}" for copy in count(2)))
-    return next(name for name in names if name not in taken)
 
 
 def with_match_flags(*but: str) -> Callable[[Callable[..., None]], Callable[..., None]]:

@@ -8,11 +8,10 @@ from referee.admin.match.log import Log
 from referee.admin.match.log_xml import write_log
 from referee.admin.match.result import Result
 from referee.admin.match.settings import MatchSettings
-from referee.cli.match_flags import unused_name
 from referee.cli.output import print_json, print_table, say, warn
 from referee.engine.files.errors import InputError, excerpt
 from referee.engine.files.units import TimeControl
-from referee.engine.files.writing import file_stem, write_file
+from referee.engine.files.writing import file_stem, unused_name, write_file
 from referee.engine.game import GameSpec
 from referee.proxy.bot import Bot
 from referee.proxy.shell import shell_line

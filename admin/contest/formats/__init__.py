@@ -6,7 +6,6 @@ from referee.admin.contest.formats.knockout import Knockout
 from referee.admin.contest.formats.round_robin import Gauntlet, RoundRobin
 from referee.admin.contest.formats.swiss import Swiss
 from referee.admin.series.seating import rotations
-from referee.engine.files.errors import InputError, excerpt, suggest
 
 __all__ = ["FORMATS", "Batch", "Deal", "Format", "Plan", "Tie", "make_format", "rotations"]
 
@@ -16,6 +15,4 @@ FORMATS: dict[str, type[Format]] = {
 
 
 def make_format(name: str, plan: Plan) -> Format:
-    if name not in FORMATS:
-        raise InputError(f"unknown format '{excerpt(name)}': {suggest(name, FORMATS)}")
     return FORMATS[name](plan)

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
 from referee.admin.contest.ratings.played import DealKey, MatchRanks
-from referee.engine.files.errors import InputError, excerpt, suggest
+from referee.engine.files.errors import InputError, excerpt
 from referee.engine.seeds import derive
 
 Table = tuple[str, ...]
 
 
 class Plan(NamedTuple):
-    entrants: tuple[str, ...]  # Their order does not matter.
+    entrants: tuple[str, ...]  # In any order. Enough for a table, and all who are named below.
     sides: tuple[int, ...]  # Each seat's side.
     seed: int
     rounds: int | None = None  # None gives the format's own default.
@@ -58,16 +58,8 @@ class Format(ABC):
         self.seats = len(plan.sides)
         if len(set(plan.sides)) < 2:
             raise InputError(f"a contest needs two sides, and {self.seats} at this game make one")
-        if len(self.entrants) < self.seats:
-            raise InputError(
-                f"a contest with {self.seats} seats needs at least {self.seats} players, "
-                f"not {len(self.entrants)}"
-            )
         for key, names in (("challengers", plan.challengers), ("seeding", plan.seeding)):
             for index, name in enumerate(names):
-                if name not in self.entrants:
-                    hint = suggest(name, self.entrants)
-                    raise InputError(f"{key}: '{excerpt(name)}' is not a player: {hint}")
                 if name in names[:index]:
                     raise InputError(f"{key}: '{excerpt(name)}' is listed twice")
 

@@ -13,6 +13,7 @@ from referee.admin.series.seating import lineups
 TIE_BREAK_ROUNDS = 3
 
 _Results = dict[DealKey, list[MatchRanks]]  # Has a key for every deal that was dealt.
+_Totals = dict[str, float]  # By player.
 
 
 class _Progress(NamedTuple):
@@ -47,10 +48,8 @@ class Knockout(Format):
             for name, points in zip(tie.players, tie.points, strict=True):
                 if tie.through and name not in tie.through:
                     reached[name] = (tie.stage, points if final else 0.0)
-        return {
-            name: 1 + sum(other > mine for other in reached.values())
-            for name, mine in reached.items()
-        }
+        every = reached.values()
+        return {name: 1 + sum(other > mine for other in every) for name, mine in reached.items()}
 
     def _losses(self, alive: int) -> list[int]:
         """How many go out at each table of a stage. Byes come early, to leave full stages."""
@@ -58,14 +57,11 @@ class Knockout(Format):
             return [alive - 1]
         most = self.seats - self.seats // 2
         target = self.seats
-        while (larger := self._feeds(target, most)) < alive:
+        # The largest field that one stage can bring down to the target.
+        while (larger := target + target // (self.seats - most) * most) < alive:
             target = larger
         full, rest = divmod(min(alive - target, alive // self.seats * most), most)
         return [rest] * bool(rest) + [most] * full
-
-    def _feeds(self, size: int, most: int) -> int:
-        """The largest field that one stage can bring down to `size`."""
-        return size + size // (self.seats - most) * most
 
     def _progress(self, history: Sequence[Batch]) -> _Progress:
         results: _Results = {deal.key: [] for deal in dealt(history)}
@@ -117,9 +113,7 @@ def _snake(first: int, tables: int, seats: int) -> Iterator[list[int]]:
         yield [first + row * tables + across[row % 2] for row in range(seats)]
 
 
-def _totals(
-    table: Table, played: Sequence[MatchRanks]
-) -> tuple[dict[str, float], dict[str, float]]:
+def _totals(table: Table, played: Sequence[MatchRanks]) -> tuple[_Totals, _Totals]:
     points, scores = defaultdict(list), defaultdict(list)
     for match in played:
         for seat, name in enumerate(match.names):

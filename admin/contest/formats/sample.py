@@ -13,9 +13,8 @@ def top_up(
     meetings: Meetings, pool: Sequence[str], size: int, quota: int, seed: int, host: Table = ()
 ) -> Iterator[Deal]:
     """Deals for `host` and `size` of `pool`, until each of the pool has had `quota` of them."""
-    load = np.array(
-        [meetings.met[host[0], name] if host else meetings.deals[name] for name in pool]
-    )
+    counts = [meetings.met[host[0], name] if host else meetings.deals[name] for name in pool]
+    load = np.array(counts)
     met = np.array([[meetings.met[a, b] for b in pool] for a in pool])
     level, lot = -1, np.arange(len(pool))
     while (least := int(load.min())) < quota:

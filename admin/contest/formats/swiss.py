@@ -48,9 +48,7 @@ class Swiss(Format):
             return f"{count} players cannot play {self._rounds} rounds without some meeting again."
         met: set[frozenset[str]] = set()
         for number, batch in enumerate(history, 1):
-            pairs = {
-                frozenset(pair) for deal in batch.deals for pair in combinations(deal.table, 2)
-            }
+            pairs = {frozenset(two) for deal in batch.deals for two in combinations(deal.table, 2)}
             if not met.isdisjoint(pairs):
                 return f"Some players meet again in round {number}: no other pairing was found."
             met |= pairs
@@ -61,9 +59,7 @@ class Swiss(Format):
         count = len(self.entrants)
         return math.comb(count, 2) // (count // self.seats * math.comb(self.seats, 2))
 
-    def _of_strangers(
-        self, order: Sequence[str], meetings: Meetings, played: int
-    ) -> list[list[str]]:
+    def _of_strangers(self, order: list[str], meetings: Meetings, played: int) -> list[list[str]]:
         strangers = [
             sum(1 << place for place, b in enumerate(order) if a != b and not meetings.met[a, b])
             for a in order
@@ -97,14 +93,11 @@ class Swiss(Format):
         rounds = circle(self.seeded(self.entrants))
         if any(len({meetings.met[pair] for pair in pairs}) > 1 for pairs in rounds):
             return []  # It began as a shorter contest, freely paired.
-        best = min(
-            rounds,
-            key=lambda pairs: (
-                meetings.met[pairs[0]],
-                sum((place[a] - place[b]) ** 2 for a, b in pairs),
-            ),
-        )
-        return [list(pair) for pair in best]
+
+        def cost(pairs: Sequence[tuple[str, str]]) -> tuple[int, int]:
+            return meetings.met[pairs[0]], sum((place[a] - place[b]) ** 2 for a, b in pairs)
+
+        return [list(pair) for pair in min(rounds, key=cost)]
 
 
 def _fewest_repeats(order: Sequence[str], seats: int, meetings: Meetings) -> list[list[str]]:

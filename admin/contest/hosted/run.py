@@ -1,6 +1,5 @@
 """A whole contest for bots that connect from elsewhere, once for each match."""
 
-from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -73,10 +72,10 @@ def _listed(contest: Contest, hosting: Hosting) -> list[str]:
         return []
     if isinstance(players, str):
         raise config.error(("players",), "for `serve`, list names, as in 'players: [ada, bob]'")
-    names: Sequence[str] = list(players)
+    names: list[str] = list(players)
     if hosting.players not in (None, len(names)):
         raise InputError(f"the file lists {len(names)} players; leave out --players")
     for index, name in enumerate(names):
         if name in names[:index]:
             raise config.error(("players", index), f"'{excerpt(name)}' is listed twice")
-    return list(names)
+    return names

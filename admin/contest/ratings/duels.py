@@ -39,10 +39,8 @@ def pairings(sides: Sequence[int]) -> list[Pairing]:
     # The duels of one match overlap. This weight makes them worth what the whole ranking is.
     weight = 3 / (len(groups) + 1)
     return [
-        Pairing(
-            ours + theirs, [1 / len(ours)] * len(ours) + [-1 / len(theirs)] * len(theirs), weight
-        )
-        for ours, theirs in combinations(groups, 2)
+        Pairing(a + b, [1 / len(a)] * len(a) + [-1 / len(b)] * len(b), weight)
+        for a, b in combinations(groups, 2)
     ]
 
 

@@ -1,5 +1,6 @@
 """What a contest's store holds, as plain values."""
 
+import json
 import zlib
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
@@ -78,6 +79,13 @@ class StoredMatch(NamedTuple):
     times: Sequence[TurnTimes]  # By seat.
     error: str | None
     superseded: bool  # A player was resubmitted, so it no longer counts.
+
+    @classmethod
+    def from_row(cls, row: Sequence[Any]) -> Self:
+        raw = cls(*row)
+        result = (Result if raw.error is None else FailedMatch).from_json(json.loads(row[5]))
+        times = [TurnTimes(*seat) for seat in json.loads(row[6])]
+        return raw._replace(result=result, times=times, superseded=bool(raw.superseded))
 
 
 class Standing(NamedTuple):

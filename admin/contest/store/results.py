@@ -11,14 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from referee.admin.contest.ratings import MatchRanks, rate
-from referee.admin.contest.store.records import (
-    Entrant,
-    FailedMatch,
-    Standing,
-    Status,
-    StoredMatch,
-    TurnTimes,
-)
+from referee.admin.contest.store.records import Entrant, Standing, Status, StoredMatch
 from referee.admin.match.result import CalledFoul, Result
 from referee.admin.series.store.database import Database
 from referee.engine.files.errors import InputError
@@ -86,7 +79,7 @@ class Results(ExitStack):
             WHERE NOT superseded GROUP BY name"""
         with self._database.transaction() as sql:
             failures = {entrant.name: entrant.failure for entrant in self.entrants()}
-            tallies = {name: counts for name, *counts in sql.execute(query)}
+            tallies = {row[0]: row[1:] for row in sql.execute(query)}
             played, places = self.played(), self._database.fact("places") or {}
         ratings = rate(failures, played)
         below = {a.name: b.name for a, b in pairwise(ratings)}
@@ -95,8 +88,7 @@ class Results(ExitStack):
         for row, following in zip(ratings, [*ratings[1:], None], strict=False):
             neighbours = following and below.get(row.name) == following.name
             rated = row.rating, row.low, row.high, row.above_next if neighbours else None
-            count, wins, draws, losses, fouls = tallies.get(row.name, [0] * 5)
-            tally = count, wins, draws, losses, fouls
+            tally: tuple[int, int, int, int, int] = tallies.get(row.name, (0, 0, 0, 0, 0))
             rank = places.get(row.name, row.rank)
             standings.append(Standing(rank, row.name, *rated, *tally, failures[row.name]))
         return standings
@@ -181,14 +173,4 @@ class Results(ExitStack):
         query = f"""SELECT matches.id, deal, batch, finished, sandbox, result, times, error,
             superseded FROM {_MATCHES} WHERE (unplayed = 0 OR superseded) AND {clause}"""
         with self._database.transaction() as sql:
-            rows = sql.execute(query, values).fetchall()
-        return [
-            StoredMatch(*row)._replace(
-                result=(FailedMatch if row[7] is not None else Result).from_json(
-                    json.loads(row[5])
-                ),
-                times=[TurnTimes(*seat) for seat in json.loads(row[6])],
-                superseded=bool(row[8]),
-            )
-            for row in rows
-        ]
+            return list(map(StoredMatch.from_row, sql.execute(query, values)))

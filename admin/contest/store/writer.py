@@ -37,8 +37,7 @@ class ContestWriter:
                 sql.executemany("UPDATE deals SET superseded = 1 WHERE id = ?", old)
 
     def has_results(self) -> bool:
-        with self.database.transaction() as sql:
-            return sql.execute("SELECT 1 FROM seats").fetchone() is not None
+        return bool(self._number("SELECT EXISTS (SELECT 1 FROM seats)"))
 
     def clear(self) -> None:
         """For a contest without results. Runs stay counted, because remote bots' deals use that."""
@@ -48,13 +47,12 @@ class ContestWriter:
             sql.execute("DELETE FROM facts WHERE name NOT IN ('kind', 'runs')")
 
     def batches(self) -> int:
-        with self.database.transaction() as sql:
-            return int(sql.execute("SELECT coalesce(max(batch), 0) FROM deals").fetchone()[0])
+        return self._number("SELECT max(batch) FROM deals")
 
     def add_batch(self, deals: Sequence[Deal], openings: Iterable[int]) -> None:
         seats = len(self._sides)
         with self.database.transaction() as sql:
-            (last,) = sql.execute("SELECT max(id) FROM deals").fetchone()
+            last = self._number("SELECT max(id) FROM deals")
             first, batch = last + seats if last else 1, self.batches() + 1
             rows = (
                 (at, batch, deal.number, json.dumps(deal.table), opening, seats)
@@ -71,15 +69,12 @@ class ContestWriter:
 
     def unplayed(self) -> int:
         """Matches that are paired and have no result."""
-        query = "SELECT coalesce(sum(unplayed), 0) FROM deals WHERE NOT superseded"
-        with self.database.transaction() as sql:
-            return int(sql.execute(query).fetchone()[0])
+        return self._number("SELECT sum(unplayed) FROM deals WHERE NOT superseded")
 
     def begun(self) -> int:
         """Deals of which at least one match is stored."""
         query = "SELECT count(*) FROM deals WHERE unplayed < ? AND NOT superseded"
-        with self.database.transaction() as sql:
-            return int(sql.execute(query, (len(self._sides),)).fetchone()[0])
+        return self._number(query, len(self._sides))
 
     def open_deals(self) -> Iterator[OpenDeal]:
         """In the order paired, a page at a time."""
@@ -121,6 +116,11 @@ class ContestWriter:
             for match, deal in sql.execute(query, (from_batch,)).fetchall():
                 sql.execute("DELETE FROM matches WHERE id = ?", (match,))
                 sql.execute("UPDATE deals SET unplayed = unplayed + 1 WHERE id = ?", (deal,))
+
+    def _number(self, query: str, *values: int) -> int:
+        """The one value that the query gives, or 0 where there was nothing to count."""
+        with self.database.transaction() as sql:
+            return sql.execute(query, values).fetchone()[0] or 0
 
     def _add(self, deal: int, rotation: int, *columns: object) -> None:
         row = deal + rotation, deal, time.time(), *columns

@@ -91,9 +91,8 @@ class _Matches(Check[Options]):
         bots = [work.program() if each in seats else opponent for each in range(self.seats)]
         labels = "deal", options.kind, str(options.hidden), *options.against
         seeds = derive(seed, *labels, "", deal), derive(seed, *labels, self.fingerprint, number)
-        return _Setup(
-            number, seats, opponent, make_fixture(deal, seat, self.settings, bots, *seeds)
-        )
+        fixture = make_fixture(deal, seat, self.settings, bots, *seeds)
+        return _Setup(number, seats, opponent, fixture)
 
     def play(self, work: Work, seed: int, numbers: range) -> Steps[list[_Judged]]:
         setups = [self.set_up(work, seed, number) for number in numbers]

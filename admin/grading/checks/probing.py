@@ -25,9 +25,8 @@ class Probe(Check[ProbeOptions]):
         for number, found in enumerate(result["findings"], 1):
             cost = min(score, self.points * self.options.per_finding)
             score -= cost
-            command = self.handout.test(
-                f"{number}-{found['rule']}.xml", found["case"], work.handle()
-            )
+            name = f"{number}-{found['rule']}.xml"
+            command = self.handout.test(name, found["case"], work.handle())
             exhibit = Exhibit("The smallest situation found", found["message"], [command])
             losses.append(Loss(cost, f"{found['kind']} ({found['rule']}).", [exhibit]))
         if not losses:
@@ -38,8 +37,5 @@ class Probe(Check[ProbeOptions]):
 def _search(bot: Bot, settings: MatchSettings, seed: int, situations: int | None) -> Product:
     from referee.admin.cases.probe import DEFAULT_SITUATIONS, probe
 
-    findings = [
-        {"kind": str(each.kind), "rule": each.rule, "message": each.message, "case": each.case}
-        for each in probe(bot, settings, seed, situations or DEFAULT_SITUATIONS)
-    ]
-    return Product({"findings": findings})
+    findings = probe(bot, settings, seed, situations or DEFAULT_SITUATIONS)
+    return Product({"findings": [finding._asdict() for finding in findings]})

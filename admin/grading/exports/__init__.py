@@ -41,9 +41,8 @@ def claim_feedback_folder(out: Path, submission: Path) -> None:
     if inside.is_relative_to(work) or work.is_relative_to(inside):
         raise InputError("--out must lie apart from the submission", str(out))
     if out.is_file() or (out.is_dir() and any(out.iterdir())):
-        raise InputError(
-            "there is something here already; remove it, or name a new folder", str(out)
-        )
+        message = "there is something here already; remove it, or name a new folder"
+        raise InputError(message, str(out))
 
 
 def write_exports(book: Gradebook, out: Path, store: Jobs) -> None:
@@ -78,9 +77,8 @@ def _write_feedback(book: Gradebook, out: Path, store: Jobs) -> None:
             if address := _return_address(grade):
                 archive, name = address
                 if archive not in archives:
-                    archives[archive] = opened.enter_context(
-                        ZipFile(out / archive, "w", ZIP_DEFLATED)
-                    )
+                    new = ZipFile(out / archive, "w", ZIP_DEFLATED)
+                    archives[archive] = opened.enter_context(new)
                 content = zipped(files) if name.lower().endswith(".zip") else files[PAGE]
                 archives[archive].writestr(name.encode(errors="replace").decode(), content)
 

@@ -55,24 +55,17 @@ def gradescope_results(rubric: Rubric, grade: Grade) -> dict[str, Any]:
         test: dict[str, Any] = {"name": check.name, "number": str(number)}
         if mark.score is not None:
             test |= {"score": mark.score, "max_score": check.points}
-        tests.append(
-            test
-            | {
-                "status": "passed" if _is_full(mark, check.points) else "failed",
-                "output": mark_text(mark, with_files=True),
-                "visibility": "hidden" if check.hidden else "visible",
-            }
-        )
+        test["status"] = "passed" if _is_full(mark, check.points) else "failed"
+        test["output"] = mark_text(mark, with_files=True)
+        test["visibility"] = "hidden" if check.hidden else "visible"
+        tests.append(test)
     lines = [*(grade.work.notes() if grade.work else ())]
     if grade.penalty:
         lines.append(grade.penalty.reason)
     if grade.total is None:
         lines.insert(0, f"This is not a mark: the submission is {grade.status}.")
-    return {
-        **({} if grade.total is None else {"score": grade.total}),
-        **results_notice("\n".join(lines)),
-        "tests": tests,
-    }
+    score = {} if grade.total is None else {"score": grade.total}
+    return {**score, **results_notice("\n".join(lines)), "tests": tests}
 
 
 def results_notice(text: str) -> dict[str, Any]:

@@ -1,1 +1,1 @@
-"""Runs many jobs at once, on this machine or a cluster, and shows how far they are."""
+"""Runs many jobs at once, on this machine or a cluster."""

@@ -37,9 +37,8 @@ def replay_data(
     ours = _our_phrases(log) if privacy.pseudonyms and shown.fouls else ()
     censors = [_censor(log, privacy, seat, ours) for seat in range(len(log.result.players))]
     for index, answer in shown.fouls.items():
-        shown.frames[index]["foul"] |= _evidence(
-            again, answer, censors[answer.seat], privacy, match.dialect
-        )
+        evidence = _evidence(again, answer, censors[answer.seat], privacy, match.dialect)
+        shown.frames[index]["foul"] |= evidence
     data = shown.heading()
     for seat, player in enumerate(data["players"]):
         player["name"] = printable(privacy.name(player["name"]))

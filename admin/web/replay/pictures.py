@@ -1,8 +1,8 @@
 """Pictures as JSON for the page. Whatever repeats is stored once, and named by its index."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 
-from referee.engine.picture import CardRow, Cell, Picture
+from referee.engine.picture import CardRow, Picture
 
 
 class Interner:
@@ -20,17 +20,10 @@ class Interner:
 
     def picture(self, picture: Picture) -> int:
         """`assets/frames.js` reads this back."""
-        cells: Sequence[Cell] = tuple(picture.cells)
-        return self.add(
-            (
-                self.add(cells),
-                self._each(picture.pieces),
-                tuple(map(self._row, picture.cards)),
-                self.add(picture.caption),
-                self.add(tuple(picture.side_names)),
-                self.add(tuple(picture.legend)),
-            )
-        )
+        cells, pieces = self.add(tuple(picture.cells)), self._each(picture.pieces)
+        cards = tuple(map(self._row, picture.cards))
+        words = self._each((picture.caption, tuple(picture.side_names), tuple(picture.legend)))
+        return self.add((cells, pieces, cards, *words))
 
     def _row(self, row: CardRow) -> int:
         return self.add((row.label, tuple(map(self._each, row.groups)), row.seat))

@@ -43,9 +43,8 @@ class TimeChart:
     def __init__(self, record: BotRecord, limit: float) -> None:
         timed = [(row, seat) for row, seat in record.matches if seat.times.turns]
         self.each = math.ceil(len(timed) / _COLUMNS) or 1
-        self.columns = [
-            _column(timed[at : at + self.each]) for at in range(0, len(timed), self.each)
-        ]
+        starts = range(0, len(timed), self.each)
+        self.columns = [_column(timed[at : at + self.each]) for at in starts]
         self.limit = limit
         turns = sum(seat.times.turns for _, seat in timed)
         self.mean = sum(seat.times.mean * seat.times.turns for _, seat in timed) / (turns or 1)

@@ -66,7 +66,7 @@ class Offence(NamedTuple):
     bot: BotRecord
     kind: str
     rule: str
-    matches: Sequence[MatchRow]
+    matches: list[MatchRow]
     message: str  # Of the first.
 
 
@@ -83,24 +83,20 @@ class Overview:
                 stderr,
                 bool(database.fact("remote")),
             )
+            self.named = not privacy.pseudonyms
             self.left_out = sorted(map(self._shown, left_out))
             self._by_name: dict[str, BotRecord] = {}
             for standing in self._standings(results):
                 entrant = entrants[standing.name]
                 self._enter(standing, entrant.notes, entrant.build_output)
             self.bots = list(self._by_name.values())
-            self._offences: dict[tuple[str, str, str], tuple[str, list[MatchRow]]] = {}
+            self._offences: dict[tuple[str, str, str], Offence] = {}
             self.rows = {m.id: self._row(m) for m in results.matches() if not m.error}
             self.latest = [self.rows[m.id] for m in results.latest(_LATEST) if not m.error]
             self.stages = [list(map(self._tie, ties)) for ties in _stages(results.bracket())]
-        self.offences = [
-            Offence(self._by_name[name], kind, rule, rows, message)
-            for (name, kind, rule), (message, rows) in self._offences.items()
-        ]
-        self.offences.sort(key=lambda offence: (-len(offence.matches), offence.bot.name))
+        self.offences = sorted(self._offences.values(), key=lambda o: (-len(o.matches), o.bot.name))
         self._count_records()
         self.by_page = {record.page: record for record in self.bots}
-        self.named = not privacy.pseudonyms
 
     def fouls_by_kind(self) -> dict[str, Counter[str]]:
         """How often each rule of each kind was broken."""
@@ -114,24 +110,22 @@ class Overview:
 
     def _standings(self, results: Results) -> list[Standing]:
         standings = results.standings()
-        if not self.privacy.pseudonyms:
+        if self.named:
             return standings
         # Equal bots come in the order of their names, which would hint at them.
         ordered = sorted(standings, key=lambda s: (s.rank, -s.rating, self._shown(s.name)))
-        return [
-            s._replace(above_next=at.above_next) for s, at in zip(ordered, standings, strict=True)
-        ]
+        pairs = zip(ordered, standings, strict=True)
+        return [standing._replace(above_next=at.above_next) for standing, at in pairs]
 
     def _enter(self, standing: Standing, notes: Sequence[str], build_output: str) -> None:
         name, privacy = self._shown(standing.name), self.privacy
         forfeit = standing.forfeit and privacy.failure(standing.forfeit)
-        named = not privacy.pseudonyms
         self._by_name[standing.name] = BotRecord(
             name,
             f"{file_stem(name.encode('ascii', 'ignore').decode())}-{crc32(name.encode()):08x}.html",
             standing._replace(name=name, forfeit=forfeit),
-            [printable(note) for note in notes] if named else (),
-            privacy.message(build_output) if named and privacy.stderr else "",
+            [printable(note) for note in notes] if self.named else (),
+            privacy.message(build_output) if self.named and privacy.stderr else "",
         )
 
     def _row(self, match: StoredMatch) -> MatchRow:
@@ -147,13 +141,14 @@ class Overview:
             if foul:
                 key = name, kind, rule
                 if key not in self._offences:
-                    self._offences[key] = self._sentence(name, foul), []
-                self._offences[key][1].append(row)
+                    sentence = self._sentence(name, foul)
+                    self._offences[key] = Offence(seat.bot, kind, rule, [], sentence)
+                self._offences[key].matches.append(row)
         return row
 
     def _sentence(self, name: str, foul: CalledFoul) -> str:
         """It may quote a name that the bot registered under, which only the log would tell."""
-        if self.privacy.pseudonyms:
+        if not self.named:
             return ""
         return Censor(self.privacy, name).message(foul.rule, foul.message.partition("\n")[0])
 

@@ -71,8 +71,7 @@ def write_site(
 def _write_key(folder: Path, pages: Pages) -> Path | None:
     if not (pseudonyms := pages.overview.privacy.pseudonyms):
         return None
-    rows = [("name", "pseudonym"), *sorted(pseudonyms.items())]
-    write_csv(folder / KEY_FILE, rows)
+    write_csv(folder / KEY_FILE, [("name", "pseudonym"), *sorted(pseudonyms.items())])
     return folder / KEY_FILE
 
 

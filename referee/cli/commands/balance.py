@@ -44,13 +44,10 @@ def balance(
     from referee.engine.registry import find_game
     from referee.engine.seeds import seed_or_fresh
 
-    games = [
-        (
-            text.strip() or "default",
-            find_game(game, flags.parse_options([*(option or ()), *_pairs(text)])),
-        )
-        for text in sets or [""]
-    ]
+    games = []
+    for text in sets or [""]:
+        options = flags.parse_options([*(option or ()), *_pairs(text)])
+        games.append((text.strip() or "default", find_game(game, options)))
     for warning in dict.fromkeys(line for _, each in games for line in each.warnings):
         warn(warning)
     seats = min(games[0][1].seats) if seats is None else seats

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from referee.admin.progress import counted
 from referee.cli import flags
 from referee.cli.match_flags import MatchFlags, open_game, with_match_flags
+from referee.cli.output import print_json, say, warn
 
 if TYPE_CHECKING:
     from referee.admin.series.compare import Comparison
@@ -49,7 +51,6 @@ def compare(
     from referee.admin.match.openings import MAX_OPENINGS_BYTES, read_openings
     from referee.admin.series.compare import compare, fewest_seats
     from referee.admin.series.workers import Workers
-    from referee.cli.output import print_json, warn
     from referee.cli.output.progress import terminal
     from referee.engine.files.errors import InputError
     from referee.engine.files.text import read_source
@@ -60,9 +61,8 @@ def compare(
     rules = open_game(game, option)
     seats = fewest_seats(rules)
     settings = given.settings(rules, seats)
-    starts = (
-        read_openings(read_source(openings, MAX_OPENINGS_BYTES), rules, seats) if openings else ()
-    )
+    source = read_source(openings, MAX_OPENINGS_BYTES) if openings else None
+    starts = read_openings(source, rules, seats) if source else ()
     bots = given.bots([first, second])
     with Workers(jobs, cluster, terminal()) as workers:
         comparison = compare(
@@ -88,9 +88,6 @@ def compare(
 
 
 def _show(comparison: "Comparison") -> None:
-    from referee.admin.progress import counted
-    from referee.cli.output import say
-
     facts, (share, low, high) = comparison.to_json(), comparison.share
     elo = {key: "no limit" if lead is None else f"{lead:+}" for key, lead in facts["elo"].items()}
     say(_VERDICTS[comparison.verdict].format(*comparison.names, comparison.margin) + "\n")

@@ -12,17 +12,15 @@ def games(as_json: flags.Json = False) -> None:
     games = list_games()
     bots = {f"builtin:{kind}": summary for kind, summary in KINDS.items()}
     if as_json:
-        tables = {"games": games, "bots": bots}
-        print_json(
-            {
-                key: [{"name": name, "summary": summary} for name, summary in table.items()]
-                for key, table in tables.items()
-            }
-        )
+        print_json({"games": _listed(games), "bots": _listed(bots)})
     else:
         print_table(("Game", ""), games.items())
         print()
         print_table(("Bot", ""), bots.items())
+
+
+def _listed(summaries: dict[str, str]) -> list[dict[str, str]]:
+    return [{"name": name, "summary": summary} for name, summary in summaries.items()]
 
 
 def rules(

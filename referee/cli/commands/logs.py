@@ -12,6 +12,7 @@ from referee.admin.progress import counted
 from referee.cli import flags
 from referee.cli.output import print_json, say, warn
 from referee.engine.files.errors import InputError
+from referee.engine.files.writing import check_writable, write_file
 
 Logs = Annotated[
     list[Path], Argument(metavar="LOG|DIR", help="Logs, folders of logs, or a contest's folder.")
@@ -61,8 +62,6 @@ def pgn(
     ] = None,
 ) -> None:
     """Write matches of chess or a variant as PGN."""
-    from referee.engine.files.writing import check_writable, write_file
-
     if out:
         check_writable(out)
         if out.exists() and out.suffix.lower() in (".xml", ".db"):
@@ -86,9 +85,8 @@ def _games_in(path: Path) -> Iterator[str]:
         log, occasion = read(), Occasion()
         if stored:
             name, match = f"{path}, {name}", stored[1]
-            occasion = Occasion(
-                path.resolve().name, str(match.id), date.fromtimestamp(match.finished)
-            )
+            day = date.fromtimestamp(match.finished)
+            occasion = Occasion(path.resolve().name, str(match.id), day)
         try:
             yield game_text(log, occasion)
         except InputError as error:

@@ -7,7 +7,7 @@ from typer import Option
 from referee.cli import flags
 from referee.cli.output import print_json, say
 from referee.engine.board import BoardState
-from referee.engine.files.errors import InputError
+from referee.engine.files.errors import InputError, printable
 from referee.engine.game import State
 from referee.engine.seeds import seed_or_fresh
 
@@ -21,8 +21,6 @@ def moves(
     as_json: flags.Json = False,
 ) -> None:
     """List the legal moves of a position, one a line."""
-    from referee.engine.files.errors import printable
-
     state = _open_position(game, option, position, seed)
     document: dict[str, object] = {"position": state.position(), "seat": state.to_move()}
     blocks = []

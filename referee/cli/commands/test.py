@@ -40,9 +40,9 @@ def test(
     as_json: flags.Json = False,
 ) -> None:
     """Replay XML test cases."""
+    from referee.admin.cases.judging import Subjects, run_case
     from referee.admin.cases.junit import Test, junit_xml
     from referee.admin.cases.reading import find_cases
-    from referee.admin.cases.suite import Subjects, run_case
     from referee.admin.match.foul_case import DEFAULT_GAME
     from referee.engine.files.writing import check_writable, write_file
 
@@ -57,9 +57,8 @@ def test(
         if tester and bots[-1].trusted:
             raise InputError(f"--tester takes an admin, and {tester} is a player; use --player")
         settings = given.settings(open_game(DEFAULT_GAME, None), 2)  # Each case brings its own.
-        subjects = Subjects(
-            settings, bots[0] if player else None, bots[-1] if tester else None, seed
-        )
+        in_roles = bots[0] if player else None, bots[-1] if tester else None
+        subjects = Subjects(settings, *in_roles, seed)
     verdicts = []
     for file in files:
         verdicts.append(verdict := run_case(file, subjects, plugin))

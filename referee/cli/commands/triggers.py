@@ -1,5 +1,7 @@
 """Trigger files, checked and put into words."""
 
+import shutil
+import textwrap
 from pathlib import Path
 from typing import Annotated
 
@@ -18,20 +20,15 @@ def triggers(
     json: flags.Json = False,
 ) -> None:
     """Checks a trigger file, and says in plain English what each trigger does."""
-    import shutil
-    import textwrap
-
+    from referee.cli.match_flags import open_game
     from referee.engine.files.errors import InputError
     from referee.engine.files.text import read_source
-    from referee.engine.registry import find_game
     from referee.engine.triggers import limits, read_scenario
     from referee.engine.triggers.describe import describe
 
     if options and game is None:
         raise InputError("-o sets one of a game's options, so it needs --game")
-    rules = None if game is None else find_game(game, flags.parse_options(options))
-    for warning in rules.warnings if rules else ():
-        output.warn(warning)
+    rules = None if game is None else open_game(game, options)
     entries = describe(read_scenario(read_source(file, limits.FILE_BYTES), rules))
     triggers = [{"line": e.line, "text": e.text} for e in entries if e.is_trigger]
     if json:

@@ -31,10 +31,8 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for header in headers:
-        right = header.startswith(">")
-        table.add_column(
-            Text(header.removeprefix(">")), justify="right" if right else "left", overflow="fold"
-        )
+        title, right = Text(header.removeprefix(">")), header.startswith(">")
+        table.add_column(title, justify="right" if right else "left", overflow="fold")
     for row in rows:
         table.add_row(*(Text(printable(str(cell), keep="\n")) for cell in row))
     Console(width=None if sys.stdout.isatty() else 160).print(table)

@@ -66,9 +66,8 @@ def _squares(cells: Sequence[Cell], labels: Mapping[str, str]) -> str | None:
     width = 2 + max(map(cell_len, [*texts.values(), *files.values()]))
     margin = max(map(len, ranks.values()))
     columns = range(max(files) + 1)
-    rows = [
-        (ranks.get(y, ""), [texts.get((x, y), "") for x in columns]) for y in range(max(ranks) + 1)
-    ]
+    lines = range(max(ranks) + 1)
+    rows = [(ranks.get(y, ""), [texts.get((x, y), "") for x in columns]) for y in lines]
     rows.append(("", [files.get(x, "") for x in columns]))
     return "\n".join(
         (f"{rank:>{margin}} " + "".join(_centred(text, width, " ") for text in row)).rstrip()
@@ -116,12 +115,11 @@ def _centred(text: str, width: int, fill: str) -> str:
 
 
 def _cards(rows: Sequence[CardRow]) -> str:
-    return "\n".join(
-        _wrapped(
-            label if seat is None else f"Seat {seat} · {label}", _card_words(groups) or ["none"]
-        )
-        for label, groups, seat in rows
-    )
+    lines = []
+    for label, groups, seat in rows:
+        title = label if seat is None else f"Seat {seat} · {label}"
+        lines.append(_wrapped(title, _card_words(groups) or ["none"]))
+    return "\n".join(lines)
 
 
 def _card_words(groups: Sequence[Sequence[CardFace]]) -> list[str]:

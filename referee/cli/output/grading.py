@@ -28,10 +28,10 @@ _MOST_COLUMNS = 8
 def show_class(book: "Gradebook", out: Path) -> None:
     checks = book.rubric.checks if len(book.rubric.checks) <= _MOST_COLUMNS else []
     headers = "Name", f">Total of {book.rubric.points:g}", *(f">{c.name}" for c in checks), ""
-    rows = [
-        (g.name, *map(score_text, (g.total, *(m.score for m in g.marks[: len(checks)]))), _flags(g))
-        for g in book.grades
-    ]
+    rows = []
+    for grade in book.grades:
+        scores = grade.total, *(mark.score for mark in grade.marks[: len(checks)])
+        rows.append((grade.name, *map(score_text, scores), _flags(grade)))
     say()
     print_table(headers, rows)
     zeros = [g for g in book.grades if g.work and g.total == 0]

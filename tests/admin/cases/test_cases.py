@@ -3,9 +3,8 @@ import os
 import pytest
 from lxml import etree
 
-from referee.admin.cases.judging import judge_script
+from referee.admin.cases.judging import judge_script, run_case
 from referee.admin.cases.reading import CASE, find_cases, load_case, read_case
-from referee.admin.cases.suite import run_case
 from referee.engine.files.errors import InputError
 from referee.engine.files.text import Source
 from referee.engine.files.xml_file import load_xml

@@ -28,6 +28,8 @@ TWO = "players: [builtin:random, builtin:greedy]\n"
         (TWO + "budget: 1", 3, "one deal takes 2 matches"),
         (TWO + "format: gauntlet", 3, "needs `challengers`"),
         (TWO + "format: gauntlet\nchallengers:\n - gredy", 5, "did you mean 'greedy'?"),
+        (TWO + "format: knockout\nseeding: [gredy]", 4, "did you mean 'greedy'?"),
+        (TWO + "format: swiss\nseats: 4", 2, "4 seats, and the players number 2"),
         (TWO + "seeding: [greedy]", 3, "needs 'format: knockout'"),
         ("players: absent/", 2, "no folder 'absent/'"),
         ("players:\n  a: builtin:random\n  b: builtin:gredy", 4, "did you mean 'greedy'?"),

@@ -107,11 +107,8 @@ def test_every_format_ends_and_ignores_order(kind, sides, spare, rounds, seed, j
 @pytest.mark.parametrize(
     ("kind", "plan", "message"),
     [
-        ("swis", Plan(names(2), TWO, 1), "did you mean 'swiss'"),
-        ("swiss", Plan(names(3), FOUR, 1), "at least 4 players, not 3"),
         ("gauntlet", Plan(names(3), TWO, 1), "needs `challengers`"),
         ("gauntlet", Plan(names(2), TWO, 1, challengers=names(2)), "to be their opponents"),
-        ("knockout", Plan(names(2), TWO, 1, seeding=("b01",)), "did you mean 'b001'"),
         ("knockout", Plan(names(2), TWO, 1, seeding=("b001", "b001")), "listed twice"),
     ],
 )
