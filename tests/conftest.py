@@ -1,5 +1,6 @@
 import gc
 import os
+import pickle
 import shutil
 import sys
 import tempfile
@@ -76,6 +77,22 @@ def demo(shared):
         (folder / "shown.txt").write_text(referee("demo", cwd=folder).stdout)
 
     return shared("demo", run)
+
+
+@pytest.fixture
+def one_checkup(shared, monkeypatch):
+    """`referee doctor` examines this machine once, however many tests show what it found."""
+    from referee.admin.doctor import checkup
+
+    examine = checkup.examine
+
+    def save(folder):
+        (folder / "found").write_bytes(pickle.dumps(examine()))
+
+    def saved():
+        return pickle.loads((shared("checkup", save) / "found").read_bytes())
+
+    monkeypatch.setattr(checkup, "examine", saved)
 
 
 def run_folder(tmp_path_factory):

@@ -34,8 +34,8 @@ LONG_RUNS = {
 }
 LONG_RUN = re.compile(rf"(?m)^referee (demo|{'|'.join(LONG_RUNS.values())}) --out (\S+)(?= *#|$)")
 NEEDS_A_SHELL = re.compile(r"[|&;<>$`*?~()]")
-# Outside the long runs, these play too few matches to be worth starting workers.
-WITH_WORKERS = ("balance", "compare", "fest", "grade", "run")
+# These play too few matches to be worth starting workers.
+WITH_WORKERS = ("balance", "check", "compare", "fest", "grade", "run")
 
 
 def script_of(page):
@@ -55,12 +55,13 @@ def finished(shared, request):
         if command == "demo":
             return request.getfixturevalue("demo") / "referee-demo"
         (name,) = (name for name, each in LONG_RUNS.items() if each == command)
-        words = *command.split(), "--out"
+        words = *command.split(), "--jobs", 1, "--out"
         return shared(name, lambda folder: referee(*words, folder / "out", cwd=ROOT)) / "out"
 
     return finished
 
 
+@pytest.mark.usefixtures("one_checkup")
 @pytest.mark.parametrize("page", list(filter(script_of, PAGES)), ids=lambda page: page.name)
 def test_the_commands_run(page, tmp_path, finished):
     for program in (each for word in NEEDS if word in script_of(page) for each in NEEDS[word]):

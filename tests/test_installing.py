@@ -1,6 +1,7 @@
 """The project as a user gets it: installed, and run away from the checkout."""
 
 import json
+import os
 import shutil
 import site
 import stat
@@ -32,6 +33,12 @@ def run(*command, **options):
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def keep_to_one_core():
+    """So that the demo starts no workers. `SCRIPT` tries those."""
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
 
 
 def build(source, target, into):
@@ -91,7 +98,8 @@ def test_the_wheel_runs_the_demo_and_leaves_a_user_their_own_modules(wheel, tmp_
     (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
     code = "import referee.engine; print(referee.engine.__file__)"
     assert run(programs / "python", "-c", code, cwd=tmp_path).startswith(str(packages))
-    demo = json.loads(run(programs / "referee", "demo", "--json", cwd=tmp_path))
+    command = programs / "referee", "demo", "--json"
+    demo = json.loads(run(*command, cwd=tmp_path, preexec_fn=keep_to_one_core))
     assert demo["standings"][0]["name"] == "greedy"
     play_beside_a_users_modules(programs / "python", tmp_path)
 

@@ -5,7 +5,7 @@ from tests.launching import usable
 from tests.support import referee_json
 
 
-def test_doctor_tries_each_protection_and_toolchain():
+def test_doctor_tries_each_protection_and_toolchain(one_checkup):
     usable("bwrap")
     found = referee_json("doctor")
     held = {sandbox["name"]: sandbox["protections"] for sandbox in found["sandboxes"]}

@@ -66,8 +66,8 @@ def test_every_lost_point_has_a_command_that_repeats_it(course, tmp_path):
     for words in (report, wins[1]):
         referee(*words, cwd=tmp_path)
         assert (tmp_path / words[1]).with_suffix(".html").exists()
-    assert "Expected no foul" in referee(*admin[0], cwd=tmp_path).stdout
-    assert "tests/bad.xml" in referee(*tests[0], cwd=tmp_path).stdout
+    assert "Expected no foul" in referee(*admin[0], "-j1", cwd=tmp_path).stdout
+    assert "tests/bad.xml" in referee(*tests[0], "-j1", cwd=tmp_path).stdout
 
 
 def test_a_lost_match_can_be_watched_without_the_opponents_stderr(course):
@@ -121,7 +121,7 @@ def test_a_bots_text_stays_text(course):
 
 def test_a_student_checks_without_the_hidden_files(course, tmp_path):
     shutil.copytree(course, tmp_path / "given", ignore=shutil.ignore_patterns("hidden", "out"))
-    words = "check", "given/rubric.yml", "given/class/student"
+    words = "check", "given/rubric.yml", "given/class/student", "-j1"
     (found,) = referee_json(*words, "--out", "page", "--sandbox", "none", cwd=tmp_path)["grades"]
     assert [check["name"] for check in found["checks"]] == [
         "Fair",

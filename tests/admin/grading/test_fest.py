@@ -50,6 +50,6 @@ def test_an_admin_that_hangs_is_not_given_every_case(tmp_path):
     files |= {"a/tester.sh": "echo '<TIMING msg=\"\"/>'", "b/tester.sh": "exec sleep 20"}
     write(tmp_path / "class", files)
     course = read_course(write_rubric(tmp_path, time="50ms", startup="200ms"))
-    fest = run_fest(course, tmp_path / "class", tmp_path / "out", None, Workers(jobs=2))
+    fest = run_fest(course, tmp_path / "class", tmp_path / "out", None, Workers(jobs=1))
     assert [(row.survived, row.failed) for row in fest.rows] == [(10, [0, None]), (0, [None] * 2)]
     assert "ran out of time on the first 5 cases" in fest.rows[1].notes[0]

@@ -208,7 +208,7 @@ def test_a_killed_run_resumes_to_the_same_grades(tmp_path):
                 if database.sql.execute("SELECT count(*) FROM jobs").fetchone()[0] >= 3:
                     os.kill(run.pid, signal.SIGKILL)
                     break
-            time.sleep(0.02)
+            time.sleep(0.1)
     resumed = grade(tmp_path)
     assert resumed.jobs_run <= 6
     shutil.rmtree(tmp_path / "out")

@@ -61,7 +61,9 @@ def test_requirements_that_do_not_install_are_the_instructors_error(tier, write)
 def test_jars_and_folders_reach_every_bot(tier, write, says):
     library = 'public class Lib { public static String s = System.getenv("REFEREE_FOLDERS"); }'
     course = write({"Lib.java": library, "books/e4": "e5", "jars/notes.txt": ""}, "course")
-    subprocess.run(["javac", "Lib.java"], cwd=course, check=True)
+    subprocess.run(
+        ["javac", "-J-XX:TieredStopAtLevel=1", "-proc:none", "Lib.java"], cwd=course, check=True
+    )
     with zipfile.ZipFile(course / "jars" / "lib.jar", "w") as jar:
         jar.write(course / "Lib.class", "Lib.class")
     bot = """import java.nio.file.*; class Bot { public static void main(String[] a)

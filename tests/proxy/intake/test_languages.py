@@ -116,19 +116,30 @@ def test_a_jar_runs_and_so_does_java_under_a_script(builder, write, says):
     assert (bot.name, says(bot)) == ("Bob", "hello")
 
 
-def test_the_jvm_collects_garbage_before_the_memory_limit(builder, write, says):
-    churn = """class Churn { public static void main(String[] a) {
-        byte[][] kept = new byte[40][];
-        for (int i = 0; i < 1500; i++) kept[i % 40] = new byte[1 << 20];
-        System.out.println(Runtime.getRuntime().maxMemory() >> 20); } }"""
-    bot = prepared(builder, write({"Churn.java": churn}))
-    assert 100 < int(says(bot, Limits(memory=200 * MIB))) < 200
+# In one file, so that they are compiled once.
+JAVA_PROGRAMS = """
+class Churn { public static void main(String[] a) {
+    byte[][] kept = new byte[40][];
+    for (int i = 0; i < 600; i++) kept[i % 40] = new byte[1 << 20];
+    System.out.println(Runtime.getRuntime().maxMemory() >> 20); } }
+class Temporary { public static void main(String[] a) throws Exception {
+    System.out.println(java.io.File.createTempFile("bot", "").exists()); } }
+"""
 
 
-def test_java_can_make_a_temporary_file(builder, write, says):
-    program = """class T { public static void main(String[] a) throws Exception {
-        System.out.println(java.io.File.createTempFile("bot", "").exists()); } }"""
-    assert says(prepared(builder, write({"T.java": program}))) == "true"
+@pytest.fixture
+def java_program(builder, write):
+    submission = builder.receive(folder := write({"Churn.java": JAVA_PROGRAMS}))
+    prepared(builder, folder)
+    return lambda name: builder.build(submission, run=f"java {name}")
+
+
+def test_the_jvm_collects_garbage_before_the_memory_limit(java_program, says):
+    assert 100 < int(says(java_program("Churn"), Limits(memory=200 * MIB))) < 200
+
+
+def test_java_can_make_a_temporary_file(java_program, says):
+    assert says(java_program("Temporary")) == "true"
 
 
 def test_a_compiled_program_runs_as_it_is(builder, write, says):

@@ -35,7 +35,7 @@ def test_the_readmes_command_plays_squadron_and_repeats_from_the_seed(language, 
     kit = tmp_path / "my kit"
     assert f"referee play squadron '{kit}' builtin:random" in referee("new", language, kit).stdout
     command = re.search(r"```sh\nreferee (.*)", (kit / "README.md").read_text())[1]
-    options = ["--seed", 3, "-o", "battles=3", "-o", "exchange=true"]
+    options = ["--seed", 3, "-o", "battles=2", "-o", "exchange=true"]
     arguments = [*shlex.split(command), "builtin:greedy", *options]
     result = referee_json(*arguments, cwd=kit)
     assert fouls(result) == []
