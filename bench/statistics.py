@@ -19,6 +19,7 @@ import random
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import combinations
 from statistics import fmean
 from typing import NamedTuple
@@ -28,6 +29,8 @@ from referee.admin.contest.ratings import MatchRanks, rate
 from referee.admin.series.statistics import ELO, win_share
 
 Truth = Mapping[str, float]
+
+_rotations = lru_cache(maxsize=4096)(rotations)
 
 
 class World(NamedTuple):
@@ -40,7 +43,7 @@ class World(NamedTuple):
         kind, luck = rng.random(), self._noise(rng)
         own = {name: luck[side] for name, side in zip(deal.table, self.sides, strict=True)}
         matches = []
-        for names in rotations(deal.table, self.sides):
+        for names in _rotations(deal.table, self.sides):
             if kind < self.lucky:
                 ranks = self._ranks(names, truth, luck)
             elif kind < self.lucky + self.repeated:
@@ -62,7 +65,8 @@ class World(NamedTuple):
         form = dict(noise)
         for name, side in zip(names, self.sides, strict=True):
             form[side] += truth[name] / self.sides.count(side)
-        return tuple(1 + sum(other > form[side] for other in form.values()) for side in self.sides)
+        best_first = sorted(form.values(), reverse=True)
+        return tuple([1 + best_first.index(form[side]) for side in self.sides])
 
 
 class Scenario(NamedTuple):

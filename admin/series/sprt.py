@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from functools import lru_cache
 
 from scipy.optimize import brentq
 
@@ -30,9 +31,10 @@ class SequentialTest:
         if self.verdict:
             return
         self._scores[score] += 1
-        if_equal = self._misfit(0.5)
+        scores = tuple(self._scores.items())
+        if_equal = _misfit(scores, 0.5)
         for claim, share in list(self._open.items()):
-            log_ratio = if_equal - self._misfit(share)
+            log_ratio = if_equal - _misfit(scores, share)
             if log_ratio >= ACCEPT:
                 self.verdict = claim
                 return
@@ -41,19 +43,21 @@ class SequentialTest:
         if not self._open:
             self.verdict = "equal"
 
-    def _misfit(self, mean: float) -> float:
-        """The log-likelihood lost by the best distribution of scores that has this mean."""
-        gaps = [(score - mean, count) for score, count in self._scores.items()]
 
-        def slope(tilt: float) -> float:
-            return sum(count * gap / (1 + tilt * gap) for gap, count in gaps)
+@lru_cache(maxsize=2**14)  # Simulations of many tests meet the same tallies again and again.
+def _misfit(scores: tuple[tuple[float, int], ...], mean: float) -> float:
+    """The log-likelihood lost by the best distribution of scores that has this mean."""
+    gaps = [(score - mean, count) for score, count in scores]
 
-        # At either end, the distribution puts weight on a 0 or a 1 that was never seen.
-        low, high = -(1 - 1e-9) / (1 - mean), (1 - 1e-9) / mean
-        if slope(low) <= 0:
-            tilt = low
-        elif slope(high) >= 0:
-            tilt = high
-        else:
-            tilt = brentq(slope, low, high, xtol=1e-6)
-        return sum(count * math.log1p(tilt * gap) for gap, count in gaps)
+    def slope(tilt: float) -> float:
+        return sum(count * gap / (1 + tilt * gap) for gap, count in gaps)
+
+    # At either end, the distribution puts weight on a 0 or a 1 that was never seen.
+    low, high = -(1 - 1e-9) / (1 - mean), (1 - 1e-9) / mean
+    if slope(low) <= 0:
+        tilt = low
+    elif slope(high) >= 0:
+        tilt = high
+    else:
+        tilt = brentq(slope, low, high, xtol=1e-6)
+    return sum(count * math.log1p(tilt * gap) for gap, count in gaps)
