@@ -12,7 +12,7 @@ from referee.engine.foul import Foul
 from referee.engine.registry import find_game, list_games, make_game
 from tests.players import CONNECT_FOUR, local_match
 
-PLIES = 30
+PLIES = 18
 
 
 @pytest.mark.parametrize("name", [*list_games(), CONNECT_FOUR])

@@ -36,15 +36,16 @@ def test_python_chess_reads_random_games_and_would_write_the_same_san(variant, s
     text = export(log)
     game = read(text)
     sent = [entry.said[0].decode().split('"')[1] for entry in log.answers if entry.moment == "turn"]
-    assert [node.uci() for node in game.mainline()] == sent
+    end = game.end().board()
+    assert [end.uci(move) for move in end.move_stack] == sent
     theirs = game.accept(chess.pgn.StringExporter(headers=False, comments=False))
     if "reached" in log.result.reason:  # It marks any win as a mate.
         theirs = theirs.replace("#", "")
     assert text.split("\n\n")[1].partition("{")[0].split() == theirs.split()[:-1]
     assert max(map(len, text.split("\n\n")[1].splitlines())) < 80
-    ended = game.end().board().is_game_over(claim_draw=log.result.turns < 200)
+    ended = end.is_game_over(claim_draw=log.result.turns < 200)
     assert game.headers["Termination"] == ("normal" if ended else "adjudication")
-    assert game.headers["Result"] == game.end().board().result().replace("*", "1/2-1/2")
+    assert game.headers["Result"] == end.result().replace("*", "1/2-1/2")
     assert ("Variant" in game.headers) == ("FEN" in game.headers) == (variant != "chess")
 
 

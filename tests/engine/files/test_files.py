@@ -42,7 +42,8 @@ def test_yaml_written_as_json_keeps_its_emoji():
     assert load_yaml(Source("f", json.dumps(data))).data == data
 
 
-BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(30))
+BOMB = f"a0: &a0 [{'x' * 100}]\n"
+BOMB += "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(30))
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from referee.engine.files.text import Source
 from referee.engine.foul import Foul
 from referee.engine.game import GameSpec
 from referee.engine.games.chess.game import Chess
-from referee.engine.registry import find_game
+from referee.engine.registry import find_game, make_game
 
 VARIANTS = ["chess", *Chess.variants()]
 
@@ -18,9 +18,8 @@ def game(variant, **options):
     if ":" not in variant:
         return find_game(f"chess/{variant}", options)
     given = tuple((key.replace("_", "-"), str(value)) for key, value in options.items())
-    return Chess(
-        GameSpec("chess", given, Source("mine.yml", textwrap.dedent(variant).lstrip("\n")))
-    )
+    rules = Source("mine.yml", textwrap.dedent(variant).lstrip("\n"))
+    return make_game(GameSpec("chess", given, rules))
 
 
 def state(variant, position=None, moves="", **options):

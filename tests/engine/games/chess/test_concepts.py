@@ -161,7 +161,8 @@ def test_castling_that_looks_like_a_step_is_written_king_to_rook():
     assert occupants(played.after("e1g1"))["h1"] == "rook"
 
 
-def test_too_many_capture_chains_are_the_games_failure_and_end_quickly():
+def test_too_many_capture_chains_are_the_games_failure_and_end_quickly(monkeypatch):
+    monkeypatch.setattr("referee.engine.games.chess.movegen.moves.MAX_CHAINS", 1000)
     men = " ".join(f"m{file}{rank}" for file in "bdfhjl" for rank in range(2, 14, 2))
     rules = "extends: checkers\nboard: {files: 14, ranks: 14}\nstart: m13/" + "14/" * 12 + "M13"
     with pytest.raises(RefereeError, match="capture chains"):

@@ -78,7 +78,7 @@ def test_a_bad_file_is_refused_at_its_line(line, message):
         ("extends: duck\nstart: 8/8/8/8/8/8/8/K7", "Black has no king left"),
         ("- a: list", "is a mapping"),
         (
-            "a: &a [x, x, x, x]\n"
+            f"a: &a [{'x' * 100}]\n"
             + "".join(
                 f"{chr(98 + n)}: &{chr(98 + n)} [{f'*{chr(97 + n)}, ' * 9}]\n" for n in range(9)
             ),

@@ -8,6 +8,8 @@ import chess.variant
 import pyffish
 import pytest
 
+from referee.engine.games.chess.fen import write_fen
+from referee.engine.games.chess.movegen import turns
 from referee.engine.registry import find_game
 from tests.engine.games.chess.support import game, placed, state, winner
 from tests.support import reference
@@ -27,7 +29,21 @@ FAIRIES = [
 ]
 
 
-def test_every_reference_count():
+@pytest.fixture
+def transpositions_counted_once(monkeypatch):
+    """`perft` recurses through its own name, so a position that is reached again is looked up."""
+    perft, counts = turns.perft, {}
+
+    def remembered(position, depth):
+        key = id(position.variant), write_fen(position)[1], bool(position.verdict), depth
+        if key not in counts:
+            counts[key] = perft(position, depth)
+        return counts[key]
+
+    monkeypatch.setattr(turns, "perft", remembered)
+
+
+def test_every_reference_count(transpositions_counted_once):
     entries = json.loads(reference("chess/perft.json").read_text())
     counts = [find_game(e["game"]).start(2, 0, e["position"]).perft(e["depth"]) for e in entries]
     assert counts == [entry["nodes"] for entry in entries]
@@ -67,16 +83,17 @@ def follow_python_chess(variant, seed):
     theirs = BOARDS[variant](ours.position())
     while True:
         assert ours.position() == theirs.fen()
-        assert sorted(ours.moves()) == sorted(move.uci() for move in theirs.legal_moves)
+        moves = ours.moves()
+        assert sorted(moves) == sorted(move.uci() for move in theirs.legal_moves)
         assert winner(ours) == python_chess_result(theirs, variant)
         if ours.outcome():
             return
-        move = chance.choice(ours.moves())
-        assert ours.san(move).rstrip("+#") == theirs.san(theirs.parse_uci(move)).rstrip("+#")
+        move = chance.choice(moves)
+        our_san, their_san = ours.san(move), theirs.san_and_push(theirs.parse_uci(move))
+        assert our_san.rstrip("+#") == their_san.rstrip("+#")
         if variant == "chess":
-            assert ours.san(move) == theirs.san(theirs.parse_uci(move))
+            assert our_san == their_san
         ours.play(move)
-        theirs.push_uci(move)
 
 
 @pytest.mark.parametrize("variant", BOARDS)
@@ -108,7 +125,8 @@ def follow_fairy_stockfish(variant, seed, plies):
 
 @pytest.mark.parametrize("variant", FAIRIES)
 def test_random_games_agree_with_fairy_stockfish(variant):
-    follow_fairy_stockfish(variant, 1, 100)
+    # python-chess follows its variants to the end, and far more quickly.
+    follow_fairy_stockfish(variant, 1, 30 if variant in BOARDS else 100)
 
 
 BETZA = """

@@ -194,7 +194,9 @@ def test_the_limits_themselves_are_allowed():
 
 def alias_bomb():
     rows = [f"    k{n}: &k{n} [{', '.join([f'*k{n - 1}'] * 9)}]" for n in range(1, 9)]
-    return edited("  Piece:", "\n".join(["  Notes:\n    k0: &k0 x", *rows, "  Piece:"]))[0]
+    return edited("  Piece:", "\n".join(["  Notes:\n    k0: &k0 " + "x" * 100, *rows, "  Piece:"]))[
+        0
+    ]
 
 
 @pytest.mark.parametrize(

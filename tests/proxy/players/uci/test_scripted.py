@@ -105,7 +105,8 @@ def test_a_game_clock_gives_both_sides_time_and_adds_the_increment():
     ],
 )
 def test_a_preset_sets_the_clock_unless_a_time_is_given(preset, time, go):
-    log = play("chess", ENGINE, ENGINE, options={"clock": preset}, time=time)
+    options = {"clock": preset, "max-plies": 1}
+    log = play("chess", ENGINE, "builtin:random", options=options, time=time)
     assert heard(log, 0, "go")[0] == go
 
 
