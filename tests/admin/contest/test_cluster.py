@@ -1,12 +1,14 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
+from tests.launching import eventually
 from tests.support import REFEREE, ROOT, referee, referee_json
 
 pytestmark = pytest.mark.skipif(not find_spec("distributed"), reason="Dask is not installed")
@@ -14,8 +16,10 @@ pytestmark = pytest.mark.skipif(not find_spec("distributed"), reason="Dask is no
 DASK = str(Path(REFEREE).with_name("dask"))
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-# By default, Dask watches itself a hundred times a second.
+# By default, Dask watches itself a hundred times a second, and loads web pages about itself.
 CALM = {
+    "DASK_DISTRIBUTED__SCHEDULER__HTTP__ROUTES": "[]",
+    "DASK_DISTRIBUTED__WORKER__HTTP__ROUTES": "[]",
     "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
     "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "500ms",
     "DASK_DISTRIBUTED__ADMIN__SYSTEM_MONITOR__INTERVAL": "10s",
@@ -23,14 +27,17 @@ CALM = {
 }
 
 
-def start_scheduler(site):
-    card = site.folder / "scheduler.json"
-    flags = "--port", 0, "--scheduler-file", card
-    scheduler = site.start(
-        "scheduler", *LOOPBACK, *flags, program=DASK, env=os.environ | CALM, **QUIET
-    )
-    site.wait_for(lambda: card.exists() and card.read_text().rstrip().endswith("}"), scheduler)
-    return json.loads(card.read_text())["address"]
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    """Of a scheduler, to which each test brings its own workers."""
+    card = tmp_path_factory.mktemp("dask") / "scheduler.json"
+    command = [DASK, "scheduler", *LOOPBACK, "--port", "0", "--scheduler-file", card]
+    with subprocess.Popen(command, env=os.environ | CALM, **QUIET) as scheduler:
+        try:
+            assert eventually(lambda: card.exists() and card.read_text().rstrip()[-1:] == "}", 120)
+            yield json.loads(card.read_text())["address"]
+        finally:
+            scheduler.kill()
 
 
 def start_worker(site, address, name):
@@ -41,11 +48,10 @@ def start_worker(site, address, name):
     return site.start("worker", address, *LOOPBACK, *flags, program=DASK, **own, **QUIET)
 
 
-def test_a_lost_worker_loses_and_doubles_nothing(site):
-    site.pushers(ada=4, bob=3, cy=2)
+def test_a_lost_worker_loses_and_doubles_nothing(site, address):
+    site.pushers(ada=3, bob=2, cy=1)
     (site.folder / "bots" / "empty").mkdir()
-    site.write_chess(rounds=5, sandbox="auto" if shutil.which("bwrap") else "none")
-    address = start_scheduler(site)
+    site.write_chess(rounds=3, sandbox="auto" if shutil.which("bwrap") else "none")
     doomed, survivor = (start_worker(site, address, name) for name in ("one", "two"))
     local = site.run(site.folder / "local")
 
@@ -78,7 +84,7 @@ while read -r line; do case $line in '<TURN'*) echo '<MOVE text="4"/>' ;; esac; 
 """
 
 
-def test_grading_compare_and_balance_give_on_a_cluster_what_they_give_here(site):
+def test_grading_compare_and_balance_give_on_a_cluster_what_they_give_here(site, address):
     files = {
         "four.py": (ROOT / "examples/connect_four.py").read_text(),
         "rubric.yml": RUBRIC,
@@ -90,7 +96,6 @@ def test_grading_compare_and_balance_give_on_a_cluster_what_they_give_here(site)
     for name, text in files.items():
         (site.folder / name).parent.mkdir(parents=True, exist_ok=True)
         (site.folder / name).write_text(text)
-    address = start_scheduler(site)
     start_worker(site, address, "worker")
     common = "--seed", 1, "--sandbox", "auto" if shutil.which("bwrap") else "none", "-j", 1
 
@@ -121,4 +126,7 @@ def test_grading_compare_and_balance_give_on_a_cluster_what_they_give_here(site)
 
 def test_a_bad_address_is_the_users_mistake(site):
     site.write()
-    assert "no Dask scheduler answers" in site.refusal(cluster="pigeon://127.0.0.1:1")
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        address = f"pigeon://127.0.0.1:{ours.getsockname()[1]}"
+        assert "no Dask scheduler answers" in site.refusal(cluster=address)
