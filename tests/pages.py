@@ -24,8 +24,13 @@ from tests.support import REFEREE
 
 MARKUP = "<img src=x onerror=alert(1)></script>&amp;"
 MASTER_SEED = 98765432109876543210123456789
-# Chromium would otherwise start processes for its own toolbar, and a new one for each page.
+VIEWPORT = {"width": 1280, "height": 800}
+# Chromium would otherwise draw a toolbar, start processes for it, and a new one for each page.
 CHROMIUM_FLAGS = [
+    "--kiosk",
+    "--force-device-scale-factor=0.5",  # The same layout, with a quarter of the pixels to paint.
+    "--animation-duration-scale=0",
+    "--force-prefers-reduced-motion",
     "--disable-background-networking",
     "--disable-gpu",
     "--disable-software-rasterizer",
@@ -44,10 +49,10 @@ def chromium():
         pytest.skip("Chromium is not installed")
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS
+        browser = playwright.chromium.launch_persistent_context(
+            "", executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS, viewport=VIEWPORT
         )
-        page = browser.new_page()
+        (page,) = browser.pages
         page.set_default_timeout(60_000)
         yield page
         browser.close()
@@ -64,8 +69,10 @@ def without_errors(page):
             or problems.append(request.url)
         ),
     }
-    page.goto("about:blank")
-    page.set_viewport_size({"width": 1280, "height": 800})
+    if page.url.startswith("http:"):  # It would go on asking a server that has gone.
+        page.goto("about:blank")
+    if page.viewport_size != VIEWPORT:
+        page.set_viewport_size(VIEWPORT)
     for event, listener in listeners.items():
         page.on(event, listener)
     yield page

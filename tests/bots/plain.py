@@ -24,7 +24,5 @@ while True:
     if message.tag == "TURN":
         if flaw == "debugs":
             print("my hand:", [card.get("NAME") for card in hand], flush=True)
-        if flaw == "three-wilds" and sum(card.tag != "AIRCRAFT" for card in hand) == 3:
-            raise IndexError("three wilds")
         print("<TURN-GET-A-CARD-FROM-DECK/>", flush=True)
         print(f"<RET>{ET.tostring(hear(), 'unicode')}<LIST/></RET>", flush=True)

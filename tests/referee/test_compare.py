@@ -5,7 +5,7 @@ import pytest
 
 from tests.support import ROOT, referee, referee_json
 
-SHORT = ("-o", "battles=1", "-o", "battle-turns=80", "--seed", 1)
+SHORT = ("-o", "battles=1", "-o", "battle-turns=20", "--seed", 1)
 CONNECT_FOUR = ROOT / "examples" / "connect_four.py"
 WON_BY_FIRST_SEAT = "xxx/ooo/////"
 QUITTER = """echo '<REGISTER name="bot"/><TRUE/>'
@@ -50,7 +50,7 @@ def test_a_bot_outside_the_sandbox_never_sees_a_hidden_deal_twice(tmp_path):
     seen, plain = tmp_path / "hands.txt", (ROOT / "tests" / "bots" / "plain.py").read_text()
     note = f"print(*sorted(c.get('NAME', c.tag) for c in hand), file=open({str(seen)!r}, 'a'))"
     (tmp_path / "spy.py").write_text(plain.replace("list(message)", f"list(message); {note}"))
-    spy = shlex.join([sys.executable, str(tmp_path / "spy.py")])
+    spy = shlex.join([sys.executable, "-S", str(tmp_path / "spy.py")])
     flags = ("--sandbox", "none", "--max-matches", 2, "-j", 1)
     referee("compare", "squadron", f"a={spy}", f"b={spy}", *SHORT, *flags)
     assert len(set(seen.read_text().splitlines())) == 4

@@ -6,13 +6,13 @@ import sys
 import pytest
 
 from tests.players import CONNECT_FOUR
-from tests.support import REFEREE, ROOT, referee, referee_json
+from tests.support import ROOT, referee, referee_json
 
 GREEDY, RANDOM = "builtin:greedy", "builtin:random"
 
 
 def plain(flaw=""):
-    return shlex.join([sys.executable, str(ROOT / "tests/bots/plain.py"), flaw])
+    return shlex.join([sys.executable, "-S", str(ROOT / "tests/bots/plain.py"), flaw])
 
 
 @pytest.mark.parametrize("game", ["squadron", "hexwar", "chess", CONNECT_FOUR])
@@ -74,9 +74,7 @@ def test_unusable_input_gets_one_line_and_status_2(arguments, says, tmp_path):
 def test_a_game_that_breaks_a_built_in_bot_is_our_failure(tmp_path):
     source = (ROOT / "examples/connect_four.py").read_text()
     (tmp_path / "broken.py").write_text(source.replace("DISCS[1 - side]", "1 / 0"))
-    done = subprocess.run(
-        [REFEREE, "play", "broken.py", GREEDY, RANDOM], cwd=tmp_path, capture_output=True, text=True
-    )
+    done = referee("play", "broken.py", GREEDY, RANDOM, status=3, cwd=tmp_path)
     assert (done.returncode, done.stdout) == (3, "")
     assert "ZeroDivisionError" in done.stderr
 

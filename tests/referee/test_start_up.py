@@ -30,4 +30,5 @@ def test_a_case_needs_only_the_decoder():
 
 
 def test_our_own_files_need_no_decoder():
-    assert loaded_by("play", "squadron", "builtin:random", "builtin:random") == ""
+    bots = "builtin:random", "builtin:random"
+    assert loaded_by("play", "squadron", *bots, "-o", "battles=1", "-o", "battle-turns=10") == ""

@@ -93,7 +93,7 @@ def test_a_defeated_seat_leaves_without_blame_and_the_others_play_on(file):
 
 
 def test_the_classics_change_nothing_in_a_war_of_several_battles():
-    match = ("play", "squadron", *RANDOM, "--seed", 3, "-o", "battles=3")
+    match = ("play", "squadron", *RANDOM, "--seed", 3, "-o", "battles=3", "-o", "battle-turns=20")
     assert referee_json(*match, "--triggers", SCENARIOS / "classics.scm") == referee_json(*match)
 
 

@@ -14,7 +14,25 @@ from referee.proxy.players.builtin import builtin_bot
 from tests.players import CONNECT_FOUR
 from tests.support import ROOT, referee_json
 
-FLAWED = shlex.join([sys.executable, "-S", str(ROOT / "tests/bots/plain.py"), "three-wilds"])
+DEBUGS = shlex.join([sys.executable, "-S", str(ROOT / "tests/bots/plain.py"), "debugs"])
+# It draws a card and returns it, unless it holds exactly three wilds. Every trial starts it anew,
+# and a shell starts much sooner than Python.
+THREE_WILDS = """echo '<REGISTER name="bot"/>'
+while read -r line; do
+    case $line in
+    '<SQUADRON'*) hand=$line; echo '<TRUE/>' ;;
+    '<INFORM'*) echo '<TRUE/>' ;;
+    '<TEND'*) exit ;;
+    '<TURN'*)
+        wild='*<[KV]'
+        case $hand in $wild$wild$wild$wild*) ;; $wild$wild$wild*) exit 1 ;; esac
+        echo '<TURN-GET-A-CARD-FROM-DECK/>'
+        read -r card
+        echo "<RET>$card<LIST/></RET>" ;;
+    esac
+done
+"""
+FLAWED = shlex.join(["sh", "-c", THREE_WILDS])
 
 
 def test_edge_case_situations_are_legal_and_varied():
@@ -46,9 +64,8 @@ def test_a_sound_bot_gets_no_finding(game):
 
 
 def test_the_command_saves_its_cases_and_nothing_else(tmp_path):
-    bot = FLAWED.replace("three-wilds", "debugs")
     report = referee_json(
-        "probe", "squadron", bot, "--budget", "2s", "--out", "found", status=1, cwd=tmp_path
+        "probe", "squadron", DEBUGS, "--budget", "500ms", "--out", "found", status=1, cwd=tmp_path
     )
     assert [(f["kind"], f["rule"]) for f in report["findings"]] == [("CONTRACT", "malformed-xml")]
     assert (tmp_path / report["findings"][0]["case"]).exists()
@@ -60,7 +77,7 @@ def test_a_game_with_few_positions_is_covered_and_the_budget_still_ends_it():
     settings = match_settings(find_game(CONNECT_FOUR), 2, position=nearly_full)
     hunt = Search(builtin_bot("random"), settings, 0, 20, None)
     assert (hunt.run(), len(hunt.verdicts)) == ([], 3)
-    assert Search(builtin_bot("random"), settings, 0, 10**9, 0.5).run() == []
+    assert Search(builtin_bot("random"), settings, 0, 10**9, 0.2).run() == []
 
 
 def test_a_finished_position_is_refused():

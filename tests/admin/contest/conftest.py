@@ -78,7 +78,7 @@ class Site:
         while not condition():
             assert process.poll() is None or condition(), process.communicate()
             assert time.monotonic() < deadline
-            time.sleep(0.02)
+            time.sleep(0.05)
 
 
 PUSHER = """echo '<REGISTER name="bot" legal="false"/><TRUE/>'

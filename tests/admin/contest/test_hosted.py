@@ -8,12 +8,17 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from queue import SimpleQueue
 
 import pytest
 
+from referee import read_standings
+from referee.admin.contest.hosted.run import Hosting, host_contest
 from referee.admin.contest.hosted.tokens import load_tokens
+from referee.admin.contest.setup import read_contest
 from referee.admin.contest.store.results import Results
 from referee.admin.contest.verify import verify_logs
+from referee.admin.progress import Reporter
 from referee.engine.files.errors import InputError
 from referee.engine.registry import find_game
 from referee.proxy.intake import BotBuilder, MissingToolchain
@@ -28,6 +33,24 @@ def serve(site, *flags):
     line = server.stderr.readline()
     assert "Listening" in line, line
     return server, int(re.search(r":(\d+) ", line)[1])
+
+
+def host(site, tokens=None, wait="5min"):
+    """As `serve`, but on a thread. Gives a function that waits for the standings, and the port."""
+    notices = SimpleQueue()
+    hosting = Hosting("127.0.0.1", 0, None, tokens, wait)
+    arguments = read_contest(site.file), site.out, hosting, Reporter(notices.put)
+    (thread := threading.Thread(target=host_contest, args=arguments, daemon=True)).start()
+    line = notices.get(timeout=60)
+    assert "Listening" in line, line
+
+    def standings():
+        thread.join()
+        summary = read_standings(site.out)
+        assert summary["finished"] and not summary["errors"]
+        return summary
+
+    return standings, int(re.search(r":(\d+) ", line)[1])
 
 
 def call(port, attributes):
@@ -89,11 +112,12 @@ def test_the_starter_kits_play_under_their_tokens(site, keys):
     if len(kits) < 2:
         pytest.skip("only one language is installed")
     site.write(players=list(kits), format="swiss", rounds=1, **keys)
-    server, port = serve(site, "--tokens", site.folder / "tokens.csv")
+    standings, port = host(site, site.folder / "tokens.csv")
     tokens = load_tokens(site.folder / "tokens.csv", list(kits))
 
     def play_both_seats(token):
         env = {"REFEREE_HOST": "127.0.0.1", "REFEREE_PORT": str(port), "REFEREE_TOKEN": token}
+        env["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"  # A short life.
         command = kits[tokens[token]].command
         argv = [word.format(heap=64, scratch=site.folder, port=port) for word in command.argv]
         for _ in range(2):
@@ -101,7 +125,7 @@ def test_the_starter_kits_play_under_their_tokens(site, keys):
 
     with ThreadPoolExecutor(len(kits)) as students:
         list(students.map(play_both_seats, tokens))
-    summary = json.loads(server.communicate()[0])
+    summary = standings()
     assert (summary["matches"], summary["fouls"]) == (len(kits) // 2 * 2, 0)
 
 
@@ -125,11 +149,11 @@ def test_plain_register_enters_the_first_comers_and_no_deal_is_shown_twice(site)
 
 def test_nobody_forfeits_while_nobody_is_connected(site):
     site.write_chess(players=["ada", "bob"])
-    server, port = serve(site, "--wait", "1ms")
+    standings, port = host(site, wait="1ms")
     time.sleep(1)
     assert site.stored() == 0
     keep_playing(port, 'name="ada"', "<RESIGN/>\n")
-    assert json.loads(server.communicate()[0])["matches"] == 2
+    assert standings()["matches"] == 2
 
 
 def test_a_crowd_from_one_address_pushes_out_only_its_own(monkeypatch):

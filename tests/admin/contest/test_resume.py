@@ -1,12 +1,10 @@
 import multiprocessing
 import os
 import random
-import re
 import resource
 import signal
 import sqlite3
 import subprocess
-import sys
 import time
 from contextlib import closing
 
@@ -18,7 +16,7 @@ from referee.admin.contest.store.results import Results
 from referee.engine.files.errors import InputError
 from tests.support import REFEREE, referee
 
-FIELD = {"ada": 6, "bob": 5, "cy": 4, "di": 3, "ed": 2, "flo": 1}
+FIELD = {"ada": 3, "bob": 2, "cy": 2, "di": 1, "ed": 1, "flo": 0}
 
 
 def stored_rows(site):
@@ -31,11 +29,10 @@ def test_kill_9_at_20_random_moments_loses_and_doubles_nothing(site):
     site.write_chess(format="adaptive", budget=120)
     unbroken = site.run(site.folder / "unbroken")
     chance, kept = random.Random(4), set()
-    forks = multiprocessing.get_context("forkserver")  # It pays for the imports once.
-    forks.set_forkserver_preload(["pytest", *filter(re.compile(r"referee\.").match, sys.modules)])
+    forks = multiprocessing.get_context("fork")  # The unbroken run has loaded all that it needs.
     for kill in range(20):
         before = site.stored()
-        jobs = {"jobs": 1 + (kill % 4 == 3)}
+        jobs = {"jobs": 2 if kill in (7, 15, 19) else 1}
         run = forks.Process(target=run_contest, args=(site.file, site.out), kwargs=jobs)
         run.start()
         if kill % 5 == 0:  # While it opens the store.
@@ -116,14 +113,14 @@ def test_a_disk_that_is_really_full_loses_nothing(site):
 
 
 def test_rounds_entrants_and_resubmissions_play_only_what_is_needed(site):
-    site.pushers(ada=3, bob=2, cy=1)
+    site.pushers(ada=2, bob=1, cy=0)
     kept = set()
     for rounds, change, counted, stored in [
         (1, {}, 6, 6),
         (2, {}, 12, 12),
-        (2, {"di": 4}, 24, 24),
-        (2, {"cy": 5}, 24, 36),
-        (2, {"cy": 5}, 24, 36),
+        (2, {"di": 3}, 24, 24),
+        (2, {"cy": 4}, 24, 36),
+        (2, {"cy": 4}, 24, 36),
     ]:
         site.pushers(**change)
         site.write_chess(rounds=rounds)

@@ -12,7 +12,7 @@ from referee.admin.contest.store.results import Results
 from referee.admin.contest.verify import verify_logs
 from tests.support import referee, referee_json
 
-LADDER = {"ada": 5, "bob": 4, "cy": 3, "di": 2, "ed": 1}
+LADDER = {"ada": 4, "bob": 3, "cy": 2, "di": 1, "ed": 0}
 
 
 def order(summary):
@@ -173,7 +173,7 @@ def test_a_budget_cuts_between_deals_and_can_be_raised(site):
 
 def test_a_budget_of_time_ends_an_adaptive_contest(site):
     site.pushers(**LADDER)
-    site.write_chess(format="adaptive", budget="500ms")
+    site.write_chess(format="adaptive", budget="200ms")
     summary = site.run()
     assert summary["finished"] and summary["matches"] % 2 == 0
 

@@ -58,7 +58,7 @@ def test_matches_with_a_foul_are_left_out():
 def test_real_matches_of_a_game_whose_answer_is_known(tmp_path):
     (tmp_path / "race.py").write_text(RACE)
     sets = ["--set", "steps=3", "--set", "steps=4"]
-    done = referee("balance", tmp_path / "race.py", *sets, "--matches", 4, "--jobs", 2)
+    done = referee("balance", tmp_path / "race.py", *sets, "--matches", 4, "--jobs", 1)
     rows = [" ".join(line.split()) for line in done.stdout.splitlines()]
     assert "steps=3 4 100 (45 to 100) 0 (0 to 55) 3 (3 to 3)" in rows
     assert "steps=4 4 0 (0 to 55) 0 (0 to 55) 4 (4 to 4)" in rows

@@ -59,6 +59,12 @@ def open_replay(page, folder, log, at="", **options):
     expect(page.locator("#turn")).to_contain_text("Turn")
 
 
+def texts(page, *selectors):
+    """The text of every element that each selector finds, in one call to the browser."""
+    script = "all => all.map(s => [...document.querySelectorAll(s)].map(e => e.textContent))"
+    return page.evaluate(script, list(selectors))
+
+
 def fits(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
@@ -141,13 +147,12 @@ def test_each_step_draws_the_engines_position(page, tmp_path, game, seats, optio
             page.keyboard.press("ArrowRight")
             picture, note = match.state.picture(), before.explain(event.ply.words())
             before = match.state.copy()
-            titles = dict(
-                t.partition(":")[::2] for t in page.locator(".cell title").all_text_contents()
-            )
+            cells, pieces, marks = texts(page, ".cell title", ".board .piece", ".board .mark")
+            titles = dict(title.partition(":")[::2] for title in cells)
             assert titles.keys() == {cell.name for cell in picture.cells}
             assert all(piece.name in titles[piece.cell] for piece in picture.pieces)
-            assert page.locator(".board .piece").count() == len(picture.pieces)
-            assert page.locator(".board .mark").count() == len(note.marks)
+            assert len(pieces) == len(picture.pieces)
+            assert len(marks) == len(note.marks)
             expect(page.locator("#said")).to_contain_text(note.description, ignore_case=True)
     assert page.locator("#legend dd").count() == len(picture.legend)
     page.keyboard.press("End")
