@@ -23,9 +23,9 @@ from bench.measure import report
 from referee.engine.games.chess.game import Chess
 
 LOAD = """
-import time, engine.board, engine.registry
+import time, referee.engine.board, referee.engine.registry
 start = time.process_time()
-engine.registry.find_game("chess").start(2, 0).moves()
+referee.engine.registry.find_game("chess").start(2, 0).moves()
 print(time.process_time() - start)
 """
 

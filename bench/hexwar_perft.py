@@ -25,9 +25,9 @@ MELEE = (
     "g8=F,g9=I,h4=T,h7=K,h10=F,i7=F,i9=B,i11=K,j8=F,j10=C,k9=I,k11=H w M 14"
 )
 LOAD = """
-import time, engine.board, engine.registry
+import time, referee.engine.board, referee.engine.registry
 start = time.process_time()
-engine.registry.find_game("hexwar").start(2, 0).moves()
+referee.engine.registry.find_game("hexwar").start(2, 0).moves()
 print(time.process_time() - start)
 """
 
