@@ -34,15 +34,19 @@ class Download(NamedTuple):
 
 @contextmanager
 def open_download(
-    path: Path, roster: Sequence[Person] = (), skip: Collection[Path] = ()
+    path: Path, roster: Sequence[Person] = (), skip: Collection[Path] = (), as_bots: bool = False
 ) -> Iterator[Download]:
-    """The files last as long as the block. `skip` are our own files, should they lie there."""
+    """The files last as long as the block. `skip` are our own files, should they lie there.
+
+    `as_bots` takes a folder that is no course system's as it is, with one bot for each name.
+    """
     if not path.exists():
         raise InputError("no such file or folder", str(path))
     with TemporaryDirectory(prefix="referee-download-") as unpacked:
         folder = path if path.is_dir() else Path(unpacked)
         refused = {} if path.is_dir() else unzip(path, folder)
-        download = _read(folder, not path.is_dir(), roster, {each.resolve() for each in skip})
+        ours = {each.resolve() for each in skip}
+        download = _read(folder, not path.is_dir(), roster, ours, as_bots)
         if not download.handins:
             raise InputError("there are no submissions here", str(path))
         yield download._replace(handins=[_blamed(each, refused) for each in download.handins])
@@ -54,7 +58,9 @@ def _blamed(handin: Handin, refused: dict[Path, str]) -> Handin:
     return handin._replace(problem=handin.problem or next(reasons, None))
 
 
-def _read(folder: Path, zipped: bool, roster: Sequence[Person], skip: set[Path]) -> Download:
+def _read(
+    folder: Path, zipped: bool, roster: Sequence[Person], skip: set[Path], as_bots: bool
+) -> Download:
     plain = list_submissions(folder)
     paths = [
         path
@@ -63,7 +69,7 @@ def _read(folder: Path, zipped: bool, roster: Sequence[Person], skip: set[Path])
         and path.resolve() not in skip
     ]
     if len(paths) == 1 and _is_wrapper(paths[0], zipped):
-        return _read(paths[0], False, roster, skip)
+        return _read(paths[0], False, roster, skip, as_bots)
     handins: list[Handin] = []
     for belongs, read in _SYSTEMS:
         own = [path for path in paths if belongs(path)]
@@ -71,6 +77,8 @@ def _read(folder: Path, zipped: bool, roster: Sequence[Person], skip: set[Path])
             handins, paths = read(own), sorted(set(paths) - set(own))
             break
     left = set(paths)
+    if as_bots and not handins:
+        return Download([Handin(name, path) for name, path in plain.items() if path in left], ())
     rest = {single_spaced(name): path for name, path in plain.items() if path in left}
     if len(rest) < len(left.intersection(plain.values())):  # Names that differ only in spaces.
         rest = {name: path for name, path in plain.items() if path in left}

@@ -7,10 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from referee.admin.classlist.downloads import open_download
+from referee.admin.classlist.entries import open_class_list
 from referee.admin.classlist.handin import Handin
 from referee.admin.classlist.join import Class, join
-from referee.admin.classlist.roster import read_roster
 from referee.admin.grading.checks.base import Course
 from referee.admin.grading.exports import claim_folder, write_exports
 from referee.admin.grading.gradebook import Grade, Gradebook, assemble, changes, identical_groups
@@ -136,16 +135,12 @@ def settle_lists(rubric: Rubric, out: Path | None, given: Lists) -> Lists:
 def open_class(
     course: Course, submissions: Path, out: Path | None, lists: Lists
 ) -> Iterator[Class]:
-    roster = read_roster(lists.roster) if lists.roster else []
     top = submissions.resolve()
     if out and out.resolve().is_relative_to(top) and out.resolve().parent != top:
         # The next run would take the seed and the grades for a part of somebody's work.
         raise InputError("--out must lie apart from the submissions", str(out))
-    ours = [path for path in (course.path, out, *lists) if path]
-    with open_download(submissions, roster, ours) as download:
-        group = join(download.handins, roster)
-        ignored = [f"Not taken for a submission: {'; '.join(download.ignored)}"]
-        yield group._replace(notices=[*group.notices, *(ignored if download.ignored else [])])
+    with open_class_list(submissions, lists.roster, (course.path, out, lists.overrides)) as group:
+        yield group
 
 
 def seed_warning(seed: int | None) -> Iterator[str]:
