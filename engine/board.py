@@ -4,13 +4,14 @@ import copy
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from random import Random
-from typing import Self
+from typing import Self, TypeVar
 
 from referee.engine.files.errors import excerpt
 from referee.engine.foul import BAD_MOVE_TEXT, ILLEGAL_MOVE, Foul, Mutant, Rule
 from referee.engine.game import Game, State
 from referee.engine.picture import MoveNote
 
+_S = TypeVar("_S", bound="BoardState")
 _WON = 1e9
 _REFUSES_MOVES = Mutant("refuses-legal-moves", ILLEGAL_MOVE.name, "calls legal moves illegal")
 _FORGETS_MOVES = Mutant("forgets-moves", ILLEGAL_MOVE.name, "accepts a move but does not make it")
@@ -33,9 +34,7 @@ class BoardState(State):
         return copy.deepcopy(self)
 
     def after(self, move: str) -> Self:
-        state = self.copy()
-        state.play(move)
-        return state
+        return after_move(self, move)
 
     def explain(self, move: str) -> MoveNote:
         """A legal move of this position, in words and cells."""
@@ -49,21 +48,13 @@ class BoardState(State):
         """What `builtin:greedy` plays for the side to move."""
         moves = list(self.moves())
         chance.shuffle(moves)
-        return max(moves, key=lambda move: self.after(move)._worth(side))
+        return max(moves, key=lambda move: worth(after_move(self, move), side))
 
     def perft(self, depth: int) -> int:
         """The number of move sequences of exactly `depth` plies."""
         if depth <= 1:
             return len(self.moves()) if depth else 1
-        return sum(self.after(move).perft(depth - 1) for move in self.moves())
-
-    def _worth(self, side: int) -> float:
-        outcome = self.outcome()
-        if outcome is None:
-            return self.evaluate(side)
-        if not outcome.places:
-            return 0.0
-        return _WON if side in outcome.places[0] else -_WON
+        return sum(after_move(self, move).perft(depth - 1) for move in self.moves())
 
 
 class BoardGame(Game):
@@ -81,6 +72,23 @@ class BoardGame(Game):
             for reason, meaning in self.illegal_reasons.items()
         ]
         return [*super().faults(), *by_reason, _REFUSES_MOVES, _FORGETS_MOVES]
+
+
+def after_move(state: _S, move: str) -> _S:
+    """We never call `state.after`, as a game may have a method of its own by that name."""
+    copied = state.copy()
+    copied.play(move)
+    return copied
+
+
+def worth(state: BoardState, side: int) -> float:
+    """How good a position is for a side, where a win outweighs any evaluation."""
+    outcome = state.outcome()
+    if outcome is None:
+        return state.evaluate(side)
+    if not outcome.places:
+        return 0.0
+    return _WON if side in outcome.places[0] else -_WON
 
 
 def play_as_mutant(state: BoardState, move: str, mutant: str) -> None:

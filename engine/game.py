@@ -36,6 +36,18 @@ class Outcome(NamedTuple):
     def drawn(cls, reason: str) -> "Outcome":
         return cls(reason)
 
+    @classmethod
+    def by_score(cls, reason: str, scores: Sequence[float]) -> "Outcome":
+        """Ranks the sides by their `scores`, highest first. If all are equal, it is a draw."""
+        levels = sorted(set(scores), reverse=True)
+        places = [[side for side, own in enumerate(scores) if own == level] for level in levels]
+        return cls(reason, places if len(places) > 1 else ())
+
+    @classmethod
+    def lost(cls, reason: str) -> "Outcome":
+        """The one seat of a solo game has lost: first place is empty."""
+        return cls(reason, ((), (0,)))
+
 
 class State(ABC):
     """One match in progress. It changes in place, and a foul leaves it as it was."""

@@ -27,6 +27,11 @@ def derive(seed: int, *labels: str | int) -> int:
     return int.from_bytes(hashlib.blake2b(text, key=key, digest_size=16).digest())
 
 
+def small_seed(seed: int) -> int:
+    """A seed under 2**31, for NumPy's `RandomState` and others that refuse a deal's 128 bits."""
+    return derive(seed, "small") % 2**31
+
+
 def shuffled(items: Iterable[T], seed: int) -> list[T]:
     """The same order on every Python version, which `random.shuffle` does not promise."""
     result = list(items)

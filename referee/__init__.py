@@ -13,6 +13,16 @@ if TYPE_CHECKING:
     from referee.engine.files.errors import InputError, RefereeError
     from referee.engine.foul import BAD_MOVE_TEXT, Foul, Kind, Rule
     from referee.engine.game import Outcome
+    from referee.engine.kinds import (
+        ObservedState,
+        RevealingState,
+        ScoredGame,
+        SeatView,
+        SimultaneousState,
+        SoloGame,
+        UnlistedGame,
+        UnwritableState,
+    )
     from referee.engine.options import Option
     from referee.engine.picture import (
         CardFace,
@@ -23,6 +33,7 @@ if TYPE_CHECKING:
         Picture,
         Piece,
     )
+    from referee.engine.seeds import small_seed
 
 __all__ = [
     "BAD_MOVE_TEXT",
@@ -37,19 +48,28 @@ __all__ = [
     "Kind",
     "LegendEntry",
     "MoveNote",
+    "ObservedState",
     "Option",
     "Outcome",
     "Picture",
     "Piece",
     "RefereeError",
+    "RevealingState",
     "Rule",
+    "ScoredGame",
+    "SeatView",
+    "SimultaneousState",
+    "SoloGame",
     "Unit",
+    "UnlistedGame",
+    "UnwritableState",
     "Vocabulary",
     "illegal_move",
     "play_match",
     "read_matches",
     "read_standings",
     "run_contest",
+    "small_seed",
 ]
 
 # Searched in order, on first use: the command line should not pay for what it does not need.
@@ -61,6 +81,8 @@ _HOMES = (
     "referee.engine.census",
     "referee.engine.game",
     "referee.engine.board",
+    "referee.engine.kinds",
+    "referee.engine.seeds",
     "referee.api",
 )
 

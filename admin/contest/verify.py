@@ -42,7 +42,7 @@ def _seats(result: Result) -> list[tuple[object, ...]]:
     """A log cannot hold every character, so names are compared as XML, and free text not at all."""
     return [
         (escape(name), side, rank, score, outcome, *(foul[:2] if foul else (None, None)))
-        for name, rank, score, outcome, foul, side in result.players
+        for name, rank, score, outcome, foul, side, _ in result.players
     ]
 
 

@@ -108,7 +108,8 @@ def _lines(log: Log) -> Iterator[str]:
     for player in result.players:
         fields = player._asdict()
         foul = element("FOUL", **player.foul._asdict()) if player.foul else ""
-        yield element("PLAYER", foul, **fields | {"foul": None})
+        resigned = "true" if player.resigned else None
+        yield element("PLAYER", foul, **fields | {"foul": None, "resigned": resigned})
     for event in result.events:
         yield element("EVENT", **event._asdict())
     yield "</RESULT>"
@@ -221,4 +222,5 @@ class _Reader:
             kind, rule, turn, message, evidence = (called[key] for key in CalledFoul._fields)
             foul = CalledFoul(kind, rule, int(turn), message, evidence)
         rank, score = int(given["rank"]), _number(given["score"])
-        return PlayerResult(given["name"], rank, score, given["outcome"], foul, int(given["side"]))
+        side, resigned = int(given["side"]), given.get("resigned") == "true"
+        return PlayerResult(given["name"], rank, score, given["outcome"], foul, side, resigned)

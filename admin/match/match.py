@@ -17,6 +17,7 @@ from referee.admin.match.result import (
     ScenarioEvent,
 )
 from referee.admin.match.settings import MatchSettings
+from referee.engine.checked import checked_outcome, checked_score
 from referee.engine.files.errors import RefereeError, excerpt
 from referee.engine.files.units import TimeControl
 from referee.engine.game import Game, Outcome
@@ -60,6 +61,7 @@ class Match:
         self._listeners: list[int] = []
         self._answers: list[Answer] = []
         self._fouls: dict[int, CalledFoul] = {}
+        self._resigned: set[int] = set()
         self._cases: dict[int, str] = {}
         self._stderr: dict[int, str] = {}
         self._shared_victory = False
@@ -99,11 +101,12 @@ class Match:
         places = self._placing.places(self.outcome, self._shared_victory)
         players = []
         for seat, (rank, outcome) in enumerate(places):
-            score = self.state.score(seat)
+            score = checked_score(self.state, seat)
             if score is None:
                 score = {VICTORY: 1, DRAW: 0.5}.get(outcome, 0)
             foul, side = self._fouls.get(seat), self.sides[seat]
-            players.append(PlayerResult(self.players[seat].name, rank, score, outcome, foul, side))
+            name, resigned = self.players[seat].name, seat in self._resigned
+            players.append(PlayerResult(name, rank, score, outcome, foul, side, resigned))
         reason, events = self.outcome.reason, self._scenario_events
         result = Result(self.game.name, self.seed, self.turns, players, reason, events)
         return Log(self.settings, result, self._answers, self._cases, self._stderr)
@@ -160,6 +163,7 @@ class Match:
                 continue
             if (ply := self.session.commit(exchange)) is None:
                 resigned.append(answer)
+                self._resigned.add(answer.seat)
             else:
                 moved.append(Moved(answer, ply))
         if len(moved) < len(seats):
@@ -201,7 +205,7 @@ class Match:
     def _after_ply(self) -> Sequence[ScenarioEvent]:
         """Returns what the triggers said."""
         if self.outcome is None:
-            self.outcome = self.state.outcome()
+            self.outcome = checked_outcome(self.state)
         if self.outcome is None and len(self.players) > 2:
             self._remove([s for s in self._placing.playing if self.state.is_out(s)], "is out")
         told = len(self._scenario_events)
@@ -249,7 +253,7 @@ class Match:
         for seat in leaving:
             if not self.state.is_out(seat):
                 self.state.remove(seat)
-        self.outcome = self.state.outcome()
+        self.outcome = checked_outcome(self.state)
 
     def _announce(self, *news: Outbound) -> None:
         for seat in self._listeners:

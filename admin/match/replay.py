@@ -86,11 +86,11 @@ def _exchanges(log: Log) -> list[tuple[int, str, int, int]]:
 def _facts(result: Result) -> list[tuple[str, object]]:
     """All but the wording of messages, which a later release may improve."""
     facts: list[tuple[str, object]] = []
-    for name, _, _, _, foul, _ in result.players:
+    for name, foul in ((player.name, player.foul) for player in result.players):
         called = f"{foul.kind} {foul.rule} in turn {foul.turn}" if foul else "none"
         facts.append((f"{name}'s foul", called))
     facts.append(("turns", result.turns))
-    for name, rank, score, outcome, _, _ in result.players:
+    for name, rank, score, outcome, *_ in result.players:
         facts.append((f"{name}'s result", f"{outcome}, rank {rank}, score {score:g}"))
     return [*facts, ("scenario events", [event[:3] for event in result.events])]
 

@@ -25,6 +25,7 @@ class PlayerResult(NamedTuple):
     outcome: str
     foul: CalledFoul | None = None
     side: int = 0
+    resigned: bool = False
 
 
 class ScenarioEvent(NamedTuple):
