@@ -12,9 +12,9 @@ from typing import cast
 
 from referee.engine.files.errors import InputError, RefereeError, excerpt, suggest
 from referee.proxy.bot import Bot, Command, Tier
-from referee.proxy.intake.building.manifest import Manifest, read_manifest
+from referee.proxy.intake.building.manifest import Manifest, read_manifest, with_override
 from referee.proxy.intake.cache import cache_root, key_of, look_up
-from referee.proxy.intake.errors import MissingToolchain, Refusal
+from referee.proxy.intake.errors import HostFailure, NoVerdict, Refusal
 from referee.proxy.intake.names import default_name, split_name
 from referee.proxy.intake.toolchains.environment import Environment
 from referee.proxy.intake.toolchains.installed import Toolchains
@@ -27,8 +27,8 @@ from referee.proxy.sandbox.system_files import is_system
 class BotBuilder:
     """Safe to share between threads, and to pickle.
 
-    A fault in a submission gives a bot with a `failure`. A fault of the operator's raises
-    `InputError`, and one of this machine's raises `RefereeError`.
+    A fault in a submission gives a bot with a `failure`. What is not shown to be its fault
+    raises `NoVerdict`. Any other `InputError` is a mistake of the operator's.
     """
 
     def __init__(
@@ -83,7 +83,9 @@ class BotBuilder:
         from referee.proxy.intake.building.recipe import Planner
         from referee.proxy.intake.building.runner import RecipeRunner
 
-        name, spec, digest, folder, notes, failure = submission
+        name, spec, digest, folder, notes, failure, override = submission
+        if any(override):
+            digest = key_of(digest, tuple(override))
         if run:
             digest = key_of(digest, run)
         bot = Bot(name, spec, digest, Command(()), notes=notes, failure=failure)
@@ -91,6 +93,8 @@ class BotBuilder:
             return bot
         try:
             files = read_files(folder)
+            if any(override):
+                keep(files := with_override(files, override))
             manifest = read_manifest(files)
             bot = bot._replace(notes=(*notes, *manifest.notes))
             recipe = Planner(files, manifest, self._toolchains).plan(run)
@@ -98,8 +102,12 @@ class BotBuilder:
             built = RecipeRunner(self._toolchains, self.tier).build(recipe)
         except Refusal as refusal:
             return bot._replace(failure=refusal.reason, build_output=refusal.build_output)
-        except MissingToolchain as error:
-            raise MissingToolchain(error.message, spec) from None
+        except (RefereeError, OSError) as error:
+            raise HostFailure(str(error)) from None
+        except InputError as error:
+            if isinstance(error, NoVerdict):
+                raise type(error)(error.message, spec) from None
+            raise
         uses_port = any("{port}" in word for word in built.command.argv)
         return bot._replace(
             command=built.command,

@@ -11,6 +11,7 @@ from referee.engine.files.text import read_source
 from referee.engine.files.units import parse_duration
 from referee.proxy.intake.cache import cache_root
 from referee.proxy.intake.toolchains.languages import Language, built_in_languages
+from referee.proxy.intake.unpacking.files import MAX_BYTES
 
 if TYPE_CHECKING:
     from referee.engine.files.yaml_file import KeyPath, YamlFile
@@ -25,6 +26,7 @@ class Environment(NamedTuple):
     tools: tuple[tuple[str, Path], ...] = ()  # Used in place of what is on the PATH.
     languages: tuple[Language, ...] = ()
     build_seconds: float = _BUILD_SECONDS
+    max_size: int = MAX_BYTES  # Of a submission, unpacked.
 
     def language_table(self) -> dict[str, Language]:
         """The instructor's languages come first, and so win a suffix that two claim."""

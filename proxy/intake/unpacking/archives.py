@@ -152,7 +152,7 @@ def _decompressed(data: bytes) -> io.BytesIO:
     return io.BytesIO(data)
 
 
-def unzip(path: Path, folder: Path) -> dict[Path, str]:
+def unzip(path: Path, folder: Path, max_size: int = files.MAX_BYTES) -> dict[Path, str]:
     """Unpacks a zip of many submissions. An entry that cannot be written costs only its own.
 
     Returns why entries were left out, by the folder that would have held them.
@@ -160,13 +160,13 @@ def unzip(path: Path, folder: Path) -> dict[Path, str]:
     refused = {}
     try:
         with zipfile.ZipFile(path) as archive:
-            sizes = (min(member.file_size, files.MAX_BYTES) for member in archive.infolist())
+            sizes = (min(member.file_size, max_size) for member in archive.infolist())
             if 2 * sum(sizes) > shutil.disk_usage(folder).free:
                 raise InputError(f"there is no room to unpack this in {folder.parent}", str(path))
             for name, member in _zip_members(archive):
                 parts = [_shortened(part) for part in re.split(r"[/\\]", name)]
                 try:
-                    _extract(archive, member, folder, "/".join(parts))
+                    _extract(archive, member, folder, "/".join(parts), max_size)
                 except Refusal as refusal:
                     if not any(map(is_junk, parts)):
                         refused[_holder(folder, parts, refusal)] = refusal.reason
@@ -187,7 +187,9 @@ def _shortened(name: str) -> str:
     return name.encode()[:room].decode(errors="ignore") + suffix
 
 
-def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, folder: Path, name: str) -> None:
+def _extract(
+    archive: zipfile.ZipFile, member: zipfile.ZipInfo, folder: Path, name: str, max_size: int
+) -> None:
     """Makes no links. Of a huge file it keeps enough for that one submission to be refused."""
     target = folder / files.plain_path(name)
     try:
@@ -196,8 +198,8 @@ def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, folder: Path, na
             return
         target.parent.mkdir(parents=True, exist_ok=True)
         with archive.open(member) as packed, target.open("wb") as file:
-            if member.file_size > files.MAX_BYTES:
-                file.truncate(files.MAX_BYTES + 1)
+            if member.file_size > max_size:
+                file.truncate(max_size + 1)
             else:
                 shutil.copyfileobj(packed, file, MIB)
     except _CLASHES:

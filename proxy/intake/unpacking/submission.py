@@ -15,6 +15,14 @@ from referee.proxy.intake.unpacking.tidy import tidy
 Handed = Path | Mapping[str, Path]  # A folder, archive or file; or loose files by their own names.
 
 
+class Override(NamedTuple):
+    """The instructor's word on one submission. Each key that is given replaces that of bot.yml."""
+
+    run: str = ""  # A command, or just the entry point's path.
+    build: str = ""
+    connect: str = ""
+
+
 class Submission(NamedTuple):
     name: str
     spec: str
@@ -22,6 +30,7 @@ class Submission(NamedTuple):
     folder: Path | None  # The tidied files, without links. It is shared: do not write to it.
     notes: tuple[str, ...] = ()
     failure: str | None = None  # Why there is no folder.
+    override: Override = Override()
 
     def find(self, name: str) -> Path | None:
         """The file or folder at this relative path, in any letter case."""
