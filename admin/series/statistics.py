@@ -1,11 +1,13 @@
 """Figures with their 95% intervals, and the Elo scale."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 ELO = 400 / math.log(10)  # Points in one unit of log-odds.
 Z95 = 1.959964
+FEW_DEALS = 30  # From fewer, the interval of a mean score is marked as rough.
 
 
 class Interval(NamedTuple):
@@ -20,8 +22,8 @@ class Interval(NamedTuple):
         above = math.hypot(self.high - self.value, other.value - other.low)
         return Interval(change, change - below, change + above)
 
-    def to_json(self) -> dict[str, float]:
-        return {key: round(figure, 4) for key, figure in self._asdict().items()}
+    def to_json(self) -> dict[str, float | None]:
+        return {key: round(x, 4) if math.isfinite(x) else None for key, x in self._asdict().items()}
 
 
 def win_share(deals: Iterable[Sequence[float]]) -> Interval:
@@ -51,6 +53,58 @@ def mean(values: Sequence[float]) -> Interval:
 
     margin = float(stdtrit(len(values) - 1, 0.975)) * stdev(values) / math.sqrt(len(values))
     return Interval(centre := fmean(values), centre - margin, centre + margin)
+
+
+class Scatter(NamedTuple):
+    """How far chance moves a mean."""
+
+    error: float  # The standard error.
+    freedom: int  # Its degrees of freedom.
+    skew: float = 0.0  # Of the mean, not of one value.
+
+    @classmethod
+    def of(cls, values: Sequence[float], tables: Sequence[Hashable] = ()) -> "Scatter":
+        """For two or more values. `tables` says at which table each was scored.
+
+        That one opponent gives more than another is no chance, so where every table has been
+        played twice, only the scatter within each counts.
+        """
+        groups = defaultdict(list)
+        for table, value in zip(tables, values, strict=False):
+            groups[table].append(value)
+        parts = [*groups.values()] if min(map(len, groups.values()), default=0) > 1 else [values]
+        centres = [math.fsum(part) / len(part) for part in parts]
+        gaps = [value - at for part, at in zip(parts, centres, strict=True) for value in part]
+        squares, freedom = math.fsum(gap**2 for gap in gaps), len(values) - len(parts)
+        skew = math.fsum((gap / math.sqrt(squares)) ** 3 for gap in gaps) if squares else 0.0
+        return cls(math.sqrt(squares / freedom / len(values)), freedom, skew)
+
+    def around(self, centre: float) -> Interval:
+        """Student's interval, stretched towards a long tail by the Cornish-Fisher term.
+
+        A sample that has missed the rare high scores has both a low mean and a small scatter.
+        """
+        from scipy.special import stdtrit
+
+        margin = float(stdtrit(self.freedom, 0.975)) * self.error
+        stretch = self.skew * (2 * Z95**2 + 1) / 6 * self.error
+        return Interval(
+            centre, centre - margin + min(0, stretch), centre + margin + max(0, stretch)
+        )
+
+    def chance_of(self, lead: float) -> float:
+        """That a lead which was measured as this is really above zero."""
+        from scipy.special import stdtr
+
+        if not self.error:
+            return (lead > 0) + (lead == 0) / 2
+        return float(stdtr(self.freedom, lead / self.error))
+
+
+def mean_score(deals: Sequence[float]) -> Interval:
+    """From one score for each deal, such as the mean of its rotations. One deal has no bounds."""
+    centre = math.fsum(deals) / len(deals)
+    return Scatter.of(deals).around(centre) if deals[1:] else Interval(centre, -math.inf, math.inf)
 
 
 def expected_share(elo: float) -> float:
