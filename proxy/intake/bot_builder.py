@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import cast
+from typing import Literal, cast
 
 from referee.engine.files.errors import InputError, RefereeError, excerpt, suggest
 from referee.proxy.bot import Bot, Command, Tier
@@ -22,6 +22,8 @@ from referee.proxy.intake.toolchains.languages import Language
 from referee.proxy.intake.unpacking.files import Files, digest_files, read_files
 from referee.proxy.intake.unpacking.submission import Handed, Submission, keep, receive
 from referee.proxy.sandbox.system_files import is_system
+
+Speaks = Literal["xml", "uci"]
 
 
 class BotBuilder:
@@ -62,9 +64,9 @@ class BotBuilder:
 
         return command_bot(spec, name, self._toolchains, self.base)
 
-    def prepare_folder(self, path: Path, name: str | None = None) -> Bot:
+    def prepare_folder(self, path: Path, name: str | None = None, speaks: Speaks = "xml") -> Bot:
         """A folder, an archive or a single file."""
-        return self.build(self.receive(path, name))
+        return self.build(self.receive(path, name), speaks=speaks)
 
     def receive(self, source: Handed, name: str | None = None) -> Submission:
         """Unpacks and tidies, and builds nothing."""
@@ -78,7 +80,7 @@ class BotBuilder:
                 return submission._replace(name=own or usual)
         return submission
 
-    def build(self, submission: Submission, run: str | None = None) -> Bot:
+    def build(self, submission: Submission, run: str | None = None, speaks: Speaks = "xml") -> Bot:
         """The bot, or with `run` a second program from the same files, which speaks on stdio."""
         from referee.proxy.intake.building.recipe import Planner
         from referee.proxy.intake.building.runner import RecipeRunner
@@ -88,7 +90,7 @@ class BotBuilder:
             digest = key_of(digest, tuple(override))
         if run:
             digest = key_of(digest, run)
-        bot = Bot(name, spec, digest, Command(()), notes=notes, failure=failure)
+        bot = Bot(name, spec, digest, Command(()), speaks=speaks, notes=notes, failure=failure)
         if folder is None:
             return bot
         try:
@@ -124,7 +126,9 @@ class BotBuilder:
         if sent.failure:
             return sent
         if files:
-            bot = self.build(Submission(sent.name, sent.spec, sent.digest, keep(files)), sent.run)
+            bot = self.build(
+                Submission(sent.name, sent.spec, sent.digest, keep(files)), sent.run, sent.speaks
+            )
             if bot.failure:
                 raise RefereeError(f"'{bot.name}' builds elsewhere, but not here: {bot.failure}")
             return bot._replace(digest=sent.digest, notes=sent.notes)
