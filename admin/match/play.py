@@ -24,7 +24,6 @@ from referee.proxy.protocol.exchange import Registering
 from referee.proxy.protocol.outbound import Goodbye
 
 _BOT_SEEDS = 2**31  # Fits an int in any language.
-_SCORES = 2**63
 
 
 def play_match(
@@ -44,8 +43,6 @@ def play_match(
         match = Match(settings, players, seed, game)
         log = match.run(observers_for(match))
     for bot, player in zip(bots, log.result.players, strict=True):
-        if not (isinstance(player.score, int | float) and abs(player.score) < _SCORES):
-            raise RefereeError(f"{game.name} gave a score that cannot be stored: {player.score!r}")
         # Our own bots may be late under a tight limit. Any other foul of theirs is our failure.
         is_ours = isinstance(bot, Bot) and bot.trusted and bot.spec in SOUND_SPECS
         if is_ours and player.foul and player.foul.kind != Kind.TIMING:

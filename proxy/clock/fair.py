@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from referee.engine.files.units import format_duration
+from referee.engine.files.units import TimeControl, format_duration
 from referee.engine.foul import Foul
 from referee.proxy.protocol import rules
 
@@ -22,6 +22,7 @@ _LONGEST_STEP = 0.05
 _GAP = 0.001  # Longer than the referee takes between two calls, when nothing holds it up.
 _ABSENCE = 0.1  # Longer than a busy host keeps the referee from running.
 _MOST_GAPS = 8  # Or a bot that floods would always have its input waiting, and never be late.
+_USUAL_TURNS = 40  # Over which a game clock is spread.
 _MOST_ENDED = 4  # Short-lived processes can work unseen, and pass for a busy host.
 
 
@@ -30,6 +31,7 @@ class Timing(NamedTuple):
 
     wall: float = 0.0
     charged: float = 0.0
+    delay: float = 0.0  # For which it was ready to run while other programs had its core.
 
 
 class Usage(NamedTuple):
@@ -130,7 +132,8 @@ class Clock:
             charged = max(self._cpu, self._silent - self._start - self._held_up - self._delay)
         else:
             charged = now - self._start - self._held_up
-        return Timing(wall, max(0.0, min(charged, wall, self._limit) - self._margin))
+        charged = max(0.0, min(charged, wall, self._limit) - self._margin)
+        return Timing(wall, charged, self._delay)
 
     def timeout(self) -> Foul:
         wall = self._now() - self._start
@@ -180,6 +183,13 @@ class Clock:
         spare = max(0.0, self._measured - self._began - self._cpu)
         self._delay = min(self._delay + usage.delay, spare)
         return usage.queued_since
+
+
+def usual_turn(control: TimeControl) -> float:
+    """The seconds that a bot can afford to spend on each turn."""
+    if control.increment is None:
+        return control.seconds
+    return control.seconds / _USUAL_TURNS + control.increment
 
 
 def _rounded(seconds: float) -> str:
