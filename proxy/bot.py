@@ -1,6 +1,6 @@
 """A bot that is ready to launch, and the limits that it runs under."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -38,5 +38,5 @@ class Bot(NamedTuple):
     build_output: str = ""
     source: str | None = None  # The cache's key for the files that it was built from.
     run: str | None = None  # Set for a submission's second program.
-    # Gives a known-good program of its language, which prints `hello`. See players/control.py.
-    control: Callable[[], Command] | None = None
+    # Gives known-good programs of its languages, which print `hello`. See players/control.py.
+    controls: "Callable[[], Sequence[Bot]] | None" = None
