@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from referee.admin.classlist.join import Class, Student
 from referee.admin.grading.late import Penalty
-from referee.admin.grading.marks import Mark, points_earned, points_text
+from referee.admin.grading.marks import Mark, earned_interval, points_earned, points_text
 from referee.admin.grading.overrides import Overrides, SetPoints
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.work import Work
@@ -34,6 +34,14 @@ class Grade(NamedTuple):
         if (earned := points_earned(self.marks)) is None:
             return None
         return round(earned * (1 - (self.penalty.share if self.penalty else 0)), 2)
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """The total's 95% interval, if chance had a part in it."""
+        if self.settled or not (earned := earned_interval(self.marks)):
+            return None
+        kept = 1 - (self.penalty.share if self.penalty else 0)
+        return round(earned[0] * kept, 2), round(earned[1] * kept, 2)
 
     @property
     def status(self) -> str:
@@ -85,12 +93,14 @@ class Gradebook(NamedTuple):
                 "hidden": check.hidden,
                 "summary": mark.summary,
                 "override": mark.override,
+                **_bounds("score", mark.luck),
             }
             for check, mark in zip(self.rubric.checks, grade.marks, strict=True)
         ]
         return {
             "name": grade.name,
             "total": grade.total,
+            **_bounds("total", grade.interval),
             "status": grade.status,
             "submission": grade.work and grade.work.handin.name,
             "late_penalty": round(grade.penalty.share, 6) if grade.penalty else 0,
@@ -108,6 +118,10 @@ class Gradebook(NamedTuple):
             }
             for grade in self.grades
         }
+
+
+def _bounds(name: str, interval: tuple[float, float] | None) -> dict[str, float | None]:
+    return dict(zip((f"{name}_low", f"{name}_high"), interval or (None, None), strict=True))
 
 
 def assemble(

@@ -1,5 +1,6 @@
 """What a check gives, and the evidence for whatever it withholds."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -23,8 +24,8 @@ class ReplayPage(NamedTuple):
 
 class Reproduction(NamedTuple):
     purpose: str
-    line: str
-    files: Mapping[str, str | StoredLog] = {}  # What it reads, beside the submission.
+    line: str  # Empty if there is no command, and then `purpose` says why.
+    files: Mapping[str, str | bytes | StoredLog] = {}  # What it reads, beside the submission.
 
 
 class Exhibit(NamedTuple):
@@ -45,11 +46,32 @@ class Mark(NamedTuple):
     summary: str
     losses: Sequence[Loss] = ()
     override: str | None = None  # The instructor's reason for setting the score.
+    interval: tuple[float, float] | None = None  # The 95% one, in points, if chance had a part.
+    untested: bool = False  # The work did not get as far as this check.
+
+    @property
+    def luck(self) -> tuple[float, float] | None:
+        """The interval, unless the instructor has set the score."""
+        return None if self.override else self.interval
 
 
 def points_earned(marks: Iterable[Mark]) -> float | None:
     scores = [mark.score for mark in marks]
     return None if None in scores else sum(score or 0.0 for score in scores)
+
+
+def earned_interval(marks: Sequence[Mark]) -> tuple[float, float] | None:
+    """That of `points_earned`. The checks' margins add in quadrature."""
+    lucky = [(mark.score or 0.0, *mark.luck) for mark in marks if mark.luck]
+    if not lucky or (earned := points_earned(marks)) is None:
+        return None
+    below = math.hypot(*(score - low for score, low, _ in lucky))
+    above = math.hypot(*(high - score for score, _, high in lucky))
+    return round(earned - below, 2), round(earned + above, 2)
+
+
+def interval_text(interval: tuple[float, float]) -> str:
+    return " to ".join(map(points_text, interval))
 
 
 def points_text(points: float) -> str:

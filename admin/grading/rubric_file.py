@@ -9,7 +9,6 @@ from referee.admin.match.config import FileOptions, MatchOptions
 from referee.engine.files import config_file
 from referee.engine.files.config_file import Count, Model, OneOrMore, Text, Whole, key_error
 from referee.engine.files.errors import excerpt, suggest
-from referee.engine.files.units import parse_duration
 
 
 def _share(value: object) -> object:
@@ -118,7 +117,7 @@ class LateOptions(Model):
     per_day: Share
     due: Text | None = None
     timezone: Text | None = None
-    grace: Annotated[str, config_file.checked_by(parse_duration)] | None = None
+    grace: Text | None = None
     at_most: Share = 1.0
 
 
@@ -142,5 +141,6 @@ class RubricFile(FileOptions):
     ] = Field(default_factory=list)
     roster: Text | None = None
     overrides: Text | None = None
+    starter: Text | None = None
     late: LateOptions | None = None
     fest: FestOptions = FestOptions()

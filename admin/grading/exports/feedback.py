@@ -44,6 +44,7 @@ def feedback_files(
     rows = [(check, mark) for check, mark in pairs if staff or not check.hidden]
     marks = [mark for _, mark in rows]
     commands = [c for m in marks for loss in m.losses for e in loss.exhibits for c in e.commands]
+    commands = [command for command in commands if command.line]
     copy = _copy_of(grade.work) if grade.work and commands else {}
     files = copy | {
         name: _content(content, store)
@@ -99,10 +100,10 @@ def _replay_page(log: bytes, plugin: str | None) -> bytes | None:
     return page.encode(errors="replace")
 
 
-def _content(content: str | StoredLog, store: Jobs) -> bytes:
+def _content(content: str | bytes | StoredLog, store: Jobs) -> bytes:
     if isinstance(content, StoredLog):
         return store.files(content.key)[LOG]
-    return content.encode(errors="replace")
+    return content if isinstance(content, bytes) else content.encode(errors="replace")
 
 
 def _copy_of(work: Work) -> dict[str, bytes]:

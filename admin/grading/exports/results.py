@@ -34,7 +34,7 @@ def _lines(mark: Mark, with_files: bool) -> Iterator[str]:
             if exhibit.detail:
                 yield indent(exhibit.detail[:_DETAIL_CHARACTERS].rstrip(), "    ")
             for command in filter(_fits_in_text, exhibit.commands if with_files else ()):
-                yield f"    {command.purpose}: {command.line}"
+                yield f"    {command.purpose}{': ' if command.line else ''}{command.line}"
                 files |= command.files
         if (more := len(loss.exhibits) - _EXHIBITS_IN_TEXT) > 0:
             yield f"  … and {more} more."
