@@ -6,6 +6,7 @@ What the admin sent is not stored, because replaying the inputs gives it again.
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from referee.admin.match import starvation
 from referee.admin.match.result import Result
 from referee.admin.match.settings import MatchSettings
 from referee.engine.foul import Foul
@@ -34,3 +35,7 @@ class Log(NamedTuple):
 
     def turn_times(self, seat: int) -> list[Timing]:
         return [e.timing for e in self.answers if e.seat == seat and e.moment == TURN]
+
+    def host_share(self) -> float:
+        """How much of the bots' thinking time the host took, from 0 to 1."""
+        return starvation.host_share(e.timing for e in self.answers if e.moment == TURN)

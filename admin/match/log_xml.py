@@ -66,7 +66,7 @@ def read_log(data: bytes, name: str, plugin: str | None = None) -> Log:
 
 def _digest(root: "Element") -> str:
     """Covers all but timings, stderr and the file's layout, which it strips from the tree."""
-    etree.strip_attributes(root, "wall", "charged", "digest")
+    etree.strip_attributes(root, "wall", "charged", "delay", "host-share", "starved", "digest")
     etree.strip_elements(root, "STDERR")
     etree.indent(root, space="")
     return hashlib.sha256(etree.tostring(root, method="c14n")).hexdigest()
@@ -104,7 +104,8 @@ def _lines(log: Log) -> Iterator[str]:
     if settings.position is not None:
         yield element("POSITION", text=settings.position)
     yield from map(_answer, log.answers)
-    yield f'<RESULT turns="{result.turns}" reason="{escape(result.reason)}">'
+    host = f'host-share="{log.host_share():.2f}"' + ' starved="true"' * result.starved
+    yield f'<RESULT turns="{result.turns}" reason="{escape(result.reason)}" {host}>'
     for player in result.players:
         fields = player._asdict()
         foul = element("FOUL", **player.foul._asdict()) if player.foul else ""
@@ -131,9 +132,11 @@ def _answer(answer: Answer) -> str:
     if cut_off := answer.cut_off:
         called = {"kind": cut_off.kind, "rule": cut_off.rule, "msg": cut_off.message}
         content += _bytes("FAULT", cut_off.evidence, **called)
+    timing = answer.timing
+    delay = f' delay="{timing.delay:.6f}"' if timing.delay else ""
     return (
         f'<ANSWER seat="{answer.seat}" at="{answer.moment}" turn="{answer.turn}"'
-        f' wall="{answer.timing.wall:.6f}" charged="{answer.timing.charged:.6f}">{content}</ANSWER>'
+        f' wall="{timing.wall:.6f}" charged="{timing.charged:.6f}"{delay}>{content}</ANSWER>'
     )
 
 
@@ -203,7 +206,7 @@ class _Reader:
             else:
                 kind, rule, message = (child.attrib[key] for key in ("kind", "rule", "msg"))
                 cut_off = Foul(Kind(kind), rule, message, _content(child))
-        timing = Timing(_number(given["wall"]), _number(given["charged"]))
+        timing = Timing(*map(_number, (given["wall"], given["charged"], given.get("delay", "0"))))
         return Answer(int(given["seat"]), given["at"], int(given["turn"]), said, cut_off, timing)
 
     def _result(self) -> Result:
@@ -213,8 +216,10 @@ class _Reader:
             for given in (node.attrib for node in self._all("RESULT/EVENT"))
         ]
         match, result = self._root.attrib, self._one("RESULT").attrib
-        turns = int(result["turns"])
-        return Result(match["game"], int(match["seed"]), turns, players, result["reason"], events)
+        turns, starved = int(result["turns"]), result.get("starved") == "true"
+        return Result(
+            match["game"], int(match["seed"]), turns, players, result["reason"], events, starved
+        )
 
     def _player(self, node: "Element") -> PlayerResult:
         foul, given = None, node.attrib

@@ -17,6 +17,7 @@ from referee.admin.match.result import (
     ScenarioEvent,
 )
 from referee.admin.match.settings import MatchSettings
+from referee.admin.match.starvation import is_starved
 from referee.engine.checked import checked_outcome, checked_score
 from referee.engine.files.errors import RefereeError, excerpt
 from referee.engine.files.units import TimeControl
@@ -109,7 +110,9 @@ class Match:
             players.append(PlayerResult(name, rank, score, outcome, foul, side, resigned))
         reason, events = self.outcome.reason, self._scenario_events
         result = Result(self.game.name, self.seed, self.turns, players, reason, events)
-        return Log(self.settings, result, self._answers, self._cases, self._stderr)
+        log = Log(self.settings, result, self._answers, self._cases, self._stderr)
+        starved = is_starved(map(log.turn_times, range(len(players))), self.settings.time)
+        return log._replace(result=result._replace(starved=starved))
 
     def _start_scenario(self) -> "Run | None":
         if self.settings.triggers is None:

@@ -42,6 +42,7 @@ class Result(NamedTuple):
     players: Sequence[PlayerResult]  # In seat order.
     reason: str = ""
     events: Sequence[ScenarioEvent] = ()
+    starved: bool = False  # The host took enough of a bot's thinking time to change who wins.
 
     def to_json(self) -> dict[str, Any]:
         return dict(as_json(self))

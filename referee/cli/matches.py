@@ -65,6 +65,9 @@ def conclude(log: Log, log_path: Path | None, as_json: bool) -> None:
         _show(log.result)
         for seat in log.cases:
             _show_foul(log.result, seat, cases.get(seat), log.settings.game)
+    if log.result.starved:
+        share = f"{log.host_share():.0%} of the bots' thinking time"
+        warn(f"warning: the host took {share}, which can change who wins")
 
 
 def _save_cases(log: Log, log_path: Path | None) -> dict[int, Path]:
