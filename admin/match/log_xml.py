@@ -34,6 +34,7 @@ MAX_BYTES = 128 * 1024 * 1024
 _PLAIN_BYTES = re.compile(rb"[\t\n\x20-\x7e]*")
 _NOT_PLAIN_TEXT = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|]]>")
 _NO_DIGEST = "0" * 64
+_THINKING = 0.02  # Seconds in a mean turn.
 
 
 def write_log(log: Log) -> bytes:
@@ -103,9 +104,11 @@ def _lines(log: Log) -> Iterator[str]:
             yield _text(tag, source.text, name=PurePath(source.name).name)
     if settings.position is not None:
         yield element("POSITION", text=settings.position)
-    yield from map(_answer, log.answers)
-    host = f'host-share="{log.host_share():.2f}"' + ' starved="true"' * result.starved
-    yield f'<RESULT turns="{result.turns}" reason="{escape(result.reason)}" {host}>'
+    with_delays = result.starved or _has_thinker(log)
+    yield from (_answer(answer, with_delays) for answer in log.answers)
+    host = f' host-share="{log.host_share():.2f}"' if with_delays else ""
+    host += ' starved="true"' if result.starved else ""
+    yield f'<RESULT turns="{result.turns}" reason="{escape(result.reason)}"{host}>'
     for player in result.players:
         fields = player._asdict()
         foul = element("FOUL", **player.foul._asdict()) if player.foul else ""
@@ -127,13 +130,19 @@ def _said(data: bytes) -> str:
     return _bytes("SAID", data)
 
 
-def _answer(answer: Answer) -> str:
+def _has_thinker(log: Log) -> bool:
+    """Between bots that answer at once the host's delays mean nothing, and are left out."""
+    by_seat = map(log.turn_times, range(len(log.result.players)))
+    return any(sum(turn.wall for turn in turns) > _THINKING * len(turns) for turns in by_seat)
+
+
+def _answer(answer: Answer, with_delay: bool) -> str:
     content = "".join(map(_said, answer.said))
     if cut_off := answer.cut_off:
         called = {"kind": cut_off.kind, "rule": cut_off.rule, "msg": cut_off.message}
         content += _bytes("FAULT", cut_off.evidence, **called)
     timing = answer.timing
-    delay = f' delay="{timing.delay:.6f}"' if timing.delay else ""
+    delay = f' delay="{timing.delay:.6f}"' if with_delay and timing.delay else ""
     return (
         f'<ANSWER seat="{answer.seat}" at="{answer.moment}" turn="{answer.turn}"'
         f' wall="{timing.wall:.6f}" charged="{timing.charged:.6f}"{delay}>{content}</ANSWER>'
