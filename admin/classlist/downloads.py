@@ -17,6 +17,7 @@ from referee.engine.files.text import single_spaced
 from referee.proxy.intake import list_submissions
 from referee.proxy.intake.names import is_junk
 from referee.proxy.intake.unpacking.archives import unzip
+from referee.proxy.intake.unpacking.files import MAX_BYTES
 
 _SYSTEMS = (
     (is_moodle_entry, read_moodle),
@@ -34,7 +35,11 @@ class Download(NamedTuple):
 
 @contextmanager
 def open_download(
-    path: Path, roster: Sequence[Person] = (), skip: Collection[Path] = (), as_bots: bool = False
+    path: Path,
+    roster: Sequence[Person] = (),
+    skip: Collection[Path] = (),
+    as_bots: bool = False,
+    max_size: int = MAX_BYTES,
 ) -> Iterator[Download]:
     """The files last as long as the block. `skip` are our own files, should they lie there.
 
@@ -44,7 +49,7 @@ def open_download(
         raise InputError("no such file or folder", str(path))
     with TemporaryDirectory(prefix="referee-download-") as unpacked:
         folder = path if path.is_dir() else Path(unpacked)
-        refused = {} if path.is_dir() else unzip(path, folder)
+        refused = {} if path.is_dir() else unzip(path, folder, max_size)
         ours = {each.resolve() for each in skip}
         download = _read(folder, not path.is_dir(), roster, ours, as_bots)
         if not download.handins:

@@ -10,6 +10,7 @@ from referee.admin.classlist.handin import Handin
 from referee.admin.classlist.join import Class, Student, join
 from referee.admin.classlist.roster import read_roster
 from referee.engine.files.writing import unused_name
+from referee.proxy.intake.unpacking.files import MAX_BYTES
 
 
 class Entry(NamedTuple):
@@ -26,6 +27,7 @@ def open_class_list(
     roster: Path | None = None,
     skip: Iterable[Path | None] = (),
     bots_keep_names: bool = False,
+    max_size: int = MAX_BYTES,
 ) -> Iterator[Class]:
     """The files last as long as the block. `skip` are our own files, should they lie there.
 
@@ -34,7 +36,7 @@ def open_class_list(
     """
     people = read_roster(roster) if roster else []
     ours = [path for path in (roster, *skip) if path]
-    with open_download(download, people, ours, bots_keep_names and not people) as opened:
+    with open_download(download, people, ours, bots_keep_names and not people, max_size) as opened:
         group = join(opened.handins, people)
         ignored = [f"Not taken for a submission: {'; '.join(opened.ignored)}"]
         yield group._replace(notices=[*group.notices, *(ignored if opened.ignored else [])])

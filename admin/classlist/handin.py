@@ -5,6 +5,8 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.proxy.intake import Override
+
 
 class Person(NamedTuple):
     """Every field is text, and empty when unknown."""
@@ -35,3 +37,5 @@ class Handin(NamedTuple):
     late: bool = False
     notes: tuple[str, ...] = ()
     problem: str | None = None  # Why it holds nothing to grade.
+    override: Override = Override()  # The instructor's word on how to build and run its bot.
+    commands: Mapping[str, str] = {}  # The instructor's for a second program, by the usual one.

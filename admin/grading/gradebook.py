@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from referee.admin.classlist.join import Class, Student
 from referee.admin.grading.late import Penalty
 from referee.admin.grading.marks import Mark, earned_interval, points_earned, points_text
-from referee.admin.grading.overrides import Overrides, SetPoints
+from referee.admin.grading.overrides import BY_THE_STAFF, MANUAL, Overrides, SetPoints
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.work import Work
 
@@ -22,6 +22,7 @@ class Grade(NamedTuple):
     settled: SetPoints | None = None  # A total that the instructor set.
     identical_to: Sequence[str] = ()
     extended_for: str = ""
+    mended_for: str = ""
 
     @property
     def name(self) -> str:
@@ -49,6 +50,9 @@ class Grade(NamedTuple):
             return EXCUSED if self.settled else UNGRADED
         return GRADED if self.work or self.settled else MISSING
 
+    def check_overrides(self) -> list[str]:
+        return [m.override for m in self.marks if m.override and m.override != BY_THE_STAFF]
+
     def remarks(self) -> list[str]:
         """For the instructor: these may name other students and hidden checks."""
         failures = [mark.summary for mark in self.marks if mark.score is None]
@@ -57,7 +61,8 @@ class Grade(NamedTuple):
             *failures,
             *([self.penalty.reason] if self.penalty else []),
             *([f"Extension: {self.extended_for}"] if self.extended_for else []),
-            *(f"Override: {mark.override}" for mark in self.marks if mark.override),
+            *([f"Command set: {self.mended_for}"] if self.mended_for else []),
+            *(f"Override: {reason}" for reason in self.check_overrides()),
             *([f"Override: {self.settled.reason}"] if self.settled else []),
             *([f"Identical to {'; '.join(self.identical_to)}."] if self.identical_to else []),
             *([] if self.student.matched else ["Not matched to the roster."]),
@@ -71,6 +76,21 @@ class Gradebook(NamedTuple):
     notices: Sequence[str] = ()
     changes: Sequence[str] | None = None  # None on a first run.
     jobs_run: int = 0
+
+    def ungraded(self) -> dict[str, list[str]]:
+        """The names of those who have no total, by each cause."""
+        names: dict[str, list[str]] = defaultdict(list)
+        for grade in self.grades:
+            causes = (
+                f"give points for '{check.name}' in the overrides file."
+                if check.options.kind == MANUAL and grade.work
+                else mark.summary
+                for check, mark in zip(self.rubric.checks, grade.marks, strict=True)
+                if mark.score is None and grade.status == UNGRADED
+            )
+            for cause in dict.fromkeys(causes):
+                names[cause].append(grade.name)
+        return names
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -141,7 +161,8 @@ def assemble(
             penalty = rubric.late and rubric.late.penalty(work.handin, own.extension)
             grade = Grade(student, work, marks[place], penalty, identical_to=twins[place])
         final = [own.applied(*each) for each in zip(names, grade.marks, strict=True)]
-        grades.append(grade._replace(marks=final, settled=own.total, extended_for=own.extended_for))
+        grade = grade._replace(extended_for=own.extended_for, mended_for=own.mended_for)
+        grades.append(grade._replace(marks=final, settled=own.total))
     return grades
 
 

@@ -1,6 +1,7 @@
 """The late policy."""
 
 import math
+import re
 from datetime import datetime, timedelta, tzinfo
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -9,6 +10,7 @@ from referee.admin.classlist.handin import Handin
 from referee.admin.grading.rubric_file import RubricFile
 from referee.admin.progress import counted
 from referee.engine.files.config_file import Config
+from referee.engine.files.errors import InputError, excerpt
 from referee.engine.files.units import parse_date, parse_duration
 
 Extension = timedelta | datetime  # More time, or a new deadline.
@@ -62,8 +64,22 @@ def read_late_policy(config: Config[RubricFile]) -> LatePolicy | None:
         raise config.error(("late", "timezone"), message) from None
     with config.at("late", "due"):
         due = parse_date(late.due, zone) if late.due else None
-    grace = timedelta(seconds=parse_duration(late.grace) if late.grace else 0)
+    with config.at("late", "grace"):
+        grace = _grace(late.grace or "0")
     return LatePolicy(late.per_day, late.at_most, due, grace, zone or (due.tzinfo if due else None))
+
+
+def _grace(text: str) -> timedelta:
+    """A duration, which unlike a time limit may be nothing, or a number of days."""
+    if days := re.fullmatch(r"(\d{1,3}(?:\.\d{1,4})?) ?(?:d|days?)", text.strip(), re.IGNORECASE):
+        return timedelta(days=float(days[1]))
+    if re.fullmatch(r"0+(?:\.0+)? ?(?:ms|s|m|min|h)?", text.strip(), re.IGNORECASE):
+        return timedelta()
+    try:
+        return timedelta(seconds=parse_duration(text))
+    except InputError:
+        advice = "write it like 15min, 2h or 1d, or 0 for none"
+        raise InputError(f"'{excerpt(text)}' is not a time of grace; {advice}") from None
 
 
 def _span(time: timedelta) -> str:

@@ -14,9 +14,9 @@ from referee.admin.grading.checks.base import Course
 from referee.admin.grading.exports import claim_folder, write_exports
 from referee.admin.grading.gradebook import Grade, Gradebook, assemble, changes, identical_groups
 from referee.admin.grading.marks import Mark, Ungraded
-from referee.admin.grading.overrides import read_overrides
+from referee.admin.grading.overrides import read_overrides, with_build_overrides
 from referee.admin.grading.rubric import Rubric
-from referee.admin.grading.work import Work, prepare_all
+from referee.admin.grading.work import Work, prepare_class
 from referee.admin.progress import counted
 from referee.admin.series.bots import sandbox_notice
 from referee.admin.series.fixtures import is_guessable
@@ -88,12 +88,7 @@ def mark_all(
     seed = master_seed(rubric, database)
     marks: dict[tuple[int, int], Mark] = {}
     with workers:
-        works = prepare_all(group.handins, rubric.course.builder, rubric.programs(), workers)
-        for student in group.students:
-            if student.handin is not None:
-                work, person = works[student.handin], student.person
-                names = person.team, person.name, person.login, person.github
-                works[student.handin] = work._replace(aliases=(*work.aliases, *names))
+        works = prepare_class(group, rubric.course.builder, rubric.programs(), workers)
         with rubric.course.scheduler(works, workers, database, deadline) as scheduler:
             # Hidden checks come last, so that a bot cannot carry them into what its author sees.
             for hidden in (False, True):
@@ -139,8 +134,9 @@ def open_class(
     if out and out.resolve().is_relative_to(top) and out.resolve().parent != top:
         # The next run would take the seed and the grades for a part of somebody's work.
         raise InputError("--out must lie apart from the submissions", str(out))
-    with open_class_list(submissions, lists.roster, (course.path, out, lists.overrides)) as group:
-        yield group
+    ours, limit = (course.path, out, lists.overrides), course.builder.environment.max_size
+    with open_class_list(submissions, lists.roster, ours, max_size=limit) as group:
+        yield with_build_overrides(lists.overrides, course, group) if lists.overrides else group
 
 
 def seed_warning(seed: int | None) -> Iterator[str]:

@@ -5,7 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.admin.classlist.handin import Handin
+from referee.admin.classlist.entries import entries
+from referee.admin.classlist.handin import Handin, Person
+from referee.admin.classlist.join import Class
 from referee.admin.grading.marks import Ungraded
 from referee.admin.series.bots import BotSource, prepare_bots, run_each
 from referee.admin.series.workers import Workers
@@ -25,7 +27,8 @@ class Work(NamedTuple):
     submission: Submission | None
     programs: Mapping[str, Bot | str]  # Text in place of a bot is a failure of ours.
     error: str | None = None  # Why we could not even read it.
-    aliases: Sequence[str] = ()  # What it may have been called in a contest.
+    aliases: Sequence[str] = ()  # What it may have been called in a contest, the likeliest first.
+    people: Sequence[Person] = ()  # Who gets its marks.
 
     def received(self) -> Submission:
         if self.submission is None:
@@ -62,8 +65,12 @@ def prepare_all(
 ) -> list[Work]:
     pool, reporter = workers.local, workers.reporter
     received = run_each(pool, partial(_receive, builder), handins, reporter, "submissions read")
-    unpacked = [each for each in received if isinstance(each, Submission)]
-    sources = [BotSource(each, run=run or None) for each in unpacked for run in runs]
+    sources = [
+        BotSource(each, run=handin.commands.get(run, run) or None)
+        for handin, each in zip(handins, received, strict=True)
+        if isinstance(each, Submission)
+        for run in runs
+    ]
     built = iter(prepare_bots(builder, sources, pool, reporter))
     return [
         Work(handin, each, {run: _bot_or_cause(next(built)) for run in runs})
@@ -73,10 +80,25 @@ def prepare_all(
     ]
 
 
+def prepare_class(
+    group: Class, builder: BotBuilder, runs: Collection[str], workers: Workers
+) -> list[Work]:
+    """As `prepare_all`, and each work knows whose it is."""
+    works = []
+    prepared = prepare_all(group.handins, builder, runs, workers)
+    for work, entry in zip(prepared, entries(group), strict=True):
+        people = [student.person for student in entry.members]
+        names = [name for p in people for name in (p.team, p.name, p.login, p.github) if name]
+        works.append(work._replace(aliases=(entry.name, *names), people=people))
+    return works
+
+
 def _receive(builder: BotBuilder, handin: Handin) -> Submission:
     if handin.problem:
         return Submission(_ANONYMOUS, FOLDER, "", None, (), handin.problem)
-    return builder.receive(handin.source, _ANONYMOUS)._replace(spec=FOLDER)
+    return builder.receive(handin.source, _ANONYMOUS)._replace(
+        spec=FOLDER, override=handin.override
+    )
 
 
 def _bot_or_cause(built: Bot | InputError | RefereeError) -> Bot | str:

@@ -12,6 +12,7 @@ _CANVAS_HEADER = "Student", "ID", "SIS User ID", "SIS Login ID", "Section"
 def grades_csv(book: Gradebook) -> str:
     checks = [check.name for check in book.rubric.checks]
     header = "name", "total", "status", *checks, "late_penalty", "id", "team", "submission", "notes"
+    lucky = any(grade.interval for grade in book.grades)
     rows = [
         (
             *(grade.name, number(grade.total), grade.status),
@@ -21,10 +22,11 @@ def grades_csv(book: Gradebook) -> str:
             grade.student.person.team,
             grade.work and grade.work.handin.name,
             " ".join(grade.remarks()),
+            *(map(number, grade.interval or (None, None)) if lucky else ()),
         )
         for grade in book.grades
     ]
-    return csv_text([header, *rows])
+    return csv_text([(*header, *(("total_low", "total_high") if lucky else ())), *rows])
 
 
 def canvas_csv(book: Gradebook) -> str:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from referee.admin.progress import counted
-from referee.cli.output import print_table, say
+from referee.cli.output import print_table, say, warn
 from referee.cli.output.progress import duration_text
-from referee.engine.files.errors import RefereeError, excerpt
+from referee.engine.files.errors import excerpt
 
 if TYPE_CHECKING:
     from referee.admin.grading.estimate import GradingEstimate
@@ -26,12 +26,17 @@ _MOST_COLUMNS = 8
 
 
 def show_class(book: "Gradebook", out: Path) -> None:
+    from referee.admin.grading.marks import interval_text
+
     checks = book.rubric.checks if len(book.rubric.checks) <= _MOST_COLUMNS else []
-    headers = "Name", f">Total of {book.rubric.points:g}", *(f">{c.name}" for c in checks), ""
+    luck = [">95% interval"] if any(grade.interval for grade in book.grades) else []
+    titles = [f">{check.name}{' (hidden)' if check.hidden else ''}" for check in checks]
+    headers = "Name", f">Total of {book.rubric.points:g}", *luck, *titles, ""
     rows = []
     for grade in book.grades:
-        scores = grade.total, *(mark.score for mark in grade.marks[: len(checks)])
-        rows.append((grade.name, *map(score_text, scores), _flags(grade)))
+        interval = [interval_text(grade.interval) if grade.interval else "" for _ in luck]
+        scores = [score_text(mark.score) for mark in grade.marks[: len(checks)]]
+        rows.append((grade.name, score_text(grade.total), *interval, *scores, _flags(grade)))
     say()
     print_table(headers, rows)
     zeros = [g for g in book.grades if g.work and g.total == 0]
@@ -66,14 +71,14 @@ def show_estimate(estimate: "GradingEstimate") -> None:
 
 
 def fail_if_ungraded(book: "Gradebook") -> None:
-    from referee.admin.grading.gradebook import UNGRADED
-
-    if ungraded := [grade for grade in book.grades if grade.status == UNGRADED]:
-        cause = next(mark.summary for mark in ungraded[0].marks if mark.score is None)
-        raise RefereeError(
-            f"{len(ungraded)} of {len(book.grades)} are ungraded, not zero. Mend the cause, and "
-            f"the same command finishes them. {ungraded[0].name}: {cause}"
-        )
+    if not (causes := book.ungraded()):
+        return
+    count = len({name for names in causes.values() for name in names})
+    warn(f"{count} of {len(book.grades)} are ungraded, not zero.")
+    for cause, names in causes.items():
+        warn(f"  {'; '.join(names)}: {cause}")
+    warn("Once that is settled, the same command finishes them.")
+    raise Exit(3)
 
 
 def _section(title: str, lines: Sequence[str]) -> None:
@@ -86,7 +91,7 @@ def score_text(score: float | None) -> str:
 
 
 def _flags(grade: "Grade") -> str:
-    overridden = grade.settled or any(mark.override for mark in grade.marks)
+    overridden = grade.settled or grade.mended_for or grade.check_overrides()
     flags = {
         grade.status: grade.status != "graded",
         "late": grade.penalty,
