@@ -20,6 +20,8 @@ class Cell(NamedTuple):
 
 
 class Piece(NamedTuple):
+    """The glyph "■" fills its cell, as a wall does. Nobody's number is a tile, coloured by size."""
+
     cell: str
     glyph: str  # One or two characters: a Unicode piece, or a letter.
     name: str
@@ -57,6 +59,7 @@ class Picture(NamedTuple):
     caption: str = ""  # Such as "Turn 12, phase A" or "Check".
     side_names: Sequence[str] = ()
     legend: Sequence[LegendEntry] = ()
+    text: str = ""  # Lines to show as they are, in a fixed-width font.
 
 
 class MoveNote(NamedTuple):

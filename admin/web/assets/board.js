@@ -29,6 +29,8 @@ const TOKENS = [
   "M-36-34h72v34q0 28-36 42q-36-14-36-42z",
 ];
 const NOBODYS = polygon(8, 40, 1 / 16);
+const BLOCK = { x: -45, y: -45, width: 90, height: 90, rx: 8 };
+const TILE_COLOURS = 12; // One for each doubling of a tile's number.
 const [OUTLINED, SOLID] = ["♔♕♖♗♘♙", "♚♛♜♝♞♟"];
 
 function paintOf(side, sides) {
@@ -58,7 +60,13 @@ function drawPiece({ glyph: wanted, name, side, note }, sides) {
   const figure = Math.max(OUTLINED.indexOf(glyph || "?"), SOLID.indexOf(glyph || "?"));
   const paint = paintOf(side, sides);
   const parts = [];
-  if (figure >= 0 && sides.length <= 2) {
+  if (wanted === "■") {
+    parts.push(svg("rect", { class: "wall", ...BLOCK }));
+  } else if (side === null && /^\d+$/.test(glyph)) {
+    const colour = Math.max(1, Math.min(TILE_COLOURS, Math.floor(Math.log2(glyph))));
+    parts.push(svg("rect", { class: `tile tile-${colour}`, ...BLOCK }));
+    parts.push(svg("text", { class: "letter", "font-size": Math.min(42, 112 / glyph.length) }, glyph));
+  } else if (figure >= 0 && sides.length <= 2) {
     parts.push(svg("text", { class: "figure body" }, asText(SOLID[figure])));
     if (paint === "white") parts.push(svg("text", { class: "figure lines" }, OUTLINED[figure]));
   } else {

@@ -22,8 +22,8 @@ class Interner:
         """`assets/frames.js` reads this back."""
         cells, pieces = self.add(tuple(picture.cells)), self._each(picture.pieces)
         cards = tuple(map(self._row, picture.cards))
-        words = self._each((picture.caption, tuple(picture.side_names), tuple(picture.legend)))
-        return self.add((cells, pieces, cards, *words))
+        words = picture.caption, tuple(picture.side_names), tuple(picture.legend), picture.text
+        return self.add((cells, pieces, cards, *self._each(words)))
 
     def _row(self, row: CardRow) -> int:
         return self.add((row.label, tuple(map(self._each, row.groups)), row.seat))

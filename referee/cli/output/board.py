@@ -15,12 +15,12 @@ _OUTLINES = {"square": "||||", "circle": "()()", "hex": "/\\\\/", "hex-pointy": 
 
 
 def draw(picture: Picture) -> str:
-    """The board, a key to its pieces, the cards and the caption, without control characters."""
+    """The board, a key to its pieces, the cards and the words, without control characters."""
     parts = []
     if picture.cells:
         labels, key = _labels(picture)
         parts += [_squares(picture.cells, labels) or _tiles(picture.cells, labels), key]
-    parts += [_cards(picture.cards), printable(picture.caption)]
+    parts += [_cards(picture.cards), printable(picture.text, keep="\n"), printable(picture.caption)]
     return "\n\n".join(part for part in parts if part)
 
 
@@ -35,7 +35,8 @@ def _labels(picture: Picture) -> tuple[dict[str, str], str]:
         shared = len(owners[glyph]) > 1 and side is not None
         glyph = printable(f"{glyph}{side}" if shared else glyph)
         labels[cell] = glyph + ":" * (shared and bool(note)) + printable(note)
-        keys.setdefault(side, {})[glyph] = printable(name)
+        if side is not None or not glyph.isdecimal():  # A tile's number needs no key.
+            keys.setdefault(side, {})[glyph] = printable(name)
     rows = [
         _wrapped(_side_name(picture, side), [f"{g} {keys[side][g]}" for g in sorted(keys[side])])
         for side in sorted(keys, key=lambda side: (side is None, side))
