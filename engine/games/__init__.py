@@ -6,6 +6,8 @@ GAMES = {
     "squadron": "referee.engine.games.squadron.game:Squadron",
     "hexwar": "referee.engine.games.hexwar.game:Hexwar",
     "chess": "referee.engine.games.chess.game:Chess",
+    "othello": "referee.engine.games.othello:Othello",
+    "2048": "referee.engine.games.twenty48:Twenty48",
 }
 
 _HEXWAR_SECTION = re.compile(
