@@ -102,9 +102,12 @@ def _motion(term: Term, screen: str, board: Board) -> str:
     line = line.replace("straight sideways", "sideways")
     if term.beyond:
         where = "next to it" if term.most == 1 else "that is first in line"
-        far = "any distance" if term.beyond == UNLIMITED else f"up to {term.beyond} {cell}s"
-        far = "just" if term.beyond == 1 else far
-        return f"hops {line} over {screen} {where}, landing {far} behind"
+        far = "just behind" if term.beyond == 1 else "any distance behind"
+        if term.whole < UNLIMITED:
+            far = f"behind it and at most {term.whole} steps from where it began"
+        elif 1 < term.beyond < UNLIMITED:
+            far = f"up to {term.beyond} {cell}s behind"
+        return f"hops {line} over {screen} {where}, landing {far}"
     if term.leap not in lines and term.most == 1:
         return f"leaps {leap} {heading}".rstrip() + (" unless blocked" if term.blockable else "")
     if term.most == 1:

@@ -13,7 +13,7 @@ class Term(NamedTuple):
     """A leap, repeated from `least` to `most` times in a line.
 
     A hopper (`beyond` above 0) must meet a piece within that distance, and lands at most
-    `beyond` steps behind it.
+    `beyond` steps behind it, and at most `whole` steps from where it began.
     """
 
     leap: Vector
@@ -21,6 +21,7 @@ class Term(NamedTuple):
     least: int = 1
     most: int = 1
     beyond: int = 0
+    whole: int = UNLIMITED
     blockable: bool = False
     moves: bool = True
     captures: bool = True

@@ -36,7 +36,8 @@ class Way(NamedTuple):
     def behind(self, board: Board, square: int) -> Iterable[int]:
         """The squares from which this way leads to `square` on an empty board without holes."""
         x, y = self.stride.vector
-        return islice(board.line(square, (-x, -y)), self.term.most + self.term.beyond)
+        steps = min(self.term.most + self.term.beyond, self.term.whole)
+        return islice(board.line(square, (-x, -y)), steps)
 
     def paths(self, board: Board, origin: int) -> dict[int, int]:
         """For a way that does not hop: each landing's bit, and the squares that must be empty."""
@@ -98,7 +99,7 @@ def follow(ray: Ray, term: Term, occupied: int, screens: int = EVERYWHERE) -> tu
             reached |= bit
         if bit & occupied:
             if term.beyond and bit & reached & screens:
-                return _landings(ray[count : count + term.beyond], occupied), bit
+                return _landings(ray[count : min(count + term.beyond, term.whole)], occupied), bit
             break
     return 0 if term.beyond else reached, 0
 

@@ -50,9 +50,11 @@ def read_directions(prefixes: str) -> tuple[str, ...]:
 def _terms(prefixes: str, atom: str, doubled: str, digits: str) -> list[Term]:
     rides = bool(doubled or digits) or atom in "RBQ"
     most = (int(digits or 0) or UNLIMITED) if rides else 1
-    beyond = 0
-    if "p" in prefixes or "g" in prefixes:  # A digit limits the part behind the screen.
-        most, beyond = UNLIMITED, int(digits or 0) or (1 if "g" in prefixes else UNLIMITED)
+    beyond, whole = 0, UNLIMITED
+    if "p" in prefixes or "g" in prefixes:
+        limit = int(digits or 0) or (1 if "g" in prefixes else UNLIMITED)
+        # A limit of 1 means just behind the screen. Any other counts from the piece.
+        most, beyond, whole = UNLIMITED, limit, UNLIMITED if limit == 1 else limit
     directions = read_directions(prefixes)
     terms = [
         Term(
@@ -60,6 +62,7 @@ def _terms(prefixes: str, atom: str, doubled: str, digits: str) -> list[Term]:
             directions,
             most=most,
             beyond=beyond,
+            whole=whole,
             moves="m" in prefixes or "c" not in prefixes,
             captures="c" in prefixes or "m" not in prefixes,
             initial="i" in prefixes,

@@ -132,7 +132,7 @@ def test_random_games_agree_with_fairy_stockfish(variant):
 BETZA = """
     W F D N A H C L Z J G K R B Q NN WW R4 W3 B2 Q2 fN fsN fhN rfN frN lbN blN vN sN rhN hrN hlN
     ffN rrN rvN bsN fsW vW flW rlW fF frF rfF sF fK fsK fhK bhK fsQ fhC mRcB mfsRcN fB2mW nN nD nA
-    nZ pR pB gQ gR mRcpR fgQ Q3N NR3 WfF FfW
+    nZ pR pB gQ gR mRcpR fgQ Q3N NR3 WfF FfW pR1 pR2 pR3 pB3 gQ2 gR4 mRcpR2 pQ4
 """.split()  # noqa: SIM905
 
 
