@@ -62,7 +62,13 @@ class BotBuilder:
             return self.prepare_folder(path, name)._replace(spec=spec)
         from referee.proxy.intake.command_bot import command_bot
 
-        return command_bot(spec, name, self._toolchains, self.base)
+        if not spec.startswith("uci:"):
+            return command_bot(spec, name, self._toolchains, self.base)
+        from referee.proxy.intake.engine_bot import as_engine, submission_in, with_option_files
+
+        if path := submission_in(spec, self._toolchains, self.base):
+            return as_engine(self.prepare_folder(path, name, "uci"), spec, self.base)
+        return with_option_files(command_bot(spec, name, self._toolchains, self.base), self.base)
 
     def prepare_folder(self, path: Path, name: str | None = None, speaks: Speaks = "xml") -> Bot:
         """A folder, an archive or a single file."""
@@ -131,6 +137,10 @@ class BotBuilder:
             )
             if bot.failure:
                 raise RefereeError(f"'{bot.name}' builds elsewhere, but not here: {bot.failure}")
+            if sent.speaks == "uci":
+                from referee.proxy.intake.engine_bot import as_engine
+
+                bot = as_engine(bot, sent.spec, self.base)
             return bot._replace(digest=sent.digest, notes=sent.notes)
         bot = self.prepare(sent.spec, sent.name)
         if not bot.trusted and bot.digest != sent.digest:

@@ -23,7 +23,7 @@ _SHELL_OPERATORS = ("|", "||", "&&", ";", "<", ">", ">>", "2>", "2>&1")
 
 def command_bot(spec: str, name: str | None, toolchains: Toolchains, base: Path) -> Bot:
     is_engine = spec.startswith("uci:")
-    first, *rest = _split(spec.removeprefix("uci:"), base)
+    first, *rest = split_command(spec.removeprefix("uci:"), base)
     arguments = _Arguments(base)
     program = _program(first, base, toolchains, is_alone=not rest)
     if interpreter := _interpreter(program, toolchains):
@@ -49,7 +49,7 @@ def command_bot(spec: str, name: str | None, toolchains: Toolchains, base: Path)
     return Bot(
         name or (files[0] if files and (tool or is_shell or interpreter) else Path(first)).stem,
         spec,
-        _digest(spec, [*own_program, *arguments.paths]),
+        digest_paths(spec, [*own_program, *arguments.paths]),
         command._replace(readable=tuple(dict.fromkeys(readable))),
         "tcp" if "{port}" in spec and not is_engine else "stdio",
         "uci" if is_engine else "xml",
@@ -93,8 +93,8 @@ class _Arguments:
         return str(path)
 
 
-def _split(line: str, base: Path) -> list[str]:
-    if line and os.path.isfile(base / line):  # The path of an engine, with spaces in it.
+def split_command(line: str, base: Path) -> list[str]:
+    if line and os.path.exists(base / line):  # The path of an engine, with spaces in it.
         return [line]
     try:
         words = _split_words(line)
@@ -161,7 +161,7 @@ def _languages_in(words: list[str], files: list[Path], toolchains: Toolchains) -
     return sorted(mentioned, key=lambda language: language.name)
 
 
-def _digest(spec: str, paths: list[Path]) -> str:
+def digest_paths(spec: str, paths: list[Path]) -> str:
     contents = []
     for path in paths:
         for each in sorted(path.rglob("*")) if path.is_dir() else [path]:

@@ -26,6 +26,8 @@ MISDEEDS = {
 
 
 def say(text):
+    if "--prefixed" in flags:
+        text = "".join(f"hm... {line}" for line in text.splitlines(keepends=True))
     sys.stdout.buffer.write(text.replace("\n", "\r\n" if "--crlf" in flags else "\n").encode())
     sys.stdout.flush()
 
@@ -46,6 +48,8 @@ def go(answer):
         say("\n  debug: thinking\n")
     if "--slow" in flags:
         time.sleep(0.1)
+    if "--musing" in flags:
+        say("so far the bestmove a1a1\n")
     say(MISDEEDS.get(answer, f"bestmove {answer} ponder a1a1\n"))
 
 

@@ -8,7 +8,7 @@ from referee.engine.files.errors import InputError, excerpt
 
 LIMITS = ("depth", "nodes", "movetime")
 
-_SETTING = re.compile(r"([^\W_][^=/\\]*)=(.*)", re.DOTALL)
+_SETTING = re.compile(r"[^\W_][^=/\\]*=.*", re.DOTALL)
 
 
 class EngineCommand(NamedTuple):
@@ -19,12 +19,12 @@ class EngineCommand(NamedTuple):
 
 def read_command(argv: Sequence[str]) -> EngineCommand:
     """A `--` before the settings leaves all earlier words to the program."""
-    command = list(argv)
-    settings: list[tuple[str, str]] = []
-    while len(command) > 1 and (setting := _SETTING.fullmatch(command[-1])):
-        if not command.pop().isprintable():
-            raise InputError(f"'{excerpt(setting[0])}' holds a control character")
-        settings.insert(0, (setting[1].strip(), setting[2].strip()))
+    command, settings = list(argv[: first_setting(argv)]), []
+    for word in argv[len(command) :]:
+        if not word.isprintable():
+            raise InputError(f"'{excerpt(word)}' holds a control character")
+        name, _, value = word.partition("=")
+        settings.append((name.strip(), value.strip()))
     if command[-1] == "--":
         command.pop()
     elif settings and len(command) > 1 and command[-1].isalpha() and command[-1].istitle():
@@ -36,6 +36,13 @@ def read_command(argv: Sequence[str]) -> EngineCommand:
     options = {name: value for name, value in settings if name not in LIMITS}
     limits = {name: _limit(name, value) for name, value in settings if name in LIMITS}
     return EngineCommand(tuple(command), options, limits)
+
+
+def first_setting(argv: Sequence[str]) -> int:
+    index = len(argv)
+    while index > 1 and _SETTING.fullmatch(argv[index - 1]):
+        index -= 1
+    return index
 
 
 def _limit(name: str, value: str) -> int:

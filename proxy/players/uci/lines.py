@@ -6,6 +6,7 @@ A foul's evidence is written as XML, so that the foul's test case gives the same
 import re
 from collections import deque
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from referee.engine.files.errors import excerpt
 from referee.engine.foul import Foul
@@ -14,6 +15,8 @@ from referee.proxy.protocol.framing import MAX_BYTES
 from referee.proxy.protocol.message import element
 from referee.proxy.protocol.rules import STARTUP_TIMEOUT, TIMEOUT, TOO_LARGE, UNKNOWN_MESSAGE
 
+_COMMANDS = ("id", "option", "uciok", "readyok", "bestmove", "info")
+_BEST_MOVE = re.compile(r"bestmove (\S+)(?: ponder \S+)?")
 _WORTH_READING = re.compile(r"^(?>(?:[^\S\n]|\ufeff)*)(?!info\b)(.+)", re.MULTILINE)
 
 
@@ -27,8 +30,8 @@ class EngineOutput:
         """During start-up, when engines print banners and whatever else they like."""
         line = ""
         try:
-            while (line := self._next()).split()[0] != word:
-                yield line
+            while word not in ((line := self._next()).split()[0], _command(line)):
+                yield _command(line)
         except Foul as foul:
             note = f"The engine had yet to say '{word}'."
             note += f" Its last line was '{excerpt(line.rstrip())}'." if line else ""
@@ -42,6 +45,9 @@ class EngineOutput:
         stray = ""
         try:
             while (words := (line := self._next()).split())[0] != "bestmove":
+                if late := _BEST_MOVE.fullmatch(_command(line)):
+                    stray = ""
+                    return self._last_move(late[1])
                 stray = stray or line.rstrip()
         except Foul as foul:
             if stray and foul.rule == TIMEOUT.name:
@@ -49,6 +55,17 @@ class EngineOutput:
                 raise UNKNOWN_MESSAGE.broken(problem, _as_xml(stray[:2000])) from None
             raise self._explained(foul, "The engine had yet to say 'bestmove'.") from None
         return words[1] if len(words) > 1 else ""
+
+    def _last_move(self, move: str) -> str:
+        """`thinking... bestmove e2e4` may be a line of debugging, with the answer still to come."""
+        self._channel.send(b"isready\n")
+        answers: list[str] = []
+        while (command := _command(line := self._next())) != "readyok":
+            if (words := line.split())[0] == "bestmove":
+                answers += words[1:2]
+            elif later := _BEST_MOVE.fullmatch(command):
+                move = later[1]
+        return answers[0] if answers else move
 
     def _next(self) -> str:
         """The next line that is neither blank nor `info`."""
@@ -68,6 +85,11 @@ class EngineOutput:
             note += f" '{excerpt(self._unfinished)}' arrived without a newline."
         first, newline, rest = foul.message.partition("\n")
         return Foul(foul.kind, foul.rule, f"{first} {note}{newline}{rest}")
+
+
+def _command(line: str) -> str:
+    """The line from its first command on: UCI skips unknown words, and reads the rest."""
+    return " ".join(dropwhile(lambda word: word not in _COMMANDS, line.split()))
 
 
 def _as_xml(line: str) -> bytes:

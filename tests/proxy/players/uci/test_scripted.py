@@ -44,6 +44,12 @@ def test_banners_debug_lines_info_floods_and_crlf_are_no_foul():
     assert (log.result.reason, fouls(log)) == ("checkmate", [None, None])
 
 
+@pytest.mark.parametrize("flags", ["--prefixed", "--musing", "--prefixed --musing --chatty"])
+def test_unknown_words_before_a_command_are_skipped_and_the_real_answer_counts(flags):
+    log = play("chess", scripted(f"{flags} {FOOLS_MATE} Hash=8"), ENGINE)
+    assert (log.result.reason, fouls(log)) == ("checkmate", [None, None])
+
+
 @pytest.mark.parametrize(
     ("answer", "kind", "rule", "words"),
     [
