@@ -252,7 +252,7 @@ LIMITS = [
     Limit("openings: bytes", "run c.yml --dry-run",
           filled("o.epd", "", "k7/8/8/8/8/8/8/KQ6 w - - 0 1@\n",
                  beside=PLAYER | {"c.yml": CONTEST + "openings: o.epd"}),
-          MIB, 10 * GIB, TOO_BIG, slow=True),
+          256 * MIB, 10 * GIB, TOO_BIG, slow=True),
     Limit("rubric: bytes", GRADE, filled("rubric.yml", RUBRIC, "# @\n", beside=CLASS),
           SMALL, 10 * GIB, TOO_BIG),
     Limit("roster: bytes", f"{GRADE} --roster r.csv",

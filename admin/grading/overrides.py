@@ -160,7 +160,9 @@ def _apply(row: CsvRow, rubric: Rubric, overrides: Overrides) -> None:
     elif not reason:
         raise InputError("give a 'reason': it is the record of why this mark was changed")
     elif not (points or extension or builds):
-        raise InputError("give either 'points', an 'extension', or a command under 'run' or 'build'")
+        raise InputError(
+            "give either 'points', an 'extension', or a command under 'run' or 'build'"
+        )
     known = check or _key(name) in ("", "total") or (_key(name) == _FEST and not points)
     if (points or builds) and not known:
         hint = suggest(name, [check.name for check in rubric.checks])

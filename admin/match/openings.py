@@ -1,26 +1,72 @@
-"""A file of start positions: one a line, and for chess as FEN or EPD."""
+"""Start positions from a book: one a line, and for chess as FEN, EPD or PGN."""
 
-from referee.engine.files.errors import InputError
-from referee.engine.files.text import Source
-from referee.engine.game import Game, position_in
+import gzip
+import io
+import re
+import zipfile
+import zlib
+from pathlib import Path
+from random import Random
 
-MAX_OPENINGS_BYTES = 1024 * 1024  # Some 15,000 positions, which take a few seconds to check.
+from referee.engine.books import entries_in
+from referee.engine.files.errors import InputError, excerpt
+from referee.engine.files.text import Source, decode, plain_lines, read_bytes, text_source
+from referee.engine.game import Game
+from referee.proxy.bot import MIB
+
+MAX_OPENINGS_BYTES = 256 * MIB  # The largest of Stockfish's books has 2.6 million positions.
+_STRAY_NULS = re.compile(r"\0{1,4}$|\0(?<![^\n]\0)", re.MULTILINE)
+_MOST_USED = MIB  # Some 15,000 positions, which take a few seconds to check.
+
+
+def read_book(path: Path, game: Game, seats: int) -> list[str]:
+    """A book as it is published: also zipped or gzipped, or with a NUL at the end of each line."""
+    text = plain_lines(decode(_unpacked(path)).unicode_markup or "")
+    return read_openings(text_source(str(path), _STRAY_NULS.sub("", text)), game, seats)
 
 
 def read_openings(source: Source, game: Game, seats: int) -> list[str]:
-    """Every position is checked, so that a bad one cannot turn up hours into a contest."""
+    """Every position is checked, so that a bad one cannot turn up hours into a contest.
+
+    A large book gives a sample, which is always the same, so that a contest can resume.
+    """
     positions, rules = [], game.for_deal(0)
-    for number, line in enumerate(source.text.split("\n"), 1):
-        if not (line := line.replace("\ufeff", "").strip()) or line.startswith("#"):
-            continue
+    share, chance = _MOST_USED / max(len(source.text.rstrip("\n")), 1), Random(0)
+    for entry in entries_in(rules, source.text):
         try:
-            if (position := position_in(game, line)) is None:
+            if chance.random() >= share or (position := entry.read(entry.text)) is None:
                 continue
             if outcome := rules.start(seats, 0, position).outcome():
                 raise InputError(f"the game is already over in this position: {outcome.reason}")
         except InputError as error:
-            raise source.error(error.message, number) from None
+            raise source.error(error.message, entry.line) from None
         positions.append(position)
     if not positions:
         raise source.error("there is no position in this file; write one on each line")
     return positions
+
+
+def _unpacked(path: Path) -> bytes:
+    data = read_bytes(path, MAX_OPENINGS_BYTES)
+    try:
+        if path.suffix.lower() == ".gz":
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_OPENINGS_BYTES + 1)
+        elif path.suffix.lower() == ".zip":
+            archive = zipfile.ZipFile(io.BytesIO(data))
+            data = archive.open(_book_in(archive, path)).read(MAX_OPENINGS_BYTES + 1)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError) as error:
+        problem = f"cannot unpack this ({excerpt(str(error))}); download it again, or unpack it"
+        raise InputError(problem, str(path)) from None
+    if len(data) > MAX_OPENINGS_BYTES:
+        problem = f"unpacked, it is larger than the limit of {MAX_OPENINGS_BYTES // MIB} MiB"
+        raise InputError(problem, str(path))
+    return data
+
+
+def _book_in(archive: zipfile.ZipFile, path: Path) -> str:
+    files = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n]
+    books = [name for name in files if name.lower().endswith((".epd", ".fen", ".pgn"))] or files
+    if len(books) != 1:
+        problem = f"this zip holds {len(books)} books; unpack it, and name the one to use"
+        raise InputError(problem, str(path))
+    return books[0]

@@ -48,7 +48,10 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def decode_source(name: str, data: bytes) -> Source:
-    text = plain_lines(decode(data).unicode_markup or "")
+    return text_source(name, plain_lines(decode(data).unicode_markup or ""))
+
+
+def text_source(name: str, text: str) -> Source:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError("this is not a text file; save it as UTF-8 text", name, line)

@@ -10,7 +10,6 @@ _COMMENT = re.compile(r"^[;%].*|(?:^|\s)(?:#|//).*")
 _HEADING = re.compile(r"\W*|.*\b(fens?|epd|positions?|openings?)\b.*|sep=.", re.IGNORECASE)
 _DASH = re.compile("[–—−]")
 _ONE_RANK = re.compile(r"\S+\s+[wb]\b")
-_PGN = re.compile(r'\[\w+\s+"|1\.\s*[a-hN][a-h]?[1-8]\b')
 _SEPARATORS = "\"'“”‘’,;|"
 _TOKEN = re.compile(rf"[^\s{_SEPARATORS}]+|\S")
 _COUNTER = re.compile(r"\b(hmvc|fmvn)\s+([^\s;]+)")
@@ -18,10 +17,7 @@ _COUNTER = re.compile(r"\b(hmvc|fmvn)\s+([^\s;]+)")
 
 def fen_in(line: str) -> str | None:
     """The FEN without what books and spreadsheets put around it. None for a comment or heading."""
-    line = line[:_LONGEST_READ]
-    if _PGN.match(line) and not line.startswith("[FEN"):
-        raise InputError("this is PGN; give the positions as FEN or EPD, one on each line")
-    line = _DASH.sub("-", _COMMENT.sub("", line))
+    line = _DASH.sub("-", _COMMENT.sub("", line[:_LONGEST_READ]))
     if "/" not in line and _HEADING.fullmatch(line):
         return None
     if "/" not in line and not _ONE_RANK.match(line):

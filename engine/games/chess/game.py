@@ -1,14 +1,15 @@
 """The game `chess`: a shipped variant, or a variant file of the user's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeGuard
 
 from referee.engine.board import BoardGame
+from referee.engine.books import Entry, entries_in, line_entries
 from referee.engine.census import Vocabulary
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.files.text import Source
 from referee.engine.files.yaml_node import YamlNode
-from referee.engine.game import Game, GameSpec, position_in
+from referee.engine.game import Game, GameSpec
 from referee.engine.games.chess.explain.reasons import reasons_in
 from referee.engine.games.chess.fen import check_position, read_fen, settled
 from referee.engine.games.chess.model.bits import squares_of
@@ -170,11 +171,12 @@ def is_two_sided_chess(game: Game) -> TypeGuard[Chess]:
     return isinstance(game, Chess) and len(set(game.sides(game.seats[0]))) == 2
 
 
-@position_in.register
-def _fen_in(game: Chess, line: str) -> str | None:
+@entries_in.register
+def _chess_entries(game: Chess, book: str) -> Iterator[Entry]:
     from referee.engine.games.chess.epd import fen_in
+    from referee.engine.games.chess.pgn_book import is_pgn, pgn_entries
 
-    return fen_in(line)
+    return pgn_entries(game, book) if is_pgn(book) else line_entries(book, fen_in)
 
 
 def _shipped(name: str) -> Source:

@@ -5,14 +5,17 @@ import re
 from referee.engine.games.chess.model.bits import squares_of
 from referee.engine.games.chess.model.position import Move, Position
 from referee.engine.games.chess.model.variant import Variant
-from referee.engine.games.chess.movegen.attacks import gives_check, in_check
+from referee.engine.games.chess.movegen.attacks import gives_check, in_check, is_safe
+from referee.engine.games.chess.movegen.castling import legal_castles
 from referee.engine.games.chess.movegen.legal import groups, has_move, main_moves, placements
+from referee.engine.games.chess.movegen.moves import moves_of
 from referee.engine.games.chess.movegen.turns import after
 
 SQUARE = re.compile(r"[a-z][0-9]+")
 MOVE_TEXT = re.compile(
     r"([a-z][0-9]{1,2})([a-z][0-9]{1,2})[a-z]?(?:,(?:[a-z][0-9]{1,2}){2}[a-z]?)*"
 )
+_SAN = re.compile(r"([A-Z])?([a-z])??([0-9]*)[x:-]?([a-z][0-9]+)(?:=?([A-Za-z]))?")
 
 
 def move_text(variant: Variant, move: Move) -> str:
@@ -48,7 +51,7 @@ def legal_texts(position: Position) -> list[str]:
 def san(position: Position, move: Move) -> str:
     variant, names = position.variant, position.variant.board.names
     if move.rook:
-        text = "O-O" if move.rook[0] > move.origin else "O-O-O"
+        text = _castle(move)
     else:
         takes = "x" if move.victims else ""
         landings = [takes + names[at] for at in (*move.stops, move.target)]
@@ -60,6 +63,32 @@ def san(position: Position, move: Move) -> str:
     result = after(position, move)
     mated = in_check(result, result.side) and not result.verdict and not has_move(result)
     return text + ("#" if mated else "+" if gives_check(result, position.side) else "")
+
+
+def read_san(position: Position, text: str) -> str | None:
+    """Also takes what books write loosely: a needless file or rank, `e2e4`, `0-0`, `e8Q`."""
+    variant, names = position.variant, position.variant.board.names
+    text, moves = text.rstrip("+#!?"), []
+    if (castle := text.replace("0", "O")) in ("O-O", "O-O-O"):
+        moves = [move for move in legal_castles(position) if _castle(move) == castle]
+    elif (parts := _SAN.fullmatch(text)) and parts[4] in variant.board.squares:
+        letter, file, rank, square, becomes = parts.groups("")
+        target = variant.board.squares[square]
+        moves = [
+            move
+            for at in squares_of(position.armies[position.side])
+            if position.man(at).kind.letter == (letter or "P") or (file and rank and not letter)
+            if file in ("", names[at][0]) and rank in ("", names[at][1:])
+            for move in moves_of(position, at, 1 << target)
+            if move.target == target and is_safe(position.moved(move))
+            if becomes.upper() == (variant.men[move.becomes].kind.letter if move.becomes else "")
+        ]
+    return move_text(variant, moves[0]) if len(moves) == 1 else None
+
+
+def _castle(move: Move) -> str:
+    assert move.rook
+    return "O-O" if move.rook[0] > move.origin else "O-O-O"
 
 
 def _mover(position: Position, move: Move) -> str:

@@ -89,6 +89,10 @@ class ChessState(BoardState):
         """A legal move of this position in standard algebraic notation."""
         return notation.san(self._position, self._find(move)[0])
 
+    def read_san(self, text: str) -> str | None:
+        """The one legal move that is written so in algebraic notation."""
+        return notation.read_san(self._position, text)
+
     def explain(self, move: str) -> MoveNote:
         from referee.engine.games.chess.explain.drawing import explain
 

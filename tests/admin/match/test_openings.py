@@ -1,6 +1,12 @@
+import gzip
+import zipfile
+from random import Random
+
+import chess.pgn
 import pytest
 
-from referee.admin.match.openings import read_openings
+from referee.admin.match import openings
+from referee.admin.match.openings import read_book, read_openings
 from referee.engine.files.errors import InputError
 from referee.engine.files.text import Source, decode_source
 from referee.engine.registry import find_game, list_games
@@ -66,8 +72,7 @@ def test_a_variants_own_fields_are_kept():
         (FEN.replace(" b ", " x "), "side to move"),
         (FEN.replace(" 3 ", " -3 "), "whole number"),
         (f"{EPD} hmvc many;", "whole number"),
-        ('[Event "Opening suite"]', "this is PGN"),
-        ("1. e4 e5 2. Nf3", "this is PGN"),
+        ("1. e4 e5 2. Nf3", "no FEN or EPD on this line"),
         (f"position fen {FEN} moves e7e5", "these moves lead to"),
         ("rnb1kbnr/pppp1ppp/8/4p3/6Pq/5P2/PPPPP2P/RNBQKBNR w KQkq -", "already over.*checkmate"),
         ("e2e4 e7e5", "no FEN or EPD on this line"),
@@ -82,3 +87,76 @@ def test_a_bad_line_is_named(line, problem):
 def test_a_file_without_positions_is_refused(name):
     with pytest.raises(InputError, match="no position"):
         starts("# Nothing yet.\n", name)
+
+
+SICILIAN = "rnbqkbnr/pp1ppppp/8/2p5/4P3/5N2/PPPP1PPP/RNBQKB1R b KQkq - 1 2"
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        '[Event "?"]\n[Result "*"]\n\n1. e4 c5 2. Nf3 *',
+        '[Eco "B27"]\n1.e4 {best (by\ntest)} c5! $1 (1... e5 (1... e6) 2. f4) 2.Nf3 ; d6\n1/2-1/2',
+        f'[SetUp "1"]\n[FEN "{EPD} 0 1"]\n\n1... c5 2. Ngf3 1-0',
+        "1. e2e4 c7-c5 2. g1f3",
+    ],
+)
+def test_a_pgn_book_gives_the_last_position_of_each_game(game):
+    assert starts(f"{game}\n\n{game}\n") == [SICILIAN] * 2
+
+
+def test_pgn_is_read_as_python_chess_writes_it():
+    chance, boards = Random(4), [chess.Board() for _ in range(6)]
+    for board in boards:
+        while board.ply() < 120 and not board.is_game_over(claim_draw=True):
+            moves = list(board.legal_moves)
+            special = [m for m in moves if board.is_castling(m) or board.is_en_passant(m)]
+            board.push(chance.choice(special or moves))
+        board.pop()
+    book = "\n\n".join(str(chess.pgn.Game.from_board(board)) for board in boards)
+    assert "O-O" in book and "=" in book
+    assert [fen.split()[:3] for fen in starts(book)] == [b.fen().split()[:3] for b in boards]
+
+
+@pytest.mark.parametrize("moves", ["1. e4 e5 2. Nf6", "1. d4 d5 2. Nf3 e6 3. Nd2", "1. e4 ??x"])
+def test_a_bad_or_ambiguous_move_is_named_with_its_game(moves):
+    with pytest.raises(InputError, match=r"book:4: error: '.+' is not one legal move"):
+        starts(f'[Event "a"]\n1. e4\n\n[Event "b"]\n{moves}')
+
+
+def zipped(path, **members):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return path
+
+
+def test_a_book_is_read_as_it_is_published(tmp_path):
+    data = f"{FEN}\0\r\n{FEN} id two;\0\0\n\0{FEN}\0".encode()
+    (tmp_path / "a.epd").write_bytes(data)
+    (tmp_path / "a.epd.gz").write_bytes(gzip.compress(data))
+    zipped(tmp_path / "a.epd.ZIP", **{"README": "Hi", "a.epd": data, "__MACOSX/a.epd": "x"})
+    books = [read_book(path, find_game("chess"), 2) for path in tmp_path.iterdir()]
+    assert books == [[FEN] * 3] * 3
+
+
+def test_a_large_book_gives_the_same_sample_of_all_its_parts(monkeypatch):
+    monkeypatch.setattr(openings, "_MOST_USED", 6000)
+    book = "\n".join(f"{EPD} 0 {number}" for number in range(1, 1001))
+    numbers = [int(fen.split()[-1]) for fen in starts(book)]
+    assert 70 < len(numbers) < 130 and numbers[0] < 50 and numbers[-1] > 950
+    assert starts(book) == starts(book)
+
+
+def test_a_book_that_cannot_be_unpacked_says_why(tmp_path, monkeypatch):
+    monkeypatch.setattr(openings, "MAX_OPENINGS_BYTES", 2**20)
+    (tmp_path / "cut.gz").write_bytes(gzip.compress(FEN.encode())[:20])
+    (tmp_path / "book.bin").write_bytes(b"\x46\x3b\x96\0\x16\x91\xfc\x9c" * 9)
+    for path, problem in {
+        tmp_path / "cut.gz": "cannot unpack this",
+        tmp_path / "book.bin": "not a text file",
+        zipped(tmp_path / "two.zip", **{"a.epd": FEN, "b.pgn": "1. e4"}): "holds 2 books",
+        zipped(tmp_path / "bomb.zip", a="\n" * 2**21): "larger than the limit of 1 MiB",
+    }.items():
+        with pytest.raises(InputError, match=problem):
+            read_book(path, find_game("chess"), 2)
