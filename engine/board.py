@@ -2,7 +2,7 @@
 
 import copy
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Self, TypeVar
 
@@ -91,15 +91,21 @@ def worth(state: BoardState, side: int) -> float:
     return _WON if side in outcome.places[0] else -_WON
 
 
-def play_as_mutant(state: BoardState, move: str, mutant: str) -> None:
-    """Plays the move as the mutant of this name would."""
+def counts_for_mutant(mutant: str | None, judge: Callable[[bool], None]) -> bool:
+    """Judges a move as the mutant of this name would, and says whether it is then made.
+
+    `judge` raises any foul, and is told whether it may make the move.
+    """
+    remembers = mutant != _FORGETS_MOVES.name
     try:
-        (state.copy() if mutant == _FORGETS_MOVES.name else state).play(move)
+        judge(remembers)
     except Foul as foul:
-        if mutant not in (foul.rule, foul.reason):
+        if not mutant or mutant not in (foul.rule, foul.reason):
             raise
+        return False
     if mutant == _REFUSES_MOVES.name:
         raise ILLEGAL_MOVE.broken("refused")
+    return remembers
 
 
 def illegal_move(move: str, why: str, legal: Sequence[str], reason: str = "") -> Foul:

@@ -23,13 +23,14 @@ def checked_score(state: State, seat: int) -> float | None:
     if given is None:
         return None
     try:
-        if isinstance(given, str | bytes | complex) or getattr(given, "ndim", 0):
+        if isinstance(given, str | bytes | complex) or getattr(given, "shape", ()) != ():
             raise TypeError
         score = int(given) if isinstance(given, Integral) else float(given)
     except (TypeError, ValueError, OverflowError):
         score = math.nan
     if not abs(score) < _LARGEST_SCORE:
-        raise _failure(state, "score", given, "a score must be a finite number, under 2**63")
+        problem = f"a score that cannot be stored: {excerpt(repr(given))}"
+        raise _failure(state, "score", problem, "it must be a finite number, under 2**63")
     return score
 
 
@@ -38,11 +39,11 @@ def checked_outcome(state: State) -> Outcome | None:
     if given is None:
         return None
     if not (hasattr(given, "reason") and hasattr(given, "places")):
-        raise _failure(state, "outcome", given, "it must return an Outcome, or None")
+        raise _failure(state, "outcome", excerpt(repr(given)), "it must return an Outcome, or None")
     try:
         places = [_sides(group) for group in given.places]
     except (TypeError, ValueError):
-        raise _failure(state, "outcome", given, _PLACES) from None
+        raise _failure(state, "outcome", excerpt(repr(given)), _PLACES) from None
     return Outcome(str(given.reason), places)
 
 
@@ -60,7 +61,9 @@ def observation_json(state: State, seat: int) -> str | None:
     try:
         return json.dumps(given, allow_nan=False, separators=(",", ":"), default=_from_numpy)
     except (TypeError, ValueError) as error:
-        raise _failure(state, "observation", given, f"it must be JSON ({error})") from None
+        raise _failure(
+            state, "observation", excerpt(repr(given)), f"it must be JSON ({error})"
+        ) from None
 
 
 def checked_observation(state: State, seat: int) -> Any:
@@ -74,7 +77,7 @@ def _from_numpy(value: Any) -> Any:
     return value.tolist()
 
 
-def _failure(state: State, method: str, given: object, wanted: str) -> RefereeError:
+def _failure(state: State, method: str, given: str, wanted: str) -> RefereeError:
     code = getattr(getattr(state, method), "__code__", None)
     place = f"{code.co_filename}:{code.co_firstlineno}: " if code else ""
-    return RefereeError(f"{place}the game's {method}() gave {excerpt(repr(given))}; {wanted}")
+    return RefereeError(f"{place}the game's {method}() gave {given}; {wanted}")

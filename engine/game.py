@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from functools import singledispatch
 from typing import Any, ClassVar, NamedTuple
 
 from referee.engine.census import Census, Vocabulary
@@ -144,9 +143,3 @@ class Game(ABC):
             *most, last = map(str, self.seats)
             allowed = f"{', '.join(most)} or {last}" if most else last
             raise InputError(f"{self.name} is for {allowed} players, not {seats}")
-
-
-@singledispatch  # Not a method, which a member of a user's game might have the name of.
-def position_in(game: Game, line: str) -> str | None:
-    """The position on a line of an openings file, or None if the line is to be passed over."""
-    return line

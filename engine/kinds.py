@@ -7,6 +7,7 @@ a game that has not asked for it, because the game may have a member of its own 
 import math
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from itertools import product
 from random import Random
 from typing import Any, Literal, NamedTuple, Self
 
@@ -90,8 +91,18 @@ class SimultaneousState(BoardState):
         state.play_step(moves)
         return state
 
+    def perft(self, depth: int) -> int:
+        """The number of sequences of exactly `depth` steps."""
+        seats = self.seats_to_move()
+        if not depth or not seats or self.outcome():
+            return int(not depth)
+        steps = (
+            dict(zip(seats, moves, strict=True)) for moves in product(*map(self.moves_for, seats))
+        )
+        return sum(self.after_step(step).perft(depth - 1) if depth > 1 else 1 for step in steps)
+
     def to_move(self) -> int:
-        return next(iter(self.seats_to_move()), 0)
+        return min(self.seats_to_move(), default=0)
 
     def moves(self) -> Sequence[str]:
         return self.moves_for(self.to_move()) if self.seats_to_move() else ()
@@ -109,7 +120,7 @@ class SimultaneousState(BoardState):
 
 
 class UnwritableState(BoardState):
-    """A state that no text brings back. `start` is never given a position.
+    """A state that no text brings back. `start` ignores any position.
 
     A situation is then a seed and the moves so far, so those must decide everything.
     """
@@ -139,7 +150,7 @@ class RevealingState(BoardState):
 
     @abstractmethod
     def revealed_move(self, move: str, mover: int, seat: int) -> str | None:
-        """What `seat` is told of a legal move of another's, or None. Asked before it is played."""
+        """What `seat` is told of another seat's move, or None. Asked once it has been played."""
 
 
 def default_measure(game: Game, seats: int) -> Measure:

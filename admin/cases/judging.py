@@ -1,17 +1,24 @@
 """Judges a case: with our own admin, with a bot in its situation, or with a tester."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 from referee.admin.cases.reading import CASE, ESAC, Case, load_case
-from referee.admin.cases.verdict import Verdict, after_clean_turn, after_foul, invalid, skipped
-from referee.admin.match.conversation import converse
+from referee.admin.cases.verdict import (
+    Verdict,
+    after_clean_turn,
+    after_foul,
+    after_resigning,
+    invalid,
+    skipped,
+)
+from referee.admin.match.conversation import Conversation, converse
 from referee.admin.match.settings import MatchSettings
 from referee.engine.files.errors import InputError
 from referee.proxy.bot import Bot
-from referee.proxy.players.player import GameNotOffered, Player, ProxyPlayer
+from referee.proxy.players.player import GameNotOffered, ProxyPlayer
 from referee.proxy.players.script import SCRIPT_ENDED, ScriptedChannel
 from referee.proxy.protocol.exchange import REGISTER, TURN, Exchange, Registering
 from referee.proxy.protocol.framing import Framer
@@ -28,6 +35,7 @@ class Subjects(NamedTuple):
     player: Bot | None = None
     tester: Bot | None = None
     seed: int = 0
+    overrides: Collection[str] = ()  # "time" or "startup", where a case's own is not to count.
 
 
 def run_case(path: Path, subjects: Subjects | None = None, plugin: str | None = None) -> Verdict:
@@ -37,6 +45,8 @@ def run_case(path: Path, subjects: Subjects | None = None, plugin: str | None = 
     except InputError as error:
         return invalid(str(path), error)
     if subjects and subjects.player and (case.root == CASE or not subjects.tester):
+        if ("startup" if case.moment == REGISTER else "time") in subjects.overrides:
+            case = case._replace(seconds=None)
         try:
             verdict = judge_player(case, subjects.player, subjects.settings, subjects.seed)
         except GameNotOffered as refusal:  # A folder may hold the cases of many games.
@@ -76,32 +86,41 @@ def judge_script(case: Case, mutant: str | None = None) -> Verdict:
 
 def judge_player(case: Case, bot: Bot, settings: MatchSettings, seed: int = 0) -> Verdict:
     """Puts the bot into the case's situation. Only a CASE can ask for more than a legal turn."""
-    from referee.admin.match.play import start_player
-
     if case.moment == TURN and (why := case.setup.unplayable()):
         return skipped(case, why)
-    with closing(start_player(bot, case.game, settings, seed)) as player:
-        return _try_player(case, player, settings)
-
-
-def _try_player(case: Case, player: Player, settings: MatchSettings) -> Verdict:
-    seconds = settings.time.seconds
-    exchange: Exchange = Registering(0, case.dialect.grammar)
-    foul = converse(player, exchange, settings.startup).foul
-    following = [] if case.moment == REGISTER else [case.setup.lead_in()]
-    if case.moment == TURN:
-        following.append(next(case.setup.exchanges(seconds)))
-    elif following and following[0].moment != case.moment:
-        following.append(case.setup.notice(case.moment))
-    while following and not foul:
-        exchange = following.pop(0)
-        foul = converse(player, exchange, seconds).foul
-    player.send(Goodbye("The case is over."))
-    if foul:
-        return after_foul(case, CASE, foul)
+    exchange, talk = ask_player(case, bot, settings, seed)
+    if talk.foul:
+        return after_foul(case, CASE, talk.foul)
+    if exchange.resigned:
+        return after_resigning(case)
     if case.root != CASE:
         return after_clean_turn(case, CASE, CASE, (), ())
     return after_clean_turn(case, CASE, CASE, case.expected, case.setup.answer(exchange))
+
+
+def ask_player(
+    case: Case, bot: Bot, settings: MatchSettings, seed: int = 0
+) -> tuple[Exchange, Conversation]:
+    """The case's own exchange with the bot, or an earlier one in which it fouled."""
+    from referee.admin.match.play import start_player
+
+    def limit(moment: str) -> float:
+        usual = settings.startup if moment == REGISTER else settings.time.seconds
+        return case.seconds if case.seconds and moment == case.moment else usual
+
+    exchanges: list[Exchange] = [Registering(0, case.dialect.grammar)]
+    if case.moment != REGISTER:
+        exchanges.append(case.setup.lead_in())
+    if case.moment == TURN:
+        exchanges.append(next(case.setup.exchanges(limit(TURN))))
+    elif exchanges[-1].moment != case.moment:
+        exchanges.append(case.setup.notice(case.moment))
+    with closing(start_player(bot, case.game, settings, seed)) as player:
+        for exchange in exchanges:
+            if (talk := converse(player, exchange, limit(exchange.moment))).foul:
+                break
+        player.send(Goodbye("The case is over."))
+    return exchange, talk
 
 
 def _invalid(case: Case, problem: str) -> Verdict:

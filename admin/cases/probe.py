@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from random import Random
@@ -18,7 +18,7 @@ from hypothesis.errors import HypothesisException
 from referee.admin.cases.judging import judge_player
 from referee.admin.cases.reading import CASE, read_case
 from referee.admin.cases.verdict import Verdict
-from referee.admin.match.foul_case import case_xml
+from referee.admin.match.foul_case import case_xml, limit_broken
 from referee.admin.match.play import registration_foul
 from referee.admin.match.settings import MatchSettings
 from referee.engine.files.text import Source
@@ -79,7 +79,7 @@ class Search:
 
     def run(self) -> list[Finding]:
         self._dialect.edge_case_setup(min, self._settings.position)  # It may refuse the position.
-        cases = strategies.composite(self._draw_case)()
+        setups = strategies.composite(self._draw_setup)()
         limits = hypothesis.settings(
             max_examples=2 * _THINNING * self._situations,
             database=None,
@@ -94,19 +94,23 @@ class Search:
                 self._shrinking, self._shrinks_left = None, _SHRINK_TRIALS
                 breaks = partial(self._breaks, set(self._findings))
                 with suppress(_BudgetSpent, HypothesisException):
-                    hypothesis.find(cases, breaks, settings=limits, random=Random(self._seed))
+                    hypothesis.find(setups, breaks, settings=limits, random=Random(self._seed))
                 if self._shrinking is None:
                     break
         return list(self._findings.values())
 
-    def _draw_case(self, draw: strategies.DrawFn) -> str:
+    def _draw_setup(self, draw: strategies.DrawFn) -> Sequence[str]:
         def choose(low: int, high: int) -> int:
             return draw(strategies.integers(low, high))
 
-        setup = self._dialect.edge_case_setup(choose, self._settings.position)
-        return case_xml(CASE, self._dialect.game, [*setup, "<LEGAL/>"])
+        return self._dialect.edge_case_setup(choose, self._settings.position)
 
-    def _breaks(self, known: set[str], case: str) -> bool:
+    def _case(self, setup: Sequence[str], rule: str = "") -> str:
+        limit = limit_broken(rule, self._settings.time.seconds) if rule == TIMEOUT.name else {}
+        return case_xml(CASE, self._dialect.game, [*setup, "<LEGAL/>"], **limit)
+
+    def _breaks(self, known: set[str], setup: Sequence[str]) -> bool:
+        case = self._case(setup)
         if self.verdicts and self._out_of_time():
             raise _BudgetSpent
         if self.verdicts and not self._shrinking and self._thinned_out(case):
@@ -115,7 +119,7 @@ class Search:
         rule = verdict.rule
         if not rule or rule in known or self._shrinking not in (None, rule):
             return False
-        self._shrinking = rule
+        self._shrinking, case = rule, self._case(setup, rule)
         if rule not in self._findings or len(case) < len(self._findings[rule].case):
             self._findings[rule] = Finding(str(verdict.actual), rule, verdict.message, case)
         return True

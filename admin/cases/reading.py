@@ -10,6 +10,7 @@ from typing import NamedTuple
 from referee.admin.match.foul_case import DEFAULT_GAME
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.files.text import Source, read_source
+from referee.engine.files.units import parse_duration
 from referee.engine.files.xml_file import Node, load_xml
 from referee.engine.foul import Foul, Kind
 from referee.engine.game import Game, GameSpec
@@ -38,6 +39,7 @@ class Case(NamedTuple):
     script: Sequence[bytes | Foul]  # What the scripted player sends, or what befalls it.
     expected: Sequence[ResultField]
     line: int | None  # Of the last thing in the script.
+    seconds: float | None = None  # The case's own limit for the answer that it tests.
 
     @property
     def game(self) -> Game:
@@ -83,10 +85,18 @@ def read_case(source: Source, plugin: str | None = None) -> Case:
         if not script and root.tag != CASE:
             raise Misfit(root, "the case has no message for the player to send")
         steps = [_step(node) for node in script]
+        seconds = _limit(root, "startup" if moment == REGISTER else "time")
     except Misfit as misfit:
         raise source.error(misfit.problem, misfit.node.line) from None
     line = script[-1].line if script else root.line
-    return Case(source.name, root.tag, rule, moment, dialect, setup, steps, expected, line)
+    return Case(source.name, root.tag, rule, moment, dialect, setup, steps, expected, line, seconds)
+
+
+def _limit(root: Node, name: str) -> float | None:
+    try:
+        return parse_duration(root.attributes[name]) if name in root.attributes else None
+    except InputError as error:
+        raise Misfit(root, f"in {name}: {error.message}") from None
 
 
 def _choice(node: Node, name: str, known: Sequence[str]) -> str | None:

@@ -24,7 +24,7 @@ class Verdict(NamedTuple):
     expected: str | None  # ESAC, CHEATING, CONTRACT, TIMING or CASE.
     actual: str | None
     message: str = ""
-    rule: str | None = None  # Of the foul that was called.
+    rule: str | None = None  # Of the foul that was called, or "resigned".
     differences: Sequence[Difference] = ()
     warnings: Sequence[str] = ()
 
@@ -48,6 +48,13 @@ def after_foul(case: Case, expected: str, foul: Foul, rule: str | None = None) -
     rows = [] if passed else [Difference("verdict", wanted, f"{foul.kind} ({foul.rule})")]
     status: Status = "pass" if passed else "fail"
     return Verdict(case.file, status, expected, foul.kind.value, foul_text(foul), foul.rule, rows)
+
+
+def after_resigning(case: Case) -> Verdict:
+    """It is no foul, but a bot could pass every case that way."""
+    message = "The bot resigned, which passes no case: it must make a move."
+    row = Difference("verdict", "a move", "resigned")
+    return Verdict(case.file, "fail", CASE, "RESIGN", message, "resigned", [row])
 
 
 def after_clean_turn(

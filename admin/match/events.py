@@ -34,6 +34,7 @@ class Moved(NamedTuple):
 
     answer: Exchanged
     ply: Ply
+    ends_step: bool = True  # Each seat of a simultaneous step has an event, all after the step.
 
 
 class Resigned(NamedTuple):

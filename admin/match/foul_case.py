@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from lxml import etree
 
 from referee.admin.match.conversation import Conversation
+from referee.engine.files.units import format_duration
 from referee.engine.files.xml_file import PARSER
 from referee.engine.game import Game
 from referee.proxy.protocol.dialects.base import settings_xml
@@ -26,7 +27,15 @@ def case_xml(root: str, game: Game, body: Iterable[str], **attributes: object) -
     return element(root, content, game=name, **attributes) + "\n"
 
 
-def foul_case(game: Game, seats: int, exchange: Exchange, talk: Conversation) -> str:
+def limit_broken(rule: str, seconds: float) -> dict[str, str]:
+    """The attribute by which a timeout's case keeps its limit, so that a slow bot still fails."""
+    name = {TIMEOUT.name: "time", STARTUP_TIMEOUT.name: "startup"}.get(rule)
+    return {name: format_duration(max(round(seconds, 3), 0.001))} if name else {}
+
+
+def foul_case(
+    game: Game, seats: int, exchange: Exchange, talk: Conversation, seconds: float
+) -> str:
     assert talk.foul
     return case_xml(
         talk.foul.kind.value,
@@ -35,6 +44,7 @@ def foul_case(game: Game, seats: int, exchange: Exchange, talk: Conversation) ->
         seats=None if seats == game.seats[0] else seats,
         at=None if exchange.moment == TURN else exchange.moment,
         rule=talk.foul.rule,
+        **limit_broken(talk.foul.rule, seconds),
         msg=talk.foul.message.partition("\n")[0],
     )
 

@@ -13,6 +13,10 @@ from referee.engine.foul import Foul
 from referee.proxy.clock.fair import Timing
 from referee.proxy.protocol.exchange import TURN
 
+# Of the rules by which a match is judged. Revision 1 called any clean end of a solo match a
+# victory, and left notices off the game clock.
+REVISION = 2
+
 
 class Answer(NamedTuple):
     """A bot's part in one exchange."""
@@ -32,6 +36,7 @@ class Log(NamedTuple):
     cases: Mapping[int, str]  # By seat, the test case that repeats its foul.
     stderr: Mapping[int, str]
     intact: bool = True  # False for a file that does not match its digest.
+    revision: int = REVISION
 
     def turn_times(self, seat: int) -> list[Timing]:
         return [e.timing for e in self.answers if e.seat == seat and e.moment == TURN]

@@ -89,7 +89,9 @@ def _lines(log: Log) -> Iterator[str]:
     settings, result = log.settings, log.result
     game = escape(settings.game.name)
     yield '<?xml version="1.0" encoding="UTF-8"?>'
-    yield f'<MATCH version="{VERSION}" digest="{_NO_DIGEST}" game="{game}" seed="{result.seed}">'
+    head = f'version="{VERSION}" digest="{_NO_DIGEST}" game="{game}" seed="{result.seed}"'
+    revision = f' revision="{log.revision}"' if log.revision > 1 else ""
+    yield f"<MATCH {head}{revision}>"
     yield element(
         "LIMITS",
         time=settings.time,
@@ -174,7 +176,8 @@ class _Reader:
         )
         answers = [self._answer(node) for node in self._all("ANSWER")]
         settings, result, digest = self._settings(plugin), self._result(), self._root.get("digest")
-        return Log(settings, result, answers, cases, stderr, _digest(self._root) == digest)
+        intact, revision = _digest(self._root) == digest, int(self._root.get("revision", "1"))
+        return Log(settings, result, answers, cases, stderr, intact, revision)
 
     def _all(self, path: str) -> Iterator["Element"]:
         for node in self._root.iterfind(path):

@@ -1,11 +1,14 @@
 """One match, from registration to result. All its I/O goes through the players."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING, cast
 
-from referee.admin.match.conversation import converse
+from referee.admin.match.asking import Question, ask_all
+from referee.admin.match.conversation import Conversation, converse
 from referee.admin.match.events import Asking, Event, Exchanged, Moved, Observer, Opened, Resigned
 from referee.admin.match.foul_case import foul_case
+from referee.admin.match.game_clock import GameClock
 from referee.admin.match.log import Answer, Log
 from referee.admin.match.placing import Placing
 from referee.admin.match.result import (
@@ -18,15 +21,16 @@ from referee.admin.match.result import (
 )
 from referee.admin.match.settings import MatchSettings
 from referee.admin.match.starvation import is_starved
+from referee.engine.board import BoardState
 from referee.engine.checked import checked_outcome, checked_score
+from referee.engine.clashes import name_clash
 from referee.engine.files.errors import RefereeError, excerpt
-from referee.engine.files.units import TimeControl
 from referee.engine.game import Game, Outcome
 from referee.engine.registry import make_game
 from referee.proxy.players.player import Player, UnfitPlayer
 from referee.proxy.protocol.dialects import dialect_for
 from referee.proxy.protocol.exchange import TURN, Exchange, Registering, Registration
-from referee.proxy.protocol.outbound import FoulCall, Goodbye, News, Outbound
+from referee.proxy.protocol.outbound import FoulCall, Goodbye, News
 
 if TYPE_CHECKING:
     from referee.engine.triggers import Run
@@ -55,7 +59,8 @@ class Match:
         self.outcome: Outcome | None = None
         self.scenario = self._start_scenario()
         self.sides = self.game.sides(seats)
-        self.time_left = dict.fromkeys(self.sides, settings.time.seconds)  # By side.
+        self._clock = GameClock(settings.time, self.sides)
+        self.time_left = self._clock.time_left  # By side.
         self._placing = Placing(self.sides)
         self._registrations = [Registration()] * seats
         self._scenario_events: list[ScenarioEvent] = []
@@ -77,7 +82,7 @@ class Match:
             raise
         except Exception as error:
             where = f"{self.game.name} failed after {self.turns} turns"
-            raise RefereeError(f"{where}: {type(error).__name__}: {error}") from error
+            raise RefereeError(f"{where}: {self._cause(error)}") from error
         finally:
             for seat in range(len(self.players)):
                 self._close(seat)
@@ -90,29 +95,40 @@ class Match:
             if notices := self.session.notices():
                 yield from self._notify(notices)
             else:
-                yield from self._play_turn(self.session.to_move())
-        for seat in self._placing.playing:
-            self.players[seat].send(Goodbye(f"The match is over: {self.outcome.reason}"))
+                yield from self._play_step(self.session.to_move())
+        reason = f"The match is over: {self.outcome.reason}"
+        self._say_goodbye(
+            {seat: self.session.goodbye(seat, reason) for seat in self._placing.playing}
+        )
 
     def seats_out(self) -> list[int]:
         return [seat for seat in range(len(self.players)) if seat not in self._placing.playing]
 
     def log(self) -> Log:
         assert self.outcome
-        places = self._placing.places(self.outcome, self._shared_victory)
+        players = self._player_results(self.outcome)
+        reason, events = self.outcome.reason, self._scenario_events
+        result = Result(self.game.name, self.seed, self.turns, players, reason, events)
+        log = Log(self.settings, result, self._answers, self._cases, self._stderr)
+        starved = is_starved(map(log.turn_times, range(len(players))), self.settings.time)
+        return log._replace(result=result._replace(starved=starved))
+
+    def _player_results(self, ending: Outcome) -> list[PlayerResult]:
         players = []
-        for seat, (rank, outcome) in enumerate(places):
+        for seat, (rank, outcome) in enumerate(self._placing.places(ending, self._shared_victory)):
             score = checked_score(self.state, seat)
             if score is None:
                 score = {VICTORY: 1, DRAW: 0.5}.get(outcome, 0)
             foul, side = self._fouls.get(seat), self.sides[seat]
             name, resigned = self.players[seat].name, seat in self._resigned
             players.append(PlayerResult(name, rank, score, outcome, foul, side, resigned))
-        reason, events = self.outcome.reason, self._scenario_events
-        result = Result(self.game.name, self.seed, self.turns, players, reason, events)
-        log = Log(self.settings, result, self._answers, self._cases, self._stderr)
-        starved = is_starved(map(log.turn_times, range(len(players))), self.settings.time)
-        return log._replace(result=result._replace(starved=starved))
+        return players
+
+    def _cause(self, error: Exception) -> str:
+        cause = f"{type(error).__name__}: {error}"
+        may_clash = isinstance(error, TypeError) and isinstance(self.state, BoardState)
+        clash = name_clash(cast(BoardState, self.state)) if may_clash else None
+        return f"{cause} ({clash})" if clash else cause
 
     def _start_scenario(self) -> "Run | None":
         if self.settings.triggers is None:
@@ -130,7 +146,9 @@ class Match:
             player.start_clock(self.settings.startup)
         for seat in range(len(self.players)):
             exchange = Registering(seat, self.dialect.grammar)
-            yield self._ask(exchange, None)
+            yield self._note(
+                exchange, converse(self.players[seat], exchange, None), self.settings.startup
+            )
             self._registrations[seat] = exchange.registration
             if exchange.registration.events:
                 self._listeners.append(seat)
@@ -148,60 +166,61 @@ class Match:
     def _notify(self, notices: Sequence[Exchange]) -> Iterator[Event]:
         for notice in notices:
             if notice.seat in self._placing.playing and notice.seat not in self._fouls:
-                yield self._ask(notice, self.settings.time.seconds)
+                seconds = self._clock.for_notice(notice.seat)
+                talk = converse(self.players[notice.seat], notice, seconds)
+                self._clock.charge_notice(notice.seat, talk.timing)
+                yield self._note(notice, talk, seconds)
         self._remove_offenders()
 
-    def _play_turn(self, seats: Sequence[int]) -> Iterator[Event]:
-        """Every seat answers before any answer counts or is told."""
+    def _play_step(self, seats: Sequence[int]) -> Iterator[Event]:
+        """All questions are settled before any is put. Nothing is told until all have answered."""
+        if not seats:
+            raise RefereeError(f"{self.game.name} has neither an outcome nor a seat to move")
         for seat in seats:
             if seat not in self._placing.playing:
                 problem = f"gave the turn to seat {seat}, which is not in play"
                 raise RefereeError(f"{self.game.name} {problem}")
         yield Asking(seats)
-        answers = list(map(self._ask_for_turn, seats))
-        moved, resigned = [], []
-        for exchange, answer in answers:
-            yield answer
-            if answer.conversation.foul:
-                continue
-            if (ply := self.session.commit(exchange)) is None:
-                resigned.append(answer)
-                self._resigned.add(answer.seat)
-            else:
-                moved.append(Moved(answer, ply))
-        if len(moved) < len(seats):
-            self._remove_offenders()
-            self._remove([answer.seat for answer in resigned], "resigned")
-            yield from map(Resigned, resigned)
-        if moved:
+        questions = list(map(self._question, seats))
+        answers: dict[int, Exchanged] = {}
+        turns = []
+        for (_, turn, seconds), talk in zip(questions, ask_all(questions), strict=True):
+            answers[turn.seat] = self._note(turn, talk, seconds)
+            if not talk.foul:
+                self._clock.charge_turn(turn.seat, talk.timing)
+                turns.append(turn)
+        yield from answers.values()
+        resigned = [turn.seat for turn in turns if turn.resigned]
+        if resigned or len(turns) < len(seats):
+            self._resigned.update(resigned)
+            self._remove_offenders(resigned)
+            yield from (Resigned(answers[seat]) for seat in resigned)
+            turns = [turn for turn in turns if turn.seat in self._placing.playing]
+        if turns and self.outcome is None and (plies := self.session.commit(turns)):
             self.turns += 1
-            for move in moved if self._listeners else ():
-                self._announce(*move.ply.news())
+            for seat in self._listeners:
+                for message in chain.from_iterable(ply.news(seat) for ply in plies):
+                    self.players[seat].send(message)
             yield from self._after_ply()
-            yield from moved
+            for ply in plies:
+                yield Moved(answers[ply.seat], ply, ply is plies[-1])
 
-    def _ask_for_turn(self, seat: int) -> tuple[Exchange, Exchanged]:
-        side, time = self.sides[seat], self.settings.time
-        if (increment := time.increment) is not None:
-            time = TimeControl(self.time_left[side], increment)
-        exchange = self.session.turn(seat, time, self._registrations[seat])
-        answer = self._ask(exchange, time.seconds)
-        if increment is not None and not answer.conversation.foul:
-            charged = round(answer.conversation.timing.charged, 6)  # As the log keeps it.
-            self.time_left[side] = max(time.seconds - charged, 0.0) + increment
-        return exchange, answer
+    def _question(self, seat: int) -> Question:
+        time = self._clock.for_turn(seat)
+        turn = self.session.turn(seat, time, self._registrations[seat])
+        return Question(self.players[seat], turn, time.seconds)
 
-    def _ask(self, exchange: Exchange, seconds: float | None) -> Exchanged:
+    def _note(self, exchange: Exchange, talk: Conversation, seconds: float) -> Exchanged:
+        """Logs an answer, and calls any foul in it."""
         seat, moment = exchange.seat, exchange.moment
         turn = self.turns + (moment == TURN)
-        talk = converse(self.players[seat], exchange, seconds)
         instead = talk.foul if talk.cut_off else None
         said = talk.said if talk.foul else list(map(self.dialect.unpadded, talk.said))
         self._answers.append(Answer(seat, moment, turn, said, instead, talk.timing))
         if foul := talk.foul:
             evidence = excerpt(foul.evidence, _EVIDENCE_SHOWN)
             self._fouls[seat] = CalledFoul(foul.kind.value, foul.rule, turn, foul.message, evidence)
-            self._cases[seat] = foul_case(self.game, len(self.players), exchange, talk)
+            self._cases[seat] = foul_case(self.game, len(self.players), exchange, talk, seconds)
             self.players[seat].send(FoulCall(foul))
         return Exchanged(seat, moment, turn, talk)
 
@@ -210,7 +229,8 @@ class Match:
         if self.outcome is None:
             self.outcome = checked_outcome(self.state)
         if self.outcome is None and len(self.players) > 2:
-            self._remove([s for s in self._placing.playing if self.state.is_out(s)], "is out")
+            out = [seat for seat in self._placing.playing if self.state.is_out(seat)]
+            self._remove(self._leave(out, "is out"))
         told = len(self._scenario_events)
         if self.scenario:
             self._check_triggers(self.scenario)
@@ -226,42 +246,51 @@ class Match:
             self._scenario_events.append(ScenarioEvent(cycle, seat, kind, text))
             if seat in self._listeners:
                 self.players[seat].send(News(kind, {"cycle": cycle, "text": text}))
-        if ruling is None or self.outcome:
+        # A solo game that ends without a verdict of its own leaves that to the scenario.
+        if ruling is None or (self.outcome and (len(self.players) > 1 or self.outcome.places)):
             return
         if ruling.winners:
             winners = {self.sides[seat] for seat in ruling.winners}
             self.outcome, self._shared_victory = Outcome(ruling.reason, [tuple(winners)]), True
             return
-        self._remove(ruling.losers, "was defeated", ruling.reason)
+        self._remove(self._leave(ruling.losers, "was defeated", ruling.reason))
         if ruling.drawn and self.outcome is None:
             self.outcome = Outcome.drawn(ruling.reason)
 
-    def _remove_offenders(self) -> None:
+    def _remove_offenders(self, resigned: Sequence[int] = ()) -> None:
         offenders = [seat for seat in self._placing.playing if seat in self._fouls]
-        self._remove(offenders, "fouled")
+        self._remove(self._leave(offenders, "fouled") | self._leave(resigned, "resigned"))
 
-    def _remove(self, seats: Sequence[int], cause: str, reason: str = "") -> None:
+    def _leave(self, seats: Sequence[int], cause: str, reason: str = "") -> dict[int, str]:
+        """Ranks these seats equally. Gives the reason for each that leaves, partners too."""
         if not seats:
-            return
-        leaving = self._placing.leave(seats, fouled=cause == "fouled")
+            return {}
         reason = reason or f"{' and '.join(f'seat {seat}' for seat in seats)} {cause}"
-        self._listeners = [seat for seat in self._listeners if seat not in leaving]
-        for seat in leaving:
-            self.players[seat].send(Goodbye(f"You are out: {reason}"))
-            self._close(seat)
-            self._announce(News("out", {"seat": seat, "msg": reason}))
-        if len(self._placing.sides_left()) < 2:
-            self.outcome = Outcome(reason)
-            return
-        for seat in leaving:
-            if not self.state.is_out(seat):
-                self.state.remove(seat)
-        self.outcome = checked_outcome(self.state)
+        return dict.fromkeys(self._placing.leave(seats, fouled=cause == "fouled"), reason)
 
-    def _announce(self, *news: Outbound) -> None:
-        for seat in self._listeners:
-            for message in news:
-                self.players[seat].send(message)
+    def _remove(self, leaving: Mapping[int, str]) -> None:
+        if not leaving:
+            return
+        goodbyes = {s: self.session.goodbye(s, f"You are out: {why}") for s, why in leaving.items()}
+        if len(self._placing.sides_left()) < 2:
+            self.outcome = Outcome(", and ".join(dict.fromkeys(leaving.values())))
+        else:
+            for seat in leaving:
+                if not self.state.is_out(seat):
+                    self.session.remove(seat)
+            self.outcome = checked_outcome(self.state)
+        self._say_goodbye(goodbyes)
+        self._listeners = [seat for seat in self._listeners if seat not in leaving]
+        for seat, reason in leaving.items():
+            self._close(seat)
+            for listener in self._listeners:
+                self.players[listener].send(News("out", {"seat": seat, "msg": reason}))
+
+    def _say_goodbye(self, goodbyes: Mapping[int, Goodbye]) -> None:
+        """While others play on, their scores may be secret."""
+        scores = self.outcome and [player.score for player in self._player_results(self.outcome)]
+        for seat, goodbye in goodbyes.items():
+            self.players[seat].send(goodbye._replace(scores=scores or None))
 
     def _close(self, seat: int) -> None:
         if seat not in self._stderr:

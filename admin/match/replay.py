@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from referee.admin.match.events import Exchanged
 from referee.admin.match.log import Answer, Log
 from referee.admin.match.match import Match
-from referee.admin.match.result import Result
+from referee.admin.match.result import VICTORY, Result
 from referee.engine.files.errors import InputError, excerpt, printable
 from referee.engine.registry import UnknownGame, make_game
 from referee.proxy.clock.fair import Timing
 from referee.proxy.players.player import Player
+from referee.proxy.protocol.exchange import TURN
 from referee.proxy.protocol.framing import Framer
 from referee.proxy.protocol.message import Message
 from referee.proxy.protocol.rules import PROTOCOL_RULES
@@ -50,8 +51,11 @@ class RecordedPlayer(Player):
 def replay(log: Log) -> Match:
     """A match whose `events` are the log's."""
     make_game(log.settings.game).check_seats(len(log.result.players))
+    answers = log.answers
+    if log.revision < 2:
+        answers = [a if a.moment == TURN else a._replace(timing=Timing()) for a in answers]
     players = [
-        RecordedPlayer(player.name, (answer for answer in log.answers if answer.seat == seat))
+        RecordedPlayer(player.name, (answer for answer in answers if answer.seat == seat))
         for seat, player in enumerate(log.result.players)
     ]
     return Match(log.settings, players, log.result.seed)
@@ -70,6 +74,8 @@ def verify_log(log: Log) -> str | None:
     except InputError as error:
         return f"its settings do not load: {error}"
     again = match.log()
+    if log.revision < 2 and [player.outcome for player in log.result.players] == [VICTORY]:
+        again = again._replace(result=_as_victory(again.result, match))
     pairs = zip(_facts(log.result), _facts(again.result), strict=False)
     for (label, logged), (_, replayed) in pairs:
         if logged != replayed:
@@ -77,6 +83,15 @@ def verify_log(log: Log) -> str | None:
     if _exchanges(log) != _exchanges(again):
         return "the log holds answers that the match did not ask for"
     return None if log.intact else "the log was edited: it does not match its digest"
+
+
+def _as_victory(result: Result, match: Match) -> Result:
+    """A solo match as revision 1 judged it."""
+    (player,) = result.players
+    if player.foul or player.resigned:
+        return result
+    score = 1 if match.state.score(0) is None else player.score
+    return result._replace(players=[player._replace(outcome=VICTORY, score=score)])
 
 
 def _exchanges(log: Log) -> list[tuple[int, str, int, int]]:

@@ -7,6 +7,7 @@ from referee.engine.files.errors import InputError, excerpt
 from referee.engine.foul import Foul
 from referee.proxy.clock.fair import Timing
 from referee.proxy.players.channel import Channel
+from referee.proxy.players.transport.remote import SocketChannel
 from referee.proxy.protocol.framing import Framer
 from referee.proxy.protocol.message import Message
 from referee.proxy.protocol.outbound import Outbound
@@ -23,6 +24,7 @@ class GameNotOffered(UnfitPlayer):
 
 class Player(ABC):
     name: str
+    asked_at_once = False  # Whether it thinks elsewhere, so that it need not wait for a core.
 
     @abstractmethod
     def receive(self) -> Message:
@@ -55,6 +57,7 @@ class ChannelPlayer(Player):
 
     def __init__(self, name: str, channel: Channel) -> None:
         self.name, self._channel = name, channel
+        self.asked_at_once = isinstance(channel, SocketChannel)
 
     def start_clock(self, seconds: float) -> None:
         self._channel.start_clock(seconds)

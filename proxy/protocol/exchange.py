@@ -44,7 +44,7 @@ _read_short = lru_cache(maxsize=1024)(call)
 class Exchange(ABC):
     moment: str
     prompt: Outbound | None = None
-    done = False
+    done = resigned = False
 
     def __init__(self, seat: int, grammar: Grammar) -> None:
         self.seat, self.grammar = seat, grammar

@@ -1,6 +1,6 @@
 """What the admin sends in every game, as values. They become XML only at the wire."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from referee.engine.foul import Foul
@@ -41,6 +41,11 @@ class News(NamedTuple):
 
 class Goodbye(NamedTuple):
     reason: str
+    position: str | None = None  # The seat's last view.
+    observation: str | None = None  # JSON.
+    scores: Sequence[float] | None = None  # By seat, once the match is over.
 
     def xml(self) -> str:
-        return element("TEND", msg=self.reason)
+        scores = None if self.scores is None else " ".join(map(str, self.scores))
+        view = {"position": self.position, "observation": self.observation}
+        return element("TEND", msg=self.reason, **view, scores=scores)

@@ -8,7 +8,7 @@ class Chooser {
   #prompt = null;
   #picked = [];
 
-  // `send` takes a prompt's id, and the indexes of a section and a choice.
+  // `send` takes a prompt's id, the indexes of a section and a choice, and any text typed.
   constructor(viewer, send) {
     this.viewer = viewer;
     this.send = send;
@@ -32,7 +32,7 @@ class Chooser {
       html("h2", {}, "Your turn"),
       this.#prompt.sections.map(({ title, choices }) => [
         html("h3", {}, title),
-        choices[0].clicks ? this.#moveList(choices) : html("div", { class: "offers" }, choices.map((choice) => this.#button(choice))),
+        choices[0].box ? this.#textBox(choices[0]) : choices[0].clicks ? this.#moveList(choices) : html("div", { class: "offers" }, choices.map((choice) => this.#button(choice))),
       ]),
     ]);
     if (!open) return;
@@ -62,7 +62,16 @@ class Chooser {
   #take(choice) {
     if (choice.confirm && !confirm(choice.confirm)) return;
     this.offer(null);
-    this.send(...choice.address);
+    this.send(...choice.address, choice.box?.text ?? "");
+  }
+
+  #textBox(choice) {
+    const { box } = choice;
+    const input = html("input", { type: "text", value: box.text, placeholder: box.example && `Such as ${box.example}`,
+      "aria-label": "Your move", autocomplete: "off", spellcheck: "false", input: () => (box.text = input.value),
+      keydown: (event) => event.key === "Enter" && this.#take(choice) });
+    queueMicrotask(() => input.focus({ preventScroll: true }));
+    return [input, box.problem && html("p", { class: "bad small lines", role: "alert" }, box.problem), this.#button(choice)];
   }
 
   #moveList(choices) {
@@ -70,7 +79,7 @@ class Chooser {
     const complete = (move) => move.clicks.length === this.#picked.length;
     const moves = choices.filter((move) => fitting.has(move)).sort((a, b) => complete(b) - complete(a));
     const list = html("div", { class: "offers moves" });
-    const search = html("input", { type: "search", placeholder: `Pick on the board, or search ${moves.length} here`, "aria-label": "Search the legal moves" });
+    const search = html("input", { type: "search", placeholder: moves.some((move) => move.clicks.length) ? `Pick on the board, or search ${moves.length} here` : `Search ${moves.length} moves`, "aria-label": "Search the legal moves" });
     const found = () => moves.filter((move) => `${move.label} ${move.words}`.toLowerCase().includes(search.value.trim().toLowerCase()));
     search.oninput = () => {
       const shown = found();

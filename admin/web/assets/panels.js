@@ -3,6 +3,10 @@
 
 const TURNS_LISTED = 150; // Either side of the present one: a war may have thousands.
 
+// The moves of a simultaneous step, or else the frame itself.
+const partsOf = (frame) => frame.step ?? [frame];
+const scoreText = (score) => (Number.isInteger(score) ? score : Number(score.toPrecision(Math.abs(score) < 1e4 ? 5 : 8)));
+
 function showPanel(id, wanted, content) {
   byId(id).hidden = !wanted;
   if (wanted) fill(byId(id), content());
@@ -12,13 +16,15 @@ function showPlayers(viewer) {
   const { replay, frame } = viewer;
   const line = (player, seat) => {
     const out = frame.out?.includes(seat);
-    const role = [viewer.sides[player.side], `seat ${seat}`, out ? "out" : frame.next === seat && "to play"];
-    const took = replay.frames.findLast((each, at) => at <= viewer.at && each.seat === seat && "took" in each)?.took;
+    const next = [frame.next].flat().includes(seat);
+    const role = [viewer.sides[player.side], `seat ${seat}`, out ? "out" : next && "to play"];
+    const ownTurn = (each) => partsOf(each).find((part) => part.seat === seat && "took" in part);
+    const took = ownTurn(replay.frames.findLast((each, at) => at <= viewer.at && ownTurn(each)) ?? {})?.took;
     const timer = frame.timers?.[seat];
     const name = html("bdi", { class: "strong name" }, player.name);
     return html(
       "div",
-      { class: `player${out ? " out" : frame.next === seat ? " next" : ""}` },
+      { class: `player${out ? " out" : next ? " next" : ""}` },
       viewer.icon(seat),
       html("div", { class: "who" }, player.link ? html("a", { href: player.link }, name) : name,
         html("div", { class: "muted small" }, role.filter(Boolean).join(" · "))),
@@ -28,7 +34,7 @@ function showPlayers(viewer) {
           replay.gameClock ? `took ${secondsText(took)}` : `${secondsText(took)} of ${secondsText(replay.limit)}`),
         timer && html("div", { class: "timer", title: "The scenario's timer: one second a turn" },
           `Timer ${minutesText(timer[0])} ${timer[1] ? (timer[2] ? "↑" : "↓") : "stopped"}`)),
-      typeof frame.scores?.[seat] === "number" && html("div", { class: "score", title: "Score" }, frame.scores[seat]),
+      typeof frame.scores?.[seat] === "number" && html("div", { class: "score", title: "Score" }, scoreText(frame.scores[seat])),
     );
   };
   fill(byId("players"), replay.players.map(line));
@@ -49,7 +55,8 @@ function showMoves(viewer) {
   const list = byId("moves");
   const first = Math.max(0, viewer.at - TURNS_LISTED);
   const lines = viewer.replay.frames.slice(first, viewer.at + TURNS_LISTED).map((frame, offset) =>
-    listLine(viewer, first + offset, frame.seat, html("span", { class: frame.foul && "bad strong" }, viewer.deed(frame))));
+    listLine(viewer, first + offset, frame.seat, partsOf(frame).map((part) =>
+      html("span", { class: part.foul ? "bad strong" : "part" }, frame.step && viewer.icon(part.seat), viewer.deed(part)))));
   const current = fill(list, lines).children[viewer.at - first];
   list.scrollTop = current.offsetTop - (list.clientHeight - current.offsetHeight) / 2;
 }
@@ -98,14 +105,15 @@ function showEnding(viewer) {
     const places = ending.places.map((place, seat) => ({ ...place, name: players[seat].name })).sort((a, b) => a.rank - b.rank);
     const winners = places.filter((place) => place.outcome === "victory").map((place) => place.name);
     const drawn = places.some((place) => place.outcome === "draw");
-    const verdict = winners.length ? `${winners.join(" and ")} win${winners.length > 1 ? "" : "s"}` : drawn ? "A draw" : "Nobody wins";
+    const unwon = !drawn ? "Nobody wins" : places.length > 1 ? "A draw" : `${places[0].name} scores ${scoreText(places[0].score)}`;
+    const verdict = winners.length ? `${winners.join(" and ")} win${winners.length > 1 ? "" : "s"}` : unwon;
     const reason = ending.reason.replace(/\bseat (\d+)\b/g, (words, seat) => (players[seat] ? `${words} (${players[seat].name})` : words));
     return [
       html("h2", {}, verdict),
       html("p", { class: "name" }, `Game over after ${ending.turns} turn${ending.turns === 1 ? "" : "s"}: ${reason}.`),
       html("table", { class: "small" }, html("tbody", {}, places.map(({ rank, name, outcome, score }) =>
         html("tr", {}, html("td", { class: "rank" }, rank), html("td", { class: "name" }, name),
-          html("td", { class: `outcome ${outcome}` }, outcome), html("td", { class: "n" }, score))))),
+          html("td", { class: `outcome ${outcome}` }, outcome), html("td", { class: "n" }, scoreText(score)))))),
     ];
   });
 }

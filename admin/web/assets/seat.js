@@ -12,10 +12,10 @@ async function takeSeat() {
     fill(byId("status"), replay.ending ? "Game over" : left || "Waiting for the others").classList.toggle("good", Boolean(left));
   };
 
-  async function send(prompt, section, choice) {
+  async function send(prompt, section, choice, text) {
     deadline = null;
     showStatus();
-    const body = new URLSearchParams({ prompt, section, choice });
+    const body = new URLSearchParams({ prompt, section, choice, text });
     if (!(await fetch("choose", { method: "POST", body }).catch(() => null))) chooser.offer(replay.prompt);
   }
 

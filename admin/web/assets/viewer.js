@@ -53,14 +53,22 @@ class Viewer {
 
   sees(seat) { return this.viewer === null || this.viewer === seat; }
   isSecret(frame) { return this.replay.secretMoves && !this.sees(frame.seat); }
-  deed(frame) { return deedOf(frame, this.isSecret(frame)); }
   eventsOf(frame) { return (frame.events ?? []).filter(([seat]) => this.sees(seat)); }
   icon(seat) { return drawIcon({ glyph: "", side: this.replay.players[seat].side }, this.sides); }
 
+  // What one seat did, as far as the viewer was told. `part` is a frame, or a move of its step.
+  deed(part) { return (this.isSecret(part) && part.told?.[this.viewer]) || deedOf(part, this.isSecret(part)); }
+
+  // The cells to mark for a frame: those of its move, or of all the moves of a simultaneous step.
+  #marked(frame) {
+    if (!frame.step) return this.isSecret(frame) ? {} : frame;
+    return { marks: Object.assign({}, ...frame.step.map((part) => this.#marked(part).marks)) };
+  }
+
   linkTo(at) {
-    const { foul, seat, turn } = this.replay.frames[at];
+    const { foul, seat, turn, step } = this.replay.frames[at];
     const view = this.viewer === null ? "" : `&seat=${this.viewer}`;
-    return foul ? `#foul=${seat}${view}` : `#turn=${turn}${at > 0 && seat === undefined ? "&resumed" : ""}${view}`;
+    return foul ? `#foul=${seat}${view}` : `#turn=${turn}${at > 0 && seat === undefined && !step ? "&resumed" : ""}${view}`;
   }
 
   // Goes where a link from `linkTo` points.
@@ -69,7 +77,7 @@ class Viewer {
     const { frames, viewers } = this.replay;
     const turn = Number(asked.get("turn")) || 0;
     this.view = byId("viewer").selectedIndex = Math.max(0, viewers.findIndex((seat) => String(seat) === asked.get("seat")));
-    const resumed = asked.has("resumed") ? frames.findLastIndex((frame) => frame.turn === turn && frame.seat === undefined) : 0;
+    const resumed = asked.has("resumed") ? frames.findLastIndex((frame) => frame.turn === turn && frame.seat === undefined && !frame.step) : 0;
     const at = asked.has("foul")
       ? frames.findIndex((frame) => frame.foul && ["", String(frame.seat)].includes(asked.get("foul")))
       : frames.findIndex((frame, index) => index >= resumed && frame.turn >= turn);
@@ -112,10 +120,10 @@ class Viewer {
     document.querySelector(".screen").classList.toggle("fixed", !this.picture.rows.length);
     byId("stage").classList.toggle("crowded", this.picture.rows.length > 0 && !this.picture.cells.length && replay.players.length > 3);
     fill(byId("caption"), this.picture.caption);
-    fill(byId("said"),
-      frame.seat !== undefined && [html("bdi", { class: "strong" }, replay.players[frame.seat].name), " "],
-      html("span", { class: frame.foul && "bad" }, this.deed(frame)), " ",
-      frame.words && !this.isSecret(frame) && html("code", { class: "muted" }, frame.move));
+    fill(byId("said"), partsOf(frame).map((part) => html("span", { class: "part" },
+      part.seat !== undefined && [html("bdi", { class: "strong" }, replay.players[part.seat].name), " "],
+      html("span", { class: part.foul && "bad" }, this.deed(part)), " ",
+      part.words && !this.isSecret(part) && html("code", { class: "muted" }, part.move))));
     for (const panel of [showFoul, showEnding, showPlayers, showEvents, showMoves, showLegend]) panel(this);
     this.onShow();
     this.drawStage();
@@ -124,7 +132,7 @@ class Viewer {
 
   drawStage() {
     const { replay, frame, picture } = this;
-    const move = this.preview ?? (this.isSecret(frame) || this.picking?.picked.length ? {} : frame);
+    const move = this.preview ?? (this.picking?.picked.length ? {} : this.#marked(frame));
     const earlier = () => pictureOf(replay, replay.frames[Math.max(0, this.at - 1)], this.view);
     const heading = (seat) => [this.icon(seat), html("bdi", {}, replay.players[seat]?.name)];
     fill(byId("stage"),
@@ -158,7 +166,7 @@ class Viewer {
   #listenTo(keys) {
     addEventListener("keydown", (event) => {
       const action = keys[event.key] ?? keys[event.key.toLowerCase()];
-      const owned = event.target.matches?.(event.key === " " ? "button, summary, select, [type=search]" : "select, [type=search]");
+      const owned = event.target.matches?.(event.key === " " ? "button, summary, select, [type=search], [type=text]" : "select, [type=search], [type=text]");
       if (!action || owned || event.altKey || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
       action();

@@ -1,4 +1,4 @@
-"""A match as frames to draw: one for the start, one for each turn and one for each foul."""
+"""A match as frames to draw: one for the start, one for each step and one for each foul."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,6 +8,7 @@ from referee.admin.match.log import Log
 from referee.admin.match.match import Match
 from referee.admin.match.result import ScenarioEvent
 from referee.admin.web.replay.pictures import Interner
+from referee.engine.checked import checked_score
 from referee.engine.picture import MoveNote
 from referee.proxy.protocol.exchange import TURN
 
@@ -27,7 +28,8 @@ class Replay:
         self._secret = match.session.secret_moves
         self._opening_fouls: list[Exchanged] = []  # They wait for the frame of the start.
         self._news: list[ScenarioEvent] = []
-        self._explain: Callable[[str], MoveNote] | None = None
+        self._explain: Callable[[int, str], MoveNote] | None = None
+        self._step: list[Json] = []  # Its moves so far.
 
     def observe(self, event: Event) -> None:
         match event:
@@ -43,8 +45,11 @@ class Replay:
                 if "foul" in self.frames[-1]:  # Play goes on without the offender.
                     self.frames.append(self._position())
                 self._explain = self._match.session.explainer()
-            case Moved(answer):
-                self.frames.append(self._position() | _maker(answer) | self._move(event))
+            case Moved(answer, _, ends_step):
+                self._step.append(_maker(answer) | self._move(event))
+                if ends_step:
+                    step, self._step = self._step, []
+                    self.frames.append(self._position() | _together(step))
             case Resigned(answer):
                 self.frames.append(self._position() | _maker(answer) | {"move": "Resigns"})
 
@@ -75,9 +80,11 @@ class Replay:
         match, state = self._match, self._match.state
         frame: Json = {"turn": match.turns, "views": list(map(self._view, self._viewers))}
         if match.outcome is None:
-            frame["next"] = state.to_move()
+            movers = match.session.to_move()
+            frame["next"] = movers[0] if len(movers) == 1 else movers
         scores = [
-            state.score(s) if self._knows(s) or not self._secret else None for s in self._seats
+            checked_score(state, s) if self._knows(s) or not self._secret else None
+            for s in self._seats
         ]
         if any(score is not None for score in scores):
             frame["scores"] = scores
@@ -93,13 +100,22 @@ class Replay:
         return frame
 
     def _move(self, moved: Moved) -> Json:
-        if self._secret and not self._knows(moved.answer.seat):
-            return {}
-        words = moved.ply.words()
-        if not (self._explain and (note := self._explain(words))):
-            return {"move": words}
-        cells = {"marks": dict(note.marks), "clicks": list(note.clicks)}
-        return {"move": words, "words": note.description, **cells}
+        seat, ply = moved.answer.seat, moved.ply
+        shown: Json = {}
+        if self._secret:
+            heard = ((s, ply.words_for(s)) for s in self._seats if s != seat and self._knows(s))
+            if told := {str(s): words for s, words in heard if words is not None}:
+                shown["told"] = told
+            if not self._knows(seat):
+                return shown
+        shown["move"] = ply.words()
+        if self._explain and (note := self._explain(seat, shown["move"])):
+            shown |= {
+                "words": note.description,
+                "marks": dict(note.marks),
+                "clicks": list(note.clicks),
+            }
+        return shown
 
     def _view(self, viewer: int | None) -> int:
         """A game without a picture is shown as its position's text."""
@@ -116,6 +132,10 @@ def _maker(answer: Exchanged) -> Json:
     """Whose frame it is, and how long they took."""
     took = {"took": round(answer.conversation.timing.charged, 6)} if answer.moment == TURN else {}
     return {"turn": answer.turn, "seat": answer.seat, **took}
+
+
+def _together(step: list[Json]) -> Json:
+    return step[0] if len(step) == 1 else {"turn": step[0]["turn"], "step": step}
 
 
 def ending(log: Log) -> Json:

@@ -25,6 +25,8 @@ _ARRIVAL = 600.0  # For opening the link, before which the person's clock does n
 class HumanPlayer(Player):
     """Has a clock of their own, and takes nothing from one that a bot may share."""
 
+    asked_at_once = True
+
     def __init__(self, name: str, clock: TimeControl) -> None:
         self.name, self.secret = name, secrets.token_urlsafe(16)
         self._clock, self._left = clock, clock.seconds
@@ -106,13 +108,15 @@ class HumanPlayer(Player):
             self._told_ending = True
             self._changed.notify_all()
 
-    def answer(self, prompt: int, section: int, choice: int) -> bool:
-        """Whether that choice was on offer."""
+    def answer(self, prompt: int, section: int, choice: int, text: str = "") -> bool:
+        """Whether that choice was on offer. `text` is for one that has a box to type in."""
         with self._changed:
             offered = self._sections[section].choices if 0 <= section < len(self._sections) else ()
             if prompt != self._prompt or not 0 <= choice < len(offered):
                 return False
             self._chosen, self._sections = offered[choice], ()
+            if self._chosen.box:
+                self._chosen.box.text = text
             self._changed.notify_all()
             return True
 

@@ -14,9 +14,10 @@ from referee.admin.progress import Notify
 from referee.admin.web.rendering import render
 from referee.admin.web.seat.person import HumanPlayer
 from referee.admin.web.server import local_app, serving
-from referee.engine.files.errors import InputError
 from referee.engine.registry import make_game
 from referee.proxy.bot import Bot
+
+_ADDRESS = ("prompt", "section", "choice")
 
 
 def play_with_people(
@@ -26,8 +27,6 @@ def play_with_people(
     with serving(seat_app(list(people.values()), make_game(settings.game).name)) as address:
 
         def seat_people(match: Match) -> list[Observer]:
-            if why := match.session.unfit_for_people():
-                raise InputError(why)
             for seat, person in people.items():
                 notify(f"{person.name}, take seat {seat} at {address}/seat/{person.secret}/")
             return [person.sit(match, seat) for seat, person in people.items()]
@@ -61,8 +60,9 @@ def seat_app(people: Sequence[HumanPlayer], game: str) -> Flask:
 
     @app.post("/seat/<secret>/choose")
     def choose(secret: str) -> Response:
-        picked = (request.form.get(key, -1, int) for key in ("prompt", "section", "choice"))
-        return jsonify(taken=holder(secret).answer(*picked))
+        prompt, section, choice = (request.form.get(key, -1, int) for key in _ADDRESS)
+        text = request.form.get("text", "")
+        return jsonify(taken=holder(secret).answer(prompt, section, choice, text))
 
     @app.errorhandler(404)
     def missing(_: Exception) -> Response:

@@ -52,7 +52,7 @@ def briefed(bot: Bot, game: "Game") -> Bot:
     told = zlib.compress(json.dumps([game.dialect, briefing]).encode())
     preload = [f"{__name__}.main", f"{dialects.__name__}.{game.dialect}.bot"]
     module = type(game).__module__
-    needs_rules = bot.spec == "builtin:greedy" and briefing is game.spec
+    needs_rules = bot.spec == "builtin:greedy" and game.dialect == "board"
     if needs_rules and module.startswith("referee.engine.games."):  # Never a user's code.
         preload.append(module)
     env = ((GAME_VARIABLE, base64.b64encode(told).decode()),)

@@ -13,7 +13,7 @@ from referee.engine.seeds import Choose
 from referee.proxy.protocol.exchange import Exchange, Grammar, Registration
 from referee.proxy.protocol.framing import parse_message
 from referee.proxy.protocol.message import element, escape
-from referee.proxy.protocol.outbound import Outbound
+from referee.proxy.protocol.outbound import Goodbye, Outbound
 from referee.proxy.protocol.picker import Picker
 from referee.proxy.protocol.rules import PROTOCOL_RULES
 
@@ -23,18 +23,24 @@ _LEFT_AS_SENT = 512
 class Ply(Protocol):
     """A turn that was played."""
 
+    @property
+    def seat(self) -> int: ...
+
     def words(self) -> str:
         """A move's text, or a sentence."""
 
-    def news(self) -> Sequence[Outbound]:
-        """What every seat that registered for events is told."""
+    def words_for(self, seat: int) -> str | None:
+        """What this seat is told of it, if anything."""
+
+    def news(self, seat: int) -> Sequence[Outbound]:
+        """What this seat is sent, if it registered for events."""
 
 
 class Session(ABC):
     """One match's state, as messages."""
 
     state: State
-    secret_moves = False  # Whether a turn is told to nobody but its maker.
+    secret_moves = False  # Whether a seat may be told less than all of another's turn.
     _due: Sequence[Exchange] = ()
 
     def notices(self) -> Sequence[Exchange]:
@@ -50,23 +56,25 @@ class Session(ABC):
     def turn(self, seat: int, time: TimeControl, registration: Registration) -> Exchange: ...
 
     @abstractmethod
-    def commit(self, turn: Exchange) -> Ply | None:
-        """Takes in a turn that was completed without a foul. None if the seat resigned."""
+    def commit(self, turns: Sequence[Exchange]) -> Sequence[Ply]:
+        """Takes in the turns of one step that ended in a move. Those who left are out by now."""
+
+    def remove(self, seat: int) -> None:
+        self.state.remove(seat)
+
+    def goodbye(self, seat: int, reason: str) -> Goodbye:
+        return Goodbye(reason)
 
     @abstractmethod
     def picker(self, seat: int) -> Picker:
         """Guides a person through the coming turn."""
 
-    def unfit_for_people(self) -> str | None:
-        """Why no person can play this game, if so."""
-        return None
-
     def view(self, seat: int) -> str:
         """The position in text as this seat may see it, for a game without a picture."""
         return ""
 
-    def explainer(self) -> Callable[[str], MoveNote] | None:
-        """Explains the coming turn from its words, even once it has been played."""
+    def explainer(self) -> Callable[[int, str], MoveNote] | None:
+        """Explains a seat's coming turn from its words, even once it has been played."""
         return None
 
 
@@ -165,12 +173,13 @@ class Dialect(ABC):
         """An accepted message stripped to what it means, so that a bot cannot swell a log."""
         if len(raw) <= _LEFT_AS_SENT:
             return raw
-        return self._stripped(parse_message(raw).node).encode()
+        return self.stripped(parse_message(raw).node).encode()
 
-    def _stripped(self, node: Node) -> str:
+    def stripped(self, node: Node) -> str:
+        """A message with only what counts in it, written in one way."""
         given, wanted = node.attributes, self.meaningful.get(node.tag, {})
         kept = {key: strip(given[key]) for key, strip in wanted.items() if key in given}
-        return element(node.tag, "".join(map(self._stripped, node.children)), **kept)
+        return element(node.tag, "".join(map(self.stripped, node.children)), **kept)
 
 
 def settings_xml(spec: GameSpec) -> list[str]:

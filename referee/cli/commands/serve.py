@@ -14,7 +14,8 @@ def serve(
         str, Argument(metavar="GAME", help="A game as for `play`; with --out, a contest file.")
     ],
     players: Annotated[
-        int | None, Option("--players", help="How many bots to wait for. Default: 2.")
+        int | None,
+        Option("--players", help="How many bots to wait for. Default: 2, if the game allows."),
     ] = None,
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8080,
@@ -38,7 +39,7 @@ def serve(
 ) -> None:
     """Wait for bots to connect, then play one match, or a whole contest."""
     from referee.admin.match.serve import is_contest_file, serve_match
-    from referee.admin.match.settings import Default
+    from referee.admin.match.settings import Default, usual_seats
     from referee.cli.match_flags import MatchFlags, open_game
     from referee.cli.matches import conclude
     from referee.cli.output import warn
@@ -65,9 +66,11 @@ def serve(
         raise InputError("to host this contest, name a folder for its results with --out DIR", game)
     if tokens or wait:
         raise InputError("--tokens and --wait are for a contest: serve CONTEST.yml --out DIR")
-    players = 2 if players is None else players
+    loaded = open_game(game, option)
+    if players is None:
+        players = 2 if 2 in loaded.seats else usual_seats(loaded)
     typed = MatchFlags(time, startup or Default.startup, Default.memory, position, triggers, "none")
-    settings = typed.settings(open_game(game, option), players)
+    settings = typed.settings(loaded, players)
     if log:
         check_writable(log)
     conclude(serve_match(settings, players, seed_or_fresh(seed), host, port, warn), log, as_json)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Exit, Option
 
+from referee.admin.match.settings import Default
 from referee.cli import flags
 from referee.cli.match_flags import MatchFlags, open_game, with_match_flags
 from referee.cli.output import print_json, print_table, say, warn
@@ -58,7 +59,7 @@ def test(
             raise InputError(f"--tester takes an admin, and {tester} is a player; use --player")
         settings = given.settings(open_game(DEFAULT_GAME, None), 2)  # Each case brings its own.
         in_roles = bots[0] if player else None, bots[-1] if tester else None
-        subjects = Subjects(settings, *in_roles, seed)
+        subjects = Subjects(settings, *in_roles, seed, _overrides(given))
     verdicts = []
     for file in files:
         verdicts.append(verdict := run_case(file, subjects, plugin))
@@ -74,6 +75,15 @@ def test(
     else:
         say(f"\n{_summary(verdicts)}")
     raise Exit(any(verdict.status in ("fail", "invalid") for verdict in verdicts))
+
+
+def _overrides(given: MatchFlags) -> list[str]:
+    """A game clock does not say how much of it was left, so only a limit for each turn counts."""
+    typed = {
+        "time": given.time and "+" not in given.time,
+        "startup": given.startup != Default.startup,
+    }
+    return [name for name, was_typed in typed.items() if was_typed]
 
 
 def _show(verdict: "Verdict") -> None:

@@ -65,8 +65,8 @@ def test_a_game_clock_runs_down_and_gains_its_increment():
     match, bots = local_match(CONNECT_FOUR, [{"seconds": 3.0}, {}], time="60s+1s")
     log = match.run()
     times = [line.split('time="')[1].split('"')[0] for line in bots[0].heard if "time=" in line]
-    assert times[:3] == ["60", "58", "56"]
-    assert 'time="60" increment="1"' in bots[0].heard[2]
+    assert times[:3] == ["57", "55", "53"]  # The 3 s that it spent on START count too.
+    assert 'time="57" increment="1"' in bots[0].heard[2]
     assert verify_log(read_log(write_log(log), "log", CONNECT_FOUR)) is None
 
 

@@ -57,10 +57,10 @@ def test_a_whole_game_with_black_to_move_and_a_clock():
         '[Event "?"]\n[Site "?"]\n[Date "????.??.??"]\n[Round "?"]\n[White "p0"]\n[Black "p1"]\n'
         f'[Result "0-1"]\n[SetUp "1"]\n[FEN "{position}"]\n[PlyCount "3"]\n'
         '[Termination "normal"]\n[TimeControl "90+0.5"]\n\n'
-        "7... e5 {[%clk 0:01:30.500]} 8. g4 {[%clk 0:01:29.000]} 8... Qh4#\n"
+        "7... e5 {[%clk 0:01:30.500]} 8. g4 {[%clk 0:01:27.500]} 8... Qh4#\n"
         "{[%clk 0:01:31.000]} {Checkmate} 0-1\n\n"
     )
-    assert [node.clock() for node in read(text).mainline()] == [90.5, 89, 91]
+    assert [node.clock() for node in read(text).mainline()] == [90.5, 87.5, 91]
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,10 @@ class SquadronPly(NamedTuple):
             parts.append(f"the battle ends {' : '.join(map(str, self.points))}")
         return "; ".join(parts)
 
-    def news(self) -> Sequence[Outbound]:
+    def words_for(self, seat: int) -> str:
+        return self.words()
+
+    def news(self, seat: int) -> Sequence[Outbound]:
         if self.points is None:
             return [self]
         points, scores = (" ".join(map(str, row)) for row in (self.points, self.scores))
@@ -66,13 +69,14 @@ class SquadronSession(Session):
     def turn(self, seat: int, time: TimeControl, registration: Registration) -> SquadronTurn:
         return SquadronTurn(self._wire, seat, self.state.battle.situation(), None)
 
-    def commit(self, turn: Exchange) -> SquadronPly:
+    def commit(self, turns: Sequence[Exchange]) -> Sequence[SquadronPly]:
+        (turn,) = turns
         assert isinstance(turn, SquadronTurn)
         report = self.state.apply(turn.played)
         due: list[Exchange] = [self._wire.inform(seat, lost) for seat, lost in report.losses]
         self._due = due if report.points is None else due + self._hands()
         scores = tuple(self.state.scores)
-        return SquadronPly(self._wire.codec, turn.seat, turn.played, report.points, scores)
+        return [SquadronPly(self._wire.codec, turn.seat, turn.played, report.points, scores)]
 
     def picker(self, seat: int) -> Picker:
         from referee.proxy.protocol.dialects.squadron.picker import SquadronPicker

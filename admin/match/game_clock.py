@@ -1,0 +1,37 @@
+"""How long each seat may take over its next answer."""
+
+from collections.abc import Sequence
+
+from referee.engine.files.units import TimeControl
+from referee.proxy.clock.fair import Timing
+
+_ROUND_TRIP = 0.01  # Seconds. A notice that is answered sooner was not thought about.
+_LEAST_FOR_NOTICE = 0.1  # So that a bot with no turns left to play cannot lose on one.
+
+
+class GameClock:
+    """With a limit for each turn, and no game clock, nothing is ever used up."""
+
+    def __init__(self, time: TimeControl, sides: Sequence[int]) -> None:
+        self._time, self._sides = time, sides
+        self.time_left = dict.fromkeys(sides, time.seconds)  # By side.
+
+    def for_turn(self, seat: int) -> TimeControl:
+        if self._time.increment is None:
+            return self._time
+        return TimeControl(self.time_left[self._sides[seat]], self._time.increment)
+
+    def for_notice(self, seat: int) -> float:
+        return max(self.for_turn(seat).seconds, min(self._time.seconds, _LEAST_FOR_NOTICE))
+
+    def charge_turn(self, seat: int, timing: Timing) -> None:
+        if self._time.increment is not None:
+            self._charge(seat, timing, self._time.increment)
+
+    def charge_notice(self, seat: int, timing: Timing) -> None:
+        if self._time.increment is not None and round(timing.charged, 6) >= _ROUND_TRIP:
+            self._charge(seat, timing, 0.0)
+
+    def _charge(self, seat: int, timing: Timing, increment: float) -> None:
+        side, charged = self._sides[seat], round(timing.charged, 6)  # As the log keeps it.
+        self.time_left[side] = max(self.time_left[side] - charged, 0.0) + increment
