@@ -11,11 +11,13 @@ from referee.engine.foul import Mutant, Rule
 from referee.engine.options import Option, read_options
 from referee.engine.picture import Picture
 
+BUILT_IN = "builtin:"  # Tells our game from an operator's of the same name: see `engine.registry`.
+
 
 class GameSpec(NamedTuple):
     """All that is needed to make the same game again, in another process or from a log."""
 
-    name: str  # `squadron`, `chess/duck`, …
+    name: str  # `squadron`, `chess/duck`, `builtin:othello`, …
     options: tuple[tuple[str, str], ...] = ()  # As typed, without the one that named a file.
     rules: Source | None = None  # A deck, rule or variant file of the user's.
     plugin: str | None = None  # The path of a game in Python. Never read from a log or a case.
@@ -102,7 +104,7 @@ class Game(ABC):
 
     def __init__(self, spec: GameSpec | None = None) -> None:
         self.spec = spec or GameSpec(self.name)
-        self.name = self.spec.name
+        self.name = self.spec.name.removeprefix(BUILT_IN)
         self.settings: Mapping[str, Any] = read_options(self.options, dict(self.spec.options))
 
     @classmethod

@@ -1,19 +1,28 @@
-"""Finds a game by name or by path. Python is loaded only from what the operator names."""
+"""Finds a game by name or by path. Python is loaded only from what the operator names.
+
+Version 1.0 had three games, and an operator's own may have the name of any that came later. So a
+later one is `builtin:NAME` in a `GameSpec`, and in logs and cases. There, a bare `othello` is never
+ours. Typed by the operator, it is ours unless a game of that name is installed.
+"""
 
 import importlib
-import sys
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from referee.engine.files.errors import PLUGIN_MODULE, InputError, RefereeError, excerpt, suggest
+from referee.engine.files.errors import InputError, RefereeError, excerpt, suggest
 from referee.engine.files.text import read_source
-from referee.engine.game import Game, GameSpec
+from referee.engine.game import BUILT_IN, Game, GameSpec
 from referee.engine.games import GAMES, game_of_rule_file
 from referee.engine.options import option_key, option_text
 
-ENTRY_POINT_GROUP = "referee.games"
-MAX_PLUGIN_BYTES = 4 * 1024 * 1024
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
+    from referee.engine.plugin.loading import Plugin
+
+_ALWAYS_OURS = ("squadron", "hexwar", "chess")  # Never add to these.
 
 
 class UnknownGame(InputError):
@@ -34,7 +43,7 @@ def find_game(name: str, options: Mapping[str, object] | None = None, base: Path
         rules = read_source(base / name)
         name = game_of_rule_file(rules.text)
     else:
-        name = game_key(name)
+        name = _typed_key(name)
     game_class = _game_class(name, plugin)
     if game_class.file_option in given:
         rules = read_source(base / given.pop(game_class.file_option))
@@ -43,86 +52,142 @@ def find_game(name: str, options: Mapping[str, object] | None = None, base: Path
     return make_game(GameSpec(name, tuple(sorted(given.items())), rules, plugin))
 
 
-def game_key(typed: str) -> str:
-    """A built-in game's name may be typed in any letter case."""
-    name = typed.strip()
-    return name.lower() if name.partition("/")[0].lower() in GAMES else name
+def game_key(written: str, named: str | None = None) -> str:
+    """The name in a spec for the one in a case. `named` is as `named_game` gives it.
+
+    A built-in game's name may be in any letter case.
+    """
+    name = written.strip()
+    bare = name.lower().removeprefix(BUILT_IN)
+    if _family(bare) in _ALWAYS_OURS:
+        return bare
+    if name.lower().startswith(BUILT_IN) or _family(named or "") == BUILT_IN + _family(bare):
+        return BUILT_IN + bare
+    return name
+
+
+def named_game(spec: GameSpec) -> str | None:
+    """What the operator named, where a case needs that: a Python file, or `builtin:NAME`."""
+    return spec.plugin or (spec.name if spec.name.startswith(BUILT_IN) else None)
 
 
 @lru_cache(maxsize=64)
 def make_game(spec: GameSpec) -> Game:
-    """The game that `spec` describes. It opens no file but `spec.plugin`."""
+    """The game that `spec` describes. It opens no file but those of `spec.plugin`."""
     game_class = _game_class(spec.name, spec.plugin)
     if game_class.file_option in dict(spec.options):
         raise InputError(f"option '{game_class.file_option}' cannot name a file here; use <RULES>")
-    return game_class(spec)
+    return plugin_at(spec.plugin).make(spec) if spec.plugin else game_class(spec)
 
 
-def plugin_for(name: str, plugin: str | None) -> str | None:
+def game_for_bot(spec: GameSpec) -> Game | None:
+    """Call it only in a bot's own process, which can read no private data from then on.
+
+    None if the game cannot be made without that data.
+    """
+    if not (spec.plugin or entry_point_of(spec)):
+        return make_game(spec)
+    from referee.engine.plugin.reads import Withheld, withhold_private_data
+
+    withhold_private_data()
+    try:
+        return make_game(spec)
+    except Withheld:
+        return None
+    except RefereeError as error:
+        if isinstance(error.__cause__, Withheld):
+            return None
+        raise
+
+
+def plugin_for(name: str, named: str | None) -> str | None:
     """The operator's Python file, if it holds the game that a case or a log names."""
-    return plugin if plugin and _plugin_name(plugin) == name else None
+    is_file = named and not named.startswith(BUILT_IN)
+    return named if named and is_file and _plugin_name(named) == name else None
 
 
 def load_plugin(path: Path) -> str:
-    """Loads the operator's Python file now, so that no case or log is blamed for its faults."""
-    plugin = str(path.resolve())
-    _plugin_class(plugin)
-    return plugin
+    """Loads the operator's Python file now, so that no case or log is blamed for its faults.
+
+    The name of a built-in game is given back as `named_game` would give it.
+    """
+    if not path.is_file() and (name := _typed_key(path.as_posix())).startswith(BUILT_IN):
+        _game_class(name, None)
+        return name
+    return str(plugin_at(str(path.resolve())).main)
+
+
+@lru_cache(maxsize=64)
+def plugin_at(path: str) -> "Plugin":
+    from referee.engine.plugin.loading import Plugin
+
+    return Plugin(Path(path))
+
+
+def entry_point_of(spec: GameSpec) -> "EntryPoint | None":
+    """Of an installed game."""
+    family = _family(spec.name)
+    if spec.plugin or family in _ALWAYS_OURS or family.startswith(BUILT_IN):
+        return None
+    return _installed().get(family)
 
 
 def list_games() -> dict[str, str]:
-    """A summary of every installed game and variant, by name."""
+    """A summary of every installed game and variant, by the name to type for it."""
+    installed = [name for name in _installed() if name not in _ALWAYS_OURS]
     games = {}
-    for name in _installed():
-        game_class = _game_class(name, None)
+    for name in [*(BUILT_IN * (name in installed) + name for name in GAMES), *installed]:
+        game_class = _game_class(_typed_key(name), None)
         games[name] = game_class.summary
         games |= {f"{name}/{variant}": text for variant, text in game_class.variants().items()}
     return games
 
 
+def _family(name: str) -> str:
+    return name.partition("/")[0]
+
+
+def _typed_key(typed: str) -> str:
+    name = game_key(typed)
+    family = _family(name)
+    if family.lower() not in GAMES or family in _ALWAYS_OURS or family in _installed():
+        return name
+    # An installed `othello` is not passed over for a capital letter.
+    own = next((each for each in _installed() if each.lower() == family.lower()), None)
+    return own + name.removeprefix(family) if own else BUILT_IN + name.lower()
+
+
 def _plugin_name(path: str) -> str:
-    return _plugin_class(path).name or Path(path).stem
+    return plugin_at(path).game_class.name or Path(path).stem
 
 
-def _installed() -> dict[str, str]:
-    from importlib.metadata import entry_points
+@lru_cache(maxsize=1)
+def _installed() -> dict[str, "EntryPoint"]:
+    from referee.engine.installed import installed_games
 
-    found = {point.name: point.value for point in entry_points(group=ENTRY_POINT_GROUP)}
-    return GAMES | found | GAMES  # Built-in games come first and cannot be replaced.
+    return installed_games()
 
 
 def _game_class(name: str, plugin: str | None) -> type[Game]:
     if plugin:
-        return _plugin_class(plugin)
-    family, slash, _ = name.partition("/")
-    if target := GAMES.get(family) or _installed().get(family):
+        return plugin_at(plugin).game_class
+    family = _family(name)
+    if family in _ALWAYS_OURS or family.startswith(BUILT_IN):
+        target = GAMES.get(family.removeprefix(BUILT_IN))
+    else:
+        target = _installed()[family].value if family in _installed() else None
+    if target:
         module, _, attribute = target.partition(":")
         try:
             game_class: type[Game] = getattr(importlib.import_module(module), attribute)
         except Exception as error:
             raise RefereeError(f"the game '{family}' does not load: {error!r}") from error
-        if not slash or game_class.has_variants:
+        if name == family or game_class.has_variants:
             return game_class
+    elif family.lower() in GAMES:
+        raise UnknownGame(
+            f"'{excerpt(name)}' here means a game of your own, so give its Python with --game "
+            f"FILE.py, or install it. The built-in one is written '{BUILT_IN}{excerpt(name)}'"
+        )
+    name = name.removeprefix(BUILT_IN)
     raise UnknownGame(f"unknown game '{excerpt(name)}'; {suggest(name, list_games())}")
-
-
-@lru_cache(maxsize=64)
-def _plugin_class(path: str) -> type[Game]:
-    source = read_source(Path(path), MAX_PLUGIN_BYTES)
-    name = f"{PLUGIN_MODULE}{len(sys.modules)}"
-    module = sys.modules[name] = type(sys)(name)
-    module.__file__ = path
-    try:
-        exec(compile(source.text, path, "exec"), vars(module))
-    except SyntaxError as error:
-        raise source.error(error.msg, error.lineno) from None
-    except Exception as error:
-        raise RefereeError(f"the game in {path} does not load: {error!r}") from error
-    games = [
-        value
-        for value in vars(module).values()
-        if isinstance(value, type) and issubclass(value, Game) and value.__module__ == name
-    ]
-    if not games:
-        raise source.error("no game here; define a subclass of referee.BoardGame")
-    return games[-1]

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
         Picture,
         Piece,
     )
+    from referee.engine.plugin.data import DataFile
     from referee.engine.seeds import small_seed
 
 __all__ = [
@@ -43,6 +44,7 @@ __all__ = [
     "CardRow",
     "Cell",
     "Census",
+    "DataFile",
     "Foul",
     "InputError",
     "Kind",
@@ -83,6 +85,7 @@ _HOMES = (
     "referee.engine.board",
     "referee.engine.kinds",
     "referee.engine.seeds",
+    "referee.engine.plugin.data",
     "referee.api",
 )
 

@@ -22,7 +22,7 @@ from referee.admin.match.foul_case import case_xml, limit_broken
 from referee.admin.match.play import registration_foul
 from referee.admin.match.settings import MatchSettings
 from referee.engine.files.text import Source
-from referee.engine.registry import make_game
+from referee.engine.registry import make_game, named_game
 from referee.proxy.bot import Bot
 from referee.proxy.protocol.dialects import dialect_for
 from referee.proxy.protocol.rules import DID_NOT_START, STARTUP_TIMEOUT, TIMEOUT
@@ -138,7 +138,7 @@ class Search:
     def _trial(self, text: str) -> Verdict:
         if (self._shrinks_left if self._shrinking else self._searches_left) <= 0:
             raise _BudgetSpent
-        case = read_case(Source("probe", text), self._settings.game.plugin)
+        case = read_case(Source("probe", text), named_game(self._settings.game))
         verdict = self.verdicts[text] = judge_player(case, self._bot, self._settings)
         cost = _TIMEOUT_COST if verdict.rule == TIMEOUT.name else 1
         if self._shrinking:

@@ -70,7 +70,7 @@ def load_case(path: Path, plugin: str | None = None) -> Case:
 
 
 def read_case(source: Source, plugin: str | None = None) -> Case:
-    """`plugin` is the path of a game in Python that the operator has named."""
+    """`plugin` is the game that the operator has named, as `named_game` gives it."""
     root = load_xml(source, _MAX_DEPTH)
     try:
         parts = children(root, *_ROOTS)
@@ -113,7 +113,7 @@ def _game(root: Node, settings: Sequence[Node], plugin: str | None) -> Game:
             rules = Source("RULES", node.text)
         else:
             options[option_key(attribute(leaf(node), "name"))] = attribute(node, "value")
-    name = game_key(root.attributes.get("game", DEFAULT_GAME))
+    name = game_key(root.attributes.get("game", DEFAULT_GAME), plugin)
     try:
         spec = GameSpec(name, tuple(sorted(options.items())), rules, plugin_for(name, plugin))
         return make_game(spec).for_deal(0)

@@ -8,11 +8,16 @@ from pathlib import Path, PurePath
 from referee.admin.grading.marks import Reproduction, StoredLog
 from referee.admin.grading.rubric_file import CheckOptions
 from referee.admin.match.settings import Default, MatchSettings
+from referee.engine.files.errors import printable
 from referee.engine.files.text import read_source
-from referee.engine.files.writing import file_stem
+from referee.engine.files.writing import file_stem, unused_name
 from referee.engine.game import Game
+from referee.engine.game_files import game_files, has_private_data, undeclared_files
+from referee.engine.registry import entry_point_of
 
-_PLUGIN_LIMIT = 4 * 1024 * 1024
+_MOST_BYTES = 4 * 1024 * 1024  # Of a game's files, which go into every student's page.
+
+_Content = str | bytes | StoredLog
 
 
 class Handout:
@@ -22,13 +27,11 @@ class Handout:
         self, folder: str, options: CheckOptions, game: Game, settings: MatchSettings
     ) -> None:
         self.folder, self._options, self._game, self._settings = folder, options, game, settings
-        self._plugin: dict[str, str] = {}
+        self._plugin, self._why_not = _files_to_hand_out(game)
         self._rules: dict[str, str] = {}
-        if game.spec.plugin:
-            path = Path(game.spec.plugin)
-            self._plugin[path.name] = read_source(path, _PLUGIN_LIMIT).text
         if rules := game.spec.rules:
-            self._rules[f"rules{PurePath(rules.name).suffix}"] = rules.text
+            name = unused_name(f"rules{PurePath(rules.name).suffix}", self._plugin, "{1}-{0}")
+            self._rules[name] = rules.text
 
     def play(self, bots: Sequence[str], seed: int) -> Reproduction:
         settings, files = self._settings, self._placed(self._plugin | self._rules)
@@ -41,19 +44,19 @@ class Handout:
             name = f"{self.folder}/{file_stem(PurePath(settings.triggers.name).stem)}.scm"
             files[name] = settings.triggers.text
             words += ["--triggers", name]
-        return Reproduction("Play it again", _line([*words, *self._limit_flags()]), files)
+        return self._offer("Play it again", _line([*words, *self._limit_flags()]), files)
 
     def test(self, name: str, case: str, bot: str, seed: int = 0) -> Reproduction:
         words = ["test", f"{self.folder}/{name}", "--player", bot, *self._game_flag()]
         words += [*(("--seed", str(seed)) if seed else ()), *self._limit_flags()]
         files = self._placed(self._plugin | {name: case})
-        return Reproduction("Put your bot in that situation", _line(words), files)
+        return self._offer("Put your bot in that situation", _line(words), files)
 
     def report(self, name: str, log: StoredLog) -> Reproduction:
         path = f"{self.folder}/{name}"
         line = _line(["report", path, "--stderr", *self._game_flag()])
         files = {**self._placed(self._plugin), path: log}
-        return Reproduction("Confirm its log, and make a page to watch it on", line, files)
+        return self._offer("Confirm its log, and make a page to watch it on", line, files)
 
     def recheck(
         self, name: str, keys: Mapping[str, object], files: Mapping[str, str], work: str
@@ -69,21 +72,32 @@ class Handout:
             "checks": [check | dict(keys)],
         }
         text = yaml.safe_dump(rubric, sort_keys=False, allow_unicode=True)
+        name = unused_name(name, self._plugin, "{1}-{0}")
         placed = self._placed({**self._plugin, **self._rules, **files, name: text})
-        return Reproduction("Run it again", _line(["check", f"{self.folder}/{name}", work]), placed)
+        return self._offer("Run it again", _line(["check", f"{self.folder}/{name}", work]), placed)
 
-    def _placed(self, files: Mapping[str, str]) -> dict[str, str | StoredLog]:
+    def _offer(self, purpose: str, line: str, files: Mapping[str, _Content]) -> Reproduction:
+        if self._why_not:
+            return Reproduction(f"“{purpose}” has no command: {self._why_not}.", "")
+        if missing := ", ".join(file.name for file in undeclared_files(self._game.spec)):
+            purpose += f" (the game also needs {missing} beside it: ask the staff)"
+        elif entry_point_of(self._game.spec):
+            purpose += f" (with the course's own {self._game.name} installed)"
+        return Reproduction(purpose, line, files)
+
+    def _placed(self, files: Mapping[str, _Content]) -> dict[str, _Content]:
         return {f"{self.folder}/{name}": text for name, text in files.items()}
 
     def _game_name(self, prefix: str) -> str:
-        return next((prefix + name for name in self._plugin), self._game.name)
+        spec = self._game.spec
+        return prefix + Path(spec.plugin).name if spec.plugin else spec.name
 
     def _game_options(self, prefix: str) -> dict[str, str]:
         named = {str(self._game.file_option): prefix + name for name in self._rules}
         return dict(self._game.spec.options) | named
 
     def _game_flag(self) -> list[str]:
-        return ["--game", self._game_name(f"{self.folder}/")] if self._plugin else []
+        return ["--game", self._game_name(f"{self.folder}/")] if self._game.spec.plugin else []
 
     def _limits(self) -> dict[str, str]:
         given = {"startup": self._options.startup, "memory": self._options.memory}
@@ -92,6 +106,24 @@ class Handout:
 
     def _limit_flags(self) -> list[str]:
         return [word for key, value in self._limits().items() for word in (f"--{key}", value)]
+
+
+def _files_to_hand_out(game: Game) -> tuple[dict[str, str | bytes], str | None]:
+    """A game's files or, if a student cannot run it, the reason."""
+    if has_private_data(game.spec):
+        return {}, "this game has data that only the staff may see"
+    files = game_files(game.spec) if game.spec.plugin else []
+    if len(files) > 1 and sum(file.path.stat().st_size for file in files) > _MOST_BYTES:
+        return {}, "this game's files are too large to hand out here"
+    return {file.name: _as_text_if_plain(file.path) for file in files}, None
+
+
+def _as_text_if_plain(path: Path) -> str | bytes:
+    """Gradescope can show only text. Data must stay the same, byte for byte."""
+    if path.suffix.lower() == ".py":
+        return read_source(path, _MOST_BYTES).text
+    text = (data := path.read_bytes()).decode(errors="replace")
+    return text if text.encode() == data and printable(text, keep="\n\t") == text else data
 
 
 def _line(words: Iterable[str]) -> str:

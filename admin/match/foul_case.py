@@ -23,7 +23,7 @@ _LONGEST_INLINE = 8 * 1024  # Written out again, a longer message might pass the
 
 def case_xml(root: str, game: Game, body: Iterable[str], **attributes: object) -> str:
     content = "".join(f"\n  {line}" for line in (*settings_xml(game.spec), *body)) + "\n"
-    name = None if game.name == DEFAULT_GAME else game.name
+    name = None if game.name == DEFAULT_GAME else game.spec.name
     return element(root, content, game=name, **attributes) + "\n"
 
 

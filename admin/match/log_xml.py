@@ -19,7 +19,7 @@ from referee.engine.files.text import Source, decode_source, read_bytes
 from referee.engine.files.units import TimeControl
 from referee.engine.files.xml_file import parse_xml
 from referee.engine.foul import Foul, Kind
-from referee.engine.game import GameSpec
+from referee.engine.game import BUILT_IN, GameSpec
 from referee.engine.registry import plugin_for
 from referee.proxy.bot import Limits, Tier
 from referee.proxy.clock.fair import Timing
@@ -230,7 +230,13 @@ class _Reader:
         match, result = self._root.attrib, self._one("RESULT").attrib
         turns, starved = int(result["turns"]), result.get("starved") == "true"
         return Result(
-            match["game"], int(match["seed"]), turns, players, result["reason"], events, starved
+            match["game"].removeprefix(BUILT_IN),
+            int(match["seed"]),
+            turns,
+            players,
+            result["reason"],
+            events,
+            starved,
         )
 
     def _player(self, node: "Element") -> PlayerResult:

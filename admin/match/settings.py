@@ -2,14 +2,15 @@
 
 import hashlib
 import json
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from referee.engine.files import units
-from referee.engine.files.text import Source, read_source
+from referee.engine.files.text import Source
 from referee.engine.files.units import TimeControl
-from referee.engine.game import Game, GameSpec
-from referee.engine.registry import MAX_PLUGIN_BYTES, make_game
+from referee.engine.game import BUILT_IN, Game, GameSpec
+from referee.engine.game_files import game_digest, is_one_file
+from referee.engine.registry import make_game, plugin_at
 from referee.proxy.bot import Limits, Tier
 
 
@@ -34,20 +35,23 @@ class MatchSettings(NamedTuple):
         Stored trials are found by it, so a new setting may count only where it is not the default.
         """
         spec, triggers = self.game, self.triggers and self.triggers.text
-        code = spec.plugin and hashlib.sha256(Path(spec.plugin).read_bytes()).hexdigest()
-        game = spec.name, spec.options, spec.rules and spec.rules.text, code
+        game = spec.name, spec.options, spec.rules and spec.rules.text, game_digest(spec)
         limits = str(self.time), self.startup, self.limits, self.sandbox
         return digest(game, limits, self.position, triggers, environment)
 
     def description(self) -> dict[str, Any]:
         """The settings as a contest stores them, to name what has changed when it is resumed."""
         spec = self.game
-        code = spec.plugin and read_source(Path(spec.plugin), MAX_PLUGIN_BYTES).text
+        code = spec.plugin and plugin_at(spec.plugin).source.text
+        # This tells it from an installed game of its name, which a contest may have begun with.
+        ours = "built-in" if spec.name.startswith(BUILT_IN) else None
+        files = None if is_one_file(spec) else game_digest(spec)
         return {
-            "game": spec.name,
+            "game": spec.name.removeprefix(BUILT_IN),
             "options": dict(make_game(spec).settings),
-            "rules": short_digest(spec.rules and spec.rules.text),
+            "rules": short_digest(spec.rules and spec.rules.text) or ours,
             "code": short_digest(code),
+            **({"game-files": short_digest(files)} if files else {}),
             "time": str(self.time),
             "startup": units.format_duration(self.startup),
             "memory": units.format_size(self.limits.memory),

@@ -29,12 +29,22 @@ class RefereeError(Exception):
 
 def place_in_plugin(error: BaseException) -> str | None:
     """The last `FILE:LINE` of a game's Python file that the error or its cause came through."""
+    return _place_in_modules(error, PLUGIN_MODULE)
+
+
+def place_in_game(error: BaseException, module: str) -> str | None:
+    """The same for any game, whose class is in `module`."""
+    top = module.partition(".")[0]
+    return _place_in_modules(error, "referee.engine.games." if top == "referee" else top)
+
+
+def _place_in_modules(error: BaseException, prefix: str) -> str | None:
     place, step = None, error.__traceback__
     while step:
-        if step.tb_frame.f_globals.get("__name__", "").startswith(PLUGIN_MODULE):
+        if step.tb_frame.f_globals.get("__name__", "").startswith(prefix):
             place = f"{step.tb_frame.f_code.co_filename}:{step.tb_lineno}"
         step = step.tb_next
-    return place or (place_in_plugin(error.__cause__) if error.__cause__ else None)
+    return place or (_place_in_modules(error.__cause__, prefix) if error.__cause__ else None)
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -9,6 +9,7 @@ from importlib.metadata import requires
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from referee.admin.grading.autograder.games import installed_copy, libraries_of
 from referee.admin.grading.exports.feedback import zipped
 from referee.admin.grading.rubric import Rubric, needs_class
 from referee.admin.grading.rubric_file import CasesOptions, MatchesOptions
@@ -19,6 +20,8 @@ from referee.engine.files.errors import InputError, excerpt
 from referee.engine.files.text import read_source
 from referee.engine.files.yaml_file import load_yaml
 from referee.engine.game import Game
+from referee.engine.game_files import game_files, undeclared_files
+from referee.engine.plugin.data import refuse_to_show
 from referee.proxy import IMPORT_ROOT
 from referee.proxy.intake.names import is_junk, split_name
 
@@ -42,7 +45,7 @@ class AutograderPlan(NamedTuple):
 class _Needed(NamedTuple):
     path: Path
     public: bool = False
-    text: str | None = None  # In place of what is on the disk.
+    content: bytes | None = None  # In place of what is on the disk.
 
 
 def autograder_zip(rubric: Rubric, minutes: int, packages: Sequence[str]) -> bytes:
@@ -51,18 +54,25 @@ def autograder_zip(rubric: Rubric, minutes: int, packages: Sequence[str]) -> byt
             raise InputError(f"'{excerpt(package)}' is not the name of an Ubuntu package")
     own = _Needed(Path(os.path.abspath(rubric.course.path)))
     needed = [own, *_environment(rubric), *_named_by_checks(rubric)]
+    refuse_to_show(each.path for each in needed if each.public)
     top = Path(os.path.commonpath([each.path.parent for each in needed]))
 
     def placed(path: Path) -> str:
         return f"{COURSE}/{path.relative_to(top).as_posix()}"
 
     files = {name: Path(__file__).with_name(name).read_bytes() for name in _SCRIPTS}
-    for each in sorted(needed, key=lambda each: each.text is not None):
-        for path in _files_in(each.path):
-            files[placed(path)] = path.read_bytes() if each.text is None else each.text.encode()
+    for each in sorted(needed, key=lambda each: each.content is not None):
+        if each.content is None:
+            files |= {placed(path): path.read_bytes() for path in _files_in(each.path)}
+        else:
+            files[placed(each.path)] = each.content
     public = [placed(each.path) for each in needed if each.public]
     plan = AutograderPlan(placed(own.path), public, master_seed(rubric, None), minutes)
     libraries = [line for line in requires("referee") or () if "extra ==" not in line]
+    games = list({check.game.spec: check.game for check in rubric.checks}.values())
+    libraries += dict.fromkeys(line for game in games for line in libraries_of(game).pinned)
+    for game in games:
+        files |= {f"lib/{name}": data for name, data in installed_copy(game).items()}
     files |= {
         PLAN: json.dumps(plan._asdict(), indent=1).encode(),
         "requirements.txt": "".join(f"{line}\n" for line in libraries).encode(),
@@ -82,6 +92,8 @@ def omissions(rubric: Rubric) -> Iterator[str]:
             yield f"'{check.name}' is left out, because it needs the whole class"
     if rubric.file.late or rubric.file.overrides:
         yield "the autograder applies neither 'late' nor 'overrides'; `referee grade` does"
+    for name in {name: 0 for check in rubric.checks for name in libraries_of(check.game).unknown}:
+        yield f"the game imports '{name}', which pip cannot fetch; put it beside the game's file"
     yield from seed_warning(rubric.file.seed)
 
 
@@ -90,6 +102,7 @@ def _named_by_checks(rubric: Rubric) -> Iterator[_Needed]:
     yield from _game_files(rubric, rubric.file, read_game(config, rubric.file))
     for check in rubric.checks:
         options = check.options
+        check.game.start(check.seats, 0)  # Shows the files that it reads and does not declare.
         yield from _game_files(rubric, options, check.game)
         texts = [options.triggers] if options.triggers else []
         if isinstance(options, CasesOptions):
@@ -103,10 +116,15 @@ def _game_files(rubric: Rubric, options: MatchOptions, game: Game) -> Iterator[_
     """A rule file goes with whatever it includes written into it."""
     base, name = rubric.course.config.base, options.game or ""
     if game.spec.plugin:
-        yield _Needed(_relative(rubric, base, name))
+        main = _relative(rubric, base, name)
+        for file in (*game_files(game.spec), *undeclared_files(game.spec)):
+            place = main if str(file.path) == game.spec.plugin else main.parent / file.name
+            yield _Needed(place, content=file.path.read_bytes())
     if game.spec.rules:
         named = (str(v) for key, v in options.options.items() if keyword(key) == game.file_option)
-        yield _Needed(_relative(rubric, base, next(named, name)), text=game.spec.rules.text)
+        yield _Needed(
+            _relative(rubric, base, next(named, name)), content=game.spec.rules.text.encode()
+        )
 
 
 def _files_of_bot(rubric: Rubric, spec: str) -> list[str]:

@@ -2,11 +2,12 @@
 
 import hashlib
 import logging
+import pickle
 import threading
 import time
 import uuid
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -16,6 +17,7 @@ from referee.admin.progress import Notify
 from referee.admin.series.pools.local import ProcessPool
 from referee.admin.series.pools.pool import Pool, Reply, Task
 from referee.engine.files.errors import InputError, RefereeError, excerpt
+from referee.engine.files.writing import write_file, write_folder
 
 J = TypeVar("J")
 R = TypeVar("R")
@@ -49,6 +51,9 @@ class ClusterPool(Pool):
             self._shared[digest] = SharedFile(digest, f"{self._name}-{digest}")
             self._client.publish_dataset(data, name=self._shared[digest].dataset)
         return self._shared[digest]
+
+    def share_folder(self, files: Mapping[str, bytes]) -> SharedFile:
+        return self.share(pickle.dumps(dict(files)))
 
     def check_workers(self, check: Callable[[], object]) -> None:
         """Runs `check` on every worker that is there now, so that a bad one is named at once."""
@@ -140,9 +145,20 @@ def fetch(file: SharedFile) -> Path:
     with _fetching:
         if not path.exists():
             client: Any = distributed.get_client()
-            path.with_suffix(".part").write_bytes(client.get_dataset(file.dataset))
-            path.with_suffix(".part").replace(path)
+            write_file(path, client.get_dataset(file.dataset), mode=0o600)
     return path
+
+
+def fetch_folder(file: SharedFile) -> Path:
+    """On a worker: the files of `share_folder`, in a folder that only its own user may enter."""
+    packed = fetch(file)
+    folder, draft = packed.with_suffix(".files"), packed.with_suffix(".draft")
+    with _fetching:
+        if not folder.exists():
+            draft.mkdir(mode=0o700, exist_ok=True)
+            write_folder(pickle.loads(packed.read_bytes()).items(), draft)
+            draft.replace(folder)
+    return folder
 
 
 def in_own_process(function: Callable[[J], R], job: J) -> R:

@@ -12,10 +12,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from referee.admin.match.settings import MatchSettings
-from referee.admin.series.pools.cluster import ClusterPool, SharedFile, fetch, in_own_process
+from referee.admin.series.pools.cluster import (
+    ClusterPool,
+    SharedFile,
+    fetch,
+    fetch_folder,
+    in_own_process,
+)
 from referee.admin.series.pools.pool import Reply, Task, attempt
 from referee.engine.files.errors import RefereeError
 from referee.engine.game import GameSpec
+from referee.engine.game_files import game_files, undeclared_files
 from referee.proxy.bot import Bot, Tier
 from referee.proxy.intake import BotBuilder, Environment, pack
 from referee.proxy.sandbox import choose_tier
@@ -31,7 +38,7 @@ class _Terms(NamedTuple):
 
 class _Shipment(NamedTuple):
     job: bytes
-    files: Mapping[SharedFile, str]  # With a game's path on the machine that sent it.
+    files: Mapping[SharedFile, str]  # With a game's folder on the machine that sent it.
     terms: _Terms
     environment: Environment
     base: Path
@@ -48,8 +55,11 @@ class ShippingPool(ClusterPool):
             if not bot.failure:
                 self._file_of(bot)
 
-    def _share(self, held: Bot | str) -> SharedFile:
-        return self.share(pack(held) if isinstance(held, Bot) else Path(held).read_bytes())
+    def _share(self, held: Bot | GameSpec) -> SharedFile:
+        if isinstance(held, Bot):
+            return self.share(pack(held))
+        files = *game_files(held), *undeclared_files(held)
+        return self.share_folder({file.name: file.path.read_bytes() for file in files})
 
     def _call(self, task: Task) -> Callable[[], Reply]:
         packer = _Packer(pickled := io.BytesIO(), self._file_of)
@@ -60,7 +70,7 @@ class ShippingPool(ClusterPool):
 class _Packer(pickle.Pickler):
     """Leaves out of a job whatever is true only of this machine."""
 
-    def __init__(self, into: io.BytesIO, file_of: Callable[[Bot | str], SharedFile]) -> None:
+    def __init__(self, into: io.BytesIO, file_of: Callable[[Bot | GameSpec], SharedFile]) -> None:
         super().__init__(into)
         self._file_of = file_of
         self.files: dict[SharedFile, str] = {}
@@ -69,8 +79,9 @@ class _Packer(pickle.Pickler):
         if isinstance(value, MatchSettings):
             return MatchSettings, tuple(value)
         if isinstance(value, GameSpec) and value.plugin:
-            self.files[file := self._file_of(value.plugin)] = value.plugin
-            return GameSpec, value._replace(plugin=None), file
+            main = Path(value.plugin)
+            self.files[file := self._file_of(value)] = str(main.parent)
+            return GameSpec, value._replace(plugin=None), file, main.name
         if isinstance(value, Bot) and not value.failure:
             self.files[file := self._file_of(value)] = ""
             return Bot, file
@@ -88,7 +99,10 @@ class _Delivery:
 
 
 def _receive(shipment: _Shipment) -> object:
-    paths = {file: fetch(file) for file in shipment.files}
+    paths = {
+        file: fetch_folder(file) if folder else fetch(file)
+        for file, folder in shipment.files.items()
+    }
     try:
         return in_own_process(_perform, (shipment, paths))
     except RefereeError as error:  # It may give a line of the game, in our copy of it.
@@ -119,7 +133,7 @@ class _Unpacker(pickle.Unpickler):
         if kind is MatchSettings:
             return MatchSettings(*parts[0])._replace(sandbox=self._builder.tier)
         if kind is GameSpec:
-            return parts[0]._replace(plugin=str(self._paths[parts[1]]))
+            return parts[0]._replace(plugin=str(self._paths[parts[1]] / parts[2]))
         if (key := (parts[0], self._builder.tier)) not in _built:
             _built[key] = self._builder.unpack(self._paths[parts[0]].read_bytes())
         return _built[key]
