@@ -13,7 +13,7 @@ import pytest
 
 from tests.support import ROOT
 
-LINKED = ("admin", "proxy", "engine")
+LINKED = ("admin", "proxy", "engine", "test-cases")
 PIP = (sys.executable, "-m", "pip", "--disable-pip-version-check")
 SCRIPT = """
 import referee, engine, admin, proxy
