@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from referee.admin.match.settings import Default, MatchSettings, match_settings
+from referee.admin.match.settings import Default, MatchSettings, check_position, match_settings
 from referee.engine.files import config_file
 from referee.engine.files.config_file import Config, Count, Model, Text, Whole, Word, checked_by
 from referee.engine.files.errors import InputError
@@ -26,6 +26,7 @@ class MatchOptions(Model):
     time: Annotated[str, checked_by(TimeControl.parse)] | None = None
     startup: Annotated[str, checked_by(parse_duration)] = Default.startup
     memory: Annotated[str, checked_by(parse_size)] = Default.memory
+    scratch: Annotated[str, checked_by(parse_size)] = Default.scratch
     position: Text | None = None
     triggers: Text | None = None
 
@@ -70,8 +71,7 @@ def read_settings(
     with config.at(*_holder(config, at, ("seats",))):
         game.check_seats(seats)
     with config.at(*_holder(config, at, ("position",))):
-        if options.position:
-            game.start(seats, 0, options.position)
+        check_position(game, seats, options.position or None)
     with config.at(*_holder(config, at, ("triggers",))):
         return match_settings(
             game,
@@ -79,6 +79,7 @@ def read_settings(
             time=options.time,
             startup=options.startup,
             memory=options.memory,
+            scratch=options.scratch,
             position=options.position,
             triggers=read_source(config.path(options.triggers)) if options.triggers else None,
             sandbox=tier,

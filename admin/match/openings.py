@@ -1,5 +1,8 @@
-"""Start positions from a book: one a line, and for chess as FEN, EPD or PGN."""
+"""Start positions, from a book or from a few random moves."""
 
+from referee.engine.board import BoardGame
+from referee.engine.seeds import derive
+from referee.engine.steps import RANDOM_OPENING, is_writable, play_step, random_step
 import gzip
 import io
 import re
@@ -16,6 +19,8 @@ from referee.proxy.bot import MIB
 
 MAX_OPENINGS_BYTES = 256 * MIB  # The largest of Stockfish's books has 2.6 million positions.
 _STRAY_NULS = re.compile(r"\0{1,4}$|\0(?<![^\n]\0)", re.MULTILINE)
+RANDOM = "random"  # In place of a book's name.
+_RANDOM_TURNS = 2  # For each seat. More would often decide the game.
 _MOST_USED = MIB  # Some 15,000 positions, which take a few seconds to check.
 
 
@@ -44,6 +49,27 @@ def read_openings(source: Source, game: Game, seats: int) -> list[str]:
     if not positions:
         raise source.error("there is no position in this file; write one on each line")
     return positions
+
+
+def own_opening(game: Game, seats: int, seed: int) -> str | None:
+    """This deal's position after a few random moves. None if its shuffle must do."""
+    rules = game.for_deal(seed)
+    if not isinstance(rules, BoardGame):
+        return None
+    steps, chance = _RANDOM_TURNS * seats, Random(derive(seed, "opening"))
+    if not is_writable(state := rules.start(seats, seed, None)):
+        return RANDOM_OPENING.format(steps)
+    if rules.hidden and state.position() != rules.start(seats, seed + 1, None).position():
+        return None  # A position would fix the hidden cards, which must be new for some bots.
+    position = None
+    for _ in range(steps):
+        if not (step := random_step(rules, state, seats, chance)):
+            break
+        play_step(state, step)
+        if state.outcome() or any(map(state.is_out, range(seats))):
+            break
+        position = state.position()
+    return position
 
 
 def _unpacked(path: Path) -> bytes:

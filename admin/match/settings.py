@@ -1,5 +1,7 @@
 """Everything about a match but its players and its deal."""
 
+from referee.engine.board import BoardGame
+from referee.engine.steps import start_state
 import hashlib
 import json
 from pathlib import PurePath
@@ -18,6 +20,7 @@ class Default:
     """As the user would write them."""
 
     time, startup, memory, sandbox = "5s", "10s", "512M", "auto"
+    scratch = "64M"
 
 
 class MatchSettings(NamedTuple):
@@ -55,6 +58,7 @@ class MatchSettings(NamedTuple):
             "time": str(self.time),
             "startup": units.format_duration(self.startup),
             "memory": units.format_size(self.limits.memory),
+            "scratch": units.format_size(self.limits.scratch),
             "position": self.position,
             "triggers": short_digest(self.triggers and self.triggers.text),
         }
@@ -67,22 +71,30 @@ def match_settings(
     time: str | None = None,
     startup: str = Default.startup,
     memory: str = Default.memory,
+    scratch: str = Default.scratch,
     position: str | None = None,
     triggers: Source | None = None,
     sandbox: Tier = "none",
 ) -> MatchSettings:
     """Reads and checks what the user asked for, so that nothing fails once bots are running."""
     game.check_seats(seats)
-    if position is not None:
-        game.start(seats, 0, position)
+    check_position(game, seats, position)
     if triggers:
         from referee.engine.triggers import read_scenario
 
         read_scenario(triggers, game, seats)
         triggers = Source(PurePath(triggers.name).name, triggers.text)  # Logs hold no paths.
     clock = TimeControl.parse(time or game.default_time or Default.time)
-    limits, seconds = Limits(memory=units.parse_size(memory)), units.parse_duration(startup)
+    limits = Limits(memory=units.parse_size(memory), scratch=units.parse_size(scratch))
+    seconds = units.parse_duration(startup)
     return MatchSettings(game.spec, clock, seconds, limits, position, triggers, sandbox)
+
+
+def check_position(game: Game, seats: int, position: str | None) -> None:
+    if position is not None and isinstance(game, BoardGame):
+        start_state(game, seats, 0, position)
+    elif position is not None:
+        game.start(seats, 0, position)
 
 
 def usual_seats(game: Game) -> int:

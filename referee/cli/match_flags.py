@@ -42,6 +42,7 @@ class MatchFlags(NamedTuple):
     triggers: flags.Triggers = None
     sandbox: Annotated[str, Option(help="auto, bwrap, landlock or none.")] = Default.sandbox
     environment: flags.Environment = None
+    scratch: Annotated[str, Option(help="Scratch space allowed to each bot.")] = Default.scratch
 
     def settings(self, game: Game, seats: int) -> MatchSettings:
         return match_settings(
@@ -50,6 +51,7 @@ class MatchFlags(NamedTuple):
             time=self.time,
             startup=self.startup,
             memory=self.memory,
+            scratch=self.scratch,
             position=self.position,
             triggers=read_source(self.triggers) if self.triggers else None,
         )._replace(sandbox=choose_tier(self.sandbox))

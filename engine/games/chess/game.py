@@ -1,5 +1,6 @@
 """The game `chess`: a shipped variant, or a variant file of the user's."""
 
+from referee.engine.revisions import as_in_revision
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeGuard
 
@@ -177,6 +178,14 @@ def _chess_entries(game: Chess, book: str) -> Iterator[Entry]:
     from referee.engine.games.chess.pgn_book import is_pgn, pgn_entries
 
     return pgn_entries(game, book) if is_pgn(book) else line_entries(book, fen_in)
+
+
+@as_in_revision.register
+def _chess_as_in(game: Chess, revision: int) -> Chess:
+    if revision > 1 or not (rules := game.spec.rules):
+        return game
+    data = document.parse(rules).data() | {"hop-range": "screen"}
+    return Chess(game.spec._replace(rules=document.dump(rules.name, data)))
 
 
 def _shipped(name: str) -> Source:

@@ -6,7 +6,7 @@ import chess.pgn
 import pytest
 
 from referee.admin.match import openings
-from referee.admin.match.openings import read_book, read_openings
+from referee.admin.match.openings import own_opening, read_book, read_openings
 from referee.engine.files.errors import InputError
 from referee.engine.files.text import Source, decode_source
 from referee.engine.registry import find_game, list_games
@@ -160,3 +160,16 @@ def test_a_book_that_cannot_be_unpacked_says_why(tmp_path, monkeypatch):
     }.items():
         with pytest.raises(InputError, match=problem):
             read_book(path, find_game("chess"), 2)
+
+
+@pytest.mark.parametrize("name", ["chess", "chess/wild", "hexwar", "othello", CONNECT_FOUR])
+def test_a_game_makes_openings_of_its_own(name):
+    game = find_game(name)
+    made = [own_opening(game, 2, seed) for seed in range(8)]
+    assert len(set(made)) >= 6 and made[3] == own_opening(game, 2, 3)
+    for seed, position in enumerate(made):
+        assert game.for_deal(seed).start(2, seed, position).outcome() is None
+
+
+def test_a_shuffled_deck_needs_no_opening():
+    assert own_opening(find_game("squadron"), 2, 1) is None

@@ -28,7 +28,8 @@ _EXPECTED = (
 )
 
 
-def read_betza(text: str) -> list[Pattern]:
+def read_betza(text: str, from_screen: bool = False) -> list[Pattern]:
+    """With `from_screen`, a hopper's range counts from the piece that it hops."""
     terms: list[Term] = []
     text, at = text.rstrip(), 0
     while at < len(text) or not terms:
@@ -37,7 +38,7 @@ def read_betza(text: str) -> list[Pattern]:
         if match[2] not in _ATOMS:
             index = match.end(1)
             raise NotationError(text, index, _UNSUPPORTED.get(text[index : index + 1], _EXPECTED))
-        terms += _terms(*match.groups())
+        terms += _terms(match[1], match[2], match[3], match[4], from_screen)
         at = match.end()
     return [Pattern((tuple(dict.fromkeys(terms)),))]
 
@@ -47,14 +48,14 @@ def read_directions(prefixes: str) -> tuple[str, ...]:
     return tuple((match[0] * 2)[:2] for match in _DIRECTION.finditer(prefixes))
 
 
-def _terms(prefixes: str, atom: str, doubled: str, digits: str) -> list[Term]:
+def _terms(prefixes: str, atom: str, doubled: str, digits: str, from_screen: bool) -> list[Term]:
     rides = bool(doubled or digits) or atom in "RBQ"
     most = (int(digits or 0) or UNLIMITED) if rides else 1
     beyond, whole = 0, UNLIMITED
     if "p" in prefixes or "g" in prefixes:
         limit = int(digits or 0) or (1 if "g" in prefixes else UNLIMITED)
         # A limit of 1 means just behind the screen. Any other counts from the piece.
-        most, beyond, whole = UNLIMITED, limit, UNLIMITED if limit == 1 else limit
+        most, beyond, whole = UNLIMITED, limit, UNLIMITED if limit == 1 or from_screen else limit
     directions = read_directions(prefixes)
     terms = [
         Term(

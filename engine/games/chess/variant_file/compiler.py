@@ -23,7 +23,7 @@ MAX_MOVES_A_TURN = 8
 KEYS = (
     *("version", "extends", "name", "summary", "uci-variant", "pgn-variant", "options", "clock"),
     *("board", "sides", "start", "shuffle", "pieces", "every-piece", "army", "castling", "turn"),
-    *("win", "checks", "stalemate", "draws", "dead-material"),
+    *("win", "checks", "stalemate", "draws", "dead-material", "hop-range"),
 )
 _WRAPS = ("none", "files", "ranks", "both")
 
@@ -44,7 +44,8 @@ def read_variant(root: YamlNode) -> Position:
         lettering = Lettering(board, sides, neutral)
         cells = read_cells(lettering, rows)
     regions = RegionReader(lettering, cells)
-    kinds = PieceReader(nodes, regions).kinds()
+    from_screen = root.get("hop-range").word(("piece", "screen"), "piece") == "screen"
+    kinds = PieceReader(nodes, regions, from_screen).kinds()
     men = [Man(kinds[letter], side, board, lettering.codes) for letter, side in lettering.codes]
     for man in men:
         man.meet(men)

@@ -44,6 +44,7 @@ class PatternReader(NamedTuple):
     letters: Collection[str]  # Of all the pieces.
     own_letter: str
     capture: str  # Unless a pattern says otherwise.
+    from_screen: bool = False  # Where a hopper's range counts from.
 
     def of_piece(self, piece: YamlNode) -> list[Pattern]:
         patterns = []
@@ -75,7 +76,7 @@ class PatternReader(NamedTuple):
             if key == "step":
                 patterns = [_step(node)]
             elif key == "betza":
-                patterns = read_betza(place.text())
+                patterns = read_betza(place.text(), self.from_screen)
             else:
                 from referee.engine.games.chess.variant_file.parlett import read_parlett
 

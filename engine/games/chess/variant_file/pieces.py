@@ -42,7 +42,8 @@ def is_neutral(node: YamlNode) -> bool:
 
 
 class PieceReader:
-    def __init__(self, nodes: dict[str, YamlNode], regions: RegionReader) -> None:
+    def __init__(self, nodes: dict[str, YamlNode], regions: RegionReader, from_screen: bool) -> None:
+        self._from_screen = from_screen
         self._nodes, self._lettering, self._regions = nodes, regions.lettering, regions
 
     def kinds(self) -> dict[str, PieceType]:
@@ -89,7 +90,7 @@ class PieceReader:
 
     def _patterns(self, letter: str) -> PatternReader:
         capture = self._nodes[letter].get("capture").word((DISPLACE, RANGE), DISPLACE)
-        return PatternReader(self._regions, self._nodes, letter, capture)
+        return PatternReader(self._regions, self._nodes, letter, capture, self._from_screen)
 
     def _borrowed(self, letter: str) -> list[Pattern]:
         """The patterns that other pieces relay to this one."""
