@@ -16,6 +16,11 @@ class Stat(NamedTuple):
     reaped: float  # The CPU time of the children that it has waited for.
     threads: int
 
+    @property
+    def is_zombie(self) -> bool:
+        """Ended, but not yet waited for. Its first thread alone may have ended, though."""
+        return self.state == b"Z" and self.threads == 1
+
 
 def read(path: str) -> bytes:
     """Empty when the process has gone, or is hidden from us."""
@@ -27,6 +32,15 @@ def read(path: str) -> bytes:
             os.close(descriptor)
     except _GONE:
         return b""
+
+
+def lines(path: str) -> list[bytes]:
+    """For a file that may be long."""
+    try:
+        with open(path, "rb") as file:
+            return file.readlines()
+    except _GONE:
+        return []
 
 
 def numbers_in(folder: str) -> list[int]:

@@ -16,6 +16,7 @@ from referee.engine.game import Game
 from referee.engine.registry import make_game
 from referee.engine.seeds import derive
 from referee.proxy.bot import Bot
+from referee.proxy.clock.fair import tidying_time
 from referee.proxy.players.builtin import SOUND_SPECS, briefed
 from referee.proxy.players.launch import launch
 from referee.proxy.players.player import Player, ProxyPlayer
@@ -59,7 +60,8 @@ def start_player(bot: Bot, game: Game, settings: MatchSettings, seed: int) -> Pl
     env = {"REFEREE_BOT_SEED": str(seed % _BOT_SEEDS)}
     if bot.trusted:
         bot = briefed(bot, game)
-    start = partial(launch, limits=settings.limits, tier=settings.sandbox, env=env)
+    tidying = tidying_time(settings.time)
+    start = partial(launch, limits=settings.limits, tier=settings.sandbox, env=env, tidying=tidying)
     if bot.speaks == "uci":
         from referee.proxy.players.uci.player import launch_engine
 

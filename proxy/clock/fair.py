@@ -1,8 +1,9 @@
 """The fair clock: it judges an answer's time without charging the bot for a busy host.
 
 An answer inside the limit by wall time is in time. A later one is excused while the bot's CPU
-time, and the wall time less the delay that others caused, are both inside the limit, up to a
-ceiling. The clock reads no files and no sockets itself, so tests can drive it with any time.
+time, and the wall time less the delay that others caused, are both inside the limit. If that
+lasts until a ceiling, the host has failed. The clock reads no files and no sockets itself, so
+tests can drive it with any time.
 """
 
 import math
@@ -10,11 +11,12 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
+from referee.engine.files.errors import RefereeError
 from referee.engine.files.units import TimeControl, format_duration
-from referee.engine.foul import Foul
-from referee.proxy.protocol import rules
+from referee.proxy.clock.audit import CoreTrial, DelayAudit
+from referee.proxy.clock.usage import Usage
 
-CEILING = 10.0  # Seconds past the limit after which no delay is an excuse.
+CEILING = 10.0  # Seconds past the limit at which we give up, or as long again as a longer limit.
 
 _PROMPT = 0.002  # An answer this quick is not worth measuring.
 _STALE = 0.005  # An older measurement is taken again before a turn.
@@ -24,6 +26,9 @@ _ABSENCE = 0.1  # Longer than a busy host keeps the referee from running.
 _MOST_GAPS = 8  # Or a bot that floods would always have its input waiting, and never be late.
 _USUAL_TURNS = 40  # Over which a game clock is spread.
 _MOST_ENDED = 4  # Short-lived processes can work unseen, and pass for a busy host.
+_LONG_OVERTIME = 2.0  # From then on any delay is audited, in case it reaches the ceiling.
+_LEAST_TIDYING, _MOST_TIDYING = 0.05, 2.0
+_QUICK_ANSWERS = 2  # After more than these in a row, a bot is taken to have nothing to tidy.
 
 
 class Timing(NamedTuple):
@@ -32,15 +37,6 @@ class Timing(NamedTuple):
     wall: float = 0.0
     charged: float = 0.0
     delay: float = 0.0  # For which it was ready to run while other programs had its core.
-
-
-class Usage(NamedTuple):
-    """What a bot has done since it was last measured."""
-
-    cpu: float = 0.0
-    delay: float = 0.0  # Seconds that it was ready to run while other programs ran.
-    queued_since: float = math.inf  # A delay is known only once over. One may have begun then.
-    ended: int = 0  # Processes of its own that ended.
 
 
 class Clock:
@@ -53,26 +49,31 @@ class Clock:
         measure: Callable[[], Usage] | None = None,
         margin: float = 0.0,
         now: Callable[[], float] = time.monotonic,
+        trial: CoreTrial = lambda seconds: 0.0,
     ) -> None:
-        self._measure, self._margin, self._now = measure, margin, now
+        self._measure, self._margin, self._now, self._trial = measure, margin, now, trial
         self._measured = -math.inf
         self._measuring_cost = 0.0
+        self._usage = Usage()
+        self._quick_answers = 0
         self._reset(0.0, now())
 
-    def start(self, seconds: float) -> None:
+    def start(self, seconds: float, rivals: int = 0) -> None:
+        """`rivals` are other bots that may each use as much of the same core meanwhile."""
         now = self._now()
         if self._measure and now - self._measured > min(_STALE, seconds / 10):
             self._measure()
             self._measured = now = self._now()
-        self._reset(seconds, now)
+        self._reset(seconds, now, rivals)
 
-    def _reset(self, seconds: float, now: float) -> None:
-        self._limit = seconds + self._margin
+    def _reset(self, seconds: float, now: float, rivals: int = 0) -> None:
+        self._limit, self._rivals = seconds + self._margin, rivals
         self._began = self._start = self._heard = now
         self._silent = now  # Until then the bot is known to have had more to say.
-        self._cpu = self._delay = self._held_up = 0.0
+        self._cpu = self._delay = self._counted_delay = self._held_up = 0.0
         self._gaps = self._ended = 0
         self._over = False
+        self._audit: DelayAudit | None = None
         self._absences_before = Clock._absences
 
     def excuse(self) -> None:
@@ -91,7 +92,10 @@ class Clock:
         self._over = False
 
     def listen(self, receive: Callable[[float], bytes | None]) -> bytes | None:
-        """The first bytes from `receive(seconds to wait)`, or None when the time is up."""
+        """The first bytes from `receive(seconds to wait)`, or None when the time is up.
+
+        Raises `RefereeError` when the host has kept the bot from using its time.
+        """
         if self._over:
             return None
         now = self._now()
@@ -107,8 +111,11 @@ class Clock:
             elif self._is_over():
                 self._over = True
                 return receive(0)
+            elif elapsed > self._ceiling():
+                return receive(0) or self._give_up()
             else:
-                patience = self._step(elapsed)
+                now = self._now() if self._audit else now  # A trial of the core takes time.
+                patience = self._step(now - self._start)
             data = receive(patience)
             before, now = now, self._now()
             overslept = now - before - patience
@@ -124,28 +131,66 @@ class Clock:
     def stop(self) -> Timing:
         now = self._now()
         wall = now - self._began
+        self._quick_answers += 1
         if wall <= 2 * _PROMPT:
             charged = wall
         elif self._measure:
+            self._quick_answers = 0
             self._update()
             # The answer came after the bot was last found silent: no more than that is certain.
             charged = max(self._cpu, self._silent - self._start - self._held_up - self._delay)
         else:
             charged = now - self._start - self._held_up
         charged = max(0.0, min(charged, wall, self._limit) - self._margin)
-        return Timing(wall, charged, self._delay)
+        return Timing(wall, charged, min(self._counted_delay, self._delay))
 
-    def timeout(self) -> Foul:
-        wall = self._now() - self._start
+    def may_be_tidying(self) -> bool:
+        return self._quick_answers <= _QUICK_ANSWERS
+
+    def await_rest(self, seconds: float, sleep: Callable[[float], object] = time.sleep) -> bool:
+        """After `stop`, lets the bot use this much CPU time. False if it is still at work."""
+        began, before = self._now(), self._cpu
+        if self._quick_answers:
+            self._update()
+        while self._usage.is_runnable:
+            waited = self._now() - began
+            if self._cpu - before >= seconds or waited > seconds + CEILING:
+                return False
+            sleep(min(max(waited / 8, self._measuring_cost), _LONGEST_STEP))
+            self._update()
+        return True
+
+    def was_computing(self) -> bool:
+        return self._cpu >= self._limit / 4
+
+    def gave_way(self) -> bool:
+        return bool(self._audit and self._audit.gave_way)
+
+    def account(self) -> str:
+        """What is known of an answer that did not come in time."""
         message = f"No answer came within {format_duration(self._limit - self._margin)}"
         if self._margin:
             message += f" and a margin of {format_duration(self._margin)} for the network"
         if self._measure:
             message += (
-                f". After {_rounded(wall)} the bot had used {_rounded(self._cpu)} of CPU time,"
+                f". After {_rounded(self._now() - self._start)} the bot had used"
+                f" {_rounded(self._cpu)} of CPU time,"
                 f" and the host had delayed it by {_rounded(self._delay + self._held_up)}"
             )
-        return rules.TIMEOUT.broken(message + ".")
+        return f"{message}."
+
+    def _ceiling(self) -> float:
+        return self._limit * (1 + self._rivals) + max(CEILING, self._limit)
+
+    def _give_up(self) -> bytes | None:
+        if not self.gave_way():
+            raise RefereeError(
+                f"the host is too busy: in {_rounded(self._now() - self._start)} it let a program"
+                f" use only {_rounded(self._cpu)} of the {format_duration(self._limit)} allowed;"
+                " stop the host's other work, or use fewer --jobs"
+            )
+        self._over = True
+        return None
 
     def _hold_up(self, seconds: float) -> None:
         if seconds > _ABSENCE:
@@ -159,30 +204,48 @@ class Clock:
 
     def _is_over(self) -> bool:
         now = self._now()
-        queued_since = self._update()
-        if now - self._start <= self._limit:
-            return False
-        return (
+        self._update()
+        until = min(now, self._usage.queued_since)
+        if now - self._start > self._limit and (
             self._cpu > self._limit
-            or min(now, queued_since) - self._start - self._held_up - self._delay > self._limit
-            or now - self._start > self._limit + CEILING
-        )
+            or until - self._start - self._held_up - self._delay > self._limit
+        ):
+            return True
+        if self._ended > _MOST_ENDED or now - self._start > self._limit + _LONG_OVERTIME:
+            self._audit_delay()
+        return False
 
-    def _update(self) -> float:
+    def _update(self) -> None:
         if not self._measure:
-            return math.inf
+            return
         before = self._now()
-        usage = self._measure()
+        usage = self._usage = self._measure()
         self._measured = self._now()
         self._measuring_cost = min(self._measured - before, 2 * self._measuring_cost + 1e-4)
         self._cpu += usage.cpu
         self._ended += usage.ended
-        if self._ended > _MOST_ENDED:
-            return math.inf
-        # Threads that wait side by side cannot save up their delays, to sleep them off later.
+        # Waits from before the turn cannot be saved up, to sleep them off in it.
         spare = max(0.0, self._measured - self._began - self._cpu)
         self._delay = min(self._delay + usage.delay, spare)
-        return usage.queued_since
+        self._counted_delay += usage.delay - usage.assumed
+
+    def _audit_delay(self) -> None:
+        began = self._now()
+        elapsed = began - self._start - self._held_up
+        self._audit = self._audit or DelayAudit(self._trial, elapsed, self._delay)
+        if not self._audit.is_due(elapsed):
+            return
+        unproven = self._audit.unproven(elapsed, self._delay)
+        # With no process unseen, the bot did wait for other programs, whatever the trial met.
+        if self._ended > _MOST_ENDED:
+            self._delay -= unproven
+        self._audit.resume(elapsed, self._delay)
+        self._held_up += self._now() - began
+
+
+def tidying_time(control: TimeControl) -> float:
+    """The CPU time that a bot may use just after an answer, free of charge."""
+    return min(max(usual_turn(control) / 3, _LEAST_TIDYING), _MOST_TIDYING)
 
 
 def usual_turn(control: TimeControl) -> float:

@@ -2,7 +2,16 @@
 
 from abc import ABC, abstractmethod
 
+from referee.engine.foul import Foul
 from referee.proxy.clock.fair import Timing
+
+FLUSH = "If the answer was written, flush the output after each message."
+
+
+class Timeout(Foul):
+    """Its message ends with `diagnosis`: what the bot was doing, and what may help."""
+
+    diagnosis = ""
 
 
 class Channel(ABC):
@@ -23,8 +32,12 @@ class Channel(ABC):
         """Waits for the bot's next bytes, at least one and at most 64 KiB.
 
         Raises a `Foul` from `protocol.rules` (`timeout`, `disconnected`, `crashed`,
-        `out-of-memory`, …) once all that the bot sent in time has been read.
+        `out-of-memory`, …) once all that the bot sent in time has been read. Raises
+        `RefereeError` instead if the host may be to blame.
         """
+
+    def check_host(self, foul: Foul) -> None:  # noqa: B027
+        """Raises `RefereeError` if a failing host may have caused what the bot has sent."""
 
     def stop_clock(self) -> Timing:
         return Timing()

@@ -1,35 +1,65 @@
 """Starts a bot in its sandbox, and gives the channel to it."""
 
 from collections.abc import Mapping
+from functools import partial
 
+from referee.engine.foul import Foul
 from referee.proxy.bot import Bot, Limits, Tier
 from referee.proxy.players.channel import Channel
+from referee.proxy.players.transport.base import HostCheck
 from referee.proxy.protocol import rules
 from referee.proxy.sandbox import run
 from referee.proxy.sandbox.launch_spec import CannotStart, make_launch_spec
 
 
-def launch(bot: Bot, limits: Limits, tier: Tier, env: Mapping[str, str] = {}) -> Channel:
-    """Returns at once. A bot that cannot start fouls at its first read."""
+def launch(
+    bot: Bot, limits: Limits, tier: Tier, env: Mapping[str, str] = {}, tidying: float = 0.0
+) -> Channel:
+    """Returns at once. A bot that cannot start fouls at its first read.
+
+    `tidying` is the CPU time that the bot may use after each answer, free of charge.
+    """
     if bot.failure:
-        return _UnstartedChannel(bot.failure)
+        return _UnstartedChannel(bot.failure, None)
+    if bot.trusted:
+        return _start(bot, limits, tier, env, None, 0.0)
+    return _start(bot, limits, tier, env, partial(_check_host, bot, limits, tier), tidying)
+
+
+def _start(
+    bot: Bot,
+    limits: Limits,
+    tier: Tier,
+    env: Mapping[str, str] = {},
+    host_check: HostCheck | None = None,
+    tidying: float = 0.0,
+) -> Channel:
     try:
         spec = make_launch_spec(bot.command, bot.connect, limits, tier, env, bot.trusted)
         with run.blaming_the_host(spec):
             if run.HAS_SUPERVISORS:
                 from referee.proxy.players.transport.supervised import SupervisedChannel
 
-                return SupervisedChannel(spec)
+                return SupervisedChannel(spec, host_check, tidying)
             from referee.proxy.players.transport.threaded import ThreadedChannel
 
-            return ThreadedChannel(spec)
+            return ThreadedChannel(spec, host_check)
     except CannotStart as error:
-        return _UnstartedChannel(f"The bot {error}.")
+        return _UnstartedChannel(f"The bot {error}.", host_check)
+
+
+def _check_host(bot: Bot, limits: Limits, tier: Tier, foul: Foul, startup: float | None) -> None:
+    from referee.proxy.players.control import check_host
+
+    check_host(bot, limits, tier, partial(_start, limits=limits, tier=tier), foul, startup)
 
 
 class _UnstartedChannel(Channel):
-    def __init__(self, reason: str) -> None:
-        self._reason = reason
+    def __init__(self, reason: str, host_check: HostCheck | None) -> None:
+        self._reason, self._host_check = reason, host_check
 
     def read(self) -> bytes:
-        raise rules.DID_NOT_START.broken(self._reason)
+        foul = rules.DID_NOT_START.broken(self._reason)
+        if self._host_check:
+            self._host_check(foul, None)
+        raise foul

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from referee.engine.files.errors import InputError, excerpt
 from referee.engine.foul import Foul
 from referee.proxy.clock.fair import Timing
-from referee.proxy.players.channel import Channel
+from referee.proxy.players.channel import FLUSH, Channel, Timeout
 from referee.proxy.players.transport.remote import SocketChannel
 from referee.proxy.protocol.framing import Framer
 from referee.proxy.protocol.message import Message
@@ -86,11 +86,16 @@ class ProxyPlayer(ChannelPlayer):
 
     def receive(self) -> Message:
         framer = self._framer
-        while (message := framer.next()) is None:
-            try:
-                framer.feed(self._channel.read())
-            except Foul as foul:
-                raise framer.stray_text() or _with_unfinished(foul, framer.unfinished()) from None
+        try:
+            while (message := framer.next()) is None:
+                try:
+                    framer.feed(self._channel.read())
+                except Foul as foul:
+                    unfinished = framer.unfinished()
+                    raise framer.stray_text() or _with_unfinished(foul, unfinished) from None
+        except Foul as foul:
+            self._channel.check_host(foul)  # A JVM that cannot start says so on stdout.
+            raise
         return message
 
 
@@ -99,6 +104,9 @@ def _with_unfinished(foul: Foul, unfinished: bytes) -> Foul:
     if foul.rule == TIMEOUT.name:
         received = f"Only '{excerpt(unfinished)}' arrived." if unfinished else "0 bytes arrived."
         first, newline, rest = message.partition("\n")
-        hint = "If the answer was written, flush the output after each message."
-        message = f"{first} {received} {hint}{newline}{rest}"
+        diagnosis = foul.diagnosis if isinstance(foul, Timeout) else ""
+        first = first.removesuffix(diagnosis).rstrip()
+        if not diagnosis or (unfinished and "flush" not in diagnosis):
+            diagnosis = f"{diagnosis} {FLUSH}".lstrip()
+        message = f"{first} {received} {diagnosis}{newline}{rest}"
     return Foul(foul.kind, foul.rule, message, unfinished)

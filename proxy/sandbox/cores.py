@@ -21,6 +21,7 @@ class Core:
 
     def __init__(self, number: int, claim: socket.socket) -> None:
         self.number = number
+        self.programs: weakref.WeakSet[object] = weakref.WeakSet()  # Those that run on it.
         weakref.finalize(self, claim.close)
 
 

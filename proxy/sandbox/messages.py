@@ -1,5 +1,7 @@
 """What the referee and a supervisor tell each other, and how it travels."""
 
+import errno
+import math
 import mmap
 import pickle
 import socket
@@ -14,7 +16,7 @@ HOST = "127.0.0.1"
 LONGEST_COMMAND = 100_000  # Bytes of arguments and environment together.
 _LONGEST_MESSAGE = 200_000
 _OUTPUT_EDGE = 32 * 1024  # Bytes of output saved from the start, and as many from the end.
-_TOTAL, _SINCE = 0, 1  # The cells of `AskedTime`.
+_TOTAL, _SINCE, _UNHEARD, _HELD = range(4)  # The cells of `AskedTime`.
 
 
 class User(NamedTuple):
@@ -125,11 +127,13 @@ def send(connection: socket.socket, message: Message, descriptors: Sequence[int]
 def receive(connection: socket.socket) -> tuple[Message | None, list[int]]:
     """None when the other end has gone. No bot holds either end, so unpickling is safe."""
     try:
-        data, extras, _, _ = connection.recvmsg(
+        data, extras, flags, _ = connection.recvmsg(
             _LONGEST_MESSAGE, socket.CMSG_SPACE(8), socket.MSG_CMSG_CLOEXEC
         )
     except ConnectionError:
         return None, []
+    if flags & socket.MSG_CTRUNC:  # The bot would be left with no connection.
+        raise OSError(errno.EMFILE, "Too many open files")
     descriptors = [number for _, _, packed in extras for number in memoryview(packed).cast("i")]
     return pickle.loads(data) if data else None, descriptors
 
@@ -140,7 +144,7 @@ class AskedTime:
     It is in shared memory: the referee writes it on every turn, which is too often for a message.
     """
 
-    SIZE = 16
+    SIZE = 32
 
     def __init__(self, descriptor: int) -> None:
         self._cells = memoryview(mmap.mmap(descriptor, self.SIZE)).cast("d")
@@ -161,3 +165,21 @@ class AskedTime:
     def seconds(self) -> float:
         since = self._cells[_SINCE]
         return self._cells[_TOTAL] + (time.monotonic() - since if since else 0.0)
+
+    @property
+    def unheard_limit(self) -> float:
+        """The CPU time that it may use in all while the referee listens to other seats start."""
+        return self._cells[_UNHEARD] or math.inf
+
+    @unheard_limit.setter
+    def unheard_limit(self, seconds: float) -> None:
+        self._cells[_UNHEARD] = seconds
+
+    @property
+    def held_until(self) -> float:
+        """When the supervisor last let go of it: a pause may run on into a turn."""
+        return self._cells[_HELD]
+
+    @held_until.setter
+    def held_until(self, moment: float) -> None:
+        self._cells[_HELD] = moment

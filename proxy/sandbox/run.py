@@ -12,6 +12,7 @@ from referee.proxy.bot import Command, Limits, Tier
 from referee.proxy.sandbox.launch_spec import CannotStart, make_launch_spec
 from referee.proxy.sandbox.messages import Ended, LaunchSpec
 from referee.proxy.sandbox.plain_process import PlainProcess
+from referee.proxy.sandbox.supervisor.shortages import with_cure
 
 # Without supervisors there is no sandbox, and the clock goes by wall time.
 HAS_SUPERVISORS = sys.platform == "linux" and os.path.exists("/proc/self/task")
@@ -24,7 +25,10 @@ class RunResult(NamedTuple):
 
 
 def run_confined(command: Command, limits: Limits, tier: Tier, seconds: float) -> RunResult:
-    """Runs a program to its end, with no input and no network. It may write to its folder."""
+    """Runs a program to its end, with no input and no network. It may write to its folder.
+
+    `seconds` go by the fair clock. A failure of the host raises `RefereeError`.
+    """
     try:
         spec = make_launch_spec(command, None, limits, tier)
         with blaming_the_host(spec):
@@ -59,4 +63,4 @@ def blaming_the_host(spec: LaunchSpec) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise RefereeError(f"cannot start a program: {error}") from error
+        raise RefereeError(f"cannot start a program: {with_cure(error)}") from error

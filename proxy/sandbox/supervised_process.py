@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import math
 import os
 import select
 import signal
@@ -9,6 +10,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import time
 import weakref
 from collections.abc import Sequence
 from typing import IO
@@ -16,10 +18,12 @@ from typing import IO
 from referee.engine.files.errors import RefereeError, printable
 from referee.proxy import IMPORT_ROOT
 from referee.proxy.clock.fair import Clock
-from referee.proxy.clock.meter import Meter
+from referee.proxy.clock.meter import Meter, share_to_be_had
+from referee.proxy.clock.usage import Usage
 from referee.proxy.sandbox import cores, messages
 from referee.proxy.sandbox.messages import AskedTime, Ended, LaunchSpec
 from referee.proxy.sandbox.supervisor.descendants import signal_all
+from referee.proxy.sandbox.supervisor.shortages import with_cure
 
 # -I keeps a student's own modules out of the supervisor, and -S has it start sooner.
 _SUPERVISOR = (
@@ -100,29 +104,45 @@ class SupervisedProcess:
         self.ended: Ended | None = None
         self._listener: socket.socket | None = None
         self._group = 0
-        self._is_pausing = False
+        self.is_pausing = False
         self._tier = spec.tier
         self._core = cores.claim() if spec.connect else None
-        allowed = {self._core.number} if self._core else os.sched_getaffinity(0)
+        if self._core:
+            self._core.programs.add(self)
+        self._cores = frozenset({self._core.number} if self._core else os.sched_getaffinity(0))
+        self._measured = time.monotonic()
         self._idle = _idle.setdefault((spec.is_spawned(), bool(spec.preload)), [])
         self._supervisor = _take(self._idle)
         self._asked_time = self._supervisor.asked_time
         self._asked_time.begin()  # Starting up is not work between turns.
+        self._asked_time.unheard_limit, self._asked_time.held_until = math.inf, 0.0
         self.descriptor = self._supervisor.connection.fileno()
         self._poll = select.poll()
         self._poll.register(self.descriptor, select.POLLIN)
-        messages.send(self._supervisor.connection, spec._replace(cores=frozenset(allowed)), pipes)
+        messages.send(self._supervisor.connection, spec._replace(cores=self._cores), pipes)
+
+    def make_clock(self) -> Clock:
+        return Clock(self._measure, trial=self._try_core)
+
+    def rivals(self) -> int:
+        """How many other programs of its match share its core."""
+        return len(self._core.programs) - 1 if self._core else 0
+
+    def limit_unheard(self, seconds: float) -> None:
+        """Or it could take the core from a seat that starts before it, and never be late itself."""
+        if not self.ended:
+            self._asked_time.unheard_limit = seconds
 
     def ask(self) -> None:
         if not self.ended:  # After that, its supervisor may be serving another.
             self._asked_time.begin()
-        if self._is_pausing:
+        if self.is_pausing:
             self._signal(signal.SIGCONT)
 
     def rest(self) -> None:
         if not self.ended:
             self._asked_time.end()
-        if self._is_pausing:
+        if self.is_pausing:
             self._signal(signal.SIGSTOP)
 
     def await_start(self) -> socket.socket | None:
@@ -132,14 +152,14 @@ class SupervisedProcess:
         return self._listener
 
     def await_end(self, seconds: float) -> None:
-        """Waits at most this long, on the fair clock."""
+        """Waits at most this long, on the fair clock. Raises `RefereeError` at its ceiling."""
 
         def receive(patience: float) -> bytes | None:
             if self._poll.poll(patience * 1000):
                 self.catch_up()
             return b"ended" if self.ended else None
 
-        clock = Clock(self.meter.measure)
+        clock = self.make_clock()
         clock.start(seconds)
         if not self.ended:
             clock.listen(receive)
@@ -152,7 +172,10 @@ class SupervisedProcess:
         return paused
 
     def _hear(self) -> bool:
-        message, descriptors = messages.receive(self._supervisor.connection)
+        try:
+            message, descriptors = messages.receive(self._supervisor.connection)
+        except OSError as error:
+            raise self._failure(with_cure(error)) from None
         match message:
             case messages.Started(pid, group, start_time):
                 self.start_time = start_time
@@ -161,7 +184,7 @@ class SupervisedProcess:
             case messages.Processes(pids):
                 self.meter.pids = pids
             case messages.Paused():
-                self._is_pausing = True
+                self.is_pausing = True
                 self._signal(signal.SIGCONT)
                 return True
             case Ended():
@@ -171,7 +194,7 @@ class SupervisedProcess:
                 raise self._failure(reason)
             case _:
                 self._signal(signal.SIGKILL)
-                raise self._failure("its supervisor was stopped")
+                raise self._failure("its supervisor was stopped; find what killed it")
         return False
 
     def stop(self, grace: float) -> Ended:
@@ -193,9 +216,30 @@ class SupervisedProcess:
 
     def _await_message(self) -> None:
         # In steps, or a referee that was itself stopped for a while would blame the supervisor.
-        if not any(self._poll.poll(1000) for _ in range(_ANSWER_SECONDS)):
-            raise self._failure("its supervisor does not answer")
-        self._hear()
+        for _ in range(_ANSWER_SECONDS):
+            if self._poll.poll(1000):
+                self._hear()
+                return
+            self._supervisor.process.send_signal(signal.SIGCONT)  # An unconfined bot can stop it.
+        raise self._failure("its supervisor does not answer")
+
+    def _measure(self) -> Usage:
+        try:
+            usage, before = self.meter.measure(), self._measured
+        except OSError as error:
+            raise RefereeError(f"cannot time a program: {with_cure(error)}") from None
+        self._measured = time.monotonic()
+        held = min(self._measured, self._asked_time.held_until) - before
+        if held <= 0 or self.ended:
+            return usage
+        return usage._replace(delay=usage.delay + held, assumed=usage.assumed + held)
+
+    def _try_core(self, seconds: float) -> float:
+        self._signal(signal.SIGSTOP)
+        try:
+            return share_to_be_had(self._cores, seconds)
+        finally:
+            self._signal(signal.SIGCONT)
 
     def _signal(self, number: int) -> None:
         if self._group:
@@ -203,6 +247,8 @@ class SupervisedProcess:
 
     def _release(self, ended: Ended) -> None:
         self.started, self.ended, self._group, self.meter.pids = True, ended, 0, ()
+        if self._core:
+            self._core.programs.discard(self)
         self._core = None
 
     def _failure(self, reason: str) -> RefereeError:

@@ -5,26 +5,60 @@ import socket
 from abc import abstractmethod
 from collections.abc import Callable
 
+from referee.engine.foul import Foul
 from referee.proxy.clock.fair import Clock, Timing
-from referee.proxy.players.channel import Channel
+from referee.proxy.players.channel import Channel, Timeout
+from referee.proxy.protocol.rules import TIMEOUT
 
 CHUNK = 64 * 1024
 
+# Takes a foul, and the start-up limit if that was missed. See players/control.py.
+HostCheck = Callable[[Foul, float | None], None]
+
 
 class ClockedChannel(Channel):
-    def __init__(self, clock: Clock) -> None:
-        self._clock = clock
+    def __init__(self, clock: Clock, host_check: HostCheck | None = None) -> None:
+        self._clock, self._host_check = clock, host_check
+        self._startup: float | None = None  # The limit, while the first answer is awaited.
+        self._is_new = True
+        self._timing_of_foul: Timing | None = None
 
-    def start_clock(self, seconds: float) -> None:
-        self._clock.start(seconds)
+    def start_clock(self, seconds: float, rivals: int = 0) -> None:
+        self._startup, self._is_new = seconds if self._is_new else None, False
+        self._timing_of_foul = None
+        self._clock.start(seconds, rivals)
 
     def read(self) -> bytes:
-        if data := self._clock.listen(self._receive):
-            return data
-        raise self._clock.timeout()
+        try:
+            if data := self._clock.listen(self._receive):
+                return data
+            raise self._timeout()
+        except Foul as foul:
+            self.check_host(foul)
+            raise
+
+    def check_host(self, foul: Foul) -> None:
+        if self._timing_of_foul is None:
+            self._timing_of_foul = self._clock.stop()
+            self._rest()
+            if self._host_check:
+                self._host_check(foul, self._startup if foul.rule == TIMEOUT.name else None)
 
     def stop_clock(self) -> Timing:
-        return self._clock.stop()
+        return self._timing_of_foul or self._clock.stop()
+
+    def _timeout(self) -> Foul:
+        account, diagnosis = self._clock.account(), self._diagnose()
+        foul = Timeout(TIMEOUT.kind, TIMEOUT.name, f"{account} {diagnosis}".rstrip())
+        foul.diagnosis = diagnosis
+        return foul
+
+    def _diagnose(self) -> str:
+        """What the bot is doing, where that can be seen."""
+        return ""
+
+    def _rest(self) -> None:
+        """The bot is no longer asked for anything."""
 
     @abstractmethod
     def _receive(self, patience: float) -> bytes | None:

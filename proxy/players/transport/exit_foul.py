@@ -1,5 +1,6 @@
 """Names the way in which a launched program ended."""
 
+import re
 import signal
 
 from referee.engine.files.errors import printable
@@ -18,10 +19,16 @@ _OUT_OF_MEMORY = (
     "\nMemoryError",
     "std::bad_alloc",
 )
+_REFUSED_WRITE = re.compile(
+    "read-only file ?system|permission ?denied|access ?denied|EROFS|EACCES", re.IGNORECASE
+)
+_WHERE_TO_WRITE = (
+    " If it tried to write a file: its own folder is read-only, so use the one that TMPDIR names."
+)
 
 
 def foul_for(ended: Ended) -> Foul:
-    """The first line of its message is a sentence. The end of stderr follows."""
+    """The first line of its message says how. The end of stderr follows."""
     if ended.breach:
         rule, phrase = ended.breach
     elif ended.status is None:
@@ -31,6 +38,8 @@ def foul_for(ended: Ended) -> Foul:
     else:
         rule, phrase = rules.CRASHED, f"{describe(ended.status)} before the match ended"
     sentence = f"The bot {printable(phrase)}."
+    if not ended.breach and _REFUSED_WRITE.search(ended.output[-8192:]):
+        sentence += _WHERE_TO_WRITE
     lines = ended.output.rstrip()[-_TAIL_CHARACTERS:].splitlines()[-_TAIL_LINES:]
     if lines:
         sentence += "\nThe end of its stderr:\n" + printable("\n".join(lines), keep="\n\t")

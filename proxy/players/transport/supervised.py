@@ -1,20 +1,29 @@
 """The channel to a bot that a supervisor has started for us, on Linux."""
 
 import contextlib
+import math
 import os
 import select
 import socket
 from functools import partial
 
-from referee.proxy.clock.fair import Clock, Timing
-from referee.proxy.players.transport.base import CHUNK, ClockedChannel, WriteBuffer, acknowledge
+from referee.proxy.clock.fair import Timing
+from referee.proxy.players.transport.base import (
+    CHUNK,
+    ClockedChannel,
+    HostCheck,
+    WriteBuffer,
+    acknowledge,
+)
 from referee.proxy.players.transport.exit_foul import EXIT_SECONDS, LAST_READ_SECONDS, foul_for
+from referee.proxy.sandbox import run
 from referee.proxy.sandbox.messages import Ended, LaunchSpec
 from referee.proxy.sandbox.supervised_process import SupervisedProcess
 
 
 class SupervisedChannel(ClockedChannel):
-    def __init__(self, spec: LaunchSpec) -> None:
+    def __init__(self, spec: LaunchSpec, host_check: HostCheck | None, tidying: float) -> None:
+        self._spec, self._tidying, self._left_work = spec, tidying, False
         self._unsent = WriteBuffer()
         self._poll = select.poll()
         self._from_bot = self._to_bot = self._listening = -1
@@ -25,18 +34,22 @@ class SupervisedChannel(ClockedChannel):
             self._process = SupervisedProcess(spec, pipes)
             self._open = ours.pop_all()
         self._poll.register(self._process.descriptor, select.POLLIN)
-        super().__init__(Clock(self._process.meter.measure))
+        super().__init__(self._process.make_clock(), host_check)
 
     def send(self, data: bytes) -> None:
         self._unsent.put(data)
         self._expects_more = False
         self._clock.excuse()
 
-    def start_clock(self, seconds: float) -> None:
-        if self._process.started and not self._process.ended:
+    def start_clock(self, seconds: float, rivals: int = 0) -> None:
+        process = self._process
+        if not process.started:
+            process.limit_unheard(seconds)
+            rivals = process.rivals()
+        elif not process.ended:
             self._hear_supervisor()  # Or a new process would bring its whole past into this turn.
-        self._clock.start(seconds)
-        self._process.ask()
+        super().start_clock(seconds, rivals)
+        process.ask()
 
     def read(self) -> bytes:
         if not self._process.started:
@@ -47,8 +60,15 @@ class SupervisedChannel(ClockedChannel):
         return super().read()
 
     def stop_clock(self) -> Timing:
+        timing = self._timing_of_foul
+        if timing is None:
+            timing = self._clock.stop()
+            if self._tidying and self._clock.may_be_tidying():
+                # A bot that never rests would otherwise get this time on every turn.
+                is_done = self._clock.await_rest(0.0 if self._left_work else self._tidying)
+                self._left_work = not is_done and self._startup is None
         self._process.rest()
-        return self._clock.stop()
+        return timing
 
     def end_input(self) -> None:
         self._unsent.end()
@@ -58,6 +78,16 @@ class SupervisedChannel(ClockedChannel):
             self._unsent.end()
             self._unsent = WriteBuffer()  # No more may go to descriptors that will be used again.
             return self._process.stop(LAST_READ_SECONDS).output
+
+    def _diagnose(self) -> str:
+        from referee.proxy.players.transport.timeout_foul import diagnose
+
+        process = self._process
+        left_work = process.is_pausing or self._left_work
+        return diagnose(self._clock, process.meter.known, self._from_bot >= 0, left_work)
+
+    def _rest(self) -> None:
+        self._process.rest()
 
     def _open_pipes(
         self, ours: contextlib.ExitStack, theirs: contextlib.ExitStack
@@ -75,6 +105,7 @@ class SupervisedChannel(ClockedChannel):
 
     def _await_start(self) -> None:
         """Setting up the sandbox is the referee's work, and so is not on the bot's clock."""
+        self._process.limit_unheard(math.inf)
         if listener := self._process.await_start():
             self._listener = self._open.enter_context(listener)
             self._listening = listener.fileno()
@@ -121,7 +152,7 @@ class SupervisedChannel(ClockedChannel):
 
     def _accept(self) -> None:
         self._poll.unregister(self._listening)
-        with self._listener:
+        with self._listener, run.blaming_the_host(self._spec):
             self._socket = self._open.enter_context(self._listener.accept()[0])
         self._listening = -1
         self._from_bot = self._to_bot = self._socket.fileno()

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import IO
 
 from referee.proxy.clock.fair import Clock
-from referee.proxy.players.transport.base import CHUNK, ClockedChannel
+from referee.proxy.players.transport.base import CHUNK, ClockedChannel, HostCheck
 from referee.proxy.players.transport.exit_foul import EXIT_SECONDS, LAST_READ_SECONDS, foul_for
 from referee.proxy.sandbox.messages import LaunchSpec
 from referee.proxy.sandbox.plain_process import PlainProcess
@@ -17,8 +17,8 @@ _POLL = 0.05
 
 
 class ThreadedChannel(ClockedChannel):
-    def __init__(self, spec: LaunchSpec) -> None:
-        super().__init__(Clock())
+    def __init__(self, spec: LaunchSpec, host_check: HostCheck | None) -> None:
+        super().__init__(Clock(), host_check)
         self._program = PlainProcess(spec)
         # An empty chunk is the end of a stream. The queue is short, so a flood waits in its pipe.
         self._received: queue.Queue[bytes] = queue.Queue(maxsize=2)

@@ -45,6 +45,7 @@ def _if_set(calls: str, argument: int, bits: int) -> _Rule:
 _EVERY_TIER = (
     _Rule("setsid setpgid setpriority ioprio_set", _PRETEND),
     _Rule("sched_setaffinity sched_setattr sched_setparam sched_setscheduler", _PRETEND),
+    _Rule("prctl", _PRETEND, 0, (syscalls.PR_SET_DUMPABLE,)),  # It would hide what it holds.
     _Rule("unshare setns mount umount2 pivot_root open_by_handle_at", _REFUSE),
     _Rule("fsopen fsmount fspick open_tree move_mount mount_setattr", _REFUSE),
     _Rule("ptrace process_vm_readv process_vm_writev process_madvise pidfd_getfd", _REFUSE),
@@ -74,6 +75,8 @@ _WITHOUT_NAMESPACES = (
     _if_set("sendto sendmmsg", 3, _FAST_OPEN),
     _if_set("sendmsg", 2, _FAST_OPEN),
 )
+# The first Landlock refuses these between any two folders, and Cargo cannot do without them.
+_BEFORE_LANDLOCK_2 = (_Rule("rename renameat renameat2 link linkat", _ASK_SUPERVISOR),)
 _BEFORE_LANDLOCK_3 = (
     _Rule("truncate", _REFUSE),
     _Rule("open", _REFUSE, 1, _READ_AND_TRUNCATE[1:], _READ_AND_TRUNCATE[0]),
@@ -93,6 +96,7 @@ def program(landlock: int | None = None) -> bytes:
     rules: tuple[_Rule, ...] = _EVERY_TIER
     if landlock is not None:
         rules += _WITHOUT_NAMESPACES
+        rules += _BEFORE_LANDLOCK_2 if landlock < 2 else ()
         rules += _BEFORE_LANDLOCK_3 if landlock < 3 else ()
         rules += _BEFORE_LANDLOCK_6 if landlock < 6 else ()
     code = [

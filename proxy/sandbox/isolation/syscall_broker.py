@@ -18,6 +18,7 @@ _RECEIVE, _SEND = 0xC0502100, 0xC0182101
 _QUESTION, _ANSWER = struct.Struct("QIIiIQ6Q"), struct.Struct("QqiI")
 _DONE, _GO_AHEAD = 0, 1
 _WORKING_FOLDER = -100  # AT_FDCWD
+_PLAIN_FLAGS = {"renameat2": (0, 1, 2), "linkat": (0,)}  # With RENAME_NOREPLACE and _EXCHANGE.
 
 
 class SyscallBroker:
@@ -41,7 +42,9 @@ class SyscallBroker:
             fcntl.ioctl(self.descriptor, _SEND, answer)
 
     def _judge(self, pid: int, call: int, arguments: Sequence[int]) -> int:
-        first = (arguments[0] + 2**31) % 2**32 - 2**31  # As a C int.
+        first = _c_int(arguments[0])
+        if move := _as_move(call, arguments):
+            return self._move(pid, *move)
         if call == syscalls.number("connect"):
             self._check_address(_peek(pid, arguments[1], 24))
         elif call == syscalls.number("chmod"):
@@ -68,13 +71,50 @@ class SyscallBroker:
         descriptor = os.open(path, os.O_PATH)
         try:
             handle = f"/proc/self/fd/{descriptor}"
-            if not any(is_within(os.readlink(handle), root) for root in self._writable):
+            if not self._is_writable(descriptor):
                 raise OSError(errno.EPERM, "not the program's own file")
             countable = stat.S_IRWXU if os.path.isdir(handle) else 0
             os.chmod(handle, mode & 0o777 | countable)
         finally:
             os.close(descriptor)
         return _DONE
+
+    def _move(self, pid: int, call: str, arguments: Sequence[int]) -> int:
+        """Renames or links between the program's own folders. Landlock judges any other."""
+        places: list[object] = []
+        with contextlib.ExitStack() as opened:
+            for folder, address in arguments[0:2], arguments[2:4]:
+                parent, name = os.path.split(_locate(pid, _c_int(folder), address).rstrip("/"))
+                descriptor = os.open(parent or "/", os.O_PATH | os.O_DIRECTORY)
+                opened.callback(os.close, descriptor)
+                if not self._is_writable(descriptor):
+                    return _GO_AHEAD
+                places += descriptor, os.fsencode(name)
+            if (flags := _c_int(arguments[4])) not in _PLAIN_FLAGS[call]:
+                return _GO_AHEAD
+            syscalls.call(call, *places, flags)
+        return _DONE
+
+    def _is_writable(self, descriptor: int) -> bool:
+        path = os.readlink(f"/proc/self/fd/{descriptor}")
+        return any(is_within(path, root) for root in self._writable)
+
+
+def _as_move(call: int, arguments: Sequence[int]) -> tuple[str, Sequence[int]] | None:
+    """Any rename or link, as the call that takes two folders, two paths and flags."""
+    plain = (_WORKING_FOLDER, arguments[0], _WORKING_FOLDER, arguments[1], 0)
+    forms = {
+        "rename": ("renameat2", plain),
+        "renameat": ("renameat2", (*arguments[:4], 0)),
+        "renameat2": ("renameat2", arguments),
+        "link": ("linkat", plain),
+        "linkat": ("linkat", arguments),
+    }
+    return next((form for name, form in forms.items() if syscalls.number(name) == call), None)
+
+
+def _c_int(argument: int) -> int:
+    return (argument + 2**31) % 2**32 - 2**31
 
 
 def _locate(pid: int, folder: int, address: int) -> str:

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import struct
 
 # Each name's number on x86-64 and on arm64, which lacks some of the older calls.
 _NUMBERS: dict[str, tuple[int, int | None]] = {
@@ -10,9 +11,12 @@ _NUMBERS: dict[str, tuple[int, int | None]] = {
     "bpf": (321, 280),
     "chmod": (90, None),
     "chown": (92, None),
+    "clock_nanosleep": (230, 115),
     "clone": (56, 220),
     "clone3": (435, 435),
     "connect": (42, 203),
+    "epoll_pwait": (281, 22),
+    "epoll_wait": (232, None),
     "fallocate": (285, 47),
     "fanotify_init": (300, 262),
     "fchmod": (91, 52),
@@ -37,6 +41,8 @@ _NUMBERS: dict[str, tuple[int, int | None]] = {
     "landlock_create_ruleset": (444, 444),
     "landlock_restrict_self": (446, 446),
     "lchown": (94, None),
+    "link": (86, None),
+    "linkat": (265, 37),
     "listen": (50, 201),
     "lremovexattr": (198, 15),
     "lsetxattr": (189, 6),
@@ -53,6 +59,7 @@ _NUMBERS: dict[str, tuple[int, int | None]] = {
     "msgget": (68, 186),
     "msgrcv": (70, 188),
     "msgsnd": (69, 189),
+    "nanosleep": (35, 101),
     "open": (2, None),
     "open_by_handle_at": (304, 265),
     "open_tree": (428, 428),
@@ -62,12 +69,23 @@ _NUMBERS: dict[str, tuple[int, int | None]] = {
     "pidfd_getfd": (438, 438),
     "pidfd_send_signal": (424, 424),
     "pivot_root": (155, 41),
+    "poll": (7, None),
+    "ppoll": (271, 73),
+    "prctl": (157, 167),
     "prlimit64": (302, 261),
     "process_madvise": (440, 440),
     "process_vm_readv": (310, 270),
     "process_vm_writev": (311, 271),
+    "pselect6": (270, 72),
     "ptrace": (101, 117),
+    "read": (0, 63),
+    "readv": (19, 65),
+    "recvfrom": (45, 207),
+    "recvmsg": (47, 212),
     "removexattr": (197, 14),
+    "rename": (82, None),
+    "renameat": (264, 38),
+    "renameat2": (316, 276),
     "request_key": (249, 218),
     "rt_sigqueueinfo": (129, 138),
     "rt_tgsigqueueinfo": (297, 240),
@@ -76,6 +94,7 @@ _NUMBERS: dict[str, tuple[int, int | None]] = {
     "sched_setparam": (142, 118),
     "sched_setscheduler": (144, 119),
     "seccomp": (317, 277),
+    "select": (23, None),
     "semctl": (66, 191),
     "semget": (64, 190),
     "semop": (65, 193),
@@ -108,7 +127,7 @@ _MACHINES = {"x86_64": (0, 0xC000003E), "aarch64": (1, 0xC00000B7)}  # Column, A
 _MACHINE = _MACHINES.get(os.uname().machine) if ctypes.sizeof(ctypes.c_long) == 8 else None
 
 CLONE_NEWNS, CLONE_NEWUSER, CLONE_NEWNET = 0x20000, 0x10000000, 0x40000000
-PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER, PR_SET_NO_NEW_PRIVS = 1, 36, 38
+PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER, PR_SET_NO_NEW_PRIVS = 1, 4, 36, 38
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -124,7 +143,7 @@ def number(name: str) -> int | None:
 def call(name: str, *arguments: object) -> int:
     """Makes a numbered system call, or calls a function of the C library. Raises OSError."""
     values = [ctypes.c_long(value) if isinstance(value, int) else value for value in arguments]
-    if name in _NUMBERS:
+    if name in _NUMBERS and _MACHINE:
         result: int = _libc.syscall(ctypes.c_long(number(name) or -1), *values)
     else:
         result = getattr(_libc, name)(*values)
@@ -136,6 +155,11 @@ def call(name: str, *arguments: object) -> int:
 
 def prctl(option: int, value: int) -> None:
     call("prctl", option, value, 0, 0, 0)
+
+
+def set_limit(pid: int, kind: int, most: int) -> None:
+    """Some builds of Python lack `resource.prlimit`."""
+    call("prlimit64", pid, kind, struct.pack("QQ", most, most), None)
 
 
 def _machine() -> tuple[int, int]:

@@ -3,9 +3,6 @@
 import contextlib
 import os
 import stat
-from collections.abc import Iterable
-
-from referee.proxy import procfs
 
 BLOCK = 4096  # The least that a file counts for, so that empty ones are capped too.
 
@@ -44,19 +41,6 @@ def size_of(path: str, enough: float) -> float:
         except OSError:
             return float("inf")
     return total
-
-
-def size_of_deleted(pids: Iterable[int], folders: tuple[str, ...]) -> int:
-    """Bytes in the files that were deleted from `folders` but are still held open."""
-    sizes = {}
-    for pid in pids:
-        for descriptor in procfs.numbers_in(f"/proc/{pid}/fd"):
-            with contextlib.suppress(OSError):
-                handle = f"/proc/{pid}/fd/{descriptor}"
-                if os.readlink(handle).startswith(folders):
-                    status = os.stat(handle)
-                    sizes[status.st_ino] = 0 if status.st_nlink else 512 * status.st_blocks
-    return sum(sizes.values())
 
 
 def _run(*argv: str) -> int:

@@ -10,19 +10,25 @@ from collections.abc import Collection
 
 from referee.engine.files.units import format_size
 from referee.proxy import procfs
-from referee.proxy.bot import MIB, Limits
+from referee.proxy.bot import Limits
 from referee.proxy.protocol import rules
-from referee.proxy.sandbox.messages import AskedTime, Breach, LaunchSpec
+from referee.proxy.sandbox.isolation import syscalls
+from referee.proxy.sandbox.messages import Breach, LaunchSpec
 from referee.proxy.sandbox.supervisor import folders
-
-SLACK = 64 * 1024  # The kernel's limits on files lie just past the limit, so a breach can be seen.
+from referee.proxy.sandbox.supervisor.held_files import Held, HeldFiles
+from referee.proxy.sandbox.supervisor.shortages import check_room
 
 _OPEN_FILES = 1024
 _THREADS_A_PROCESS = 4
 _SHARED_CHECKS = 5  # A child shares its parent's memory until it execs, and both are counted.
 _DISK_INTERVAL = 0.05
-_PAUSE_AFTER = 0.03  # Seconds of CPU time between turns…
-_IDLE_SHARE = 0.05  # …beyond this share of a core, which is for a runtime's housekeeping.
+_MOST_ZOMBIES = 2000  # Each holds a process number, of which the host has only so many.
+_NO_ROOM = ("no space left", "quota exceeded")
+
+
+def file_cap(limits: Limits) -> int:
+    """Where the kernel stops a program's writing: far enough past the limit for us to see it."""
+    return 2 * limits.scratch + 64 * 1024
 
 
 def set_kernel_limits(pid: int, spec: LaunchSpec) -> None:
@@ -30,7 +36,7 @@ def set_kernel_limits(pid: int, spec: LaunchSpec) -> None:
     rlimits = {resource.RLIMIT_CORE: 0}
     if limits := spec.limits:
         rlimits |= {resource.RLIMIT_NICE: 0, resource.RLIMIT_RTPRIO: 0}
-        rlimits[resource.RLIMIT_FSIZE] = limits.scratch + SLACK
+        rlimits[resource.RLIMIT_FSIZE] = file_cap(limits)
         rlimits[resource.RLIMIT_NOFILE] = _OPEN_FILES
         # The kernel counts all of a user's threads, so this can only be a distant backstop.
         load = procfs.read("/proc/loadavg").partition(b"/")[2].split()
@@ -41,107 +47,127 @@ def set_kernel_limits(pid: int, spec: LaunchSpec) -> None:
     for kind, most in rlimits.items():
         hard = resource.getrlimit(kind)[1]
         most = most if hard == resource.RLIM_INFINITY else min(most, hard)
-        resource.prlimit(pid, kind, (most, most))
+        syscalls.set_limit(pid, kind, most)
 
 
 class LimitMonitor:
     """`tmpfs` is a descriptor of the scratch folder where that is a file system of its own."""
 
-    def __init__(self, limits: Limits, writable: Collection[str]) -> None:
+    def __init__(self, spec: LaunchSpec, limits: Limits, writable: Collection[str]) -> None:
         self.tmpfs: int | None = None
-        self._limits = limits
+        self._limits, self._is_build = limits, not spec.connect
         self._writable = tuple(os.path.realpath(folder) + "/" for folder in writable)
         self._there_before = sum(folders.size_of(folder, math.inf) for folder in self._writable)
+        self._changed = self._last_changes()
+        self._files = HeldFiles(self._writable, (*spec.readable, *filter(None, [spec.folder])))
+        self._held = Held()
+        self._zombies: set[int] = set()
         self._checks_over_memory = 0
         self._disk_due = 0.0
         self._kills_before = procfs.kills_for_memory()
 
     def check(self, pids: Collection[int]) -> Breach | None:
-        most, threads = self._limits.processes, _THREADS_A_PROCESS * self._limits.processes
-        if len(pids) > most:
-            return Breach(rules.TOO_MANY_PROCESSES, f"ran more than {most} processes at once")
-        statuses = {pid: _status(pid) for pid in pids}
-        if sum(procfs.total(text, b"Threads") for text in statuses.values()) > threads:
-            return Breach(rules.TOO_MANY_PROCESSES, f"ran more than {threads} threads at once")
-        if self._is_over_memory(statuses):
+        statuses = {pid: _status(pid) for pid in pids if pid not in self._zombies}
+        self._zombies.intersection_update(pids)
+        self._zombies.update(pid for pid, text in statuses.items() if _is_zombie(text))
+        live = {pid: text for pid, text in statuses.items() if text and pid not in self._zombies}
+        if phrase := self._too_many(live):
+            return Breach(rules.TOO_MANY_PROCESSES, phrase)
+        began = time.monotonic()
+        is_due = began >= self._disk_due
+        if is_due or self._held.shared:  # An old figure may count memory that has been given back.
+            self._held = self._files.measure(live)
+        if self._is_over_memory(live):
             limit = format_size(self._limits.memory)
             return Breach(rules.OUT_OF_MEMORY, f"used more than the {limit} of memory allowed")
-        if (began := time.monotonic()) < self._disk_due:
+        if not is_due:
             return None
-        breach = self._check_disk(pids)
+        used = self._written() + self._held.deleted
         self._disk_due = began + max(_DISK_INTERVAL, 3 * (time.monotonic() - began))
-        return breach
+        return self._out_of_disk() if used > self._limits.scratch else None
 
     def explain(self, status: int, output: str) -> Breach | None:
-        """The limit that made a program fail, when the kernel stopped it before we looked.
+        """The limit that a program had passed when it failed, before we looked.
 
-        Raises OSError if it failed because the host ran short.
+        Raises OSError if the host ran short. What a program prints, and its status, are its own
+        to choose: they only say which of the host's shortages could be the cause.
         """
-        killed = status in (-signal.SIGKILL, 128 + signal.SIGKILL)
-        if killed and procfs.kills_for_memory() > self._kills_before:
+        number = -status if status < 0 else status - 128
+        last_words = output[-4000:].lower()
+        if number == signal.SIGKILL and procfs.kills_for_memory() > self._kills_before:
             raise OSError("the host ran out of memory; use fewer --jobs or a lower --memory")
-        # Files that it had deleted went with it, and its last words are the only trace of them.
-        filled = self.tmpfs is not None and "no space left on device" in output[-2000:].lower()
-        if filled or status in (-signal.SIGXFSZ, 128 + signal.SIGXFSZ):
+        if (written := self._written()) > self._limits.scratch:
             return self._out_of_disk()
-        if breach := self._check_disk(()):
-            return breach
+        # Files that it had deleted went with it, so the disk need not be full any more.
+        if self._is_build:
+            has_written = any(words in last_words for words in _NO_ROOM)
+        else:
+            has_written = self._changed != self._last_changes()
         for folder in self._writable:
-            with contextlib.suppress(FileNotFoundError, PermissionError):
-                space = os.statvfs(folder)
-                if space.f_blocks and space.f_bavail * space.f_frsize < MIB:
-                    raise OSError(f"the disk that holds {folder} is full")
+            needed = self._limits.scratch - written if has_written else 0
+            check_room(os.path.dirname(folder.rstrip("/")), needed)
+        _check_host_limits(self._limits, number, last_words)
+        return None
+
+    def _too_many(self, live: dict[int, bytes]) -> str | None:
+        most, threads = self._limits.processes, _THREADS_A_PROCESS * self._limits.processes
+        if len(live) > most:
+            return f"ran more than {most} processes at once"
+        if sum(procfs.total(text, b"Threads") for text in live.values()) > threads:
+            return f"ran more than {threads} threads at once"
+        if len(self._zombies) > _MOST_ZOMBIES:
+            return f"never waited for more than {_MOST_ZOMBIES} of its children that had ended"
         return None
 
     def _is_over_memory(self, statuses: dict[int, bytes]) -> bool:
-        limit = self._limits.memory
+        limit, held = self._limits.memory, self._held.shared
         resident = {pid: _memory(text) for pid, text in statuses.items()}
-        if max(resident.values(), default=0) > limit:
+        if any(own + max(shared, held) > limit for own, shared in resident.values()):
             return True
-        total = sum(resident.values())
+        total = _total_memory(resident.values(), held)
         if total > limit:  # Dearer, but it counts once the pages that forked processes share.
-            total = sum(_share_of_memory(pid) or size for pid, size in resident.items())
+            shares = [_share_of_memory(pid) or sizes for pid, sizes in resident.items()]
+            total = _total_memory(shares, held)
         self._checks_over_memory = self._checks_over_memory + 1 if total > limit else 0
         return self._checks_over_memory >= _SHARED_CHECKS or total > 2 * limit
 
-    def _check_disk(self, pids: Collection[int]) -> Breach | None:
+    def _written(self) -> float:
         allowed = self._limits.scratch + self._there_before
         used = sum(folders.size_of(folder, allowed) for folder in self._writable)
-        if self._writable:
-            used += folders.size_of_deleted(pids, self._writable)
         if self.tmpfs is not None:
             space = os.statvfs(self.tmpfs)
             files = (space.f_files - space.f_ffree) * folders.BLOCK
             used += max(files, (space.f_blocks - space.f_bfree) * space.f_frsize)
-        return self._out_of_disk() if used > allowed else None
+        return used - self._there_before
+
+    def _last_changes(self) -> list[int]:
+        return [os.stat(folder).st_ctime_ns for folder in self._writable if os.path.isdir(folder)]
 
     def _out_of_disk(self) -> Breach:
         limit = format_size(self._limits.scratch)
         return Breach(rules.OUT_OF_DISK, f"wrote more than the {limit} of files allowed")
 
 
-class CpuMonitor:
-    """Follows a bot's CPU time, to tell if it works between its turns or on several cores."""
+def _check_host_limits(limits: Limits, signal_number: int, last_words: str) -> None:
+    """A program inherits the referee's `ulimit`s, where they are tighter than its own limits."""
+    no_memory = ("memoryerror", "bad_alloc", "allocat", "out of memory")
+    too_large = signal_number == signal.SIGXFSZ or "file too large" in last_words
+    out_of_time = signal_number in (signal.SIGXCPU, signal.SIGKILL)
+    out_of_memory = any(words in last_words for words in no_memory)
+    soft, hard = 0, 1  # The limits that we set ourselves can go up to the hard one.
+    for flag, kind, which, needed, fits in (
+        ("n", resource.RLIMIT_NOFILE, hard, _OPEN_FILES, "too many open files" in last_words),
+        ("f", resource.RLIMIT_FSIZE, hard, limits.scratch, too_large),
+        ("v", resource.RLIMIT_AS, soft, 2 * limits.memory, out_of_memory),
+        ("d", resource.RLIMIT_DATA, soft, limits.memory, out_of_memory),
+        ("t", resource.RLIMIT_CPU, soft, math.inf, out_of_time),
+    ):
+        if fits and resource.RLIM_INFINITY != resource.getrlimit(kind)[which] < needed:
+            raise OSError(f"this host's `ulimit -{flag}` allows less than a bot may use; raise it")
 
-    def __init__(self, asked_time: AskedTime) -> None:
-        self.has_spread = self.works_unasked = False
-        self._asked_time = asked_time
-        self._time, self._asked = time.monotonic(), asked_time.seconds()
-        self._cpu: dict[int, float] = {}
-        self._unasked = 0.0
 
-    def check(self, pids: Collection[int]) -> None:
-        cpu = {}
-        for pid in pids:
-            with contextlib.suppress(OSError):
-                cpu[pid] = procfs.cpu_time(pid)
-        now, asked = time.monotonic(), self._asked_time.seconds()
-        used = sum(seconds - self._cpu.get(pid, 0.0) for pid, seconds in cpu.items())
-        unasked = max(0.0, used - max(0.0, asked - self._asked))
-        self._unasked = max(0.0, self._unasked + unasked - _IDLE_SHARE * (now - self._time))
-        self.works_unasked = unasked > 0 and self._unasked > _PAUSE_AFTER
-        self.has_spread = used > now - self._time
-        self._time, self._asked, self._cpu = now, asked, cpu
+def _is_zombie(status: bytes) -> bool:
+    return b"\nState:\tZ" in status and procfs.total(status, b"Threads") <= 1
 
 
 def _status(pid: int) -> bytes:
@@ -152,12 +178,17 @@ def _status(pid: int) -> bytes:
     return text
 
 
-def _memory(status: bytes) -> int:
-    """Leaves out the pages of files, which are shared and which the host can take back."""
-    own = procfs.total(status, b"RssAnon", b"RssShmem", b"VmSwap", b"VmPTE")
-    return 1024 * (own or procfs.total(status, b"VmRSS"))
+def _memory(status: bytes) -> tuple[int, int]:
+    """Its own and its shared bytes, without the pages of files, which the host can take back."""
+    own = procfs.total(status, b"RssAnon", b"VmSwap", b"VmPTE") or procfs.total(status, b"VmRSS")
+    return 1024 * own, 1024 * procfs.total(status, b"RssShmem")
 
 
-def _share_of_memory(pid: int) -> int:
+def _share_of_memory(pid: int) -> tuple[int, int] | None:
     text = procfs.read(f"/proc/{pid}/smaps_rollup")
-    return 1024 * procfs.total(text, b"Pss_Anon", b"Pss_Shmem", b"SwapPss")
+    own, shared = procfs.total(text, b"Pss_Anon", b"SwapPss"), procfs.total(text, b"Pss_Shmem")
+    return (1024 * own, 1024 * shared) if own else None
+
+
+def _total_memory(processes: Collection[tuple[int, int]], held: int) -> int:
+    return sum(own for own, _ in processes) + max(held, sum(shared for _, shared in processes))

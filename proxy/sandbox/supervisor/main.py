@@ -22,7 +22,8 @@ from referee.proxy.sandbox import messages
 from referee.proxy.sandbox.isolation import syscalls
 from referee.proxy.sandbox.messages import AskedTime, Breach, CappedOutput, Ended, LaunchSpec
 from referee.proxy.sandbox.supervisor.descendants import Descendants, signal_all
-from referee.proxy.sandbox.supervisor.limits import CpuMonitor
+from referee.proxy.sandbox.supervisor.pausing import Pauser
+from referee.proxy.sandbox.supervisor.shortages import with_cure
 from referee.proxy.sandbox.supervisor.start import SHELL_NAME, ConfinedProgram
 
 _INTERVAL = 0.02
@@ -56,7 +57,7 @@ def main(referee_descriptor: int, asked_descriptor: int) -> None:
     except _Shutdown:
         pass
     except Exception as error:
-        reason = str(error) if isinstance(error, OSError) else repr(error)
+        reason = with_cure(error) if isinstance(error, OSError) else repr(error)
         with contextlib.suppress(OSError):
             messages.send(referee, messages.Failed(reason[:2000]))
     os._exit(0)
@@ -66,14 +67,13 @@ class _Supervision:
     """One program, from its start until nothing of it is left."""
 
     def __init__(self, spec: LaunchSpec, referee: socket.socket, signals: int, asked: AskedTime):
-        self._spec, self._referee, self._signals, self._asked = spec, referee, signals, asked
+        self._spec, self._referee, self._signals = spec, referee, signals
         self._referee_pid = os.getppid()
-        self._descendants, self._cpu = Descendants(), CpuMonitor(asked)
+        self._descendants, self._pauser = Descendants(), Pauser(asked, referee)
         self._output = CappedOutput()
         self._reported: tuple[int, ...] = ()
         self._status: int | None = None
         self._stop_at = math.inf
-        self._said_paused = False
 
     def run(self, pipes: Sequence[int]) -> Ended:
         with contextlib.ExitStack() as cleanup:
@@ -94,7 +94,9 @@ class _Supervision:
             output = self._output.text()
             if not started:
                 raise OSError(output.strip() or "the sandbox ended before the program began")
-            if status and not breach:
+            # A bot that exits before it is told to has failed, even with status 0.
+            is_early = self._spec.connect and self._stop_at == math.inf
+            if status is not None and (status or is_early) and not breach:
                 breach = self._explain(status, output)
             return Ended(status, breach, output)
 
@@ -121,7 +123,8 @@ class _Supervision:
                 if breach := self._check():
                     return breach
                 due = time.monotonic() + max(_INTERVAL, 2 * (time.process_time() - effort))
-            for descriptor, event in poll.poll(1000 * max(0, min(due, self._stop_at) - now)):
+            wait = min(due - now, self._stop_at - now, self._pauser.follow_turns())
+            for descriptor, event in poll.poll(1000 * max(0, wait)):
                 if not event & select.POLLIN and descriptor != self._referee.fileno():
                     poll.unregister(descriptor)
                 elif descriptor == self._stderr:
@@ -161,19 +164,11 @@ class _Supervision:
         return None
 
     def _restrict_cpu(self, pids: Sequence[int]) -> None:
-        self._cpu.check(pids)
-        if self._cpu.has_spread and self._spec.tier == "none":
+        self._pauser.check(self._program.group, pids)
+        if self._pauser.has_spread and self._spec.tier == "none":
             for tid in (tid for pid in pids for tid in procfs.threads(pid)):
                 with contextlib.suppress(OSError):
                     os.sched_setaffinity(tid, self._spec.cores)
-        if self._cpu.works_unasked and not self._asked.is_asked():
-            # In this sequence, the bot runs again wherever the start of its next turn falls.
-            if not self._said_paused:
-                messages.send(self._referee, messages.Paused())
-                self._said_paused = True
-            signal_all(self._program.group, pids, signal.SIGSTOP)
-            if self._asked.is_asked():
-                signal_all(self._program.group, pids, signal.SIGCONT)
 
     def _drain(self) -> bool:
         try:
@@ -190,6 +185,8 @@ class _Supervision:
         """Whether any child is left."""
         try:
             while (ended := os.waitpid(-1, os.WNOHANG))[0]:
+                if os.WIFSTOPPED(ended[1]):  # The pauser traces it.
+                    continue
                 self._descendants.pids.discard(ended[0])
                 if ended[0] == self._program.child:
                     self._status = os.waitstatus_to_exitcode(ended[1])
@@ -223,6 +220,8 @@ class _Supervision:
         return bool(ready)
 
     def _explain(self, status: int, output: str) -> Breach | None:
+        if status < 0 and self._spec.tier == "bwrap":  # Nothing inside can signal it.
+            raise OSError(f"bubblewrap was killed by signal {-status}; find what sent it")
         if status in (126, 127) and output.startswith(SHELL_NAME + ":"):
             cause = output.partition("\n")[0].rpartition(": ")[2][:200]
             phrase = f"could not be started: {self._spec.argv[0][:200]}: {cause}"

@@ -19,7 +19,7 @@ from referee.proxy.sandbox.isolation import bubblewrap, landlock, seccomp, sysca
 from referee.proxy.sandbox.isolation.syscall_broker import SyscallBroker
 from referee.proxy.sandbox.messages import HOST, LaunchSpec
 from referee.proxy.sandbox.supervisor import folders, forked_python
-from referee.proxy.sandbox.supervisor.limits import SLACK, LimitMonitor, set_kernel_limits
+from referee.proxy.sandbox.supervisor.limits import LimitMonitor, file_cap, set_kernel_limits
 
 SHELL_NAME = "referee-launch"  # What the shell calls itself when it cannot start the program.
 
@@ -43,7 +43,7 @@ class ConfinedProgram:
         self._writable = self._lend_folder()
         self._scratch = self._make_scratch()
         self._port = self._reserve_port()
-        self.monitor = spec.limits and LimitMonitor(spec.limits, self._writable)
+        self.monitor = spec.limits and LimitMonitor(spec, spec.limits, self._writable)
 
     def start(self, pipes: Sequence[int], stderr: int) -> bool:
         """False if the sandbox could not be set up. The reason is then on `stderr`."""
@@ -135,7 +135,7 @@ class ConfinedProgram:
             pipe.write(seccomp.program())
         descriptors.append(reader)
         folder = os.path.realpath(spec.folder) if spec.folder else bubblewrap.SCRATCH
-        size = spec.limits.scratch + SLACK
+        size = file_cap(spec.limits)
         words = bubblewrap.arguments(self._readable, self._writable, folder, env, size, _FILTER)
         # The program's environment must not act on bubblewrap itself, outside the sandbox.
         return [spec.bwrap, *words, *argv], {}

@@ -2,8 +2,9 @@
 
 import pytest
 
+from referee.engine.files.errors import RefereeError
 from referee.proxy.clock.fair import CEILING, Clock
-from referee.proxy.clock.meter import Reading, Thread, UsageTracker
+from referee.proxy.clock.usage import Reading, Thread, UsageTracker
 
 LIMIT = 0.1
 
@@ -50,7 +51,7 @@ def test_an_answer_inside_the_limit_by_wall_time_is_in_time(life):
 
 
 def test_the_hosts_delay_is_not_charged():
-    assert Host(LOADED * 15).turn() == pytest.approx((0.3, 0.06), abs=0.005)
+    assert Host(LOADED * 15).turn() == pytest.approx((0.3, 0.06, 0.24), abs=0.005)
 
 
 def test_a_wait_that_is_not_yet_over_is_not_charged():
@@ -78,10 +79,11 @@ def test_delays_side_by_side_cannot_be_saved_up():
     assert Host(*["w" * 50 + "s" * 200] * 20).turn() is None
 
 
-def test_no_delay_is_excused_past_the_ceiling():
+def test_at_the_ceiling_the_host_has_failed():
     assert Host("w" * 9900 + "r").turn()
-    host = Host("w" * 20_000 + "r")
-    assert host.turn() is None
+    host = Host("r" * 70 + "w" * 20_000 + "r")
+    with pytest.raises(RefereeError, match="use only 70ms of the 100ms allowed"):
+        host.turn()
     assert host.time == pytest.approx(LIMIT + CEILING, abs=0.06)
 
 
@@ -166,10 +168,10 @@ def test_a_flood_does_not_stop_the_clock(reading_takes):
 
 
 def test_a_remote_bot_gets_wall_time_and_its_margin():
-    assert Host("s" * 140, measured=False, margin=0.05).turn() == pytest.approx((0.14, 0.09))
+    assert Host("s" * 140, measured=False, margin=0.05).turn() == pytest.approx((0.14, 0.09, 0))
     host = Host("w" * 160, measured=False, margin=0.05)
     assert host.turn() is None
-    assert "within 100ms and a margin of 50ms" in host.clock.timeout().message
+    assert "within 100ms and a margin of 50ms" in host.clock.account()
 
 
 def test_work_that_ended_while_nobody_looked_gets_the_benefit_of_the_doubt():

@@ -1,0 +1,96 @@
+"""What a bot has done with its core, worked out from two readings of the scheduler's totals."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+_UNSEEN = 0.1  # More CPU time than fits between two readings, while the referee is listening.
+
+
+class Usage(NamedTuple):
+    """What a bot has done since it was last measured."""
+
+    cpu: float = 0.0
+    delay: float = 0.0  # Seconds that it was ready to run while other programs ran.
+    queued_since: float = math.inf  # A delay is known only once over. One may have begun then.
+    ended: int = 0  # Processes of its own that ended.
+    assumed: float = 0.0  # The part of `delay` that is only the benefit of the doubt.
+
+    @property
+    def is_runnable(self) -> bool:
+        return self.queued_since < math.inf
+
+
+class Thread(NamedTuple):
+    cpu: float
+    waited: float  # On a run queue. The kernel adds a wait only when the thread runs again.
+    runnable: bool
+
+
+class Reading(NamedTuple):
+    time: float
+    threads: Mapping[int, Thread]
+    processes: Mapping[int, float]  # The CPU time of each, with that of its ended threads.
+    reaped: float = 0.0  # The CPU time of the children that they have waited for.
+    took: float = 0.0  # The referee too may be kept waiting, in the middle of a reading.
+    missed: int = 0  # Processes that began and ended since the last reading.
+
+
+_NEW = Thread(0.0, 0.0, runnable=False)
+
+
+class UsageTracker:
+    """Turns totals into changes. On an idle host it finds no delay, whatever the threads do."""
+
+    def __init__(self, now: float) -> None:
+        self._last = Reading(now, {}, {})
+        self._unreaped = 0.0  # CPU time already counted, which will show again in `reaped`.
+        # For each runnable thread: when its present wait may have begun, and how much CPU time
+        # the bot's other threads have had since.
+        self._queued: dict[int, tuple[float, float]] = {}
+        self._unexplained = 0.0  # Seconds since the bot last slept that are neither CPU nor delay.
+
+    def add(self, reading: Reading) -> Usage:
+        last = self._last
+        ended = last.processes.keys() - reading.processes.keys()
+        self._unreaped += sum(last.processes[pid] for pid in ended)
+        cpu = self._cpu(reading)
+        # Threads that wait side by side share one delay, and cannot excuse an earlier sleep.
+        carried = max(0.0, self._unexplained - last.took) if self._queued else 0.0
+        room = max(0.0, carried + reading.time + reading.took - last.time - cpu)
+        waited, assumed = self._delay(reading, cpu)
+        delay = min(waited + assumed, room)
+        self._last, self._unexplained = reading, room - delay
+        since = min((since for since, _ in self._queued.values()), default=math.inf)
+        return Usage(cpu, delay, since, len(ended) + reading.missed, max(0.0, delay - waited))
+
+    def _cpu(self, reading: Reading) -> float:
+        known = self._last.processes
+        live = sum(max(0.0, cpu - known.get(pid, 0.0)) for pid, cpu in reading.processes.items())
+        reaped = max(0.0, reading.reaped - self._last.reaped)
+        counted = min(reaped, self._unreaped)
+        self._unreaped -= counted
+        return live + reaped - counted
+
+    def _delay(self, reading: Reading, cpu: float) -> tuple[float, float]:
+        """That which the kernel has counted, and that which is assumed."""
+        last, delay, unseen, queued = self._last, 0.0, cpu, {}
+        for tid, thread in reading.threads.items():
+            before = last.threads.get(tid, _NEW)
+            since, siblings = self._queued.pop(tid, (last.time, 0.0))
+            siblings += max(0.0, cpu - (thread.cpu - before.cpu))
+            unseen -= thread.cpu - before.cpu
+            waited = max(0.0, thread.waited - before.waited)
+            delay += max(0.0, waited - siblings)
+            if thread.runnable:
+                ran = thread.cpu > before.cpu or waited > 0
+                queued[tid] = (last.time if ran else since, max(0.0, siblings - waited))
+        # A thread that ends takes its last wait with it, and gets the benefit of the doubt.
+        assumed = sum(
+            max(0.0, reading.time - since - siblings - cpu)
+            for since, siblings in self._queued.values()
+        )
+        self._queued = queued
+        if unseen > _UNSEEN:  # Work came and went while nobody looked, and its waits with it.
+            assumed = max(assumed, reading.time - last.time - cpu - delay)
+        return delay, assumed
