@@ -2,18 +2,29 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from referee.admin.contest.formats import Format
 from referee.admin.contest.setup import Contest
-from referee.admin.contest.store.records import Entrant
+from referee.admin.contest.store.results import Results
 from referee.admin.contest.store.writer import ContestWriter
 from referee.admin.series.store.database import Database
-from referee.engine.files.errors import InputError, RefereeError, excerpt
+from referee.engine.files.errors import InputError, excerpt
 from referee.engine.seeds import seed_or_fresh
-from referee.proxy.bot import Bot
 
-_MAY_CHANGE = ("rounds", "budget")
+_MAY_CHANGE = ("rounds", "budget", "lowest-score")
+
+
+def as_begun(contest: Contest, database: Database | None) -> Contest:
+    """The contest with what its file leaves open settled as it was at the start, and checked."""
+    if database and ContestWriter(database, contest.sides).has_results():
+        rank_by = contest.config.value.rank_by or Results(database).rank_by()
+        contest = replace(contest, rank_by=rank_by)
+    if database and database.fact("listed_by_file"):
+        contest = replace(contest, listed_by_file=True)
+    contest.check_format()
+    return contest
 
 
 def settle_seed(contest: Contest, database: Database) -> int:
@@ -37,7 +48,7 @@ def _changed_settings(contest: Contest, database: Database) -> list[str]:
     now = json.loads(json.dumps(contest.description()))
     if database.fact("about")["left-out"]:  # Naming the compiler that they lack must be possible.
         del stored["environment"]
-    differences = list(_differences(stored, now))
+    differences = list(_differences({"rank-by": "wins"} | stored, now))
     if given != seed and (given is not None or database.fact("seed_given")):
         differences.append("seed: differs from the one that the contest started with")
     return differences
@@ -60,35 +71,12 @@ def changed_rounds(contest: Contest, schedule: Format, old: int | None, seed: in
     new = contest.config.value.rounds
     if old == new:
         return []
-    growth = schedule.matches() - contest.format(schedule.entrants, seed, old).matches()
+    before = contest.format(schedule.entrants, seed, old, schedule.plan.absent)
+    growth = schedule.matches() - before.matches()
     if growth == 0 or (growth > 0 and schedule.admits_rounds):
         return []
     why = "rounds can only be added" if growth < 0 else f"a {schedule.name} cannot add rounds"
     return [f"rounds: was {_shown(old)}, is now {_shown(new)} ({why})"]
-
-
-def changed_players(
-    stored: Mapping[str, Entrant], bots: Mapping[str, Bot], schedule: Format
-) -> list[str]:
-    differences = [f"players: '{excerpt(name)}' is gone" for name in stored if name not in bots]
-    if stored and not schedule.admits_entrants:
-        why = f"(a {schedule.name} contest cannot take that once it has started)"
-        for name, bot in bots.items():
-            if name not in stored or stored[name].digest != bot.digest:
-                change = "has changed" if name in stored else "is new"
-                differences.append(f"players: '{excerpt(name)}' {change} {why}")
-    return differences
-
-
-def entrant_for(bot: Bot, stored: Entrant | None, schedule: Format) -> Entrant:
-    """A bot is a new edition if its content changed, or if it builds now and did not before."""
-    edition = stored.edition if stored else 0
-    if stored and stored.digest == bot.digest and bot.failure and not stored.failure:
-        raise RefereeError(f"{bot.name} is unchanged and built before, but now: {bot.failure}")
-    if stored and schedule.admits_entrants:
-        edition += stored.digest != bot.digest or bool(stored.failure and not bot.failure)
-    built = bot.notes, bot.failure, bot.build_output
-    return Entrant(bot.name, edition, bot.spec, bot.digest, *built)
 
 
 def refuse(differences: list[str], database: Database) -> None:

@@ -1,97 +1,194 @@
 """From `players:` to bots that are built and ready."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.admin.classlist.entries import entries, open_class_list
+from referee.admin.classlist.handin import Person
 from referee.admin.contest.setup import Contest
 from referee.admin.series.bots import BotSource, check_engine, demand_sandbox, prepare_bots
 from referee.admin.series.workers import Workers
 from referee.engine.files.errors import InputError, RefereeError, excerpt
 from referee.engine.files.yaml_file import KeyPath
 from referee.proxy.bot import Bot
-from referee.proxy.intake import MissingToolchain, list_submissions
-from referee.proxy.intake.names import split_name
+from referee.proxy.intake import NoVerdict, Submission, list_submissions
+from referee.proxy.intake.names import default_name, split_name
 from referee.proxy.players.player import GameNotOffered
 
-Listing = tuple[BotSource, KeyPath]  # With its place in the file.
+
+class Download(NamedTuple):
+    path: Path  # A folder of submissions, or a zip of one.
+
+
+class Listing(NamedTuple):
+    source: BotSource | Download
+    at: KeyPath  # Its place in the file.
+
+
+class LeftOut(NamedTuple):
+    """A submission that cannot play here, through no proven fault of its own."""
+
+    reason: str
+    digest: str | None  # None if it could not even be read.
+    host_failed: bool = False
 
 
 class Entrants(NamedTuple):
     bots: dict[str, Bot]
-    left_out: dict[str, str]  # Why they cannot be built here or play this game, which is no foul.
+    left_out: dict[str, LeftOut]
+    members: Mapping[str, Sequence[Person]] = {}  # Of those that came from a download.
+    notices: Sequence[str] = ()
+    listed: frozenset[str] = frozenset()  # Every name, those that are withdrawn too.
 
 
-def list_players(contest: Contest, out: Path | None) -> list[Listing]:
-    listings = list(_listings(contest, out))
+def list_players(contest: Contest) -> list[Listing]:
+    """What can be checked without reading any submission."""
+    listings = list(_listings(contest))
     if not all(_is_built_in(source) for source, _ in listings):
         demand_sandbox(contest.settings.sandbox, contest.config.value.sandbox)
+    if contest.config.value.roster and not any(isinstance(s, Download) for s, _ in listings):
+        message = "a roster needs submissions to match, as in 'players: submissions/'"
+        raise contest.config.error(("roster",), message)
     return listings
 
 
-def _is_built_in(source: BotSource) -> bool:
-    if not isinstance(source.given, str):
-        return False
-    return (source.given if source.name else split_name(source.given)[1]).startswith("builtin:")
+def _is_built_in(source: BotSource | Download) -> bool:
+    return isinstance(source, BotSource) and _named(source)[1].startswith("builtin:")
 
 
-def _listings(contest: Contest, out: Path | None) -> Iterator[Listing]:
+def _named(source: BotSource) -> tuple[str | None, str]:
+    return (source.name, str(source.given)) if source.name else split_name(str(source.given))
+
+
+def _listings(contest: Contest) -> Iterator[Listing]:
     players = contest.config.value.players
     if players is None:
         raise contest.config.error((), "the key 'players' is missing, or has no value")
     if isinstance(players, dict):
-        yield from ((BotSource(spec, name), ("players", name)) for name, spec in players.items())
+        for name, spec in players.items():
+            yield Listing(BotSource(spec, name), ("players", name))
     elif isinstance(players, str):
-        yield from _submissions(contest, players.removesuffix("*"), ("players",), out)
+        yield from _download(contest, players.removesuffix("*"), ("players",))
     else:
         for index, spec in enumerate(players):
             if spec.endswith(("/*", "\\*")):
-                yield from _submissions(contest, spec[:-1], ("players", index), out)
+                yield from _download(contest, spec[:-1], ("players", index))
             else:
-                yield BotSource(spec), ("players", index)
+                yield Listing(BotSource(spec), ("players", index))
 
 
-def _submissions(contest: Contest, text: str, at: KeyPath, out: Path | None) -> list[Listing]:
-    config = contest.config
-    folder = config.path(text)
-    if not folder.is_dir():
-        raise config.error(at, f"there is no folder '{excerpt(text)}' beside this file")
-    ours = {path.resolve() for path in (out, Path(config.file.source.name)) if path}
-    with config.at(*at):
-        found = list_submissions(folder).items()
-    return [(BotSource(path, name), at) for name, path in found if path.resolve() not in ours]
+def _download(contest: Contest, text: str, at: KeyPath) -> Iterator[Listing]:
+    path = contest.config.path(text)
+    if not (path.is_dir() or (path.is_file() and path.suffix.lower() == ".zip")):
+        raise contest.config.error(
+            at, f"there is no folder '{excerpt(text)}' beside this file, nor a zip of one"
+        )
+    yield Listing(Download(path), at)
 
 
-def build_entrants(contest: Contest, listings: list[Listing], workers: Workers) -> Entrants:
-    config, entrants, refusals = contest.config, Entrants({}, {}), []
-    sources = [source for source, _ in listings]
-    built = prepare_bots(contest.builder, sources, workers.local, workers.reporter)
-    for (source, at), bot in zip(listings, built, strict=True):
-        if isinstance(bot, RefereeError):
-            raise RefereeError(f"could not prepare {source.given}: {bot}")
-        if isinstance(bot, MissingToolchain) and isinstance(source.given, Path) and source.name:
-            entrants.left_out[source.name] = bot.message
-        elif isinstance(bot, InputError):
-            with config.at(*at):
-                raise bot
-        elif bot.name in entrants.bots or bot.name in entrants.left_out:
-            message = f"two players are called '{excerpt(bot.name)}'; name one with NAME=SPEC"
+def build_entrants(
+    contest: Contest, listings: Sequence[Listing], out: Path | None, workers: Workers
+) -> Entrants:
+    """Without those who are withdrawn."""
+    config, withdrawn = contest.config, contest.config.value.withdrawn
+    with _Downloads(contest, out) as downloads:
+        found = [(each, at) for source, at in listings for each in downloads.sources(source, at)]
+        wanted = [(source, at) for source, at in found if _named(source)[0] not in withdrawn]
+        sources = [source for source, _ in wanted]
+        built = prepare_bots(contest.builder, sources, workers.local, workers.reporter)
+        judged = [_judge(contest, *listed, bot) for listed, bot in zip(wanted, built, strict=True)]
+    names = {_named(source)[0] for source, _ in found} | {name for name, _ in judged}
+    entrants = Entrants(
+        {}, {}, downloads.members, downloads.notices, frozenset(filter(None, names))
+    )
+    for (_, at), (name, bot) in zip(wanted, judged, strict=True):
+        if name in entrants.bots or name in entrants.left_out:
+            message = f"two players are called '{excerpt(name)}'; name one with NAME=SPEC"
             raise config.error(at, message)
-        elif refusal := _refusal(contest, at, bot):
-            entrants.left_out[bot.name] = refusal.message
-            refusals.append(refusal)
+        if name in withdrawn:
+            continue
+        if isinstance(bot, LeftOut):
+            entrants.left_out[name] = bot
         else:
-            entrants.bots[bot.name] = bot
-    if refusals and len(entrants.bots) < len(contest.sides):
-        raise refusals[0]
+            entrants.bots[name] = bot
+    for (_, at), (name, bot) in zip(wanted, judged, strict=True):
+        if isinstance(bot, LeftOut) and len(entrants.bots) < len(contest.sides):
+            message = f"too few can play, as {name} is left out: {bot.reason}"
+            raise RefereeError(message) if bot.host_failed else config.error(at, message)
     return entrants
 
 
-def _refusal(contest: Contest, at: KeyPath, bot: Bot) -> InputError | None:
-    """An engine that does not know the game is left out. A misspelt option is an error."""
+class _Downloads(ExitStack):
+    """Reads downloads through the class list. Their files last as long as the `with` block."""
+
+    def __init__(self, contest: Contest, out: Path | None) -> None:
+        super().__init__()
+        self._contest = contest
+        self._ours = [path for path in (out, Path(contest.config.file.source.name)) if path]
+        self.members: dict[str, list[Person]] = {}
+        self.notices: list[str] = []
+
+    def sources(self, listed: BotSource | Download, at: KeyPath) -> list[BotSource]:
+        if isinstance(listed, BotSource):
+            return [listed]
+        config, roster = self._contest.config, self._contest.config.value.roster
+        with config.at(*at):
+            if listed.path.is_dir():
+                ours = {path.resolve() for path in self._ours}
+                found = list_submissions(listed.path).items()
+                plain = [
+                    BotSource(path, name) for name, path in found if path.resolve() not in ours
+                ]
+                if not plain or (self._contest.listed_by_file and not roster):
+                    return plain
+            people = config.path(roster) if roster else None
+            size = self._contest.builder.environment.max_size
+            group = self.enter_context(
+                open_class_list(
+                    listed.path, people, self._ours, bots_keep_names=True, max_size=size
+                )
+            )
+        self.notices += group.notices
+        sources = []
+        for name, handin, members in entries(group):
+            self.members[name] = [student.person for student in members]
+            empty = Submission(name, name, "", None, handin.notes, handin.problem)
+            sources.append(BotSource(empty if handin.problem else handin.source, name))
+        return sources
+
+
+def _judge(
+    contest: Contest, source: BotSource, at: KeyPath, built: Bot | InputError | RefereeError
+) -> tuple[str, Bot | LeftOut]:
+    """Its name, and whether it plays. A mistake in what the operator wrote is raised."""
     with contest.config.at(*at):
-        try:
-            check_engine(bot, contest.settings)
-        except GameNotOffered as refusal:
-            return contest.config.error(at, refusal.message)
-    return None
+        if isinstance(built, Bot):
+            try:
+                check_engine(built, contest.settings)
+            except GameNotOffered as refusal:
+                return built.name, LeftOut(refusal.message, built.digest)
+            return built.name, built
+        if isinstance(built, NoVerdict | RefereeError) and (work := _received(contest, source)):
+            reason = built.message if isinstance(built, NoVerdict) else str(built)
+            return work[0], LeftOut(reason, work[1], isinstance(built, RefereeError))
+        if isinstance(built, RefereeError):
+            raise RefereeError(f"could not prepare {source.given}: {built}")
+        raise built
+
+
+def _received(contest: Contest, source: BotSource) -> tuple[str, str | None] | None:
+    """The name and digest of a submission. None for a command, which is the operator's own."""
+    given, name = source.given, source.name
+    if isinstance(given, Submission):
+        return given.name, given.digest
+    if isinstance(given, str):
+        name, spec = _named(source)
+        if not os.path.exists(given := contest.config.path(spec)):
+            return None
+    with suppress(NoVerdict, RefereeError, OSError):
+        submission = contest.builder.receive(given, name)
+        return submission.name, submission.digest
+    return name or default_name(Path(str(given))), None

@@ -12,6 +12,7 @@ from referee.engine.files.writing import write_folder
 
 _PLAYER_COLUMNS = ("name", "rank", "score", "outcome")
 _FOUL_COLUMNS = ("kind", "rule", "turn", "message")
+_LAST_COLUMNS = ("error", "superseded", "resigned", "starved")
 
 
 def select(
@@ -19,7 +20,8 @@ def select(
 ) -> Iterable[StoredMatch]:
     if numbers and (player is not None or fouls):
         raise InputError("give either match numbers, or --player and --fouls")
-    if player is not None and player not in (names := [e.name for e in results.entrants()]):
+    names = [entrant.name for entrant in results.entrants(former=True)]
+    if player is not None and player not in names:
         raise InputError(f"no player is called '{excerpt(player)}'; {suggest(player, names)}")
     chosen = [results.match(number) for number in numbers]
     return chosen or results.matches(player, fouls=fouls, superseded=superseded)
@@ -41,7 +43,7 @@ def matches_csv(matches: Iterable[StoredMatch]) -> str:
 
 def _match_rows(matches: Iterable[StoredMatch]) -> Iterator[Sequence[object]]:
     fouls = [f"foul_{column}" for column in _FOUL_COLUMNS]
-    yield "match", "deal", "turns", "seat", *_PLAYER_COLUMNS, *fouls, "error", "superseded"
+    yield "match", "deal", "turns", "seat", *_PLAYER_COLUMNS, *fouls, *_LAST_COLUMNS
     for match in matches:
         result = match.result.to_json()
         for seat, player in enumerate(result["players"]):
@@ -50,6 +52,7 @@ def _match_rows(matches: Iterable[StoredMatch]) -> Iterator[Sequence[object]]:
                 *(player.get(column) for column in _PLAYER_COLUMNS),
                 *((player.get("foul") or {}).get(column) for column in _FOUL_COLUMNS),
                 *(match.error, int(match.superseded)),
+                *(int(player.get("resigned", False)), int(result.get("starved", False))),
             )
 
 

@@ -9,6 +9,7 @@ from referee.admin.match.config import FileOptions
 from referee.engine.files.config_file import Count, OneOrMore, Text, Word, checked_by, key_error
 from referee.engine.files.errors import InputError, excerpt
 from referee.engine.files.units import parse_duration
+from referee.engine.kinds import Measure
 
 _FormatName = Literal["round-robin", "swiss", "knockout", "gauntlet", "adaptive"]
 
@@ -44,6 +45,9 @@ class ContestFile(FileOptions):
     challengers: Annotated[tuple[Text, ...], OneOrMore] = ()
     seeding: Annotated[tuple[Text, ...], OneOrMore] = ()
     openings: Text | None = None
+    rank_by: Annotated[Measure, Word] | None = None
+    roster: Text | None = None
+    withdrawn: Annotated[tuple[Text, ...], OneOrMore] = ()
 
     @field_validator("players")
     @classmethod

@@ -1,21 +1,22 @@
 """Pairs, plays and stores a contest's matches, from wherever an earlier run stopped."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import repeat
 
 from referee.admin.contest import changes
 from referee.admin.contest.entrants import Entrants
+from referee.admin.contest.field import Field
 from referee.admin.contest.formats import Batch, Deal, rotations
 from referee.admin.contest.setup import Contest
-from referee.admin.contest.store.records import Archive, Entrant, FailedMatch, archive
+from referee.admin.contest.store.records import Archive, FailedMatch, archive
 from referee.admin.contest.store.writer import ContestWriter
+from referee.admin.match.result import Result
 from referee.admin.progress import Progress, Reporter
 from referee.admin.series.bots import sandbox_of
 from referee.admin.series.fixtures import Finished, Fixture, make_fixture, play_series, tally
 from referee.admin.series.pools.pool import Done, Pool
 from referee.admin.series.store.database import Database
-from referee.engine.files.errors import InputError
 from referee.engine.seeds import derive
 
 
@@ -26,27 +27,25 @@ class Tournament:
     def __init__(
         self, contest: Contest, database: Database, entrants: Entrants, seed: int, remote: bool
     ) -> None:
-        self._contest, self._database, self._seed = contest, database, seed
-        self._bots, self._remote = entrants.bots, remote
+        contest = changes.as_begun(contest, database)
+        self._contest, self._database, self._seed, self._remote = contest, database, seed, remote
         self._writer = ContestWriter(database, contest.sides)
         self._seats = len(contest.sides)
-        self._stored = {entrant.name: entrant for entrant in self._writer.results.entrants()}
-        self.format = contest.format(entrants.bots, seed, contest.config.value.rounds)
-        self._check(entrants.left_out)
-        self._entrants = {
-            name: changes.entrant_for(bot, self._stored.get(name), self.format)
-            for name, bot in entrants.bots.items()
-        }
+        self.field = field = Field(contest, entrants, self._writer)
+        rounds = contest.config.value.rounds
+        self.format = contest.format(field.bots, seed, rounds, field.absent, field.late())
+        self._check()
         self._run: int = database.fact("runs", 0) + 1
         self._spent_before: float = database.fact("seconds", 0.0)
         self._started = time.monotonic()
         self._history: list[Batch] = []
-        self._enter(entrants.left_out)
+        self._enter()
 
-    def newcomers(self) -> list[Entrant]:
-        """Those who joined, or were resubmitted, after the contest began."""
-        known = {(entrant.name, entrant.edition) for entrant in self._stored.values()}
-        return [e for e in self._entrants.values() if known and (e.name, e.edition) not in known]
+    def reopen(self, chosen: Callable[[Result], bool]) -> int:
+        """Strikes out the matches whose result is `chosen`, for `play` to play again."""
+        stored = self._writer.with_result(self._first_open_batch())
+        self._writer.reopen(numbers := [number for number, result in stored if chosen(result)])
+        return len(numbers)
 
     def play(self, pool: Pool, reporter: Reporter) -> None:
         status = self._writer.results.status()
@@ -71,11 +70,8 @@ class Tournament:
         seconds = self._contest.budget.seconds
         return seconds is not None and self._spent() >= seconds
 
-    def _check(self, left_out: Mapping[str, str]) -> None:
-        for name, reason in left_out.items():
-            if name in self._stored or not self.format.admits_entrants:
-                raise InputError(f"{name} cannot play on this machine: {reason}")
-        differences = changes.changed_players(self._stored, self._bots, self.format)
+    def _check(self) -> None:
+        differences = list(self.field.differences())
         if stored := self._database.fact("settings"):
             rounds = stored["rounds"]
             differences += changes.changed_rounds(self._contest, self.format, rounds, self._seed)
@@ -83,17 +79,23 @@ class Tournament:
                 differences.append("one of them is hosted by `serve`, and the other is not")
         changes.refuse(differences, self._database)
 
-    def _enter(self, left_out: Mapping[str, str]) -> None:
-        contest, newcomers = self._contest, self.newcomers()
-        tier = sandbox_of(contest.settings.sandbox, self._bots.values())
+    def _enter(self) -> None:
+        contest, field, newcomers = self._contest, self.field, self.field.newcomers()
+        tier = sandbox_of(contest.settings.sandbox, field.bots.values())
         with self._database.transaction():
-            for entrant in self._entrants.values():
+            for entrant in field.entrants.values():
                 self._writer.enter(entrant, supersede=entrant in newcomers)
-            # Later batches of a Swiss or a knockout rest on what the earlier ones held.
-            self._writer.forget_errors(1 if self.format.admits_entrants else self._writer.batches())
+            for name in field.leavers():
+                self._writer.supersede(name)
+            self._writer.reopen(self._writer.failed(self._first_open_batch()))
+            if mended := field.mended():
+                self.reopen(lambda result: any(p.foul and p.name in mended for p in result.players))
             self._database.set_facts(
                 settings=contest.description(),
-                about={"note": self.format.note(), "tier": tier, "left-out": left_out},
+                about={"note": self.format.note(), "tier": tier, **field.about()},
+                members=field.members(),
+                late=self.format.plan.late,
+                listed_by_file=contest.listed_by_file,
                 seed=self._seed,
                 seed_given=contest.config.value.seed is not None,
                 remote=self._remote,
@@ -101,6 +103,10 @@ class Tournament:
                 planned=contest.planned(self.format),
                 finished=False,
             )
+
+    def _first_open_batch(self) -> int:
+        """A knockout's later tables rest on the results of the earlier ones, which must stand."""
+        return self._writer.batches() if self.format.fixed_bracket else 1
 
     def _pair(self) -> bool:
         """Stores the next batch, if there is to be one. Every earlier batch is finished."""
@@ -132,6 +138,8 @@ class Tournament:
         turns: dict[tuple[str, ...], int] = {}
 
         def turn(deal: Deal) -> int:
+            if self._contest.solo:
+                return deal.number - 1
             table = deal.key[1]
             turns[table] = turns[table] + 1 if table in turns else len(turns)
             return turns[table]
@@ -143,32 +151,38 @@ class Tournament:
 
     def _exhausted(self, deals_begun: int) -> bool:
         matches = self._contest.budget.matches
-        return (deals_begun + 1) * self._seats > matches if matches else self.out_of_time()
+        one_more = self._contest.matches_a_deal(len(self.format.entrants))
+        return deals_begun * self._seats + one_more > matches if matches else self.out_of_time()
 
     def _spent(self) -> float:
         return self._spent_before + time.monotonic() - self._started
 
     def _fixtures(self) -> Iterator[Fixture]:
-        """A budget cuts between deals, so that every deal is played from every seat."""
-        begun = self._writer.begun()
+        """A budget cuts between deals, so that each is played from every seat, or solo by all."""
+        begun, last_begun = self._writer.begun(), self._writer.last_number_begun()
         for pending in self._writer.open_deals():
             if len(pending.rotations) == self._seats:
-                if self._exhausted(begun):
+                owed = pending.reopened or (
+                    self._contest.solo and pending.deal.number <= last_begun
+                )
+                if not owed and self._exhausted(begun):
                     continue
-                begun += 1
+                begun, last_begun = begun + 1, max(last_begun, pending.deal.number)
             settings = self._contest.at_opening(pending.opening)
             seatings = rotations(pending.deal.table, self._contest.sides)
-            seed = self._deal_seed(pending.deal)
+            own = self._deal_seed(pending.deal)
+            seed = derive(self._seed, "deal", pending.deal.number) if self._contest.solo else own
+            again: tuple[str | int, ...] = ("again", pending.reopened) if pending.reopened else ()
             # A remote bot has seen the cards even of a match that an earlier run cut short.
-            this_run = ("run", self._run) if self._remote else ()
+            again += ("run", self._run) if self._remote else ()
             for rotation in pending.rotations:
-                bots = [self._bots[name] for name in seatings[rotation]]
-                unseen = derive(seed, "rotation", rotation, *this_run)
+                bots = [self.field.bots[name] for name in seatings[rotation]]
+                unseen = derive(own, "rotation", rotation, *again)
                 yield make_fixture(pending.id, rotation, settings, bots, seed, unseen)
 
     def _deal_seed(self, deal: Deal) -> int:
         number, names = deal.key
-        editions = [self._entrants[name].edition for name in names]
+        editions = [self.field.entrants[name].edition for name in names]
         return derive(self._seed, "deal", number, *names, *(editions if any(editions) else ()))
 
     def _store(self, done: Done[Fixture, Finished[Archive]], progress: Progress) -> None:

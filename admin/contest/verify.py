@@ -41,8 +41,16 @@ def _problem(found: FoundLog) -> str | None:
 def _seats(result: Result) -> list[tuple[object, ...]]:
     """A log cannot hold every character, so names are compared as XML, and free text not at all."""
     return [
-        (escape(name), side, rank, score, outcome, *(foul[:2] if foul else (None, None)))
-        for name, rank, score, outcome, foul, side, _ in result.players
+        (
+            escape(p.name),
+            p.side,
+            p.rank,
+            p.score,
+            p.outcome,
+            *(p.foul or (None, None))[:2],
+            p.resigned,
+        )
+        for p in result.players
     ]
 
 

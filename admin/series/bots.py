@@ -1,6 +1,6 @@
 """Makes bots ready to play, and says how they will be confined."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -21,7 +21,8 @@ _SLOW_ENOUGH_TO_SHOW = 20
 
 
 class BotSource(NamedTuple):
-    given: str | Path | Submission  # A spec; a folder, archive or file; or work that is unpacked.
+    # A spec; a folder, archive or file; loose files by name; or work that is unpacked.
+    given: str | Path | Mapping[str, Path] | Submission
     name: str | None = None
     run: str | None = None  # Of a submission: the command of a second program.
 
@@ -56,9 +57,9 @@ def _or_refusal(function: Callable[[J], R], job: tuple[int, J]) -> R | InputErro
 def _prepare(builder: BotBuilder, source: BotSource) -> Bot:
     if isinstance(source.given, Submission):
         return builder.build(source.given, source.run)
-    if isinstance(source.given, Path):
-        return builder.prepare_folder(source.given, source.name)
-    return builder.prepare(source.given, source.name)
+    if isinstance(source.given, str):
+        return builder.prepare(source.given, source.name)
+    return builder.build(builder.receive(source.given, source.name))
 
 
 def check_engine(bot: Bot, settings: MatchSettings) -> None:

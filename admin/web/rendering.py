@@ -4,6 +4,7 @@ import base64
 import gzip
 import hashlib
 import json
+import math
 from functools import cache
 from pathlib import Path
 
@@ -38,6 +39,10 @@ def seconds_text(seconds: float) -> str:
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{float(f'{seconds:.3g}'):g} s"
 
 
+def _points(score: float) -> str:
+    return f"{score:,.0f}" if abs(score) >= 10_000 else f"{score:g}"
+
+
 @cache
 def _asset(name: str) -> str:
     return (ASSETS / name).read_text(encoding="utf-8")
@@ -56,6 +61,7 @@ def _environment() -> Environment:
         "script_hash": _script_hash,
         "seconds": seconds_text,
         "number": "{:,}".format,
-        "points": "{:g}".format,
+        "points": _points,
+        "finite": math.isfinite,
     }
     return environment

@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from referee.admin.contest.ratings.played import DealKey, MatchRanks
 from referee.engine.files.errors import InputError, excerpt
+from referee.engine.kinds import Measure
 from referee.engine.seeds import derive
 
 Table = tuple[str, ...]
@@ -19,6 +20,9 @@ class Plan(NamedTuple):
     budget: int | None = None  # Matches. An adaptive contest spends it.
     challengers: tuple[str, ...] = ()  # Gauntlet: who plays all the others.
     seeding: tuple[str, ...] = ()  # Knockout and Swiss: best first. The rest follow by lot.
+    rank_by: Measure = "wins"
+    absent: tuple[str, ...] = ()  # Left out or withdrawn, and so not among the entrants.
+    late: tuple[tuple[str, int], ...] = ()  # Who joined after how many batches.
 
 
 class Deal(NamedTuple):
@@ -51,17 +55,36 @@ class Format(ABC):
     name: ClassVar[str]
     admits_entrants: ClassVar[bool]  # Whether a bot may join, or be replaced, after the start.
     admits_rounds: ClassVar[bool]  # Whether `rounds` may grow after the start.
+    fixed_bracket: ClassVar[bool] = False  # Whether later tables follow from earlier results.
+    ranks_by_score: ClassVar[bool] = False  # Whether it gives everyone like opposition.
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.entrants = tuple(sorted(plan.entrants))
         self.seats = len(plan.sides)
-        if len(set(plan.sides)) < 2:
-            raise InputError(f"a contest needs two sides, and {self.seats} at this game make one")
+        self.check(plan.sides, plan.rank_by)
         for key, names in (("challengers", plan.challengers), ("seeding", plan.seeding)):
             for index, name in enumerate(names):
                 if name in names[:index]:
                     raise InputError(f"{key}: '{excerpt(name)}' is listed twice")
+
+    @classmethod
+    def check(cls, sides: Sequence[int], rank_by: Measure) -> None:
+        if len(sides) == 1 and not cls.ranks_by_score:
+            raise InputError(
+                f"'{cls.name}' chooses opponents, and this game has one player; "
+                "leave out 'format', and everyone plays the same deals"
+            )
+        if rank_by == "score" and not cls.ranks_by_score:
+            raise InputError(
+                f"'{cls.name}' gives bots different opponents, so their scores cannot be compared; "
+                "write 'format: round-robin', or 'rank-by: wins'"
+            )
+        if rank_by == "wins" and len(set(sides)) < 2 <= len(sides):
+            raise InputError(
+                f"a contest needs two sides, and {len(sides)} at this game make one; "
+                "if it gives scores, write 'rank-by: score'"
+            )
 
     @abstractmethod
     def next_batch(self, history: Sequence[Batch]) -> list[Deal]:

@@ -24,6 +24,7 @@ class _Progress(NamedTuple):
 class Knockout(Format):
     name = "knockout"
     admits_entrants = admits_rounds = False
+    fixed_bracket = True
 
     def next_batch(self, history: Sequence[Batch]) -> list[Deal]:
         return sorted(self._progress(history).wanted, key=lambda deal: deal.number)

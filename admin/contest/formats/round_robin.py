@@ -24,7 +24,9 @@ class _Schedule:
         self._rounds = plan.rounds or 1
         self._lineups = len(lineups(plan.sides, plan.sides))
         self.possible = math.comb(len(pool), self._size) * self._lineups
-        to_meet_all = 1 if host else math.ceil((len(pool) - 1) / (self._size - 1))
+        to_meet_all = (
+            1 if host or self._size == 1 else math.ceil((len(pool) - 1) / (self._size - 1))
+        )
         self.quota = max(to_meet_all, MOST_TABLES * self._size // len(pool))
         self.sampled = len(plan.sides) > 2 and self.possible > MOST_TABLES
 
@@ -67,7 +69,7 @@ class _Schedule:
 
 class RoundRobin(Format):
     name = "round-robin"
-    admits_entrants = admits_rounds = True
+    admits_entrants = admits_rounds = ranks_by_score = True
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
@@ -98,6 +100,7 @@ class Gauntlet(RoundRobin):
     """Each challenger plays the rest of the field. Challengers never meet."""
 
     name = "gauntlet"
+    ranks_by_score = False
 
     def _make_schedules(self) -> list[_Schedule]:
         if not self.plan.challengers:

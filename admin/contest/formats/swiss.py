@@ -18,15 +18,20 @@ class Swiss(Format):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        self._rounds = plan.rounds or math.ceil(math.log2(len(self.entrants)))
+        self._rounds = plan.rounds or math.ceil(math.log2(len(self.entrants + plan.absent)))
 
     def next_batch(self, history: Sequence[Batch]) -> list[Deal]:
-        if len(history) >= self._rounds:
-            return []
         meetings, order = Meetings(self.plan.sides, dealt(history)), self._standing(history)
+        # Those who join late catch up in a batch of their own, which is no round.
+        played = len(history) - len({at for _, at in self.plan.late if 0 < at < len(history)})
+        if history and (joining := {name for name, at in self.plan.late if at == len(history)}):
+            tables = [t for name in sorted(joining) for t in self._catch_up(name, order, played)]
+            return [meetings.deal(meetings.with_new_partners(table)) for table in tables]
+        if played >= self._rounds:
+            return []
         tables = self._from_timetable(order, meetings)
         if history and not tables:
-            tables = self._of_strangers(order, meetings, len(history))
+            tables = self._of_strangers(order, meetings, played)
         if not tables:
             # A bye goes to the lowest of those who have had the fewest.
             by_turn = sorted(order, key=lambda name: meetings.deals[name])
@@ -53,6 +58,12 @@ class Swiss(Format):
                 return f"Some players meet again in round {number}: no other pairing was found."
             met |= pairs
         return None
+
+    def _catch_up(self, name: str, order: Sequence[str], rounds: int) -> list[list[str]]:
+        """A table for each round that it missed, against opponents from all over the standings."""
+        others, count = [other for other in order if other != name], rounds * (self.seats - 1)
+        spread = [others[(2 * at + 1) * len(others) // (2 * count)] for at in range(count)]
+        return [[name, *spread[first::rounds]] for first in range(rounds)]
 
     def _most_rounds(self) -> int:
         """Beyond this many, there are more meetings than pairs of players."""

@@ -1,16 +1,18 @@
 """Ratings on the Elo scale, and how far to trust them. NumPy loads on first use."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
-from referee.admin.contest.ratings.played import MatchRanks
+from referee.admin.contest.ratings.played import MatchRanks, PlayedMatch
+from referee.admin.match.result import VICTORY
 from referee.admin.series.statistics import ELO, Z95
 
-__all__ = ["MatchRanks", "Rating", "rate"]
+__all__ = ["MatchRanks", "Rating", "rate", "rate_alone"]
 
 MEAN = 1500
+_THE_GAME = ""  # No entrant has this name.
 
 
 class Rating(NamedTuple):
@@ -22,16 +24,28 @@ class Rating(NamedTuple):
     above_next: float | None  # The chance that it is stronger than the next row; None at the end.
 
 
-def rate(entrants: Iterable[str], played: Iterable[MatchRanks]) -> list[Rating]:
-    """Best first. Matches with a player who is not in `entrants` are left out."""
+def rate_alone(entrants: Iterable[str], played: Iterable[PlayedMatch]) -> list[Rating]:
+    """In a solo game the opponent is the game, which wins whatever the bot does not."""
+    duels = [
+        MatchRanks(deal, (seat.name, _THE_GAME), (0, 1), (0, 1 if seat.outcome == VICTORY else -1))
+        for deal, (seat,) in played
+    ]
+    return rate(entrants, duels, unlisted=[_THE_GAME] if duels else [])
+
+
+def rate(
+    entrants: Iterable[str], played: Iterable[MatchRanks], unlisted: Sequence[str] = ()
+) -> list[Rating]:
+    """Best first. Matches with a player who is in neither list are left out."""
     from referee.admin.contest.ratings.fit import Fit
 
     names = sorted(set(entrants))
     if not names:
         return []
-    fit = Fit(names, played)
-    covariance = fit.covariance() * ELO**2
-    ratings = [round(MEAN + ELO * float(strength), 1) for strength in fit.strengths]
+    fit = Fit([*names, *unlisted], played)
+    strengths, covariance = fit.strengths[: len(names)], fit.covariance(len(names)) * ELO**2
+    centre = strengths.mean() if unlisted else 0
+    ratings = [round(MEAN + ELO * float(strength - centre), 1) for strength in strengths]
     order = sorted(range(len(names)), key=lambda bot: -ratings[bot])
     rows: list[Rating] = []
     for place, bot in enumerate(order, 1):

@@ -47,12 +47,12 @@ class Fit:
             if self._improve() < _CLOSE_ENOUGH:
                 break
 
-    def covariance(self) -> Floats:
-        """Of the strengths about their mean, with the deal as the unit of chance."""
+    def covariance(self, count: int) -> Floats:
+        """Of the first `count` strengths about their mean, with the deal as the unit of chance."""
         scatter = self._scatter() if len(self._doubt) else 0
         covariance = self.spread @ (scatter + self._prior()) @ self.spread
         covariance += self._between_groups() + self._of_the_prior()
-        covariance -= covariance.mean(axis=0)
+        covariance = covariance[:count, :count] - covariance[:count, :count].mean(axis=0)
         return np.asarray(covariance - covariance.mean(axis=1, keepdims=True))
 
     def _improve(self) -> float:

@@ -1,4 +1,4 @@
-"""A finished match, reduced to what ratings and pairings need."""
+"""A finished match, reduced to what standings and pairings need."""
 
 from typing import NamedTuple
 
@@ -23,3 +23,24 @@ class MatchRanks(NamedTuple):
         mine = self.ranks[seat]
         others = [r for r, s in zip(self.ranks, self.sides, strict=True) if s != self.sides[seat]]
         return sum((mine < rank) + (mine == rank) / 2 for rank in others) / len(others)
+
+
+class SeatResult(NamedTuple):
+    name: str
+    side: int
+    rank: int
+    score: float
+    outcome: str
+    foul: str | None = None  # Its kind.
+    foul_turn: int | None = None  # 0 before play.
+    resigned: bool = False
+
+
+class PlayedMatch(NamedTuple):
+    """With all that the standings need."""
+
+    deal: int  # As in `MatchRanks`.
+    seats: tuple[SeatResult, ...]
+
+    def ranks(self) -> MatchRanks:
+        return MatchRanks(self.deal, *zip(*(seat[:4] for seat in self.seats), strict=True))

@@ -1,6 +1,7 @@
 """What a contest's store holds, as plain values."""
 
 import json
+import math
 import zlib
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
@@ -8,6 +9,8 @@ from typing import Any, NamedTuple, Self
 from referee.admin.match.log import Log
 from referee.admin.match.log_xml import write_log
 from referee.admin.match.result import Result
+from referee.admin.series.statistics import Interval
+from referee.engine.kinds import Measure
 
 
 class Entrant(NamedTuple):
@@ -78,7 +81,8 @@ class StoredMatch(NamedTuple):
     result: Result | FailedMatch
     times: Sequence[TurnTimes]  # By seat.
     error: str | None
-    superseded: bool  # A player was resubmitted, so it no longer counts.
+    superseded: bool  # A player was resubmitted or withdrawn, so it no longer counts.
+    number: int  # Of the deal at its table, from 1.
 
     @classmethod
     def from_row(cls, row: Sequence[Any]) -> Self:
@@ -101,6 +105,20 @@ class Standing(NamedTuple):
     losses: int
     fouls: int
     forfeit: str | None  # Why it could not be built or started.
+    score: float | None  # The mean for a match.
+    score_low: float | None  # Its 95% interval, from two deals on.
+    score_high: float | None
+    score_rough: bool  # The interval rests on few deals.
+
+    def measure(self, rank_by: Measure) -> Interval | None:
+        """The rating or the mean score. None while there is no score."""
+        if rank_by == "wins":
+            return Interval(self.rating, self.low, self.high)
+        if self.score is None:
+            return None
+        if self.score_low is None or self.score_high is None:
+            return Interval(self.score, -math.inf, math.inf)
+        return Interval(self.score, self.score_low, self.score_high)
 
 
 class Status(NamedTuple):
@@ -108,5 +126,6 @@ class Status(NamedTuple):
     planned: int
     errors: int
     fouls: int
+    starved: int  # Matches in which the host took much of a bot's thinking time.
     finished: bool
     running: bool

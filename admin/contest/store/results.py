@@ -3,24 +3,29 @@
 import json
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from itertools import groupby, pairwise
+from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from referee.admin.contest.ratings import MatchRanks, rate
+from referee.admin.classlist.handin import Person
+from referee.admin.contest.ratings.played import PlayedMatch, SeatResult
 from referee.admin.contest.store.records import Entrant, Standing, Status, StoredMatch
+from referee.admin.contest.store.standings import rank_entrants
 from referee.admin.match.result import CalledFoul, Result
+from referee.admin.series.scores import FoulRule
 from referee.admin.series.store.database import Database
 from referee.engine.files.errors import InputError
+from referee.engine.kinds import Measure
 
 if TYPE_CHECKING:
     from referee.admin.contest.formats import Tie
 
 _MATCHES = "matches JOIN deals ON deals.id = matches.deal"
 _SEATS = f"{_MATCHES} JOIN seats ON seats.match = matches.id"
+_SEAT_RESULT = "name, side, rank, score, outcome, foul_kind, foul_turn, resigned"
 _PAGE = 500
 
 
@@ -37,21 +42,43 @@ class Results(ExitStack):
         """The config as run, with the format's `note`, the sandbox's `tier`, and `left-out`."""
         return dict(self._database.fact("settings", {}) | self._database.fact("about", {}))
 
-    def entrants(self) -> list[Entrant]:
-        """The latest edition of each, by name."""
+    def rank_by(self) -> Measure:
+        return "score" if self.settings().get("rank-by") == "score" else "wins"
+
+    def entrants(self, *, former: bool = False) -> list[Entrant]:
+        """The latest edition of each, by name. `former` adds those that are no longer entered."""
         with self._database.transaction() as sql:
             rows = sql.execute("SELECT * FROM entrants ORDER BY name, edition").fetchall()
+            gone = {} if former else self.not_entered()
         latest = {row[0]: Entrant(*row)._replace(notes=json.loads(row[4])) for row in rows}
-        return list(latest.values())
+        return [entrant for name, entrant in latest.items() if name not in gone]
+
+    def not_entered(self) -> dict[str, str]:
+        """Those who are left out or withdrawn, and why."""
+        about = self._database.fact("about", {})
+        withdrawn = dict.fromkeys(about.get("withdrawn", ()), "it was withdrawn from the contest")
+        return {**about.get("left-out", {}), **withdrawn}
+
+    def entrant_of(self, people: Iterable[Person]) -> str | None:
+        """Whose work these people's is entered as. It may be one of `not_entered`."""
+        from referee.admin.classlist.join import Directory
+
+        members = self._database.fact("members", {})
+        known = [(name, Person(**each)) for name, own in members.items() for each in own]
+        directory = Directory([person for _, person in known])
+        names = {known[place][0] for person in people for place in directory.same_as(person)}
+        names = names - self.not_entered().keys() or names
+        return names.pop() if len(names) == 1 else None
 
     def status(self) -> Status:
         with self._database.transaction() as sql:
-            query = f"SELECT count(*), count(error) FROM {_MATCHES} WHERE NOT superseded"
-            matches, errors = sql.execute(query).fetchone()
+            query = f"""SELECT count(*), count(error), count(nullif(starved, 0)) FROM {_MATCHES}
+                WHERE NOT superseded"""
+            matches, errors, starved = sql.execute(query).fetchone()
             finished = self._database.fact("finished", False)
             planned = matches if finished else max(matches, self._database.fact("planned", 0))
             fouls = sum(self.fouls().values())
-        return Status(matches, planned, errors, fouls, finished, self._database.in_use())
+        return Status(matches, planned, errors, fouls, starved, finished, self._database.in_use())
 
     def fouls(self) -> Counter[tuple[str, str, str]]:
         """How many there were of each (player, kind, rule)."""
@@ -60,38 +87,34 @@ class Results(ExitStack):
         with self._database.transaction() as sql:
             return Counter(sql.execute(query))
 
-    def played(self, batch: int | None = None) -> list[MatchRanks]:
-        """Who beat whom, in the order paired."""
-        query = f"""SELECT matches.id, number, name, side, rank, score FROM {_SEATS}
+    def played(self, batch: int | None = None) -> list[PlayedMatch]:
+        """The results that count, in the order paired."""
+        query = f"""SELECT matches.id, number, {_SEAT_RESULT} FROM {_SEATS}
             WHERE NOT superseded {"" if batch is None else "AND batch = :batch"}
             ORDER BY matches.id, seat"""
-        played = []
         with self._database.transaction() as sql:
-            rows = sql.execute(query, {"batch": batch})
-            for (_, number), seats in groupby(rows, key=lambda row: row[:2]):
-                played.append(MatchRanks(number, *zip(*(row[2:] for row in seats), strict=True)))
-        return played
+            matches = groupby(sql.execute(query, {"batch": batch}), key=lambda row: row[:2])
+            return [
+                PlayedMatch(number, tuple(SeatResult(*row[2:]) for row in seats))
+                for (_, number), seats in matches
+            ]
 
     def standings(self) -> list[Standing]:
-        """Best first. A knockout ranks by how far each got, and the other formats by rating."""
-        query = f"""SELECT name, count(*), sum(outcome = 'victory'), sum(outcome = 'draw'),
-            sum(outcome = 'defeat'), count(foul_kind) FROM {_SEATS}
-            WHERE NOT superseded GROUP BY name"""
-        with self._database.transaction() as sql:
+        """Best first. A knockout ranks by how far each got, and the other formats by `rank_by`."""
+        with self._database.transaction():
             failures = {entrant.name: entrant.failure for entrant in self.entrants()}
-            tallies = {row[0]: row[1:] for row in sql.execute(query)}
             played, places = self.played(), self._database.fact("places") or {}
-        ratings = rate(failures, played)
-        below = {a.name: b.name for a, b in pairwise(ratings)}
-        ratings.sort(key=lambda rating: places.get(rating.name, 0))
-        standings = []
-        for row, following in zip(ratings, [*ratings[1:], None], strict=False):
-            neighbours = following and below.get(row.name) == following.name
-            rated = row.rating, row.low, row.high, row.above_next if neighbours else None
-            tally: tuple[int, int, int, int, int] = tallies.get(row.name, (0, 0, 0, 0, 0))
-            rank = places.get(row.name, row.rank)
-            standings.append(Standing(rank, row.name, *rated, *tally, failures[row.name]))
-        return standings
+            rule = self.foul_rule(played)
+        return rank_entrants(failures, played, places, rule)
+
+    def foul_rule(self, played: Sequence[PlayedMatch] | None = None) -> FoulRule | None:
+        """What each match's scores count for, if the score is the measure."""
+        if self.rank_by() != "score":
+            return None
+        rule = FoulRule(self.settings().get("lowest-score"))
+        for match in self.played() if played is None else played:
+            rule.add(match.seats)
+        return rule
 
     def summary(self) -> dict[str, Any]:
         """What `referee standings --json` prints."""
@@ -100,9 +123,12 @@ class Results(ExitStack):
         return {
             "game": settings.get("game"),
             "format": settings.get("format"),
+            "rank_by": self.rank_by(),
             "sandbox": settings.get("tier"),
             "note": settings.get("note"),
             **{key: value for key, value in status._asdict().items() if key != "running"},
+            "left_out": settings.get("left-out", {}),
+            "withdrawn": settings.get("withdrawn", []),
             "standings": [row._asdict() for row in standings],
         }
 
@@ -118,10 +144,10 @@ class Results(ExitStack):
     def matches(
         self, player: str | None = None, *, fouls: bool = False, superseded: bool = False
     ) -> Iterator[StoredMatch]:
-        """In the order paired, without their logs. Deals with a rotation to come are left out.
+        """In the order paired, without their logs. Deals with a match to come are left out.
 
         `fouls` keeps those with a foul (by `player`, if given). `superseded` adds those of bots
-        that were resubmitted since.
+        that were resubmitted or withdrawn since.
         """
         seat = ["name = :player"] * (player is not None) + ["foul_kind IS NOT NULL"] * fouls
         wanted = ["matches.id > :after"] + ["NOT superseded"] * (not superseded)
@@ -147,13 +173,13 @@ class Results(ExitStack):
     def match(self, number: int) -> StoredMatch:
         if 0 < number < 2**63 and (found := self._select("matches.id = :id", id=number)):
             return found[0]
-        message = f"there is no match {number}, or its deal has rotations still to be played"
+        message = f"there is no match {number}, or its deal has matches still to be played"
         raise InputError(message, str(self._database.folder))
 
     def seats(self, number: int) -> list[tuple[Any, ...]]:
         """The rows from which the standings count this match."""
-        query = """SELECT name, side, rank, score, outcome, foul_kind, foul_rule FROM seats
-            WHERE match = ? ORDER BY seat"""
+        query = """SELECT name, side, rank, score, outcome, foul_kind, foul_rule, resigned
+            FROM seats WHERE match = ? ORDER BY seat"""
         with self._database.transaction() as sql:
             return sql.execute(query, (number,)).fetchall()
 
@@ -170,7 +196,10 @@ class Results(ExitStack):
             raise InputError(message, str(self._database.path)) from None
 
     def _select(self, clause: str, **values: object) -> list[StoredMatch]:
+        public = "(unplayed = 0 OR superseded)"
+        if self.settings().get("seats") == 1:  # All play the same deals.
+            public = "number NOT IN (SELECT number FROM deals WHERE unplayed AND NOT superseded)"
         query = f"""SELECT matches.id, deal, batch, finished, sandbox, result, times, error,
-            superseded FROM {_MATCHES} WHERE (unplayed = 0 OR superseded) AND {clause}"""
+            superseded, number FROM {_MATCHES} WHERE {public} AND {clause}"""
         with self._database.transaction() as sql:
             return list(map(StoredMatch.from_row, sql.execute(query, values)))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from referee.admin.contest.formats import Batch, Deal
 from referee.admin.contest.store.records import Archive, Entrant, FailedMatch
 from referee.admin.contest.store.results import Results
+from referee.admin.match.result import Result
 from referee.admin.series.fixtures import Finished
 from referee.admin.series.store.database import Database
 
@@ -20,6 +21,7 @@ class OpenDeal(NamedTuple):
     deal: Deal
     opening: int
     rotations: Sequence[int]  # Those still to be played.
+    reopened: int  # How many of its matches have been struck out.
 
 
 class ContestWriter:
@@ -27,14 +29,18 @@ class ContestWriter:
         self.database, self.results, self._sides = database, Results(database), sides
 
     def enter(self, entrant: Entrant, supersede: bool) -> None:
-        """Superseded deals, those of an earlier edition, stay stored but no longer count."""
         row = list(map(_storable, entrant._replace(notes=json.dumps(entrant.notes))))
         with self.database.transaction() as sql:
             sql.execute("INSERT OR REPLACE INTO entrants VALUES (?, ?, ?, ?, ?, ?, ?)", row)
             if supersede:
-                deals = sql.execute("SELECT id, players FROM deals WHERE NOT superseded").fetchall()
-                old = [(deal,) for deal, players in deals if entrant.name in json.loads(players)]
-                sql.executemany("UPDATE deals SET superseded = 1 WHERE id = ?", old)
+                self.supersede(entrant.name)
+
+    def supersede(self, name: str) -> None:
+        """This entrant's deals so far stay stored, but no longer count."""
+        with self.database.transaction() as sql:
+            deals = sql.execute("SELECT id, players FROM deals WHERE NOT superseded").fetchall()
+            old = [(deal,) for deal, players in deals if name in json.loads(players)]
+            sql.executemany("UPDATE deals SET superseded = 1 WHERE id = ?", old)
 
     def has_results(self) -> bool:
         return bool(self._number("SELECT EXISTS (SELECT 1 FROM seats)"))
@@ -58,14 +64,14 @@ class ContestWriter:
                 (at, batch, deal.number, json.dumps(deal.table), opening, seats)
                 for at, deal, opening in zip(count(first, seats), deals, openings, strict=False)
             )
-            sql.executemany("INSERT INTO deals VALUES (?, ?, ?, ?, ?, ?, 0)", rows)
+            sql.executemany("INSERT INTO deals VALUES (?, ?, ?, ?, ?, ?, 0, 0)", rows)
 
     def batch(self, number: int) -> Batch:
         query = "SELECT players, number FROM deals WHERE batch = ? AND NOT superseded ORDER BY id"
         with self.database.transaction() as sql:
             rows = sql.execute(query, (number,))
             deals = [Deal(tuple(json.loads(players)), deal) for players, deal in rows]
-        return Batch(deals, self.results.played(number))
+        return Batch(deals, [match.ranks() for match in self.results.played(number)])
 
     def unplayed(self) -> int:
         """Matches that are paired and have no result."""
@@ -76,9 +82,13 @@ class ContestWriter:
         query = "SELECT count(*) FROM deals WHERE unplayed < ? AND NOT superseded"
         return self._number(query, len(self._sides))
 
+    def last_number_begun(self) -> int:
+        query = "SELECT max(number) FROM deals WHERE unplayed < ? AND NOT superseded"
+        return self._number(query, len(self._sides))
+
     def open_deals(self) -> Iterator[OpenDeal]:
         """In the order paired, a page at a time."""
-        query = f"""SELECT id, players, number, opening,
+        query = f"""SELECT id, players, number, opening, reopened,
             (SELECT json_group_array(id - deal) FROM matches WHERE deal = deals.id)
             FROM deals WHERE id > ? AND unplayed AND NOT superseded ORDER BY id LIMIT {_PAGE}"""
         after = 0
@@ -87,35 +97,53 @@ class ContestWriter:
                 page = sql.execute(query, (after,)).fetchall()
             if not page:
                 return
-            for deal, players, number, opening, played in page:
+            for deal, players, number, opening, reopened, played in page:
                 left = sorted(set(range(len(self._sides))) - set(json.loads(played)))
-                yield OpenDeal(deal, Deal(tuple(json.loads(players)), number), opening, left)
+                dealt = Deal(tuple(json.loads(players)), number)
+                yield OpenDeal(deal, dealt, opening, left, reopened)
             after = page[-1][0]
 
     def add_match(self, deal: int, rotation: int, match: Finished[Archive]) -> None:
-        number = deal + rotation
-        seats = [
-            (number, seat, p.name, side, p.rank, p.score, p.outcome, *(p.foul or (None, None))[:2])
-            for seat, (p, side) in enumerate(zip(match.result.players, self._sides, strict=True))
-        ]
+        number, seats = deal + rotation, []
+        for seat, (p, side) in enumerate(zip(match.result.players, self._sides, strict=True)):
+            foul = (p.foul or (None, None, None))[:3]
+            seats.append(
+                (number, seat, p.name, side, p.rank, p.score, p.outcome, *foul, p.resigned)
+            )
         texts = json.dumps(match.result.to_json()), json.dumps(match.kept.times)
         with self.database.transaction() as sql:
-            self._add(deal, rotation, match.seconds, match.sandbox, *texts, None)
-            sql.executemany("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", seats)
+            starved = match.result.starved
+            self._add(deal, rotation, match.seconds, match.sandbox, *texts, None, starved)
+            sql.executemany("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", seats)
             sql.execute("INSERT INTO logs VALUES (?, ?)", (number, match.kept.log))
 
     def add_error(self, deal: int, rotation: int, match: FailedMatch) -> None:
         texts = json.dumps(match.to_json()), "[]", _storable(match.error)
-        self._add(deal, rotation, 0.0, None, *texts)
+        self._add(deal, rotation, 0.0, None, *texts, False)
 
-    def forget_errors(self, from_batch: int) -> None:
-        """Reopens the matches in which we failed, to be tried again."""
-        query = """SELECT matches.id, deal FROM matches JOIN deals ON deals.id = deal
-            WHERE error IS NOT NULL AND batch >= ? AND NOT superseded"""
+    def failed(self, from_batch: int) -> list[int]:
+        """The numbers of the matches in which we failed."""
+        return [number for number, _ in self._matches("error IS NOT NULL", from_batch)]
+
+    def with_result(self, from_batch: int) -> Iterator[tuple[int, Result]]:
+        for number, result in self._matches("error IS NULL", from_batch):
+            yield number, Result.from_json(json.loads(result))
+
+    def reopen(self, numbers: Iterable[int]) -> None:
+        """Strikes out these matches and their logs, to be played again."""
+        rows = [(number,) for number in numbers]
         with self.database.transaction() as sql:
-            for match, deal in sql.execute(query, (from_batch,)).fetchall():
-                sql.execute("DELETE FROM matches WHERE id = ?", (match,))
-                sql.execute("UPDATE deals SET unplayed = unplayed + 1 WHERE id = ?", (deal,))
+            query = """UPDATE deals SET unplayed = unplayed + 1, reopened = reopened + 1
+                WHERE id = (SELECT deal FROM matches WHERE id = ?)"""
+            sql.executemany(query, rows)
+            for table, column in (("logs", "match"), ("seats", "match"), ("matches", "id")):
+                sql.executemany(f"DELETE FROM {table} WHERE {column} = ?", rows)
+
+    def _matches(self, condition: str, from_batch: int) -> list[tuple[int, str]]:
+        query = f"""SELECT matches.id, result FROM matches JOIN deals ON deals.id = deal
+            WHERE {condition} AND batch >= ? AND NOT superseded"""
+        with self.database.transaction() as sql:
+            return sql.execute(query, (from_batch,)).fetchall()
 
     def _number(self, query: str, *values: int) -> int:
         """The one value that the query gives, or 0 where there was nothing to count."""
@@ -125,7 +153,7 @@ class ContestWriter:
     def _add(self, deal: int, rotation: int, *columns: object) -> None:
         row = deal + rotation, deal, time.time(), *columns
         with self.database.transaction() as sql:
-            sql.execute("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+            sql.execute("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
             sql.execute("UPDATE deals SET unplayed = unplayed - 1 WHERE id = ?", (deal,))
 
 

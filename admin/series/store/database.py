@@ -1,17 +1,32 @@
 """The database file: its version, the writer's lock, and transactions."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 
 from referee.engine.files.errors import InputError, RefereeError
 
 FILE_NAME = "results.db"
 # Script n takes a store from version n + 1 to the next. Add to the end, and never change one.
-MIGRATIONS: list[str] = []
+MIGRATIONS = [
+    """
+    ALTER TABLE deals ADD COLUMN reopened INTEGER NOT NULL DEFAULT 0;  -- Matches struck out.
+    ALTER TABLE matches ADD COLUMN starved INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE seats ADD COLUMN foul_turn INTEGER;
+    ALTER TABLE seats ADD COLUMN resigned INTEGER NOT NULL DEFAULT 0;
+    UPDATE seats SET foul_turn = (
+        SELECT json_extract(result, '$.players[' || seat || '].foul.turn')
+        FROM matches WHERE id = seats.match
+    ) WHERE foul_kind IS NOT NULL;
+    -- These contests took every file in a download for an entrant, and must go on doing so.
+    INSERT INTO facts SELECT 'listed_by_file', 'true' WHERE EXISTS (SELECT 1 FROM entrants)
+    """
+]
 _APPLICATION_ID = 0x52454645  # "REFE"
 _DAMAGED = ("SQLITE_NOTADB", "SQLITE_CORRUPT")
 
@@ -21,18 +36,21 @@ def has_store(folder: Path) -> bool:
 
 
 class Database(ExitStack):
-    """Use it in a `with` block. `kind` says what the folder is for: `contest` or `grading`."""
+    """Use it in a `with` block. `kind` says what the folder is for: `contest` or `grading`.
 
-    def __init__(self, folder: Path, kind: str, *, write: bool = False) -> None:
+    A reader with no `kind` takes any store as it is on disk, without migrating it.
+    """
+
+    def __init__(self, folder: Path, kind: str | None, *, write: bool = False) -> None:
         super().__init__()
         self.folder, self.path = folder, folder / FILE_NAME
         with ExitStack() as opened, self._explained():
             if write:
                 opened.enter_context(closing(_lock(folder)))
             self.sql = opened.enter_context(closing(self._writer() if write else self._reader()))
-            if write and self._is_blank():
+            if write and kind and self._is_blank():
                 self._create(kind)
-            if scripts := MIGRATIONS[self._check(kind) - 1 :]:
+            if (scripts := MIGRATIONS[self._check(kind) - 1 :]) and kind:
                 if not write:  # An older Referee may still be writing it.
                     self.sql = opened.enter_context(closing(_private_copy(self.sql)))
                 self._migrate(scripts)
@@ -104,7 +122,7 @@ class Database(ExitStack):
             steps = "\n;".join(scripts)
             self.sql.executescript(f"BEGIN; {steps}\n;PRAGMA user_version = {len(MIGRATIONS) + 1}")
 
-    def _check(self, kind: str) -> int:
+    def _check(self, kind: str | None) -> int:
         """Returns the store's version."""
         if self._is_blank():
             raise self._no_results()
@@ -114,7 +132,7 @@ class Database(ExitStack):
         if version > (newest := len(MIGRATIONS) + 1):
             message = f"these results are of version {version}, and this Referee reads {newest}"
             raise InputError(f"{message}; upgrade Referee", str(self.path))
-        if (found := self.fact("kind")) != kind:
+        if kind and (found := self.fact("kind")) != kind:
             message = f"this folder holds {found} results, not {kind} results; name another folder"
             raise InputError(message, str(self.folder))
         # A power cut may lose the last few commits, which are played again. It corrupts nothing.
@@ -173,5 +191,11 @@ def _private_copy(sql: sqlite3.Connection) -> sqlite3.Connection:
 
 
 def _read_only(path: Path, extra: str = "", timeout: float = 30) -> sqlite3.Connection:
-    address = f"{path.resolve().as_uri()}?mode=ro{extra}"
+    address = f"{sqlite_uri(path.resolve())}?mode=ro{extra}"
     return sqlite3.connect(address, uri=True, isolation_level=None, timeout=timeout)
+
+
+def sqlite_uri(path: PurePath) -> str:
+    r"""SQLite takes no host in a URI, so the host of `\\host\share` goes into the path."""
+    text = path.as_posix()
+    return "file://" + quote(os.fsencode(text if text.startswith("/") else f"/{text}"), safe="/:")

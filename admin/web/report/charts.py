@@ -1,10 +1,9 @@
 """The geometry of the charts. The templates draw them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from referee.admin.contest.store.records import Standing
 from referee.admin.web.report.overview import BotRecord, MatchRow, SeatRow
 from referee.proxy.protocol.rules import TIMEOUT
 
@@ -12,19 +11,25 @@ _COLUMNS = 100
 _SHORTEST = 1e-5
 
 
-class RatingAxis:
-    """Places ratings along a bar, in per cent."""
+class Axis:
+    """Places ratings or scores along a bar, in per cent."""
 
-    def __init__(self, standings: Sequence[Standing]) -> None:
-        low = min((standing.low for standing in standings), default=1400)
-        high = max((standing.high for standing in standings), default=1600)
-        span = max(high - low, 50)
-        self._low, self._span = low - span * 0.03, span * 1.06
-        step = next((s for s in (10, 20, 50, 100, 200, 500, 1000) if span / s <= 5), 2000)
-        self.ticks = range(math.ceil(low / step) * step, math.floor(high) + 1, step)
+    def __init__(self, figures: Iterable[float], least_span: float = 0) -> None:
+        finite = [figure for figure in figures if math.isfinite(figure)] or [0]
+        low, high = min(finite), max(finite)
+        span = max(high - low, least_span) or abs(high) or 1
+        self._low, self._span = (low + high) / 2 - span * 0.53, span * 1.06
+        power = 10.0 ** math.floor(math.log10(span / 5))
+        step = next(power * times for times in (1, 2, 5, 10) if span / (power * times) <= 5.01)
+        steps = range(math.ceil(low / step), math.floor(high / step) + 1)
+        self.ticks = [number * step for number in steps]
 
-    def at(self, rating: float) -> float:
-        return round((rating - self._low) / self._span * 100, 1)
+    def at(self, figure: float) -> float:
+        return round((figure - self._low) / self._span * 100, 1)
+
+    def shade(self, figure: float) -> int:
+        """From 0 to 4."""
+        return min(4, max(0, int(self.at(figure) / 20)))
 
 
 class Column(NamedTuple):

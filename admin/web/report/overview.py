@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise, permutations
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 from zlib import crc32
 
@@ -31,12 +32,14 @@ class SeatRow(NamedTuple):
     rule: str
     foul_turn: int
     times: TurnTimes
+    counted: float  # What its score counts for.
 
 
 class MatchRow(NamedTuple):
     """A match that was played to a result."""
 
     id: int
+    deal: int  # Its number at its table.
     turns: int
     reason: str
     seats: Sequence[SeatRow]
@@ -58,6 +61,11 @@ class BotRecord:
     records: dict["BotRecord", list[int]] = field(
         default_factory=lambda: defaultdict(lambda: [0] * 3)
     )
+    # Its scores with each other bot at the table, or in a solo contest on each deal.
+    scores: dict["BotRecord | int", list[float]] = field(default_factory=lambda: defaultdict(list))
+
+    def mean_score(self, met: "BotRecord | int") -> float | None:
+        return fmean(self.scores[met]) if met in self.scores else None
 
 
 class Offence(NamedTuple):
@@ -75,6 +83,8 @@ class Overview:
         with Database(folder, "contest") as database, database.transaction():
             results = Results(database)
             self.settings, self.status = results.settings(), results.status()
+            self.rank_by, self._rule = results.rank_by(), results.foul_rule()
+            self.by_score, self.solo = self.rank_by == "score", self.settings.get("seats") == 1
             entrants = {entrant.name: entrant for entrant in results.entrants()}
             left_out = self.settings.get("left-out", {})
             key = database.fact("seed", 0)
@@ -96,6 +106,7 @@ class Overview:
             self.stages = [list(map(self._tie, ties)) for ties in _stages(results.bracket())]
         self.offences = sorted(self._offences.values(), key=lambda o: (-len(o.matches), o.bot.name))
         self._count_records()
+        self.deals = sorted({row.deal for row in self.rows.values()})
         self.by_page = {record.page: record for record in self.bots}
 
     def fouls_by_kind(self) -> dict[str, Counter[str]]:
@@ -131,12 +142,15 @@ class Overview:
     def _row(self, match: StoredMatch) -> MatchRow:
         result, seats = match.result, list[SeatRow]()
         assert isinstance(result, Result)
-        row = MatchRow(match.id, result.turns, result.reason, seats)
-        for player, times in zip(result.players, match.times, strict=True):
+        row = MatchRow(match.id, match.number, result.turns, result.reason, seats)
+        players = result.players
+        scores = self._rule.counted(players) if self._rule else [p.score for p in players]
+        for player, times, score in zip(players, match.times, scores, strict=True):
             name, foul = player.name, player.foul
             kind, rule, turn = foul[:3] if foul else ("", "", 0)
             placed = player.side, player.rank, player.score, player.outcome
-            seats.append(seat := SeatRow(self._by_name[name], *placed, kind, rule, turn, times))
+            seat = SeatRow(self._by_name[name], *placed, kind, rule, turn, times, score)
+            seats.append(seat)
             seat.bot.matches.append((row, seat))
             if foul:
                 key = name, kind, rule
@@ -159,7 +173,11 @@ class Overview:
 
     def _count_records(self) -> None:
         for row in self.rows.values():
+            if self.solo:
+                row.seats[0].bot.scores[row.deal].append(row.seats[0].counted)
             for one, other in permutations(row.seats, 2):
+                if self.by_score:
+                    one.bot.scores[other.bot].append(one.counted)
                 if one.side != other.side:
                     column = (one.rank >= other.rank) + (one.rank > other.rank)
                     one.bot.records[other.bot][column] += 1

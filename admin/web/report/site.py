@@ -3,9 +3,11 @@
 import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.admin.contest.store.results import Results
 from referee.admin.progress import Notify
 from referee.admin.web.rendering import ASSETS
 from referee.admin.web.replay.sounds import Sound
@@ -42,22 +44,24 @@ def write_site(
     pages, site = Pages(folder, options), _Site(folder / FOLDER)
     overview, index = pages.overview, folder / FOLDER / "index.html"
     check_ours(index)
-    asked = {number: pages.replay(number, site.add_sound) for number in wanted}
-    site.clear()
-    for number, page in asked.items():
-        site.add(f"matches/{number}.html", page)
-    if pages.lacks_game:
-        notify("This contest's game is a Python file: add --game FILE.py to get replays.")
-    replays = list(asked)
-    for number in () if pages.lacks_game else choose_replays(overview, most):
-        if number not in asked:
-            try:
-                page = pages.replay(number, site.add_sound)
-            except (InputError, RefereeError) as error:
-                notify(f"warning: match {number} has no replay: {error}")
-                continue
+    with Results(folder) as results:  # Once, since opening a store of an older version copies it.
+        replay = partial(pages.replay, results, sound_url=site.add_sound)
+        asked = {number: replay(number) for number in wanted}
+        site.clear()
+        for number, page in asked.items():
             site.add(f"matches/{number}.html", page)
-            replays.append(number)
+        if pages.lacks_game:
+            notify("This contest's game is a Python file: add --game FILE.py to get replays.")
+        replays = list(asked)
+        for number in () if pages.lacks_game else choose_replays(overview, most):
+            if number not in asked:
+                try:
+                    page = replay(number)
+                except (InputError, RefereeError) as error:
+                    notify(f"warning: match {number} has no replay: {error}")
+                    continue
+                site.add(f"matches/{number}.html", page)
+                replays.append(number)
     pages.replays = set(replays)
     for asset in ASSETS.iterdir():
         site.add(f"assets/{asset.name}", asset.read_bytes())

@@ -32,7 +32,7 @@ class PageCache:
     """The contest's pages, read again when it has changed."""
 
     def __init__(self, folder: Path, options: PageOptions) -> None:
-        self._folder, self._options = folder, options
+        self.folder, self._options = folder, options
         self._lock = Lock()
         self._due = 0.0
         self._pages = Pages(folder, options, live=True)
@@ -41,10 +41,10 @@ class PageCache:
         with self._lock:
             started = time.monotonic()
             if at_once or started >= self._due:
-                with Results(self._folder) as results:
+                with Results(self.folder) as results:
                     now = results.status(), results.settings()
                 if now != (self._pages.overview.status, self._pages.overview.settings):
-                    self._pages = Pages(self._folder, self._options, live=True)
+                    self._pages = Pages(self.folder, self._options, live=True)
                 self._due = started + (time.monotonic() - started) * _REST
             return self._pages
 
@@ -67,7 +67,10 @@ def watch_app(cache: PageCache) -> Flask:
         pages = cache.pages()
         if number not in pages.overview.rows:
             pages = cache.pages(at_once=True)
-        return pages.replay(number) if number in pages.replays else abort(404)
+        if number not in pages.replays:
+            abort(404)
+        with Results(cache.folder) as results:
+            return pages.replay(results, number)
 
     @app.errorhandler(InputError)
     @app.errorhandler(RefereeError)

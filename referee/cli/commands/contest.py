@@ -11,6 +11,10 @@ from referee.cli import flags
 from referee.cli.output import print_json, say
 from referee.engine.files.errors import InputError
 
+RankBy = Annotated[
+    str | None, Option("--rank-by", help="score or wins. Default: what the game is played for.")
+]
+
 
 def run(
     file: Annotated[Path, Argument(metavar="CONTEST.yml", help="The contest's settings.")],
@@ -31,6 +35,10 @@ def run(
     triggers: flags.Triggers = None,
     sandbox: Annotated[str | None, Option(help="auto, bwrap, landlock or none.")] = None,
     environment: flags.Environment = None,
+    rank_by: RankBy = None,
+    replay_starved: Annotated[
+        bool, Option("--replay-starved", help="Play again the matches that a busy host starved.")
+    ] = False,
     as_json: flags.Json = False,
 ) -> None:
     """Run a tournament. The same command resumes it. Flags beat the file's settings."""
@@ -51,13 +59,14 @@ def run(
         "triggers": triggers,
         "sandbox": sandbox,
         "environment": environment,
+        "rank-by": rank_by,
     }
     contest = read_contest(file, given)
     if dry_run:
         show_estimate(estimate(contest, out, jobs, terminal()), as_json)
     elif out:
         with resumable() as reporter:
-            run_contest(contest, out, Workers(jobs, cluster, reporter))
+            run_contest(contest, out, Workers(jobs, cluster, reporter), replay_starved)
         finish(contest, out, as_json)
     else:
         raise InputError("name a folder for the results with --out DIR")
@@ -101,14 +110,29 @@ def export(
     player: Annotated[str | None, Option("--player", help="Only this player's matches.")] = None,
     fouls: Annotated[bool, Option("--fouls", help="Only matches with a foul.")] = False,
     superseded: Annotated[
-        bool, Option("--superseded", help="Also the matches of bots that were resubmitted since.")
+        bool,
+        Option("--superseded", help="Also the matches of bots that were resubmitted or withdrawn."),
     ] = False,
+    backup: Annotated[
+        Path | None,
+        Option("--backup", metavar="FILE", help="Copy results.db, whole, even during a run."),
+    ] = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Print one match's log or a CSV of matches, or write their logs to a folder."""
+    """Print one match's log or a CSV of matches, write their logs, or back up the results."""
     from referee.admin.contest.export import match_json, matches_csv, select, write_logs
     from referee.admin.contest.store.results import Results
+    from referee.admin.series.store.backup import back_up
 
+    if backup:
+        if numbers or out or player is not None or fouls or superseded:
+            raise InputError("--backup copies everything; give it alone")
+        back_up(folder, backup)
+        if as_json:
+            print_json({"backup": str(backup)})
+        else:
+            say(f"Wrote {backup}. To use it, put it in an empty folder as results.db.")
+        return
     with Results(folder) as results:
         matches = select(results, numbers or (), player, fouls, superseded)
         if out:

@@ -1,15 +1,20 @@
 """A contest's results on the terminal."""
 
+import math
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from referee.admin.contest.store.records import Standing
 from referee.admin.contest.store.results import Results
 from referee.admin.progress import Notify, counted
+from referee.admin.series.scores import score_format
+from referee.admin.series.statistics import FEW_DEALS
 from referee.cli.output import print_json, print_table, say, warn
 from referee.cli.output.progress import duration_text
 from referee.engine.files.errors import InputError, RefereeError, excerpt
+from referee.engine.kinds import Measure
 from referee.proxy.shell import shell_line
 
 if TYPE_CHECKING:
@@ -17,11 +22,10 @@ if TYPE_CHECKING:
     from referee.admin.contest.setup import Contest
 
 _FOULS_SHOWN = 8
-_HEADERS = ">#", "Name", ">Rating", ">95% range", ">Above next", ">Played", ">W-D-L", ">Fouls"
 
 
 def finish(contest: "Contest", folder: Path, as_json: bool) -> None:
-    """The end of a run: its results and report, then exit status 3 if we failed in any match."""
+    """The end of a run: its results and report, then exit status 3 if we failed anywhere."""
     with Results(folder) as results:
         show_results(results, folder, as_json)
         _write_report(contest, folder, warn if as_json else say)
@@ -30,6 +34,11 @@ def finish(contest: "Contest", folder: Path, as_json: bool) -> None:
             raise RefereeError(
                 f"{counted(errors, 'match')} failed three times, and count against "
                 f"nobody. The same command tries again. The first error: {example}"
+            )
+        if unbuilt := results.settings().get("host-failed"):
+            raise RefereeError(
+                f"this machine failed to prepare {', '.join(unbuilt)}. Mend it, and the same "
+                f"command tries again. The first error: {results.not_entered()[unbuilt[0]]}"
             )
 
 
@@ -58,27 +67,54 @@ def show_results(results: Results, folder: Path, as_json: bool) -> None:
     if not status.finished:
         state = "running" if status.running else "stopped"
         count = f"{status.matches:,} of {status.planned:,} matches ({state})"
-    say(f"\n{settings.get('game', 'Not begun')}, {settings.get('format', 'no format')}: {count}\n")
-    print_table(_HEADERS, map(_row, standings))
-    say("\nAbove next: the chance that a bot is really stronger than the one below it.")
+    solo, rank_by = settings.get("seats") == 1, results.rank_by()
+    kind = "solo" if solo else settings.get("format", "no format")
+    say(f"\n{settings.get('game', 'Not begun')}, {kind}: {count}\n")
+    _show_table(standings, rank_by, solo)
     if settings.get("format") == "knockout":
         say("A knockout ranks by the stage reached, not by rating.")
     if settings.get("note"):
         say(settings["note"])
     if status.errors:
         say(f"Left out, because the referee failed: {counted(status.errors, 'match')}.")
+    if status.starved:
+        say(
+            f"Starved: {status.starved:,} of {counted(status.matches, 'match')}. The host took "
+            "over a fifth of a bot's thinking time, which can change who wins. To play them again, "
+            "resume with --replay-starved on a quieter machine, or with fewer --jobs."
+        )
     for name, reason in settings.get("left-out", {}).items():
         say(f"{name} has not played: {reason}")
+    if withdrawn := settings.get("withdrawn"):
+        say(f"Withdrawn: {', '.join(withdrawn)}.")
     for row in standings:
         if row.forfeit:
             say(f"{row.name} forfeits: {excerpt(row.forfeit, 200)}")
     _show_fouls(results, folder, {row.name for row in standings if row.forfeit})
 
 
-def _row(row: Standing) -> tuple[object, ...]:
-    sure = "" if row.above_next is None else f"{row.above_next:.0%}".replace("100%", ">99%")
-    rated = f"{row.rating:.0f}", f"{row.low:.0f} to {row.high:.0f}", sure
-    return row.rank, row.name, *rated, row.played, f"{row.wins}-{row.draws}-{row.losses}", row.fouls
+def _show_table(standings: Sequence[Standing], rank_by: Measure, solo: bool) -> None:
+    by_score = rank_by == "score"
+    form = score_format(row.score for row in standings) if by_score else ".0f"
+    headers = [">#", "Name", ">Score" if by_score else ">Rating", ">95% range", ">Above next"]
+    headers += [">Played", *([] if solo and by_score else [">W-D-L"]), ">Fouls"]
+    rows = []
+    for row in standings:
+        value = bounds = ""
+        if measure := row.measure(rank_by):
+            value = format(measure.value, form)
+        if measure and math.isfinite(measure.low):
+            rough = "~ " if by_score and row.score_rough else ""
+            bounds = f"{rough}{measure.low:{form}} to {measure.high:{form}}"
+        sure = "" if row.above_next is None else f"{row.above_next:.0%}".replace("100%", ">99%")
+        record = [] if solo and by_score else [f"{row.wins}-{row.draws}-{row.losses}"]
+        rows.append((row.rank, row.name, value, bounds, sure, row.played, *record, row.fouls))
+    print_table(headers, rows)
+    say("\nAbove next: the chance that a bot is really stronger than the one below it.")
+    if by_score:
+        say("Score: the mean for a match. One that the bot fouls or resigns counts as the lowest.")
+    if by_score and any(row.score_rough and not row.forfeit for row in standings):
+        say(f"A range from fewer than {FEW_DEALS} deals is rough (~), and one deal gives none.")
 
 
 def _show_fouls(results: Results, folder: Path, forfeits: set[str]) -> None:
@@ -106,6 +142,8 @@ def show_estimate(estimate: "ContestEstimate", as_json: bool) -> None:
         say(estimate.note)
     for name, reason in estimate.forfeits.items():
         say(f"{name} would forfeit: {excerpt(reason, 200)}")
+    for name, reason in estimate.left_out.items():
+        say(f"{name} would be left out: {reason}")
     hours = f"{estimate.hours:,.1f} hours"
     if estimate.hours < 1.5:
         hours = f"{duration_text(estimate.hours * 3600)} ({estimate.hours:.3f} hours)"

@@ -65,7 +65,7 @@ def test_while_it_runs_it_is_read_but_not_shared_and_ctrl_c_ends_it_cleanly(site
     site.wait_for(site.stored, run)
     assert "in use by another run" in referee(*arguments, status=2).stderr
     assert "1 of 2 matches (running)" in referee("standings", site.out).stdout
-    with Results(site.out) as results, pytest.raises(InputError, match="rotations still to be"):
+    with Results(site.out) as results, pytest.raises(InputError, match="matches still to be"):
         results.log(1)
     assert site.matches() == []
     run.send_signal(signal.SIGINT)

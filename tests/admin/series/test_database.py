@@ -39,7 +39,10 @@ def test_other_files_are_refused_and_left_alone(tmp_path, write):
     Database(tmp_path, "grading", write=True).close()
     with pytest.raises(InputError, match="holds grading results"):
         Database(tmp_path, "contest", write=write)
-    for pragma, message in [("user_version = 2", "upgrade"), ("application_id = 0", "not written")]:
+    for pragma, message in [
+        ("user_version = 99", "upgrade"),
+        ("application_id = 0", "not written"),
+    ]:
         connection = sqlite3.connect(path)
         connection.execute(f"PRAGMA {pragma}")
         connection.close()

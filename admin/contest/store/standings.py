@@ -1,0 +1,76 @@
+"""Puts a contest's entrants in order, by wins or by score."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from referee.admin.contest.ratings import rate, rate_alone
+from referee.admin.contest.ratings.played import PlayedMatch, SeatResult
+from referee.admin.contest.ratings.scores import ScoreTable
+from referee.admin.contest.store.records import Standing
+from referee.admin.match.result import DEFEAT, DRAW, VICTORY
+from referee.admin.series.scores import FoulRule, is_offender
+
+_RANKED, _NO_SCORE_YET, _FORFEITED = range(3)
+
+
+def rank_entrants(
+    failures: Mapping[str, str | None],
+    played: Sequence[PlayedMatch],
+    places: Mapping[str, int],
+    rule: FoulRule | None,
+) -> list[Standing]:
+    """Best first: by a knockout's `places`, by score if there is a `rule`, or else by rating.
+
+    `failures` has every entrant. Those who never got to play share the last place.
+    """
+    solo = bool(played) and len(played[0].seats) == 1
+    if solo:
+        ratings = rate_alone(failures, () if rule else played)
+    else:
+        ratings = rate(failures, (match.ranks() for match in played))
+    scores, seats = ScoreTable(played, rule), _seats_by_name(played)
+    means = {name: scores.mean(name) for name in failures}
+
+    def merit(name: str, rating: float) -> tuple[float, ...]:
+        own, score = seats[name], means[name].score
+        if failures[name] or (own and all(seat.foul_turn == 0 for seat in own)):
+            return (_FORFEITED,)
+        if not rule:
+            return _RANKED, places.get(name, 0) if places else -rating
+        if score is None:
+            return (_NO_SCORE_YET,)
+        return _RANKED, -score, sum(map(is_offender, own)) / len(own)
+
+    merits = {row.name: merit(row.name, row.rating) for row in ratings}
+    by_rating = {(a.name, b.name): a.above_next for a, b in pairwise(ratings)}
+    ratings.sort(key=lambda row: merits[row.name])
+    above_next = {
+        a.name: scores.chance_above(a.name, b.name) if rule else by_rating.get((a.name, b.name))
+        for a, b in pairwise(ratings)
+    }
+    ranks: dict[tuple[float, ...], int] = {}
+    return [
+        Standing(
+            ranks.setdefault(merits[name], place),
+            *(name, rating, low, high, above_next.get(name)),
+            *_tally(seats[name]),
+            failures[name],
+            *means[name],
+        )
+        for place, (name, _, rating, low, high, _) in enumerate(ratings, 1)
+    ]
+
+
+def _seats_by_name(played: Sequence[PlayedMatch]) -> dict[str, list[SeatResult]]:
+    seats = defaultdict(list)
+    for match in played:
+        for seat in match.seats:
+            seats[seat.name].append(seat)
+    return seats
+
+
+def _tally(seats: Sequence[SeatResult]) -> tuple[int, int, int, int, int]:
+    outcomes = [seat.outcome for seat in seats]
+    wins, draws, losses = map(outcomes.count, (VICTORY, DRAW, DEFEAT))
+    return len(seats), wins, draws, losses, sum(bool(seat.foul) for seat in seats)
