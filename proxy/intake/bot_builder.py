@@ -5,22 +5,22 @@ import io
 import os
 import pickle
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, cast
 
 from referee.engine.files.errors import InputError, RefereeError, excerpt, suggest
 from referee.proxy.bot import Bot, Command, Tier
-from referee.proxy.intake.building.manifest import Manifest, read_manifest, with_override
+from referee.proxy.intake.building.manifest import read_manifest, with_override
 from referee.proxy.intake.cache import cache_root, key_of, look_up
 from referee.proxy.intake.errors import HostFailure, NoVerdict, Refusal
 from referee.proxy.intake.names import default_name, split_name
 from referee.proxy.intake.toolchains.environment import Environment
 from referee.proxy.intake.toolchains.installed import Toolchains
 from referee.proxy.intake.toolchains.languages import Language
-from referee.proxy.intake.unpacking.files import Files, digest_files, read_files
-from referee.proxy.intake.unpacking.submission import Handed, Submission, keep, receive
+from referee.proxy.intake.unpacking.files import Files, digest_files
+from referee.proxy.intake.unpacking.submission import Handed, Submission, keep, kept_files, receive
 from referee.proxy.sandbox.system_files import is_system
 
 Speaks = Literal["xml", "uci"]
@@ -63,12 +63,13 @@ class BotBuilder:
         from referee.proxy.intake.command_bot import command_bot
 
         if not spec.startswith("uci:"):
-            return command_bot(spec, name, self._toolchains, self.base)
+            return self._with_controls(command_bot(spec, name, self._toolchains, self.base))
         from referee.proxy.intake.engine_bot import as_engine, submission_in, with_option_files
 
         if path := submission_in(spec, self._toolchains, self.base):
             return as_engine(self.prepare_folder(path, name, "uci"), spec, self.base)
-        return with_option_files(command_bot(spec, name, self._toolchains, self.base), self.base)
+        engine = self._with_controls(command_bot(spec, name, self._toolchains, self.base))
+        return with_option_files(engine, self.base)
 
     def prepare_folder(self, path: Path, name: str | None = None, speaks: Speaks = "xml") -> Bot:
         """A folder, an archive or a single file."""
@@ -79,18 +80,17 @@ class BotBuilder:
         paths = [source] if isinstance(source, Path) else list(source.values())
         suffixes = [s for each in self._toolchains.languages.values() for s in each.suffixes]
         usual = name or (default_name(paths[0]) if paths else "bot")
-        submission = receive(source, usual, ", ".join(map(str, paths)), suffixes)
-        if name is None and submission.folder:
-            with contextlib.suppress(Refusal):  # Building it will report that.
-                own = read_manifest(read_files(submission.folder)).name
-                return submission._replace(name=own or usual)
+        spec = ", ".join(map(str, paths))
+        with _without_verdict(spec):
+            submission = receive(source, usual, spec, suffixes, self.environment.max_size)
+            if name is None and submission.folder:
+                with contextlib.suppress(Refusal):  # Building it will report that.
+                    own = read_manifest(kept_files(submission.folder)).name
+                    return submission._replace(name=own or usual)
         return submission
 
     def build(self, submission: Submission, run: str | None = None, speaks: Speaks = "xml") -> Bot:
         """The bot, or with `run` a second program from the same files, which speaks on stdio."""
-        from referee.proxy.intake.building.recipe import Planner
-        from referee.proxy.intake.building.runner import RecipeRunner
-
         name, spec, digest, folder, notes, failure, override = submission
         if any(override):
             digest = key_of(digest, tuple(override))
@@ -99,32 +99,22 @@ class BotBuilder:
         bot = Bot(name, spec, digest, Command(()), speaks=speaks, notes=notes, failure=failure)
         if folder is None:
             return bot
-        try:
-            files = read_files(folder)
+        with _without_verdict(spec):
+            from referee.proxy.intake.building.candidates import find_candidates
+            from referee.proxy.intake.building.selection import Selection, connections_of
+
+            files = kept_files(folder)
             if any(override):
                 keep(files := with_override(files, override))
-            manifest = read_manifest(files)
-            bot = bot._replace(notes=(*notes, *manifest.notes))
-            recipe = Planner(files, manifest, self._toolchains).plan(run)
-            bot = bot._replace(notes=(*bot.notes, *recipe.notes))
-            built = RecipeRunner(self._toolchains, self.tier).build(recipe)
-        except Refusal as refusal:
-            return bot._replace(failure=refusal.reason, build_output=refusal.build_output)
-        except (RefereeError, OSError) as error:
-            raise HostFailure(str(error)) from None
-        except InputError as error:
-            if isinstance(error, NoVerdict):
-                raise type(error)(error.message, spec) from None
-            raise
-        uses_port = any("{port}" in word for word in built.command.argv)
-        return bot._replace(
-            command=built.command,
-            connect="tcp" if uses_port else "stdio" if run else manifest.connect,
-            notes=(*bot.notes, *built.notes, *(() if run else _advice(manifest, recipe.files))),
-            build_output=built.output,
-            source=digest_files(files),
-            run=run,
-        )
+            try:
+                manifest = read_manifest(files)
+                bot = bot._replace(notes=(*notes, *manifest.notes))
+                template = bot._replace(source=digest_files(files), run=run)
+                connections = connections_of(template, manifest, files)
+                selection = Selection(template, connections, self._toolchains, self.tier)
+                return selection.choose(find_candidates(files, manifest, self._toolchains, run))
+            except Refusal as refusal:
+                return bot._replace(failure=refusal.reason, build_output=refusal.build_output)
 
     def unpack(self, data: bytes) -> Bot:
         """Builds here a bot that `pack` made ready on another machine."""
@@ -152,12 +142,20 @@ class BotBuilder:
 
     def try_language(self, name: str) -> Bot:
         """A program in this language, built as a submission would be, that prints `hello`."""
-        from referee.proxy.intake.building.runner import RecipeRunner
+        from referee.proxy.intake.building.control import hello
 
         if name not in self.languages:
             raise InputError(f"unknown language '{excerpt(name)}'; {suggest(name, self.languages)}")
-        built = RecipeRunner(self._toolchains, self.tier).hello(self.languages[name])
-        return Bot(name, name, "", built.command, build_output=built.output)
+        return hello(self.languages[name], self._toolchains, self.tier)
+
+    def _with_controls(self, bot: Bot) -> Bot:
+        """For a bot that is given as a command."""
+        from referee.proxy.intake.building.control import Controls
+
+        tools = self._toolchains
+        languages = tools.languages_using(tools.tool_named(bot.command.argv[0]))
+        controls = Controls.of(bot.command, languages, tools, self.tier)
+        return bot._replace(controls=controls) if controls.languages else bot
 
     def _existing(self, spec: str) -> Path | None:
         path = self.base / os.path.expanduser(spec)
@@ -171,11 +169,22 @@ def pack(bot: Bot) -> bytes:
         raise RefereeError(f"the files of '{bot.name}' have gone from the cache; start again")
     pickler = pickle.Pickler(packed := io.BytesIO())
     pickler.fast = True  # With no memo of shared objects, equal bots give equal bytes.
-    pickler.dump((bot._replace(command=Command(())), read_files(source.folder) if source else {}))
+    files = kept_files(source.folder) if source else {}
+    pickler.dump((bot._replace(command=Command(()), controls=None), files))
     return zlib.compress(packed.getvalue())
 
 
-def _advice(manifest: Manifest, files: Files) -> tuple[str, ...]:
-    if manifest.connect == "stdio" and any(b"REFEREE_PORT" in data for data in files.values()):
-        return ("it mentions REFEREE_PORT, which is set only if bot.yml says `connect: tcp`",)
-    return ()
+@contextlib.contextmanager
+def _without_verdict(spec: str) -> Iterator[None]:
+    """Whatever fails on this machine leaves one submission without a verdict."""
+    try:
+        yield
+    except RefereeError as error:
+        raise HostFailure(str(error)) from None
+    except (OSError, MemoryError) as error:
+        cause = str(error) or "it is out of memory"
+        raise HostFailure(f"this machine failed ({cause}); mend that, and run this again") from None
+    except InputError as error:
+        if isinstance(error, NoVerdict) and not error.file:
+            raise type(error)(error.message, spec) from None
+        raise

@@ -130,3 +130,4 @@ class EnvironmentFile(_Keys):
     tools: dict[str, _Text] = Field(default_factory=dict)
     languages: dict[str, LanguageKeys] = Field(default_factory=dict)
     build_time: _Text = ""
+    max_size: _Text = ""

@@ -10,6 +10,7 @@ from pathlib import Path
 from referee.engine.files.errors import InputError, excerpt
 
 ARCHIVE_SUFFIXES = (".tar.gz", ".tar.bz2", ".tar.xz", ".tgz", ".tar", ".zip", ".rar", ".7z")
+HEADER_SUFFIXES = (".h", ".hh", ".hpp")
 
 _JUNK = re.compile(
     r"__macosx|__pycache__|\.ds_store|thumbs\.db|desktop\.ini|\._.*|\.#.*|~\$.*|.*~|.*\.swp"
@@ -26,6 +27,20 @@ def suffix_of(path: str) -> str:
 
 def stem_of(path: str) -> str:
     return posixpath.splitext(posixpath.basename(path))[0]
+
+
+def folders_above(path: str) -> list[str]:
+    """From the top folder, which is the empty one, down to the file's own."""
+    return ["", *(path[: slash.start()] for slash in re.finditer("/", path))]
+
+
+def is_tool_name(word: str, own_paths: Iterable[str]) -> bool:
+    """Whether a command's first word means an installed program, and not a submission's file."""
+    folder, name = posixpath.split(word)
+    if folder and not (folder.startswith("/") and folder.endswith("/bin")):
+        return False
+    is_own = any(stem_of(path).lower() == name.lower() for path in own_paths)
+    return not is_own and bool(re.fullmatch(r"[A-Za-z][\w+-]*(\.\d+)*", name))
 
 
 def words_of(script: str) -> set[str]:

@@ -18,7 +18,7 @@ class Manifest(NamedTuple):
     name: str | None = None
     build: tuple[str, ...] = ()
     run: str | None = None
-    connect: Literal["stdio", "tcp"] = "stdio"
+    connect: Literal["stdio", "tcp"] | None = None
     notes: tuple[str, ...] = ()
 
 
@@ -64,6 +64,7 @@ def _manifest(source: Source) -> Manifest:
             )
             del file.data[key]
     keys = check_config(file, BotFile, Path()).value
-    connect = "tcp" if "{port}" in keys.run else keys.connect
+    given = keys.connect if "connect" in keys.model_fields_set else None
+    connect = "tcp" if "{port}" in keys.run else given
     name = excerpt(keys.name, 60) or None
     return Manifest(name, keys.build, keys.run or None, connect, tuple(notes[:5]))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from referee.engine.files.errors import InputError, excerpt
 from referee.engine.files.text import read_source
-from referee.engine.files.units import parse_duration
+from referee.engine.files.units import parse_duration, parse_size
 from referee.proxy.intake.cache import cache_root
 from referee.proxy.intake.toolchains.languages import Language, built_in_languages
 from referee.proxy.intake.unpacking.files import MAX_BYTES
@@ -72,7 +72,9 @@ def read_environment(file: YamlFile, at: KeyPath, base: Path) -> Environment:
             raise config.error((*at, "languages", name), message)
     with config.at(*at, "build-time"):
         seconds = parse_duration(keys.build_time) if keys.build_time else _BUILD_SECONDS
-    return Environment(requirements, jars, folders, tools, tuple(languages), seconds)
+    with config.at(*at, "max-size"):
+        max_size = parse_size(keys.max_size) if keys.max_size else MAX_BYTES
+    return Environment(requirements, jars, folders, tools, tuple(languages), seconds, max_size)
 
 
 def holds_secrets(folder: Path, *working: Path) -> bool:

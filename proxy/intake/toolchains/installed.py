@@ -5,7 +5,6 @@ import shlex
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from referee.engine.files.errors import excerpt
 from referee.proxy.bot import Command
 from referee.proxy.intake.errors import MissingToolchain
 from referee.proxy.intake.toolchains import executables
@@ -18,7 +17,7 @@ _STAND_INS = {"cc": ("gcc", "clang"), "c++": ("g++", "clang++"), "node": ("nodej
 
 class Toolchains:
     def __init__(self, environment: Environment, base: Path) -> None:
-        self.environment, self._base = environment, base
+        self.environment, self.base = environment, base
         self.languages = environment.language_table()
         self._chosen = {_plain_name(name): path for name, path in environment.tools}
         known = (*self._chosen, *(p for each in self.languages.values() for p in each.programs))
@@ -43,17 +42,13 @@ class Toolchains:
     def find(self, tool: str) -> executables.Executable | None:
         if tool not in self._found:
             path = self._locate(tool)
-            self._found[tool] = executables.toolchain_program(path, self._base) if path else None
+            self._found[tool] = executables.toolchain_program(path, self.base) if path else None
         return self._found[tool]
 
     def require(self, tool: str) -> executables.Executable:
         if found := self.find(tool):
             return found
-        needed_for = "".join(f" for {each.name}" for each in self.languages_using(tool))
-        raise MissingToolchain(
-            f"'{excerpt(tool)}' is needed{needed_for}, and this machine does not have it; install "
-            "it and put it on the PATH, or give its place under `tools:` in the environment"
-        )
+        raise MissingToolchain.called(tool, *(each.name for each in self.languages_using(tool)))
 
     def start(self, tool: str, executable: executables.Executable | None = None) -> tuple[str, ...]:
         """The first words of a command: the tool, and the flags that suit it to the limits."""
@@ -65,7 +60,7 @@ class Toolchains:
         argv: Sequence[str],
         languages: Iterable[Language],
         folder: Path | None = None,
-        own_jars: Sequence[str] = (),
+        class_path: Sequence[str] = (),
         *,
         scripted: bool,
     ) -> Command:
@@ -73,6 +68,10 @@ class Toolchains:
         env: dict[str, str] = {}
         readable = list(self.environment.folders)
         search = []
+        others = [tool for tool in self._chosen if not self.languages_using(self._known[tool])]
+        for found in filter(None, map(self.find, others)):
+            readable += found.readable
+            search.append(str(found.path.parent))
         for language in languages:
             env |= dict(language.env + (language.script_env if scripted else ()))
             for found in filter(None, map(self.find, language.programs)):
@@ -80,7 +79,7 @@ class Toolchains:
                 search.append(str(found.path.parent))
             if "java" in language.programs:
                 readable += self.environment.jars
-                jars = map(str, (*own_jars, *self.environment.jars))
+                jars = map(str, (*class_path, *self.environment.jars))
                 env["CLASSPATH"] = os.pathsep.join((".", *jars))
             if "python3" in language.programs and (packages := self._packages()):
                 readable.append(packages)

@@ -1,7 +1,7 @@
 """The table of languages: ours in `languages.yml`, and the instructor's on top of it."""
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,10 +27,13 @@ class Language(NamedTuple):
     @property
     def programs(self) -> tuple[str, ...]:
         """Every tool that it may call."""
-        lines = (*self.build, self.run, *(line for _, line in self.project))
-        first = (shlex.split(line)[0] for line in lines)
-        named = (word for word in first if not word.startswith(("{", ".")))
-        return tuple(dict.fromkeys((*named, *self.tools)))
+        for_projects = _first_words(line for _, line in self.project)
+        return tuple(dict.fromkeys((*self.usual_programs, *for_projects, *self.tools)))
+
+    @property
+    def usual_programs(self) -> tuple[str, ...]:
+        """Those that build and run a program that has no project file."""
+        return _first_words((*self.build, self.run))
 
     @property
     def compiled(self) -> bool:
@@ -47,6 +50,11 @@ class Language(NamedTuple):
         given |= {key: tuple(value) for key, value in given.items() if isinstance(value, list)}
         given["env"] = tuple(dict(self.env + given.get("env", ())).items())
         return self._replace(**given)
+
+
+def _first_words(lines: Iterable[str]) -> tuple[str, ...]:
+    first = (shlex.split(line)[0] for line in lines)
+    return tuple(word for word in first if not word.startswith(("{", ".")))
 
 
 @cache

@@ -53,7 +53,12 @@ c:
   suffixes: [.c]
   tools: [cc, gcc, clang]
   entry: &c-main '\bmain\s*\([^;(){}]{0,200}\)\s*(try\s*)?\{'
-  project: &make {Makefile: make -B, GNUmakefile: make -B}
+  project: &make
+    Makefile: make -B
+    GNUmakefile: make -B
+    CMakeLists.txt: >-
+      cmake -S . -B build --no-warn-unused-cli -DCMAKE_C_FLAGS=-O2 -DCMAKE_CXX_FLAGS=-O2
+      -DBUILD_TESTING=OFF -DFETCHCONTENT_FULLY_DISCONNECTED=ON && cmake --build build
   build: ["cc -O2 -o {program} {includes} {sources} -lm -pthread"]
   run: "{program}"
   hello:

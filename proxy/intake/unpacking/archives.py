@@ -40,12 +40,16 @@ class _Packed(NamedTuple):
     link: str | None = None
 
 
-def read_archive(name: str, data: bytes, notes: list[str]) -> files.Files:
+def read_archive(
+    name: str, data: bytes, notes: list[str], max_size: int = files.MAX_BYTES
+) -> files.Files:
     if data.startswith((b"Rar!", b"7z\xbc\xaf")):
         raise Refusal(f"'{excerpt(name)}' is a RAR or 7z archive; hand in a .zip or a .tar.gz")
-    collector = files.FileCollector()
+    collector = files.FileCollector(max_size)
     try:
-        entries = list(_zip_entries(data) if data.startswith(b"PK") else _tar_entries(data))
+        entries = list(
+            _zip_entries(data) if data.startswith(b"PK") else _tar_entries(data, max_size)
+        )
         marked = (posixpath.split(entry.path) for entry in entries)
         tool_folders = {folder for folder, file in marked if file in files.TOOL_FOLDER_MARKS}
         for entry in entries:
@@ -58,6 +62,8 @@ def read_archive(name: str, data: bytes, notes: list[str]) -> files.Files:
     except (Refusal, MemoryError):
         raise
     except Exception as error:  # The decoders raise a dozen kinds, and touch nothing but `data`.
+        if isinstance(error, OSError) and error.errno:  # Python could not load one of them.
+            raise
         cause = excerpt(str(error) or type(error).__name__)
         message = f"'{excerpt(name)}' is damaged or is not an archive ({cause}); pack it again"
         raise Refusal(message) from None
@@ -114,8 +120,10 @@ def _read_zipped(archive: zipfile.ZipFile, member: zipfile.ZipInfo, size: int) -
         return file.read(size)
 
 
-def _tar_entries(data: bytes) -> Iterator[_Packed]:
-    archive = tarfile.TarFile(fileobj=_decompressed(data), encoding="utf-8", errors="replace")
+def _tar_entries(data: bytes, max_size: int) -> Iterator[_Packed]:
+    archive = tarfile.TarFile(
+        fileobj=_decompressed(data, max_size), encoding="utf-8", errors="replace"
+    )
     for count, member in enumerate(archive):
         if count > _MAX_ENTRIES:
             raise files.too_many()
@@ -138,14 +146,14 @@ def _read_tarred(archive: tarfile.TarFile, member: tarfile.TarInfo, size: int) -
     return file.read(size) if file else b""
 
 
-def _decompressed(data: bytes) -> io.BytesIO:
+def _decompressed(data: bytes, max_size: int) -> io.BytesIO:
     """Done first and under the limit, since even a tar header can claim any size."""
     for mark, opener in _COMPRESSED.items():
         if data.startswith(mark):
             plain, stream = io.BytesIO(), opener(io.BytesIO(data))
             while chunk := stream.read(MIB):
-                if plain.tell() > files.MAX_BYTES:
-                    raise files.too_large()
+                if plain.tell() > max_size:
+                    raise files.TooLarge(max_size)
                 plain.write(chunk)
             plain.seek(0)
             return plain

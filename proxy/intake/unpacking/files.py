@@ -14,13 +14,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from referee.engine.files.errors import InputError, excerpt
+from referee.engine.files.units import format_size
 from referee.proxy.bot import MIB
 from referee.proxy.intake.errors import Refusal
 from referee.proxy.intake.names import is_junk, listing
 
 Files = dict[str, bytes]  # By relative path, with `/` between its parts.
 
-MAX_BYTES = 200 * MIB
+MAX_BYTES = 200 * MIB  # Unless the environment gives a `max-size`.
 MAX_FILES = 20_000
 MAX_NAME_BYTES = 240
 TOOL_FOLDER_MARKS = ("pyvenv.cfg", "CACHEDIR.TAG")  # A virtual environment; Cargo's `target`.
@@ -31,7 +32,8 @@ _DRIVE = re.compile(r"[A-Za-z]:")
 class FileCollector:
     """Collects files and links under the limits."""
 
-    def __init__(self) -> None:
+    def __init__(self, max_size: int) -> None:
+        self._max_size = max_size
         self.files: Files = {}
         self.junk: set[str] = set()
         self._links: dict[str, str] = {}
@@ -83,8 +85,8 @@ class FileCollector:
     def _count(self, size: int) -> None:
         self._bytes += max(size, 0)
         self._entries += 1
-        if self._bytes > MAX_BYTES:
-            raise too_large()
+        if self._bytes > self._max_size:
+            raise TooLarge(self._max_size)
         if self._entries > MAX_FILES:
             raise too_many()
 
@@ -108,8 +110,11 @@ class FileCollector:
         return self.files
 
 
-def too_large() -> Refusal:
-    return Refusal(f"the submission is larger than the limit of {MAX_BYTES // MIB} MiB unpacked")
+class TooLarge(Refusal):
+    def __init__(self, limit: int) -> None:
+        super().__init__(
+            f"the submission is larger than the limit of {format_size(limit)} unpacked"
+        )
 
 
 def too_many() -> Refusal:

@@ -6,10 +6,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee.engine.files.errors import InputError
-from referee.proxy.intake.cache import cache_root, cached, key_of
-from referee.proxy.intake.errors import Refusal
+from referee.proxy.intake.cache import cache_root, cached, key_of, place_of, remove
+from referee.proxy.intake.errors import HostFailure, Refusal, Unreadable
 from referee.proxy.intake.names import is_junk
-from referee.proxy.intake.unpacking.files import FileCollector, Files, digest_files, write_files
+from referee.proxy.intake.unpacking.files import (
+    FileCollector,
+    Files,
+    TooLarge,
+    digest_files,
+    read_files,
+    write_files,
+)
 from referee.proxy.intake.unpacking.tidy import tidy
 
 Handed = Path | Mapping[str, Path]  # A folder, archive or file; or loose files by their own names.
@@ -42,22 +49,39 @@ class Submission(NamedTuple):
         return found
 
 
-def receive(handed: Handed, name: str, spec: str, suffixes: Collection[str]) -> Submission:
-    collector = FileCollector()
+def receive(
+    handed: Handed, name: str, spec: str, suffixes: Collection[str], max_size: int
+) -> Submission:
+    collector = FileCollector(max_size)
     notes: list[str] = []
     try:
         _read(handed, collector)
-        files, digest = tidy(collector.finish(notes), suffixes, notes)
+        files, digest = tidy(collector.finish(notes), suffixes, max_size, notes)
     except Refusal as refusal:
         read = [hashlib.sha256(data).digest() for data in collector.files.values()]
         digest = key_of(refusal.reason, read)
-        return Submission(name, spec, digest, None, tuple(notes), refusal.reason)
+        cure = (
+            ", which the instructor sets with `max-size`" if isinstance(refusal, TooLarge) else ""
+        )
+        return Submission(name, spec, digest, None, tuple(notes), refusal.reason + cure)
     return Submission(name, spec, digest, keep(files), tuple(notes))
 
 
 def keep(files: Files) -> Path:
     """The folder in the cache that holds these files."""
     return cached("sources", digest_files(files), lambda folder: write_files(files, folder)).folder
+
+
+def kept_files(folder: Path) -> Files:
+    """The inverse of `keep`. The entry is named for its content, and so every byte is checked."""
+    files = read_files(folder)
+    if place_of("sources", digest_files(files)).name != folder.parent.name:
+        remove(folder)
+        raise HostFailure(
+            f"its files in the cache ({cache_root()}) were removed or changed; run this again, "
+            "and keep clean-up jobs away from the cache while it runs"
+        )
+    return files
 
 
 def _read(handed: Handed, collector: FileCollector) -> None:
@@ -73,4 +97,4 @@ def _read(handed: Handed, collector: FileCollector) -> None:
         else:
             raise InputError("there is no such file or folder", str(handed))
     except OSError as error:  # Our copy of it is at fault, not the student's work.
-        raise InputError(f"cannot read this: {error.strerror}", str(error.filename)) from None
+        raise Unreadable(f"cannot read this: {error.strerror}", str(error.filename)) from None

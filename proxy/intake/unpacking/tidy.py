@@ -8,12 +8,13 @@ from typing import NamedTuple
 from referee.engine.files.errors import excerpt
 from referee.engine.files.text import decode, plain_lines
 from referee.proxy.intake.errors import Refusal
-from referee.proxy.intake.names import is_archive, is_document, listing, suffix_of
+from referee.proxy.intake.names import HEADER_SUFFIXES, is_archive, is_document, listing, suffix_of
 from referee.proxy.intake.unpacking.files import Files, digest_files, folders_of
+from referee.proxy.intake.unpacking.top_folder import is_part_of_the_project
 
 _MAX_NESTED_ARCHIVES = 3
 _TEXT_NAMES = ("run", "build", "tester", "makefile", "gnumakefile", "bot.yml", "bot.yaml")
-_TEXT_SUFFIXES = (".sh", ".bash", ".h", ".hh", ".hpp")
+_TEXT_SUFFIXES = (".sh", ".bash", *HEADER_SUFFIXES)
 # C compilers, shells and make take Windows-1252 as it is. The other toolchains want UTF-8.
 _TAKES_ANY_BYTES = re.compile(r"(?i)\.(c|cc|cpp|cxx|h|hh|hpp|sh|bash)$|(^|/)(gnu)?makefile$")
 _DECLARED_ENCODING = re.compile(rb"(.*\n)?#.{0,80}coding[:=] *(?!utf-?8)\w", re.IGNORECASE)
@@ -24,10 +25,10 @@ class Tidied(NamedTuple):
     digest: str  # Of the source as text, so the same in whichever encoding it was saved.
 
 
-def tidy(files: Files, suffixes: Collection[str], notes: list[str]) -> Tidied:
+def tidy(files: Files, suffixes: Collection[str], max_size: int, notes: list[str]) -> Tidied:
     """`suffixes` are those of source files. What was changed is added to `notes`."""
     for opened in range(_MAX_NESTED_ARCHIVES + 1):
-        files = _without_top_folders(files, notes)
+        files = _without_top_folders(files, suffixes, notes)
         if not (name := _only_archive(files)):
             break
         if opened == _MAX_NESTED_ARCHIVES:
@@ -36,7 +37,7 @@ def tidy(files: Files, suffixes: Collection[str], notes: list[str]) -> Tidied:
 
         if opened or len(files) > 1:
             notes.append(f"unpacked {excerpt(name)}")
-        inner = read_archive(name, files[name], notes)
+        inner = read_archive(name, files[name], notes, max_size)
         files = _beside(inner, {path: data for path, data in files.items() if path != name})
     if not files:
         raise Refusal("the submission is empty")
@@ -72,7 +73,7 @@ def _only_archive(files: Files) -> str | None:
     return name if is_archive(name) or data.startswith((b"PK\x03\x04", b"\x1f\x8b")) else None
 
 
-def _without_top_folders(files: Files, notes: list[str]) -> Files:
+def _without_top_folders(files: Files, suffixes: Collection[str], notes: list[str]) -> Files:
     removed = ""
     while True:
         documents = {p: data for p, data in files.items() if "/" not in p and is_document(p)}
@@ -81,7 +82,7 @@ def _without_top_folders(files: Files, notes: list[str]) -> Files:
         if top is None or top in files or top.lower() in ("test", "tests"):
             break
         inner = {p.partition("/")[2]: data for p, data in files.items() if p not in documents}
-        if "__init__.py" in inner and "__main__.py" in inner:  # A package needs its name.
+        if is_part_of_the_project(top, inner, documents, suffixes):
             break
         files, removed = _beside(inner, documents), f"{removed}{top}/"
     if removed:

@@ -101,7 +101,8 @@ def test_a_bot_travels_as_source_and_is_built_there(builder, write, says, tmp_pa
     monkeypatch.setenv("REFEREE_CACHE", str(tmp_path / "far"))
     there = BotBuilder(builder.tier, base=tmp_path)
     arrived = list(map(there.unpack, parcels))
-    assert [b._replace(command=None) for b in arrived] == [b._replace(command=None) for b in bots]
+    local = {"command": None, "controls": None}
+    assert [bot._replace(**local) for bot in arrived] == [bot._replace(**local) for bot in bots]
     assert arrived[0].command.folder.is_relative_to(cache_root())
     assert list(map(says, arrived[:3])) == ["bot", "tester", "bot"]
     write({"bot.py": "print('changed')"})

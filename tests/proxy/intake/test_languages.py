@@ -164,7 +164,6 @@ FAILURES = {
     "null byte": ({"bot.yml": 'run: "a\\0"'}, "not text"),
     "newer": ({"bot.yml": "version: 2"}, "reads version 1"),
     "no such file": ({"bot.yml": "run: ./bot", "a.py": PY}, "'./bot' is neither a file"),
-    "no such program": ({"bot.yml": "run: no-such-tool a"}, "'no-such-tool' is neither"),
 }
 
 

@@ -294,4 +294,4 @@ def test_windows_habits_are_read_as_meant(files, builder, write, says):
 
 def test_package_json_settles_the_entry_point():
     files = {"a.js": b"1", "index.js": b"2", "package.json": b'{"main": "./a.js"}'}
-    assert Sources(files, BotBuilder("none").languages).entry_point() == "a.js"
+    assert Sources(files, BotBuilder("none").languages).likeliest(["a.js", "index.js"]) == ["a.js"]

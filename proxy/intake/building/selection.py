@@ -1,0 +1,173 @@
+"""Builds a submission's candidates in turn, and settles which of them is the bot."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from referee.engine.files.errors import excerpt
+from referee.proxy.bot import Bot, Command, Tier
+from referee.proxy.intake.building.candidates import Candidate, Candidates
+from referee.proxy.intake.building.control import Controls, HostCheck
+from referee.proxy.intake.building.diagnosis import Lack, diagnose, may_lack_something
+from referee.proxy.intake.building.manifest import Manifest
+from referee.proxy.intake.building.recipe import Recipe
+from referee.proxy.intake.building.runner import Built, RecipeRunner
+from referee.proxy.intake.errors import MissingLibrary, MissingToolchain, Refusal, UnclearEntryPoint
+from referee.proxy.intake.names import listing
+from referee.proxy.intake.toolchains.installed import Toolchains
+from referee.proxy.intake.unpacking.files import Files
+
+_MOST_TRIED = 8  # In one rank.
+
+Connection = Literal["stdio", "tcp"]
+
+
+class _Option(NamedTuple):
+    """A program that could be the bot, or else the error that says why there is none."""
+
+    label: str
+    outcome: Bot | Refusal | Lack
+    recipe: Recipe | None = None
+    is_in_doubt: bool = False  # It may need what this host lacks.
+    registered: bool = False
+    problem: str = ""  # Why it did not register.
+    still_running: bool = False
+
+
+class Selection:
+    """`template` is the bot but for its command. `connections` are tried in order."""
+
+    def __init__(
+        self, template: Bot, connections: Sequence[Connection], toolchains: Toolchains, tier: Tier
+    ) -> None:
+        self._template, self._connections = template, connections
+        self._toolchains, self._tier = toolchains, tier
+        self._runner = RecipeRunner(toolchains, tier, HostCheck(toolchains, tier))
+
+    def choose(self, candidates: Candidates) -> Bot:
+        """Raises `Refusal` or `NoVerdict` if there is no bot."""
+        tried: list[list[_Option]] = []
+        for options, is_last in self._ranks(candidates.ranks):
+            is_only_one = is_last and not tried and len(options) == 1
+            options = [self._tried(each, is_only_one) for each in options]
+            tried.append(options)
+            if self._template.run:  # A second program does not register.
+                found = [each for each in options if isinstance(each.outcome, Bot)]
+            else:
+                found = [each for each in options if each.registered]
+            if len(found) > 1:
+                names = listing(each.label for each in found)
+                raise UnclearEntryPoint.because(
+                    f"several of its programs could be the bot: {names}"
+                )
+            if found:
+                return _taken(found[0], tried, candidates)
+        was_cut = len(candidates.ranks[0]) > _MOST_TRIED
+        return _taken(_likeliest(tried[0], was_cut), tried[:1], candidates)
+
+    def _ranks(self, ranks: list[list[Candidate]]) -> Iterator[tuple[list[_Option], bool]]:
+        """Each is built when it is reached. The lesser programs of a build make a rank too."""
+        for place, rank in enumerate(ranks, 1):
+            likely, others = list[_Option](), list[_Option]()
+            for candidate in rank[:_MOST_TRIED]:
+                try:
+                    recipe, built = self._build(candidate)
+                except (Refusal, MissingToolchain, MissingLibrary) as error:
+                    likely.append(_Option(candidate.label, error))
+                    continue
+                for options, programs in ((likely, built.programs), (others, built.others)):
+                    for path, command in programs.items():
+                        options.append(
+                            self._option(path or candidate.label, command, recipe, built)
+                        )
+            yield likely[:_MOST_TRIED], place == len(ranks) and not others
+            if others:
+                yield others[:_MOST_TRIED], place == len(ranks)
+
+    def _build(self, candidate: Candidate) -> tuple[Recipe, Built]:
+        """By the first recipe that works. If none does, what the host lacks is told first."""
+        errors: list[Refusal | Lack] = []
+        for recipe in candidate.recipes():
+            try:
+                return recipe, self._runner.build(recipe)
+            except Refusal as refusal:
+                errors.append(diagnose(recipe, refusal.build_output, self._toolchains) or refusal)
+                if refusal.passed_a_limit:
+                    break
+            except MissingToolchain as missing:
+                errors.append(missing)
+        raise min(errors, key=lambda error: isinstance(error, Refusal))
+
+    def _option(self, label: str, command: Command, recipe: Recipe, built: Built) -> _Option:
+        uses_port = any("{port}" in word for word in command.argv)
+        bot = self._template._replace(
+            command=command,
+            connect="tcp" if uses_port else self._connections[0],
+            notes=(*self._template.notes, *recipe.notes, *built.notes),
+            build_output=built.output,
+            controls=Controls.of(command, recipe.needs, self._toolchains, self._tier),
+        )
+        in_doubt = built.failed or may_lack_something(recipe, self._toolchains)
+        return _Option(label, bot, recipe, in_doubt)
+
+    def _tried(self, option: _Option, is_only_one: bool) -> _Option:
+        """Starts it, unless there is nothing to learn from that."""
+        bot, seconds = option.outcome, self._toolchains.environment.build_seconds
+        is_settled = self._template.run or (is_only_one and len(self._connections) == 1)
+        if not (isinstance(bot, Bot) and option.recipe) or (is_settled and not option.is_in_doubt):
+            return option
+        from referee.proxy.intake.building.trial_start import try_start
+
+        starts = []
+        for connect in self._connections if bot.connect == "stdio" else [bot.connect]:
+            starts.append(try_start(bot._replace(connect=connect), self._tier, seconds))
+            if starts[-1].registered:
+                return option._replace(outcome=bot._replace(connect=connect), registered=True)
+        said = "\n".join((bot.build_output, *(start.said for start in starts)))
+        if option.is_in_doubt and (lack := diagnose(option.recipe, said, self._toolchains)):
+            return option._replace(outcome=lack)
+        if len(starts) > 1 and re.search(r"REFEREE_PORT|bot\.yml", starts[0].said):
+            bot, starts = bot._replace(connect="tcp"), starts[1:]  # So its foul has the true cause.
+        problem, running = starts[0].said.partition("\n")[0], any(s.still_running for s in starts)
+        return option._replace(outcome=bot, problem=problem, still_running=running)
+
+
+def connections_of(bot: Bot, manifest: Manifest, files: Files) -> Sequence[Connection]:
+    """A starter kit that is handed in without its bot.yml still connects over TCP."""
+    if bot.run or bot.speaks == "uci":
+        return ("stdio",)
+    if manifest.connect:
+        return (manifest.connect,)
+    reads_port = any(b"REFEREE_PORT" in data for data in files.values())
+    return ("stdio", "tcp") if reads_port else ("stdio",)
+
+
+def _likeliest(options: list[_Option], was_cut: bool) -> _Option:
+    """Nothing registered. That is the student's fault only if every choice would fail."""
+    lacking = [each for each in options if not isinstance(each.outcome, Bot | Refusal)]
+    if lacking or len(options) == 1:
+        return (lacking or options)[0]
+    unclear = f"cannot tell which file starts the bot: {listing(each.label for each in options)}"
+    if was_cut or any(each.still_running for each in options):
+        raise UnclearEntryPoint.because(f"{unclear}{', or another' if was_cut else ''}")
+    failed = [each.outcome for each in options if isinstance(each.outcome, Refusal)]
+    if len(failed) == len(options) and len({each.reason for each in failed}) == 1:
+        return options[0]
+    causes = (f"{excerpt(each.label)}: {_problem(each)}" for each in options)
+    output = failed[0].build_output if failed else ""
+    raise Refusal(f"{unclear}. None of them registers ({'; '.join(causes)})", output)
+
+
+def _taken(option: _Option, tried: list[list[_Option]], candidates: Candidates) -> Bot:
+    if not isinstance(bot := option.outcome, Bot):
+        raise bot
+    notes = [f"took {excerpt(option.label)} as the entry point"] if candidates.were_guessed else []
+    passed = [each for options in tried for each in options if each is not option]
+    notes += [f"passed over {excerpt(each.label)}: {_problem(each)}" for each in passed[:3]]
+    return bot._replace(notes=(*bot.notes, *candidates.notes, *notes))
+
+
+def _problem(option: _Option) -> str:
+    if isinstance(option.outcome, Bot):
+        return excerpt(option.problem, 200).rstrip(".")
+    return option.outcome.reason if isinstance(option.outcome, Refusal) else option.outcome.message
