@@ -11,6 +11,7 @@ import json
 import os
 import shutil
 import stat
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -104,6 +105,14 @@ def cannot_prepare(cause: object) -> HostFailure:
         f"cannot prepare bots in {cache_root()}: {cause}. "
         "Set REFEREE_CACHE to a folder that you can write to and that has room."
     )
+
+
+def check_programs_can_run(folder: Path) -> None:
+    if sys.platform == "linux" and os.statvfs(folder).f_flag & os.ST_NOEXEC:
+        raise HostFailure(
+            f"no program can run from {cache_root()}, which is mounted noexec; "
+            "set REFEREE_CACHE to a folder elsewhere"
+        )
 
 
 def remove(folder: Path) -> None:

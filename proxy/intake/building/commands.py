@@ -9,6 +9,7 @@ from referee.proxy.bot import Command
 from referee.proxy.intake.building.entry_point import NATIVE_STARTS
 from referee.proxy.intake.building.products import stays_inside
 from referee.proxy.intake.building.recipe import Recipe, Words
+from referee.proxy.intake.cache import check_programs_can_run
 from referee.proxy.intake.errors import MissingToolchain, Refusal
 from referee.proxy.intake.names import is_tool_name, suffix_of
 from referee.proxy.intake.toolchains.executables import SYSTEM_PATH, program_name
@@ -72,6 +73,7 @@ def _through_interpreter(words: Words, folder: Path, working: str) -> Words:
     with script.open("rb") as file:
         head = file.readline(256)
     if head.startswith(NATIVE_STARTS):
+        check_programs_can_run(folder)
         return (path, *words[1:])
     named = head[2:].decode(errors="replace").split() if head.startswith(b"#!") else []
     if named and program_name(named[0]) == "env":

@@ -5,8 +5,8 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from referee.engine.files.errors import excerpt
 from referee.proxy.bot import Bot, Command, Tier
@@ -67,7 +67,8 @@ class HostCheck:
             self._passed.add(kind)
 
 
-class Controls(NamedTuple):
+@dataclass(frozen=True)
+class Controls:
     """`Bot.controls`. It holds only plain values, since it travels with every match."""
 
     tier: Tier
@@ -161,11 +162,7 @@ def _blaming_host(language: Language | None, tier: Tier) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        if sys.platform == "linux" and os.statvfs(cache.cache_root()).f_flag & os.ST_NOEXEC:
-            raise HostFailure(
-                f"no program can run from {cache.cache_root()}, which is mounted noexec; "
-                "set REFEREE_CACHE to a folder elsewhere"
-            ) from None
+        cache.check_programs_can_run(cache.cache_root())
         subject = f"the {language.name} toolchain" if language else "building"
         raise HostFailure(
             f"{subject} does not work here (sandbox: {tier}), since even a program that prints "

@@ -95,8 +95,8 @@ def declared_commands(sources: Sources) -> Iterator[tuple[str, Manifest]]:
             yield "the start script", Manifest(build=build, run=inside + start)
         programs = package.get("bin")
         for path in programs.values() if isinstance(programs, dict) else [programs]:
-            if not start and (found := find_path(files, posixpath.join(folder, str(path)))):
-                yield found, Manifest(run=shlex.join(("node", found)))
+            if not start and (main := find_path(files, posixpath.join(folder, str(path)))):
+                yield main, Manifest(run=shlex.join(("node", main)))
     for folder in _folders_with(files, "pyproject.toml"):
         project = read_toml(files[posixpath.join(folder, "pyproject.toml")])
         scripts = _table(project, "tool", "poetry", "scripts") | _table(
