@@ -22,10 +22,11 @@ java:
   build: ["javac -encoding UTF-8 -proc:none -d . {all-sources}"]
   run: java {module}
   # Left alone, the JVM sizes its heap and its thread pools for the whole machine.
+  # NewRatio lets long-lived data have 11/12 of the heap, not 2/3.
   flags:
     java: &jvm >-
       -Xmx{heap}m -XX:ActiveProcessorCount=1 -XX:-UsePerfData -Dfile.encoding=UTF-8
-      -Djava.io.tmpdir={scratch}
+      -Djava.io.tmpdir={scratch} -XX:NewRatio=11
     javac: -J-Xmx{heap}m -J-XX:ActiveProcessorCount=1 -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1
   script-env: &jvm-env
     JAVA_TOOL_OPTIONS: *jvm
