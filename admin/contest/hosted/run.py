@@ -1,18 +1,19 @@
 """A whole contest for bots that connect from elsewhere, once for each match."""
 
+from referee.admin.contest.hosted.start import Start, wait_for_start
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.admin.contest.changes import settle_seed
+from referee.admin.contest.changes import as_begun, settle_seed
 from referee.admin.contest.entrants import Entrants
-from referee.admin.contest.hosted.scheduler import RemoteScheduler
+from referee.admin.contest.hosted.scheduler import RemoteScheduler, has_absentee
 from referee.admin.contest.hosted.tokens import load_tokens
 from referee.admin.contest.run import opening_notices
 from referee.admin.contest.setup import Contest
 from referee.admin.contest.store.results import Results
 from referee.admin.contest.tournament import Tournament
-from referee.admin.progress import Reporter
+from referee.admin.progress import Reporter, counted
 from referee.admin.series.bots import remote_bot
 from referee.admin.series.store.database import Database
 from referee.engine.files.errors import InputError, excerpt
@@ -27,6 +28,8 @@ class Hosting(NamedTuple):
     players: int | None  # Where the file names nobody: how many may enter, first come.
     tokens: Path | None
     wait: str
+    start: Start = Start()
+    reopen: bool = False  # Whether to play again the matches that were forfeited for absence.
 
 
 def host_contest(contest: Contest, out: Path, hosting: Hosting, reporter: Reporter) -> None:
@@ -34,6 +37,9 @@ def host_contest(contest: Contest, out: Path, hosting: Hosting, reporter: Report
     patience, names = parse_duration(hosting.wait), _listed(contest, hosting)
     tokens = load_tokens(hosting.tokens, names) if hosting.tokens else None
     size = len(names) or hosting.players or 0
+    playing = size - len(contest.config.value.withdrawn)
+    if (hosting.start.quorum or 0) > playing:
+        raise InputError(f"--quorum can be at most {playing}, which is all the players")
 
     def gate(hello: Node) -> str | None:
         name = hello.attributes.get("name", "").strip()
@@ -46,6 +52,7 @@ def host_contest(contest: Contest, out: Path, hosting: Hosting, reporter: Report
         return None
 
     with Database(out, "contest", write=True) as database:
+        contest = as_begun(contest, database)
         seed = settle_seed(contest, database)
         names += [] if names else [entrant.name for entrant in Results(database).entrants()]
         lobby = Lobby(hosting.host, hosting.port, contest.settings.startup, gate, tokens)
@@ -60,7 +67,18 @@ def host_contest(contest: Contest, out: Path, hosting: Hosting, reporter: Report
             entrants = Entrants({name: remote_bot(name) for name in names}, {})
             tournament = Tournament(contest, database, entrants, seed, remote=True)
             notify("\n".join(opening_notices(contest, tournament)))
-            tournament.play(RemoteScheduler(lobby, patience, tournament.out_of_time), reporter)
+            if hosting.reopen:
+                reopened = counted(tournament.reopen(has_absentee), "match")
+                notify(f"Reopened {reopened} that a player had forfeited by being absent.")
+            if started := any(hosting.start):
+                wait_for_start(hosting.start, lobby, playing, notify)
+            else:
+                notify("Nobody forfeits until half of the players have come; see --start.")
+            scheduler = RemoteScheduler(lobby, patience, tournament.out_of_time, started)
+            tournament.play(scheduler, reporter)
+            if scheduler.forfeits:
+                forfeits = counted(scheduler.forfeits, "match")
+                notify(f"Absent players forfeited {forfeits}. To play them, add --reopen.")
 
 
 def _listed(contest: Contest, hosting: Hosting) -> list[str]:

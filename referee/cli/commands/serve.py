@@ -35,6 +35,16 @@ def serve(
     wait: Annotated[
         str | None, Option("--wait", help="How long a contest waits for a player. Default: 5min.")
     ] = None,
+    start: Annotated[
+        str | None,
+        Option("--start", help="When a contest starts: 14:00, 10min, now, or manual (on Enter)."),
+    ] = None,
+    quorum: Annotated[
+        int | None, Option("--quorum", min=1, help="Start a contest once this many are connected.")
+    ] = None,
+    reopen: Annotated[
+        bool, Option("--reopen", help="Play again the matches forfeited for absence.")
+    ] = False,
     as_json: flags.Json = False,
 ) -> None:
     """Wait for bots to connect, then play one match, or a whole contest."""
@@ -48,6 +58,7 @@ def serve(
 
     if out:
         from referee.admin.contest.hosted.run import Hosting, host_contest
+        from referee.admin.contest.hosted.start import read_start
         from referee.admin.contest.setup import read_contest
         from referee.cli.output.contest import finish
         from referee.cli.output.progress import resumable
@@ -57,15 +68,16 @@ def serve(
         given = {"seed": seed, "time": time, "startup": startup, "position": position}
         paths = {"options": flags.parse_options(option), "triggers": triggers}
         contest = read_contest(Path(game), given | paths)
-        hosting = Hosting(host, port, players, tokens, wait or "5min")
+        hosting = Hosting(host, port, players, tokens, wait or "5min", read_start(start, quorum), reopen)
         with resumable() as reporter:
             host_contest(contest, out, hosting, reporter)
         finish(contest, out, as_json)
         return
     if is_contest_file(Path(game)):
         raise InputError("to host this contest, name a folder for its results with --out DIR", game)
-    if tokens or wait:
-        raise InputError("--tokens and --wait are for a contest: serve CONTEST.yml --out DIR")
+    if tokens or wait or start or quorum or reopen:
+        named = "--tokens, --wait, --start, --quorum and --reopen"
+        raise InputError(f"{named} are for a contest: serve CONTEST.yml --out DIR")
     loaded = open_game(game, option)
     if players is None:
         players = 2 if 2 in loaded.seats else usual_seats(loaded)

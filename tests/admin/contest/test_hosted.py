@@ -1,3 +1,4 @@
+from referee.admin.contest.hosted.start import read_start
 import csv
 import json
 import os
@@ -25,7 +26,7 @@ from referee.proxy.intake import BotBuilder, MissingToolchain
 from referee.proxy.kits import LANGUAGES, write_kit
 from referee.proxy.players import lobby
 from tests.players import CONNECT_FOUR
-from tests.support import referee
+from tests.support import REFEREE, referee
 
 
 def serve(site, *flags):
@@ -35,10 +36,10 @@ def serve(site, *flags):
     return server, int(re.search(r":(\d+) ", line)[1])
 
 
-def host(site, tokens=None, wait="5min"):
+def host(site, tokens=None, wait="5min", start=None, quorum=None, reopen=False):
     """As `serve`, but on a thread. Gives a function that waits for the standings, and the port."""
     notices = SimpleQueue()
-    hosting = Hosting("127.0.0.1", 0, None, tokens, wait)
+    hosting = Hosting("127.0.0.1", 0, None, tokens, wait, read_start(start, quorum), reopen)
     arguments = read_contest(site.file), site.out, hosting, Reporter(notices.put)
     (thread := threading.Thread(target=host_contest, args=arguments, daemon=True)).start()
     line = notices.get(timeout=60)
@@ -154,6 +155,67 @@ def test_nobody_forfeits_while_nobody_is_connected(site):
     assert site.stored() == 0
     keep_playing(port, 'name="ada"', "<RESIGN/>\n")
     assert standings()["matches"] == 2
+
+
+def fouls_of(summary):
+    return {row["name"]: row["fouls"] for row in summary["standings"]}
+
+
+def test_one_who_comes_early_makes_nobody_forfeit(site):
+    site.write_chess(players=["ada", "bob", "cy"])
+    standings, port = host(site, wait="700ms")
+    keep_playing(port, 'name="ada"', "<RESIGN/>\n")
+    time.sleep(1.5)
+    assert site.stored() == 0
+    for name in ("bob", "cy"):
+        keep_playing(port, f'name="{name}"', "<RESIGN/>\n")
+    assert fouls_of(standings()) == {"ada": 0, "bob": 0, "cy": 0}
+
+
+@pytest.mark.parametrize("start", [{"quorum": 3}, {"start": "1h", "quorum": 3}])
+def test_no_match_is_played_before_the_quorum(site, start):
+    site.write_chess(players=["ada", "bob", "cy"])
+    standings, port = host(site, **start)
+    for name in ("ada", "bob", "cy"):
+        time.sleep(0.3)
+        assert site.stored() == 0
+        keep_playing(port, f'name="{name}"', "<RESIGN/>\n")
+    assert standings()["matches"] == 6
+
+
+def test_matches_forfeited_for_absence_can_be_reopened(site):
+    site.write_chess(players=["ada", "bob", "cy"])
+    standings, port = host(site, wait="1ms", start="300ms")
+    keep_playing(port, 'name="ada"', "<RESIGN/>\n")
+    assert fouls_of(standings()) == {"ada": 0, "bob": 4, "cy": 4}
+    standings, port = host(site, reopen=True)
+    for name, move in {"ada": "<RESIGN/>\n", "bob": "<RESIGN/>\n", "cy": "<WHAT/>\n"}.items():
+        keep_playing(port, f'name="{name}"', move)
+    played = standings()
+    assert (played["matches"], fouls_of(played)) == (6, {"ada": 0, "bob": 0, "cy": 2})
+    assert host(site, reopen=True)[0]()["standings"] == played["standings"]  # Real fouls stay.
+
+
+def test_a_contest_starts_on_the_operators_word(site):
+    site.write_chess(players=["ada", "bob"])
+    command = [REFEREE, "serve", site.file, "--out", site.out, "--port", "0", "--start", "manual"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, text=True, **pipes) as server:
+        port = int(re.search(r":(\d+) ", server.stderr.readline())[1])
+        for name in ("ada", "bob"):
+            keep_playing(port, f'name="{name}"', "<RESIGN/>\n")
+        assert any("Connected: 2 of 2" in line for line in server.stderr)
+        assert site.stored() == 0
+        server.communicate("\n")
+    assert (server.returncode, site.stored()) == (0, 2)
+
+
+def test_the_time_to_start_is_read_as_people_write_it():
+    assert read_start("2027-03-01 14:00+02:00", None).at.timestamp() == 1803902400
+    assert f"{read_start('9:30', None).at:%H:%M:%S}" == "09:30:00"
+    for text in ("tomorrow", "2027-03-01", "25:00"):
+        with pytest.raises(InputError, match="--start cannot be"):
+            read_start(text, None)
 
 
 def test_a_crowd_from_one_address_pushes_out_only_its_own(monkeypatch):
