@@ -16,7 +16,7 @@ PANELS = {
         "balance": "balance",
         "triggers": "triggers",
     },
-    "Set-up": {"doctor": "doctor"},
+    "Set-up": {"doctor": "doctor", "cache": "cache"},
 }
 # Each command's panel and module.
 COMMANDS = {
