@@ -1,17 +1,16 @@
 """From a folder or a zip of submissions to `Handin`s, whichever system it came from."""
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from referee.admin.classlist.canvas import is_canvas_file, read_canvas
-from referee.admin.classlist.gradescope import METADATA, is_gradescope_folder, read_gradescope
 from referee.admin.classlist.handin import Handin, Person
-from referee.admin.classlist.moodle import is_moodle_entry, read_moodle
+from referee.admin.classlist.several_archives import with_archives_opened
+from referee.admin.classlist.systems import blackboard, brightspace, canvas, gradescope, moodle
+from referee.admin.classlist.systems.folders import read_folders
 from referee.engine.files.errors import InputError
 from referee.engine.files.text import single_spaced
 from referee.proxy.intake import list_submissions
@@ -19,13 +18,17 @@ from referee.proxy.intake.names import is_junk
 from referee.proxy.intake.unpacking.archives import unzip
 from referee.proxy.intake.unpacking.files import MAX_BYTES
 
-_SYSTEMS = (
-    (is_moodle_entry, read_moodle),
-    (is_gradescope_folder, read_gradescope),
-    (is_canvas_file, read_canvas),
+_Reader = Callable[[Sequence[Path], Sequence[Person]], list[Handin]]
+
+# Canvas comes last, since the others' names may hold two numbers as well.
+_SYSTEMS: Sequence[tuple[Callable[[Path], bool], _Reader]] = (
+    (moodle.is_moodle_entry, lambda paths, _: moodle.read_moodle(paths)),
+    (blackboard.is_blackboard_file, blackboard.read_blackboard),
+    (brightspace.is_brightspace_entry, lambda paths, _: brightspace.read_brightspace(paths)),
+    (gradescope.is_gradescope_folder, lambda paths, _: gradescope.read_gradescope(paths)),
+    (canvas.is_canvas_file, canvas.read_canvas),
 )
 _WRAPPER = re.compile(r"assignment_\d+_export|.*submissions", re.IGNORECASE)
-_ATTEMPT = re.compile(r"(.+?)(?: ?\((\d{1,3})\)|[-_ ]attempt[-_ ]?(\d{1,3}))", re.IGNORECASE)
 
 
 class Download(NamedTuple):
@@ -47,14 +50,21 @@ def open_download(
     """
     if not path.exists():
         raise InputError("no such file or folder", str(path))
-    with TemporaryDirectory(prefix="referee-download-") as unpacked:
+    with (
+        TemporaryDirectory(prefix="referee-download-") as unpacked,
+        TemporaryDirectory(prefix="referee-archives-") as opened,
+    ):
         folder = path if path.is_dir() else Path(unpacked)
         refused = {} if path.is_dir() else unzip(path, folder, max_size)
         ours = {each.resolve() for each in skip}
         download = _read(folder, not path.is_dir(), roster, ours, as_bots)
         if not download.handins:
             raise InputError("there are no submissions here", str(path))
-        yield download._replace(handins=[_blamed(each, refused) for each in download.handins])
+        handins = [_blamed(each, refused) for each in download.handins]
+        for place, handin in enumerate(handins):
+            if handin.system or not as_bots:
+                handins[place] = with_archives_opened(handin, Path(opened, str(place)))
+        yield download._replace(handins=handins)
 
 
 def _blamed(handin: Handin, refused: dict[Path, str]) -> Handin:
@@ -70,7 +80,7 @@ def _read(
     paths = [
         path
         for path in sorted(folder.iterdir())
-        if not (path.name.startswith(".") or is_junk(path.name) or path.name == METADATA)
+        if not (path.name.startswith(".") or is_junk(path.name) or path.name == gradescope.METADATA)
         and path.resolve() not in skip
     ]
     if len(paths) == 1 and _is_wrapper(paths[0], zipped):
@@ -78,8 +88,10 @@ def _read(
     handins: list[Handin] = []
     for belongs, read in _SYSTEMS:
         own = [path for path in paths if belongs(path)]
+        if as_bots and read is canvas.read_canvas and not canvas.has_real_ids(own):
+            continue
         if own and 2 * len(own) >= len({*own, *(p for p in paths if p in plain.values())}):
-            handins, paths = read(own), sorted(set(paths) - set(own))
+            handins, paths = read(own, roster), sorted(set(paths) - set(own))
             break
     left = set(paths)
     if as_bots and not handins:
@@ -87,7 +99,7 @@ def _read(
     rest = {single_spaced(name): path for name, path in plain.items() if path in left}
     if len(rest) < len(left.intersection(plain.values())):  # Names that differ only in spaces.
         rest = {name: path for name, path in plain.items() if path in left}
-    handins += _classroom(folder, rest, roster) or _latest_attempts(rest)
+    handins += read_folders(folder, rest, roster)
     return Download(handins, sorted(path.name for path in left - set(rest.values())))
 
 
@@ -95,44 +107,3 @@ def _is_wrapper(path: Path, zipped: bool) -> bool:
     if not path.is_dir() or any(belongs(path) for belongs, _ in _SYSTEMS):
         return False
     return zipped or bool(_WRAPPER.fullmatch(path.name))
-
-
-def _classroom(folder: Path, found: dict[str, Path], roster: Sequence[Person]) -> list[Handin]:
-    """`PREFIX-USER` folders. Both parts may hold hyphens, so the roster says where to cut."""
-    if not found or not all(path.is_dir() for path in found.values()):
-        return []
-    first = next(iter(found))
-    cuts = [first[: hyphen.end()] for hyphen in re.finditer("-", first)]
-    prefixes = [cut for cut in cuts if all(name.startswith(cut) for name in found)]
-    handles = {text.casefold() for person in roster for text in (person.github, person.team)}
-    slug = folder.resolve().name.removesuffix("submissions")
-
-    def merit(prefix: str) -> tuple[int, bool, bool, int]:
-        matched = sum(name.removeprefix(prefix).casefold() in handles - {""} for name in found)
-        cloned = len(found) > 1 and all((path / ".git").exists() for path in found.values())
-        return matched, prefix == slug != "", cloned, len(prefix)
-
-    prefix = max(["", *prefixes], key=merit)
-    if not prefix or not any(merit(prefix)[:3]):
-        return []
-    return [
-        Handin(name.removeprefix(prefix) or name, path, system="classroom")
-        for name, path in found.items()
-    ]
-
-
-def _latest_attempts(found: dict[str, Path]) -> list[Handin]:
-    """`ada`, `ada (2)` and `ada-attempt-3` are attempts by one person."""
-    attempts = defaultdict(list)
-    for name, path in found.items():
-        again = _ATTEMPT.fullmatch(name)
-        if again and (again[3] or again[1] in found):
-            attempts[again[1]].append((int(again[2] or again[3]), path))
-        else:
-            attempts[name].append((-1, path))
-    handins = []
-    for name, tries in attempts.items():
-        *earlier, (_, latest) = sorted(tries)
-        notes = tuple(f"left out {path.name}, an earlier attempt" for _, path in earlier)
-        handins.append(Handin(name, latest, notes=notes))
-    return handins

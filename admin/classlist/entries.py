@@ -8,9 +8,13 @@ from typing import NamedTuple
 from referee.admin.classlist.downloads import open_download
 from referee.admin.classlist.handin import Handin
 from referee.admin.classlist.join import Class, Student, join
-from referee.admin.classlist.roster import read_roster
+from referee.admin.classlist.roster import Roster, read_roster
+from referee.admin.classlist.worksheet import is_blind
+from referee.engine.files.errors import InputError, excerpt
 from referee.engine.files.writing import unused_name
 from referee.proxy.intake.unpacking.files import MAX_BYTES
+
+_FEW = 0.2  # Of the submissions.
 
 
 class Entry(NamedTuple):
@@ -34,12 +38,16 @@ def open_class_list(
     With `bots_keep_names` and no roster, a folder that is no course system's download is a folder
     of bots: each is an entry under its own name, and `ada (2)` is no second attempt of `ada`.
     """
-    people = read_roster(roster) if roster else []
+    listed = read_roster(roster) if roster else Roster()
     ours = [path for path in (roster, *skip) if path]
-    with open_download(download, people, ours, bots_keep_names and not people, max_size) as opened:
-        group = join(opened.handins, people)
+    as_bots = bots_keep_names and not roster
+    with open_download(download, listed.people, ours, as_bots, max_size) as opened:
+        group = join(opened.handins, listed.people, opened.ignored)
+        if roster and _matches_almost_nobody(group):
+            raise InputError(_why_unmatched(group, listed, roster), str(download))
         ignored = [f"Not taken for a submission: {'; '.join(opened.ignored)}"]
-        yield group._replace(notices=[*group.notices, *(ignored if opened.ignored else [])])
+        notices = [*group.notices, *(ignored if opened.ignored else [])]
+        yield group._replace(notices=notices, roster=listed)
 
 
 def entries(group: Class) -> list[Entry]:
@@ -60,3 +68,38 @@ def entries(group: Class) -> list[Entry]:
 
 def _in_team(student: Student, team: str) -> bool:
     return student.person.team.casefold() == team.casefold()
+
+
+def _matches_almost_nobody(group: Class) -> bool:
+    """A whole course's download with one section's roster is no such case."""
+    listed = [student for student in group.students if student.matched]
+    found = [student.handin for student in listed if student.handin is not None]
+    return len(set(found)) < _FEW * len(group.handins) and 2 * len(found) < len(listed)
+
+
+def _why_unmatched(group: Class, roster: Roster, path: Path) -> str:
+    places = {student.handin for student in group.students if not student.matched}
+    names = [handin.name for place, handin in enumerate(group.handins) if place in places]
+    system = group.handins[0].system
+    if system == "canvas" and all(name.startswith("anon_") for name in names):
+        cure = (
+            "Canvas hides whose they are while grading is anonymous. Turn that off, or post the "
+            "grades, and download again. Without a roster, they are graded under these names"
+        )
+    elif system == "moodle" and all(map(is_blind, names)):
+        cure = "Blind marking hides whose they are. Use the grading worksheet as the roster"
+    elif system == "moodle":
+        cure = (
+            "Use this assignment's own grading worksheet as the roster: it has the participants' "
+            "numbers and their groups"
+        )
+    else:
+        cure = (
+            "Check that both are of one class. If these are teams, give the roster a `team` "
+            "column; otherwise put each name beside its author in a `submission` column"
+        )
+    examples = excerpt(names[0]), excerpt(roster.people[0].name)
+    return (
+        f"{len(names)} of {len(group.handins)} submissions match nobody in {path}. They have names "
+        f"like '{examples[0]}', and the roster like '{examples[1]}'. {cure}"
+    )

@@ -1,20 +1,22 @@
-"""The roster: a plain list, or one exported from Canvas, Moodle or GitHub Classroom."""
+"""The roster: a plain list, or a course system's own export."""
 
 import re
-from datetime import timedelta
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+from referee.admin.classlist import worksheet
 from referee.admin.classlist.handin import Person
 from referee.engine.files.csv_file import CsvFile, CsvRow, read_csv
-from referee.engine.files.errors import excerpt
+from referee.engine.files.errors import InputError, excerpt
 
-_TITLES = {
+_IN_ENGLISH = {
     "name": ("name", "student", "full name", "student name"),
     "first": ("first name", "given name", "first"),
     "last": ("last name", "surname", "family name", "last"),
     "id": ("id",),
     "canvas_id": ("canvas id", "canvas user id"),
-    "student_id": ("student id", "sid", "id number", "student number"),
+    "student_id": ("student id", "sid", "id number", "student number", "org defined id"),
     "sis_id": ("sis user id",),
     "login": ("login", "username", "login id", "handle"),
     "sis_login": ("sis login id",),
@@ -23,23 +25,66 @@ _TITLES = {
     "team": ("team", "team name", "group", "group name"),
     "github": ("github", "github username"),
     "identifier": ("identifier",),
-    "status": ("status",),
-    "graded_at": ("last modified (grade)",),
+    "submission": ("submission",),
+    "line_end": ("end-of-line indicator",),
+}
+_TITLES = {
+    field: (*_IN_ENGLISH.get(field, ()), *worksheet.TITLES.get(field, ()))
+    for field in (*_IN_ENGLISH, *worksheet.TITLES)
 }
 _NAMING = ("name", "last", "identifier", "login", "email", "github", "student_id", "id")
 _UNIQUE = ("canvas_id", "student_id", "login", "email", "github", "participant")
 _NOT_STUDENTS = re.compile(r"points possible.*|student, test|test student|total", re.IGNORECASE)
 _NO_VALUE = ("-", "–", "—", "n/a", "#n/a", "null")
-_PARTICIPANT = re.compile(r"participant ?(\d+)", re.IGNORECASE)
-_OVERDUE = re.compile(r"((?:\d{1,5} (?:day|hour|min|sec)s? )+)late\b")
-_SECONDS = {"day": 86400, "hour": 3600, "min": 60, "sec": 1}
+_WORKSHEET_COLUMNS = 6  # At least.
+_OTHER_LANGUAGE = f"Moodle's worksheet is read in {worksheet.LANGUAGES}; {worksheet.IN_ENGLISH}"
 
 
-def read_roster(path: Path) -> list[Person]:
-    table = read_csv(path, _TITLES, _NAMING)
+class Roster(NamedTuple):
+    people: Sequence[Person] = ()
+    header: Sequence[str] = ()
+    headings: Mapping[str, str] = {}  # By field, as the file words them.
+    maximum: float | None = None  # The highest grade that Moodle takes.
+
+
+def read_roster(path: Path) -> Roster:
+    try:
+        table = read_csv(path, _TITLES, _NAMING)
+    except InputError as error:
+        hint = f". If it is in another language: {_OTHER_LANGUAGE}" if error.line == 1 else ""
+        raise InputError(error.message + hint, error.file, error.line) from None
+    rows = list(table.rows())
+    if _is_foreign_worksheet(table):
+        raise table.source.error(
+            f"these headings are not known. {_OTHER_LANGUAGE}", table.header_line
+        )
+    people = _people(table, rows)
+    headings = {field: table.header[index] for field, index in table.columns.items()}
+    headings.setdefault("identifier", headings.get("id", "Identifier"))
+    most = re.fullmatch(r"(\d{1,7})[.,](\d+)", rows[0].cells.get("maximum", ""))
+    return Roster(people, table.header, headings, float(".".join(most.groups())) if most else None)
+
+
+def _is_foreign_worksheet(table: CsvFile) -> bool:
+    """Its rows start like `Deelnemer 12` and have a maximum grade, but no column is a name."""
+    rows = [cells for line, cells in table.records() if line > table.header_line and any(cells)]
+    return (
+        bool(rows)
+        and not table.columns.keys() & {"name", "last", "maximum"}
+        and all(
+            re.fullmatch(r"\D{3,}\d+", cells[0])
+            and not worksheet.participant_number(cells[0])
+            and any(re.fullmatch(r"\d+[.,]00", cell) for cell in cells)
+            and len(cells) >= _WORKSHEET_COLUMNS
+            for cells in rows
+        )
+    )
+
+
+def _people(table: CsvFile, rows: Sequence[CsvRow]) -> list[Person]:
     people: dict[Person, None] = {}
     lines: dict[tuple[str, str], int] = {}
-    for row in table.rows():
+    for row in rows:
         person = _person(table, row)
         if not person.name or _NOT_STUDENTS.fullmatch(person.name) or person in people:
             continue
@@ -57,6 +102,11 @@ def read_roster(path: Path) -> list[Person]:
 def _person(table: CsvFile, row: CsvRow) -> Person:
     cells = dict.fromkeys(_TITLES, "")
     cells |= {key: text for key, text in row.cells.items() if text.lower() not in _NO_VALUE}
+    for field in ("student_id", "login"):  # Brightspace marks them as text.
+        cells[field] = cells[field].removeprefix("#")
+    record = next(filter(worksheet.participant_number, (cells["identifier"], cells["id"])), "")
+    if record == cells["id"]:  # As a German worksheet calls that column.
+        cells |= {"id": "", "identifier": record or cells["identifier"]}
     for field in ("id", "canvas_id", "student_id", "sis_id"):
         if re.fullmatch(r"\d([.,]\d+)?E\+\d+", cells[field], re.IGNORECASE):
             problem = f"a spreadsheet has rounded the id {cells[field]}; format the column as text"
@@ -64,7 +114,6 @@ def _person(table: CsvFile, row: CsvRow) -> Person:
         cells[field] = _whole(cells[field])
     # Only in Canvas's own export is a column called ID sure to hold Canvas's id.
     from_canvas = "sis_id" in table.columns or "sis_login" in table.columns
-    participant = _PARTICIPANT.fullmatch(cells["identifier"])
     full_name = cells["name"] or f"{cells['first']} {cells['last']}".strip()
     return Person(
         name=full_name or next(filter(None, (cells[field] for field in _NAMING)), ""),
@@ -75,10 +124,13 @@ def _person(table: CsvFile, row: CsvRow) -> Person:
         section=cells["section"],
         team=cells["team"],
         github=cells["github"].removeprefix("@"),
-        participant=participant[1] if participant else "",
-        identifier="" if participant else cells["identifier"],
+        participant=worksheet.participant_number(record),
+        identifier="" if record else cells["identifier"],
+        submission=cells["submission"],
+        record=record,
         graded_at=cells["graded_at"],
-        overdue=_overdue(cells["status"]),
+        state=worksheet.state_of(cells["status"]) if record else "",
+        overdue=worksheet.overdue_by(cells["status"]),
     )
 
 
@@ -87,11 +139,3 @@ def _whole(text: str) -> str:
     if number := re.fullmatch(r"(\d+|\d{1,3}(?:[,. ']\d{3})+)(?:[.,]00?)?", text):
         return re.sub(r"\D", "", number[1])
     return text
-
-
-def _overdue(status: str) -> timedelta | None:
-    """From a status such as `Submitted for grading - 1 day 2 hours late`."""
-    if not (found := _OVERDUE.search(status)):
-        return None
-    parts = re.findall(r"(\d+) (day|hour|min|sec)", found[1])
-    return timedelta(seconds=sum(int(number) * _SECONDS[unit] for number, unit in parts))

@@ -2,16 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from referee.admin.classlist.join import Class, Student
+from referee.admin.classlist.roster import Roster
 from referee.admin.grading.late import Penalty
 from referee.admin.grading.marks import Mark, earned_interval, points_earned, points_text
 from referee.admin.grading.overrides import BY_THE_STAFF, MANUAL, Overrides, SetPoints
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.work import Work
 
+T = TypeVar("T")
+
 GRADED, UNGRADED, MISSING, EXCUSED = "graded", "ungraded", "missing", "excused"
+
+_ABSENT = Mark(0.0, "Nothing was handed in.")
+_UNSEEN = Mark(None, "Not graded yet: no work is known to be this student's.")
 
 
 class Grade(NamedTuple):
@@ -23,6 +29,7 @@ class Grade(NamedTuple):
     identical_to: Sequence[str] = ()
     extended_for: str = ""
     mended_for: str = ""
+    judged: Sequence[Mark] = ()  # The marks before any override.
 
     @property
     def name(self) -> str:
@@ -65,6 +72,9 @@ class Grade(NamedTuple):
             *(f"Override: {reason}" for reason in self.check_overrides()),
             *([f"Override: {self.settled.reason}"] if self.settled else []),
             *([f"Identical to {'; '.join(self.identical_to)}."] if self.identical_to else []),
+            *([self.student.doubt] if self.student.doubt else []),
+            *(["A draft."] if self.work and self.student.person.state == "draft" else []),
+            *(f"Left out {file}." for file in (self.work.handin.left_out if self.work else ())),
             *([] if self.student.matched else ["Not matched to the roster."]),
         ]
         return list(dict.fromkeys(remarks))
@@ -76,21 +86,34 @@ class Gradebook(NamedTuple):
     notices: Sequence[str] = ()
     changes: Sequence[str] | None = None  # None on a first run.
     jobs_run: int = 0
+    roster: Roster = Roster()
+    changed_at: Mapping[str, str] = {}  # By student: when a regrade last changed the total.
 
     def ungraded(self) -> dict[str, list[str]]:
         """The names of those who have no total, by each cause."""
         names: dict[str, list[str]] = defaultdict(list)
         for grade in self.grades:
-            causes = (
-                f"give points for '{check.name}' in the overrides file."
-                if check.options.kind == MANUAL and grade.work
-                else mark.summary
-                for check, mark in zip(self.rubric.checks, grade.marks, strict=True)
-                if mark.score is None and grade.status == UNGRADED
-            )
-            for cause in dict.fromkeys(causes):
-                names[cause].append(grade.name)
+            if grade.status == UNGRADED:
+                for cause in dict.fromkeys(self._causes(grade)):
+                    names[cause].append(grade.name)
         return names
+
+    def _causes(self, grade: Grade) -> Iterator[str]:
+        if not grade.work:
+            yield "may have handed in, as listed. If not, give a total of 0 in the overrides file."
+            return
+        for check, mark in zip(self.rubric.checks, grade.marks, strict=True):
+            if mark.score is not None:
+                continue
+            if check.options.kind == MANUAL:
+                yield f"give points for '{check.name}' in the overrides file."
+            elif (guess := grade.work.handin.guess) and mark.summary.startswith(guess):
+                yield (
+                    f"{guess} That did not work. Leave only the right files in the download, or "
+                    "give a total in the overrides file."
+                )
+            else:
+                yield mark.summary
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -155,15 +178,51 @@ def assemble(
     twins, names, grades = _identical(works), [check.name for check in rubric.checks], []
     for student in students.students:
         own, place = overrides.get(student.name, Overrides()), student.handin
-        grade = Grade(student, None, [Mark(0.0, "Nothing was handed in.")] * len(rubric.checks))
+        grade = Grade(student, None, [_UNSEEN if student.doubt else _ABSENT] * len(rubric.checks))
         if place is not None:
             work = works[place]
             penalty = rubric.late and rubric.late.penalty(work.handin, own.extension)
-            grade = Grade(student, work, marks[place], penalty, identical_to=twins[place])
+            judged = _unless_guessed(marks[place], work.handin.guess)
+            grade = Grade(student, work, judged, penalty, identical_to=twins[place])
         final = [own.applied(*each) for each in zip(names, grade.marks, strict=True)]
         grade = grade._replace(extended_for=own.extended_for, mended_for=own.mended_for)
-        grades.append(grade._replace(marks=final, settled=own.total))
+        grades.append(grade._replace(marks=final, judged=grade.marks, settled=own.total))
     return grades
+
+
+def _unless_guessed(marks: Sequence[Mark], guess: str) -> Sequence[Mark]:
+    """Work that gets nowhere may do so only because we took the wrong files."""
+    if not guess or not (points_earned(marks) == 0 or any(mark.untested for mark in marks)):
+        return marks
+    return [
+        mark._replace(score=None, summary=f"{guess} Then: {mark.summary}")
+        if mark.score == 0
+        else mark
+        for mark in marks
+    ]
+
+
+def team_grade(members: Sequence[Grade]) -> Grade:
+    """For a page that the whole team will see: without what was settled for only some of them."""
+    first = members[0]
+    if len(members) == 1:
+        return first
+
+    def shared(values: Sequence[T], otherwise: T) -> T:
+        return values[0] if all(value == values[0] for value in values) else otherwise
+
+    by_check = zip(*(grade.marks for grade in members), strict=True)
+    name = first.student.person.team or " & ".join(grade.name for grade in members)
+    if any(grade.total != first.total for grade in members):
+        name += " (before changes for single members)"
+    penalties = (grade.penalty for grade in members if grade.penalty and not grade.extended_for)
+    return first._replace(
+        student=first.student._replace(name=name),
+        marks=[shared(*each) for each in zip(by_check, first.judged, strict=True)],
+        penalty=shared([grade.penalty for grade in members], next(penalties, None)),
+        settled=shared([grade.settled for grade in members], None),
+        extended_for=shared([grade.extended_for for grade in members], ""),
+    )
 
 
 def identical_groups(works: Sequence[Work]) -> list[list[int]]:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from datetime import datetime, timedelta, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -33,7 +33,8 @@ class LatePolicy(NamedTuple):
     def penalty(self, handin: Handin, extension: Extension | None) -> Penalty | None:
         overdue = handin.overdue
         if handin.submitted and self.due:
-            overdue = handin.submitted - self.due
+            submitted = handin.submitted.replace(tzinfo=handin.submitted.tzinfo or self.zone)
+            overdue = submitted.astimezone(UTC) - self.due
         if overdue is None:  # Canvas says that work is late, and not by how much.
             if not handin.late or extension:
                 return None

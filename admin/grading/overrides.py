@@ -8,8 +8,9 @@ from datetime import timedelta
 from pathlib import Path
 from typing import NamedTuple
 
+from referee.admin.classlist.directory import Directory
 from referee.admin.classlist.handin import Handin
-from referee.admin.classlist.join import Class, Directory, Student
+from referee.admin.classlist.join import Class, Student
 from referee.admin.grading.checks.base import Course
 from referee.admin.grading.late import Extension
 from referee.admin.grading.marks import Mark, points_text

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -12,10 +13,12 @@ from referee.admin.classlist.handin import Handin
 from referee.admin.classlist.join import Class, join
 from referee.admin.grading.checks.base import Course
 from referee.admin.grading.exports import claim_folder, write_exports
-from referee.admin.grading.gradebook import Grade, Gradebook, assemble, changes, identical_groups
+from referee.admin.grading.exports.gradebooks import upload_notices
+from referee.admin.grading.gradebook import Gradebook, assemble, changes, identical_groups
 from referee.admin.grading.marks import Mark, Ungraded
 from referee.admin.grading.overrides import read_overrides, with_build_overrides
 from referee.admin.grading.rubric import Rubric
+from referee.admin.grading.same_game import check_same_games
 from referee.admin.grading.work import Work, prepare_class
 from referee.admin.progress import counted
 from referee.admin.series.bots import sandbox_notice
@@ -50,18 +53,19 @@ def grade_class(
         overrides = read_overrides(lists.overrides, rubric, group) if lists.overrides else {}
         claim_folder(out)
         with Database(out, KIND, write=True) as database:
+            check_same_games([check.game for check in rubric.checks], database)
             seed = master_seed(rubric, database)
             remembered = {key: str(path.resolve()) for key, path in given._asdict().items() if path}
             database.set_facts(seed=seed, **remembered)
             workers.reporter.notice("\n".join(_opening(rubric, group, lists, seed)))
             works, marks, ran = mark_all(rubric, group, database, workers)
             grades = assemble(rubric, group, works, marks, overrides)
-            notices = [*_notices(rubric, group, works), *_above_full_marks(rubric, grades)]
-            book = Gradebook(rubric, grades, notices, jobs_run=ran)
-            if (before := database.fact("grades")) is not None:
-                book = book._replace(changes=list(changes(before, book.record())))
+            book = Gradebook(rubric, grades, jobs_run=ran, roster=group.roster)
+            book = _compared(book, database)
+            notices = [*_notices(rubric, group, works), *upload_notices(book)]
+            book = book._replace(notices=notices)
             write_exports(book, out, Jobs(database))
-            database.set_facts(grades=book.record())
+            database.set_facts(grades=book.record(), changed_at=book.changed_at)
     return book
 
 
@@ -158,10 +162,14 @@ def _opening(rubric: Rubric, group: Class, lists: Lists, seed: int) -> Iterator[
     yield from (f"warning: {line}" for line in seed_warning(seed))
 
 
-def _above_full_marks(rubric: Rubric, grades: Sequence[Grade]) -> Iterator[str]:
-    """It may be a bonus, or a slip that makes a gradebook refuse the upload."""
-    if names := [grade.name for grade in grades if (grade.total or 0) > rubric.points]:
-        yield f"An override puts the total above {rubric.points:g}: {'; '.join(names)}"
+def _compared(book: Gradebook, database: Database) -> Gradebook:
+    """With what has changed since the last run."""
+    if (before := database.fact("grades")) is None:
+        return book
+    now = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC"
+    moved = (g.name for g in book.grades if before.get(g.name, {}).get("total") != g.total)
+    changed_at = (database.fact("changed_at") or {}) | dict.fromkeys(moved, now)
+    return book._replace(changes=list(changes(before, book.record())), changed_at=changed_at)
 
 
 def _notices(rubric: Rubric, group: Class, works: Sequence[Work]) -> Iterator[str]:

@@ -57,7 +57,8 @@ class Work(NamedTuple):
         """Not those of a second program, which may belong to a hidden check."""
         bot = self.programs.get(BOT)
         read = bot if isinstance(bot, Bot) else self.submission
-        return [*self.handin.notes, *(read.notes if read else ())]
+        left_out = (f"left out {file}" for file in self.handin.left_out)
+        return [*self.handin.notes, *left_out, *(read.notes if read else ())]
 
 
 def prepare_all(

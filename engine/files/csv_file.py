@@ -93,9 +93,11 @@ def _value(cell: str) -> str:
     return guarded[guarded.lastindex or 0] if guarded else text
 
 
-def csv_text(rows: Iterable[Iterable[object]]) -> str:
+def csv_text(rows: Iterable[Iterable[object]], quote_all: bool = False) -> str:
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(as_text, row) for row in rows)
+    quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+    writer = csv.writer(text, lineterminator="\n", quoting=quoting)
+    writer.writerows(map(as_text, row) for row in rows)
     return text.getvalue()
 
 

@@ -61,7 +61,7 @@ class Results(ExitStack):
 
     def entrant_of(self, people: Iterable[Person]) -> str | None:
         """Whose work these people's is entered as. It may be one of `not_entered`."""
-        from referee.admin.classlist.join import Directory
+        from referee.admin.classlist.directory import Directory
 
         members = self._database.fact("members", {})
         known = [(name, Person(**each)) for name, own in members.items() for each in own]

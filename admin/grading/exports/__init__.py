@@ -1,8 +1,8 @@
 """Everything that grading writes into its folder."""
 
 import json
-import re
 import shutil
+from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -10,7 +10,14 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from referee.admin.grading.exports import gradebooks
 from referee.admin.grading.exports.feedback import PAGE, feedback_files, zipped
 from referee.admin.grading.exports.results import gradescope_results
-from referee.admin.grading.gradebook import Grade, Gradebook
+from referee.admin.grading.exports.returns import (
+    CANVAS_ZIP,
+    MOODLE_ZIP,
+    Address,
+    group_addresses,
+    own_address,
+)
+from referee.admin.grading.gradebook import Gradebook
 from referee.admin.series.store.database import has_store
 from referee.admin.series.store.jobs import Jobs
 from referee.engine.files.errors import InputError
@@ -24,13 +31,19 @@ _TABLES = {
     "moodle.csv": gradebooks.moodle_csv,
     "moodle-worksheet.csv": gradebooks.moodle_worksheet,
 }
-_CANVAS_ZIP, _MOODLE_ZIP = "feedback-canvas.zip", "feedback-moodle.zip"
-_OURS = (FEEDBACK, STAFF, *_TABLES, _CANVAS_ZIP, _MOODLE_ZIP)
+_OURS = (FEEDBACK, STAFF, *_TABLES, CANVAS_ZIP, MOODLE_ZIP)
+# A folder from version 1.0 may hold the user's own files of these names, so none is just removed.
+_LATER_TABLES = {
+    "blackboard.csv": gradebooks.blackboard_csv,
+    "brightspace.csv": gradebooks.brightspace_csv,
+}
 
 
 def claim_folder(out: Path) -> None:
     """Exports replace those of the last run, and must replace nothing else."""
-    if not has_store(out) and (taken := [n for n in _OURS if (out / n).exists()]):
+    if not has_store(out) and (
+        taken := [n for n in (*_OURS, *_LATER_TABLES) if (out / n).exists()]
+    ):
         message = f"it already holds {', '.join(taken)}, which grading would replace"
         raise InputError(f"{message}; name another folder", str(out))
 
@@ -51,13 +64,13 @@ def write_exports(book: Gradebook, out: Path, store: Jobs) -> None:
     with writing_in(out):
         _remove(draft)
         draft.mkdir()
-        for name, table in _TABLES.items():
+        for name, table in (_TABLES | _LATER_TABLES).items():
             if text := table(book):
                 # Excel needs the mark to read UTF-8. The importers are safer without it.
                 encoding = "utf-8-sig" if name == "grades.csv" else "utf-8"
                 (draft / name).write_bytes(text.encode(encoding, errors="replace"))
         _write_feedback(book, draft, store)
-        for name in _OURS:
+        for name in {*_OURS, *(path.name for path in draft.iterdir())}:
             _remove(out / name)
             if (draft / name).exists():
                 (draft / name).rename(out / name)
@@ -68,33 +81,24 @@ def _write_feedback(book: Gradebook, out: Path, store: Jobs) -> None:
     folders = FileNames()
     with ExitStack() as opened:
         archives: dict[str, ZipFile] = {}
+
+        def send_back(address: Address, files: Mapping[str, bytes]) -> None:
+            archive, name = address
+            if archive not in archives:
+                archives[archive] = opened.enter_context(ZipFile(out / archive, "w", ZIP_DEFLATED))
+            content = zipped(files) if name.lower().endswith(".zip") else files[PAGE]
+            archives[archive].writestr(name.encode(errors="replace").decode(), content)
+
         for grade in book.grades:
             folder, files = folders.new(grade.name), feedback_files(book.rubric, grade, store)
             write_folder(files.items(), out / FEEDBACK / folder)
             results = json.dumps(gradescope_results(book.rubric, grade), indent=1)
             page = feedback_files(book.rubric, grade, store, staff=True)[PAGE]
             write_folder([(PAGE, page), ("results.json", results.encode())], out / STAFF / folder)
-            if address := _return_address(grade):
-                archive, name = address
-                if archive not in archives:
-                    new = ZipFile(out / archive, "w", ZIP_DEFLATED)
-                    archives[archive] = opened.enter_context(new)
-                content = zipped(files) if name.lower().endswith(".zip") else files[PAGE]
-                archives[archive].writestr(name.encode(errors="replace").decode(), content)
-
-
-def _return_address(grade: Grade) -> tuple[str, str] | None:
-    """A zip, and the name in it that takes the page to this student and to no teammate."""
-    person, handin = grade.student.person, grade.work and grade.work.handin
-    if not handin:
-        return None
-    if handin.system == "moodle" and person.participant:
-        name = re.sub(r"[_/\\]", " ", person.name)  # Moodle's number follows the first underscore.
-        folder = f"{name}_{person.participant}_assignsubmission_file_"
-        return _MOODLE_ZIP, f"{folder}/feedback.html"
-    if handin.return_name and handin.people[0].canvas_id in ("", person.canvas_id):
-        return _CANVAS_ZIP, handin.return_name
-    return None
+            if address := own_address(grade):
+                send_back(address, files)
+        for address, grade in group_addresses(book.grades):
+            send_back(address, feedback_files(book.rubric, grade, store))
 
 
 def _remove(path: Path) -> None:

@@ -98,6 +98,7 @@ def _flags(grade: "Grade") -> str:
         "extension": grade.extended_for,
         "override": overridden,
         "identical": grade.identical_to,
+        "draft": grade.work and grade.student.person.state == "draft",
         "unmatched": not grade.student.matched,
     }
     return ", ".join(flag for flag, applies in flags.items() if applies)

@@ -25,7 +25,7 @@ def test_canvas_files_are_regrouped_under_their_own_names(tmp_path):
             "LATE_anon_Xy3Zq_77_bot.py",
             "linker_500_link.html",
             "twice_600_10_bot.zip",
-            "twice_600_11_final.zip",
+            "twice_600_11_bot-1.zip",
             "stray.py",
         ],
     )
@@ -37,8 +37,8 @@ def test_canvas_files_are_regrouped_under_their_own_names(tmp_path):
     assert first.return_name == "lastfirst_LATE_48213_9917344_feedback.html"
     assert found["anon_Xy3Zq"].late
     assert "link" in found["linker"].problem
-    assert list(found["twice"].source) == ["final.zip"]
-    assert (found["twice"].late, found["twice"].return_name) == (False, "twice_600_11_final.zip")
+    assert list(found["twice"].source) == ["bot.zip"]
+    assert (found["twice"].late, found["twice"].return_name) == (False, "twice_600_10_bot.zip")
 
 
 def test_canvas_keeps_a_numbered_name_that_the_manifest_uses(tmp_path):

@@ -13,7 +13,7 @@ CLEAN = (FIXTURES / "roster.csv").read_text("utf-8")
 
 
 def roster(folder, content):
-    return read_roster(write(folder, {"r.csv": content}) / "r.csv")
+    return read_roster(write(folder, {"r.csv": content}) / "r.csv").people
 
 
 def handin(name, order=None, **ids):
@@ -28,7 +28,7 @@ def owners(group):
 
 def test_the_fixture_reads():
     zoe = Person("Zoë <&>", "", "00417", "", "zoe@example.edu", "", "Red Kites", "zoe-x")
-    assert read_roster(FIXTURES / "roster.csv")[0] == zoe
+    assert read_roster(FIXTURES / "roster.csv").people[0] == zoe
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_the_fixture_reads():
     ids=["utf-16", "windows", "semicolons", "titles", "headings", "cells"],
 )
 def test_a_roster_as_people_save_it(tmp_path, content):
-    assert roster(tmp_path, content) == read_roster(FIXTURES / "roster.csv")
+    assert roster(tmp_path, content) == read_roster(FIXTURES / "roster.csv").people
 
 
 @pytest.mark.parametrize(
@@ -67,11 +67,12 @@ def test_the_exports_of_canvas_and_moodle_are_rosters(tmp_path):
     canvas = 'Student,ID,SIS User ID,SIS Login ID,Section\n    Points Possible\n"B, A",7,s1,ab,L1\n'
     assert roster(tmp_path, canvas) == [Person("B, A", "7", "s1", "ab", section="L1")]
     moodle = "Identifier,Full name,Status\nParticipant 9,A B,Submitted - 1 day 2 hours late\n"
-    assert roster(tmp_path, moodle) == [Person("A B", participant="9", overdue=timedelta(hours=26))]
+    (person,) = roster(tmp_path, moodle)
+    assert (person.name, person.participant, person.overdue) == ("A B", "9", timedelta(hours=26))
 
 
 def test_teams_missing_students_and_strangers():
-    people = [*read_roster(FIXTURES / "roster.csv"), Person("Absent")]
+    people = [*read_roster(FIXTURES / "roster.csv").people, Person("Absent")]
     group = join([handin("red-kites"), handin("addersample"), handin("who")], people)
     assert owners(group) == {
         "Zoë <&>": "red-kites",
@@ -80,11 +81,11 @@ def test_teams_missing_students_and_strangers():
         "Absent": None,
         "who": "who",
     }
-    assert [notice.rpartition(": ")[2] for notice in group.notices] == ["Absent", "who"]
+    assert group.notices[0].endswith(": who") and "May have handed in: Absent" in group.notices[1]
 
 
 def test_a_teams_latest_counts_and_an_unknown_order_is_not_guessed():
-    people = read_roster(FIXTURES / "roster.csv")[:2]
+    people = read_roster(FIXTURES / "roster.csv").people[:2]
     timed = join([handin("zoe-x", 2), handin("j-oneil", 1)], people)
     assert set(owners(timed).values()) == {"zoe-x"}
     untimed = join([handin("zoe-x"), handin("j-oneil")], people)

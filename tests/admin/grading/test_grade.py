@@ -164,17 +164,17 @@ def test_from_a_canvas_download_to_its_uploads(tmp_path):
     write(tmp_path, {"all.zip": zip_of(download), "roster.csv": roster, "late.csv": extension})
     write_rubric(tmp_path, STARTS, title="HW 1", late={"per-day": "20%"}, overrides="late.csv")
     flags = "--out", "out", "--roster", "roster.csv", "--seed", "7"
-    done = referee("grade", "rubric.yml", "all.zip", *flags, "-j1", cwd=tmp_path)
+    done = referee("grade", "rubric.yml", "all.zip", *flags, "-j1", status=3, cwd=tmp_path)
     assert rows(tmp_path / "out/grades.csv")[3][-1] == "Extension: Agreed"
     assert "short seed" in done.stderr
-    assert "Handed in nothing: Absent" in done.stdout and "more than one: stranger" in done.stdout
+    assert "May have handed in: Absent" in done.stdout and "more than one: stranger" in done.stdout
     assert rows(tmp_path / "out/canvas.csv") == [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "HW 1"],
         ["Points Possible", "", "", "", "", "5"],
         ["Zoë", "417", "z1", "zoe", "A", "4"],
         ["Mate", "418", "m1", "mate", "A", "4"],
         ["Adder", "90210", "007", "ad", "B", "5"],
-        ["Absent", "3", "", "ab", "B", "0"],
+        ["Absent", "3", "", "ab", "B", ""],
         ["stranger", "5", "", "", "", "5"],
     ]
     assert [row[2] for row in rows(tmp_path / "out/moodle.csv")[1:]] == ["zoe", "mate", "ad", "ab"]
@@ -191,7 +191,7 @@ def test_from_a_canvas_download_to_its_uploads(tmp_path):
 def test_from_a_moodle_download_to_its_uploads(tmp_path):
     write(tmp_path, {"class/Ann_B_12_assignsubmission_file/run.sh": shell_bot()})
     write_rubric(tmp_path, STARTS)
-    grade(tmp_path)
+    grade(write(tmp_path, {"roster.csv": "name\nAnn_B\n"}), "roster.csv")
     assert rows(tmp_path / "out/moodle-worksheet.csv")[1][:3] == ["Participant 12", "Ann_B", "5"]
     with ZipFile(tmp_path / "out/feedback-moodle.zip") as returned:
         assert returned.namelist() == ["Ann B_12_assignsubmission_file_/feedback.html"]

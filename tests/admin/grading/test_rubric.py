@@ -21,7 +21,7 @@ def rubric():
 
 
 def overrides(path, rubric):
-    return read_overrides(path, rubric, join([], read_roster(FIXTURES / "roster.csv")))
+    return read_overrides(path, rubric, join([], read_roster(FIXTURES / "roster.csv").people))
 
 
 def test_the_fixture_and_the_example_read(rubric):

@@ -1,6 +1,7 @@
 """Gradescope's export: `submission_N` folders, and a YAML file that says whose they are."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import UTC
 from pathlib import Path
@@ -29,11 +30,17 @@ def read_gradescope(paths: Sequence[Path]) -> list[Handin]:
     handins.sort(key=lambda handin: (handin.order or 0, int(handin.name.partition("_")[2])))
     latest = {_identity(person): handin for handin in handins for person in handin.people}
     kept = []
+    earlier: dict[str, list[str]] = defaultdict(list)
     for handin in handins:
         people = tuple(person for person in handin.people if latest[_identity(person)] is handin)
         if people or not handin.people:
             name = " & ".join(person.name for person in people) or handin.name
-            kept.append(handin._replace(name=name, people=people))
+            kept.append(
+                handin._replace(name=name, people=people, left_out=tuple(earlier[handin.name]))
+            )
+        else:
+            later = latest[_identity(handin.people[0])]
+            earlier[later.name].append(f"{handin.name}, an earlier attempt")
     return kept
 
 

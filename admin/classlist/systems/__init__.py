@@ -1,0 +1,1 @@
+"""Each course system's bulk download, read as `Handin`s."""
