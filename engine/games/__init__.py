@@ -7,7 +7,10 @@ GAMES = {
     "hexwar": "referee.engine.games.hexwar.game:Hexwar",
     "chess": "referee.engine.games.chess.game:Chess",
     "othello": "referee.engine.games.othello:Othello",
+    "tron": "referee.engine.games.tron:Tron",
+    "dilemma": "referee.engine.games.dilemma:Dilemma",
     "2048": "referee.engine.games.twenty48:Twenty48",
+    "openspiel": "referee.engine.games.openspiel.game:OpenSpiel",
 }
 
 _HEXWAR_SECTION = re.compile(

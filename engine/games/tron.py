@@ -7,7 +7,6 @@ walls, and `.` is empty. A cycle that has crashed is a wall.
 import re
 from collections import Counter
 from collections.abc import Mapping
-from itertools import product
 from random import Random
 from string import ascii_lowercase
 
@@ -37,6 +36,10 @@ ILLEGAL = {"game-over": "the game is over"}
 
 def name_of(place: Place) -> str:
     return f"{ascii_lowercase[place[0]]}{place[1] + 1}"
+
+
+def places(size: int) -> list[Place]:
+    return [(x, y) for y in range(size) for x in range(size)]
 
 
 def around(place: Place) -> dict[str, Place]:
@@ -117,7 +120,7 @@ class Arena(SimultaneousState):
         return MoveNote(f"Go {move} to {name_of(to)}", {name_of(to): "to"}, [name_of(to)])
 
     def picture(self, seat: int | None = None) -> Picture:
-        cells = [Cell(name_of(place), *place) for place in product(range(self.size), repeat=2)]
+        cells = [Cell(name_of(place), *place) for place in places(self.size)]
         pieces = [
             Piece(name_of(place), "●" if unit.kind == "cycle" else "■", unit.kind, unit.side)
             for place, unit in self.census().board().items()
@@ -168,7 +171,6 @@ class Tron(BoardGame):
         return Arena(size, taken, {taken[at]: at for at in held if held[at].isupper()})
 
     def vocabulary(self) -> Vocabulary:
-        places = [(x, y) for x, y in product(range(self.settings["size"]), repeat=2)]
-        inside = set(places)
-        beside = {at: [to for to in around(at).values() if to in inside] for at in places}
+        inside = dict.fromkeys(places(self.settings["size"]))
+        beside = {at: [to for to in around(at).values() if to in inside] for at in inside}
         return Vocabulary(units=["cycle"], buildings=["wall"], neighbours=beside)

@@ -54,7 +54,7 @@ def test_epd_without_counters_starts_them_afresh():
     assert starts(f"{EPD}\n{EPD} bm e5;\n{EPD};") == [f"{EPD} 0 1"] * 3
 
 
-@pytest.mark.parametrize("name", [name for name in list_games() if name != "squadron"])
+@pytest.mark.parametrize("name", sorted(list_games().keys() - {"squadron", "openspiel"}))
 def test_every_board_game_reads_back_its_own_start(name):
     game = find_game(name).for_deal(0)
     position = game.start(game.seats[0], 0).position()

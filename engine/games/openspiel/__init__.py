@@ -1,0 +1,1 @@
+"""The games of OpenSpiel, as `openspiel/NAME`. They need the extra `openspiel`."""
