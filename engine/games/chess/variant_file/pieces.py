@@ -42,7 +42,9 @@ def is_neutral(node: YamlNode) -> bool:
 
 
 class PieceReader:
-    def __init__(self, nodes: dict[str, YamlNode], regions: RegionReader, from_screen: bool) -> None:
+    def __init__(
+        self, nodes: dict[str, YamlNode], regions: RegionReader, from_screen: bool
+    ) -> None:
         self._from_screen = from_screen
         self._nodes, self._lettering, self._regions = nodes, regions.lettering, regions
 
