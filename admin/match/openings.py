@@ -1,8 +1,5 @@
 """Start positions, from a book or from a few random moves."""
 
-from referee.engine.board import BoardGame
-from referee.engine.seeds import derive
-from referee.engine.steps import RANDOM_OPENING, is_writable, play_step, random_step
 import gzip
 import io
 import re
@@ -11,10 +8,13 @@ import zlib
 from pathlib import Path
 from random import Random
 
+from referee.engine.board import BoardGame
 from referee.engine.books import entries_in
 from referee.engine.files.errors import InputError, excerpt
 from referee.engine.files.text import Source, decode, plain_lines, read_bytes, text_source
 from referee.engine.game import Game
+from referee.engine.seeds import derive
+from referee.engine.steps import RANDOM_OPENING, is_writable, play_step, random_step
 from referee.proxy.bot import MIB
 
 MAX_OPENINGS_BYTES = 256 * MIB  # The largest of Stockfish's books has 2.6 million positions.

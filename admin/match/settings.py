@@ -1,18 +1,18 @@
 """Everything about a match but its players and its deal."""
 
-from referee.engine.board import BoardGame
-from referee.engine.steps import start_state
 import hashlib
 import json
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
+from referee.engine.board import BoardGame
 from referee.engine.files import units
 from referee.engine.files.text import Source
 from referee.engine.files.units import TimeControl
 from referee.engine.game import BUILT_IN, Game, GameSpec
 from referee.engine.game_files import game_digest, is_one_file
 from referee.engine.registry import make_game, plugin_at
+from referee.engine.steps import start_state
 from referee.proxy.bot import Limits, Tier
 
 

@@ -1,6 +1,5 @@
 """A whole contest for bots that connect from elsewhere, once for each match."""
 
-from referee.admin.contest.hosted.start import Start, wait_for_start
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 from referee.admin.contest.changes import as_begun, settle_seed
 from referee.admin.contest.entrants import Entrants
 from referee.admin.contest.hosted.scheduler import RemoteScheduler, has_absentee
+from referee.admin.contest.hosted.start import Start, wait_for_start
 from referee.admin.contest.hosted.tokens import load_tokens
 from referee.admin.contest.run import opening_notices
 from referee.admin.contest.setup import Contest

@@ -1,7 +1,5 @@
 """Seats remote bots: a match starts once all its players are waiting in the lobby."""
 
-from referee.admin.match.result import Result
-from referee.proxy.protocol.rules import DID_NOT_START
 import threading
 import time
 from collections import Counter
@@ -9,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from queue import SimpleQueue
 
+from referee.admin.match.result import Result
 from referee.admin.series.fixtures import Fixture
 from referee.admin.series.pools.pool import Pool, Reply, Task, attempt
 from referee.engine.files.units import format_duration
@@ -16,6 +15,7 @@ from referee.engine.seeds import derive
 from referee.proxy.bot import Bot
 from referee.proxy.players.lobby import Lobby
 from referee.proxy.players.player import Player
+from referee.proxy.protocol.rules import DID_NOT_START
 
 MOST_MATCHES = 16  # At once. They share this process, and remote bots are timed by the wall.
 _LOOK_AHEAD = 2000

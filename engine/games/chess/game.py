@@ -1,6 +1,5 @@
 """The game `chess`: a shipped variant, or a variant file of the user's."""
 
-from referee.engine.revisions import as_in_revision
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeGuard
 
@@ -21,6 +20,7 @@ from referee.engine.games.chess.variant_file.compiler import KEYS, read_variant
 from referee.engine.games.chess.variant_file.options import CLOCKS, declared_options, with_settings
 from referee.engine.games.chess.variant_file.shuffle import read_shuffle, shuffled
 from referee.engine.options import read_options
+from referee.engine.revisions import as_in_revision
 
 # What other chess programs take for granted, in UCI and in PGN.
 STANDARD = "chess"  # The variant that needs no name.

@@ -68,7 +68,9 @@ def serve(
         given = {"seed": seed, "time": time, "startup": startup, "position": position}
         paths = {"options": flags.parse_options(option), "triggers": triggers}
         contest = read_contest(Path(game), given | paths)
-        hosting = Hosting(host, port, players, tokens, wait or "5min", read_start(start, quorum), reopen)
+        hosting = Hosting(
+            host, port, players, tokens, wait or "5min", read_start(start, quorum), reopen
+        )
         with resumable() as reporter:
             host_contest(contest, out, hosting, reporter)
         finish(contest, out, as_json)

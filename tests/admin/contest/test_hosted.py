@@ -1,4 +1,3 @@
-from referee.admin.contest.hosted.start import read_start
 import csv
 import json
 import os
@@ -15,6 +14,7 @@ import pytest
 
 from referee import read_standings
 from referee.admin.contest.hosted.run import Hosting, host_contest
+from referee.admin.contest.hosted.start import read_start
 from referee.admin.contest.hosted.tokens import load_tokens
 from referee.admin.contest.setup import read_contest
 from referee.admin.contest.store.results import Results
