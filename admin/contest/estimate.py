@@ -2,7 +2,7 @@
 
 from contextlib import nullcontext
 from functools import partial
-from itertools import cycle, islice
+from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,9 +50,10 @@ def estimate(
             reporter.notice(notice)
         schedule = contest.format(bots, fresh_seed(), file.rounds, absent)
         tables = shuffled([deal.table for deal in schedule.next_batch([])], fresh_seed())
+        seeds = [fresh_seed() for _ in range(_SAMPLES)]
         samples = [
-            Fixture(0, 0, contest.at_opening(0), tuple(bots[name] for name in table), fresh_seed())
-            for table in islice(cycle(tables), _SAMPLES)
+            Fixture(0, 0, contest.at_opening(0, seed), tuple(bots[name] for name in table), seed)
+            for table, seed in zip(cycle(tables), seeds)
         ]
         pace = measure_pace(workers.local, partial(play_fixture, keep=archive), samples)
     if not pace.samples:

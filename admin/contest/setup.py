@@ -1,6 +1,6 @@
 """A contest's file, read and checked before any bot starts."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,9 +9,10 @@ from typing import Any
 from referee.admin.contest.file import Budget, ContestFile
 from referee.admin.contest.formats import FORMATS, Format, Plan, make_format
 from referee.admin.match.config import read_builder, read_game, read_settings, read_tier
-from referee.admin.match.openings import MAX_OPENINGS_BYTES, read_openings
+from referee.admin.match.openings import RANDOM
 from referee.admin.match.settings import MatchSettings, short_digest, usual_seats
 from referee.admin.progress import counted
+from referee.admin.series.starts import Starts
 from referee.engine.files.config_file import Config, read_config
 from referee.engine.files.errors import excerpt, suggest
 from referee.engine.files.text import read_source
@@ -30,7 +31,7 @@ class Contest:
     game: Game
     settings: MatchSettings
     sides: tuple[int, ...]
-    openings: Sequence[str]
+    starts: Starts
     budget: Budget
     rank_by: Measure
     listed_by_file: bool = False  # Begun by version 1.0, which did not read a class list.
@@ -91,11 +92,8 @@ class Contest:
         each, cap = self.matches_a_deal(len(schedule.entrants)), self.budget.matches
         return min(schedule.matches(), cap - cap % each) if cap else schedule.matches()
 
-    def at_opening(self, turn: int) -> MatchSettings:
-        """The openings are taken in turn, and begin again after the last."""
-        if not self.openings:
-            return self.settings
-        return self.settings._replace(position=self.openings[turn % len(self.openings)])
+    def at_opening(self, turn: int, seed: int) -> MatchSettings:
+        return self.starts.for_deal(self.settings, len(self.sides), turn, seed)
 
     def description(self) -> dict[str, Any]:
         """All that decides the results but the players and the seed, however it was spelt."""
@@ -109,7 +107,7 @@ class Contest:
             "budget": file.budget,
             "challengers": sorted(file.challengers),
             "seeding": list(file.seeding),
-            "openings": short_digest("\n".join(self.openings)),
+            "openings": RANDOM if self.starts.random else short_digest("\n".join(self.starts.book)),
             "sandbox": file.sandbox,
             "environment": short_digest(self._environment_text()),
         }
@@ -131,10 +129,7 @@ def read_contest(path: Path, flags: Mapping[str, Any] | None = None) -> Contest:
     budget = Budget.parse(file.budget)
     if budget.matches is not None and budget.matches < seats:
         raise config.error(("budget",), _TOO_SMALL.format(seats))
-    openings: Sequence[str] = ()
-    if file.openings:
-        with config.at("openings"):
-            source = read_source(config.path(file.openings), MAX_OPENINGS_BYTES)
-            openings = read_openings(source, game, seats)
+    with config.at("openings"):
+        starts = Starts.read(config.path(file.openings) if file.openings else None, game, seats)
     rank_by = file.rank_by or default_measure(game, seats)
-    return Contest(config, game, settings, tuple(game.sides(seats)), openings, budget, rank_by)
+    return Contest(config, game, settings, tuple(game.sides(seats)), starts, budget, rank_by)

@@ -133,7 +133,7 @@ class Tournament:
 
     def _opening_turns(self, deals: Sequence[Deal]) -> Iterator[int]:
         """Each new table starts one opening further on, and takes the next for each deal."""
-        if not self._contest.openings:
+        if not self._contest.starts.book:
             yield from repeat(0)
         turns: dict[tuple[str, ...], int] = {}
 
@@ -168,10 +168,10 @@ class Tournament:
                 if not owed and self._exhausted(begun):
                     continue
                 begun, last_begun = begun + 1, max(last_begun, pending.deal.number)
-            settings = self._contest.at_opening(pending.opening)
             seatings = rotations(pending.deal.table, self._contest.sides)
             own = self._deal_seed(pending.deal)
             seed = derive(self._seed, "deal", pending.deal.number) if self._contest.solo else own
+            settings = self._contest.at_opening(pending.opening, seed)
             again: tuple[str | int, ...] = ("again", pending.reopened) if pending.reopened else ()
             # A remote bot has seen the cards even of a match that an earlier run cut short.
             again += ("run", self._run) if self._remote else ()

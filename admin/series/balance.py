@@ -2,21 +2,25 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from referee.admin.match.log import Log
-from referee.admin.match.result import DRAW
+from referee.admin.match.result import DRAW, VICTORY
 from referee.admin.match.settings import MatchSettings
 from referee.admin.progress import Progress, Reporter
 from referee.admin.series.fixtures import Fixture, play_series, tally
 from referee.admin.series.pools.pool import Pool
-from referee.admin.series.statistics import Interval, mean, win_share
+from referee.admin.series.statistics import Interval, mean, mean_score, win_share
 from referee.engine.files.errors import RefereeError
+from referee.engine.game import Game
+from referee.engine.kinds import can_be_lost, default_measure
 from referee.engine.registry import make_game
 from referee.engine.seeds import derive
 from referee.proxy.bot import Bot
+from referee.proxy.protocol.dialects import dialect_for
 
-FIGURES = ("first_player", "draws", "length")
+FIGURES = ("first_player", "draws", "length", "score", "score_lead")
 
 
 class Sample(NamedTuple):
@@ -27,6 +31,8 @@ class Sample(NamedTuple):
     turns: int
     foul: str | None  # The first rule broken, if any.
     course: int  # Equal for matches with the same start and moves.
+    score: float = 0  # The mean of all seats.
+    score_lead: float = 0  # The first mover's score, less the mean of its opponents'.
 
 
 class Balance(NamedTuple):
@@ -95,6 +101,14 @@ def measure_balance(
     ]
 
 
+def telling_figures(game: Game, seats: int) -> list[str]:
+    """Those of FIGURES that say something about this game."""
+    if len(set(game.sides(seats))) == 1:
+        return ["score", *(["first_player"] if can_be_lost(game, seats) else []), "length"]
+    scores = ["score", "score_lead"] if default_measure(game, seats) == "score" else []
+    return [*scores, "first_player", "draws", "length"]
+
+
 def summarise(label: str, sides: int, samples: Sequence[Sample], errors: Sequence[str]) -> Balance:
     clean = [sample for sample in samples if not sample.foul]
     figures = {}
@@ -103,7 +117,9 @@ def summarise(label: str, sides: int, samples: Sequence[Sample], errors: Sequenc
         draws = win_share([sample.drawn] for sample in clean)
         length = mean([sample.turns for sample in clean])
         length = length._replace(low=max(0.0, length.low))
-        figures = dict(zip(FIGURES, (first, draws, length), strict=True))
+        score = mean_score([sample.score for sample in clean])
+        lead = mean_score([sample.score_lead for sample in clean])
+        figures = dict(zip(FIGURES, (first, draws, length, score, lead), strict=True))
     fouls = Counter(sample.foul for sample in samples if sample.foul)
     distinct = len({sample.course for sample in clean})
     return Balance(label, 1 / sides, len(clean), distinct, fouls, errors, figures)
@@ -112,16 +128,20 @@ def summarise(label: str, sides: int, samples: Sequence[Sample], errors: Sequenc
 def _sample(log: Log) -> Sample:
     players, seed = log.result.players, log.result.seed
     game = make_game(log.settings.game).for_deal(seed)
-    start = game.start(len(players), seed, log.settings.position)
+    start = dialect_for(game).session(len(players), seed, log.settings.position).state
+    first = players[start.to_move()]
     leaders = {player.side for player in players if player.rank == 1}
+    others = [player.score for player in players if player.side != first.side]
     fouls = sorted((player.foul.turn, player.foul.rule) for player in players if player.foul)
     said = [message for answer in log.answers if answer.turn for message in answer.said]
     return Sample(
-        first_player=(players[start.to_move()].side in leaders) / len(leaders),
+        first_player=(first.side in leaders) / len(leaders) if others else first.outcome == VICTORY,
         drawn=any(player.outcome == DRAW for player in players),
         turns=log.result.turns,
         foul=fouls[0][1] if fouls else None,
         course=derive(0, start.position(), repr(said)),
+        score=fmean(player.score for player in players),
+        score_lead=first.score - fmean(others) if others else 0,
     )
 
 

@@ -1,8 +1,10 @@
 """A sequential test of one bot against another, fed one deal at a time."""
 
 import math
+from abc import ABC, abstractmethod
 from collections import Counter
 from functools import lru_cache
+from statistics import NormalDist
 
 from scipy.optimize import brentq
 
@@ -14,27 +16,19 @@ ACCEPT = math.log((1 - ERROR_RATE) / (ERROR_RATE / 2))
 REJECT = math.log(ERROR_RATE / (1 - ERROR_RATE / 2))
 
 
-class SequentialTest:
-    """Two generalised SPRTs: equal against `margin` Elo better, and against as much worse.
-
-    Nothing is assumed of a deal's score but that it lies from 0 to 1, so draws, luck that the
-    rotations cancel and bots that always play alike need no special care.
-    """
+class _TwoWayTest(ABC):
+    """Two generalised SPRTs: equal against `margin` Elo better, and against as much worse."""
 
     def __init__(self, margin: float) -> None:
-        self._scores: Counter[float] = Counter()
         self._open = {"better": expected_share(margin), "worse": expected_share(-margin)}
         self.verdict: str | None = None  # better, worse or equal, once it is decided.
 
-    def add(self, score: float) -> None:
-        """`score` is the first bot's mean over the rotations of one deal."""
+    def add(self, deal: float) -> None:
         if self.verdict:
             return
-        self._scores[score] += 1
-        scores = tuple(self._scores.items())
-        if_equal = _misfit(scores, 0.5)
+        self._record(deal)
         for claim, share in list(self._open.items()):
-            log_ratio = if_equal - _misfit(scores, share)
+            log_ratio = self._log_ratio(share)
             if log_ratio >= ACCEPT:
                 self.verdict = claim
                 return
@@ -42,6 +36,56 @@ class SequentialTest:
                 del self._open[claim]
         if not self._open:
             self.verdict = "equal"
+
+    @abstractmethod
+    def _record(self, deal: float) -> None: ...
+
+    @abstractmethod
+    def _log_ratio(self, share: float) -> float:
+        """Of the likelihood if the first bot wins this share, to that if the two are equal."""
+
+
+class SequentialTest(_TwoWayTest):
+    """For wins. A deal is the first bot's mean result over its rotations.
+
+    Nothing is assumed of that but that it lies from 0 to 1, so draws, luck that the rotations
+    cancel and bots that always play alike need no special care.
+    """
+
+    def __init__(self, margin: float) -> None:
+        super().__init__(margin)
+        self._scores: Counter[float] = Counter()
+
+    def _record(self, deal: float) -> None:
+        self._scores[deal] += 1
+
+    def _log_ratio(self, share: float) -> float:
+        scores = tuple(self._scores.items())
+        return _misfit(scores, 0.5) - _misfit(scores, share)
+
+
+class SequentialScoreTest(_TwoWayTest):
+    """For scores, of any scale: a sequential t-test. A deal is the first bot's lead in it.
+
+    A share stands for the mean lead, in standard deviations, at which a normal lead is above zero
+    that often.
+    """
+
+    _deals, _total, _squares = 0, 0.0, 0.0
+
+    def _record(self, deal: float) -> None:
+        self._deals += 1
+        self._total += deal
+        self._squares += deal**2
+
+    def _log_ratio(self, share: float) -> float:
+        lead = NormalDist().inv_cdf(share)
+        # Bots that have never differed speak against a lead either way.
+        agreement = -abs(lead)
+        if self._squares:
+            agreement = lead * self._total / math.sqrt(self._deals * self._squares)
+        scale = (agreement + math.hypot(agreement, 2)) / 2  # The likeliest, given this lead.
+        return self._deals * (math.log(scale) + (agreement * scale - lead**2) / 2)
 
 
 @lru_cache(maxsize=2**14)  # Simulations of many tests meet the same tallies again and again.

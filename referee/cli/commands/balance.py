@@ -36,8 +36,8 @@ def balance(
     cluster: flags.Cluster = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Measure first-player advantage, draws and length, by self-play under sets of options."""
-    from referee.admin.series.balance import measure_balance
+    """Measure first-player advantage, draws, length and scores under sets of options."""
+    from referee.admin.series.balance import measure_balance, telling_figures
     from referee.admin.series.workers import Workers
     from referee.cli.output.balance import show_balance, warn_of_doubts
     from referee.cli.output.progress import terminal
@@ -64,7 +64,9 @@ def balance(
         rows = [each.to_json(balances[0]) for each in balances]
         print_json({"game": name, "bot": player.name, "seats": seats, "seed": seed, "sets": rows})
     else:
-        show_balance(balances, f"{name}, seed {seed}: {player.name} in all {seats} seats.")
+        where = f"in all {seats} seats" if seats > 1 else "alone"
+        title = f"{name}, seed {seed}: {player.name} {where}."
+        show_balance(balances, title, telling_figures(games[0][1], seats))
 
 
 def _pairs(text: str) -> list[str]:

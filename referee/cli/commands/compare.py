@@ -1,7 +1,7 @@
 """Two bots, head to head."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
@@ -21,7 +21,12 @@ Margin = Annotated[
 ]
 MaxMatches = Annotated[int, Option("--max-matches", min=1, help="Stop undecided after this many.")]
 Openings = Annotated[
-    Path | None, Option("--openings", metavar="FILE", help="Start positions, one a line.")
+    Path | None,
+    Option("--openings", metavar="FILE", help="A book of start positions, or `random`."),
+]
+RankBy = Annotated[
+    Literal["score", "wins"] | None,
+    Option("--rank-by", case_sensitive=False, help="Default: what the game is played for."),
 ]
 
 _VERDICTS = {
@@ -41,6 +46,7 @@ def compare(
     margin: Margin = 50,
     max_matches: MaxMatches = 2000,
     openings: Openings = None,
+    rank_by: RankBy = None,
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
     seed: flags.Seed = None,
@@ -48,12 +54,11 @@ def compare(
     as_json: flags.Json = False,
 ) -> None:
     """Is the first bot better than the second? Play until a sequential test decides."""
-    from referee.admin.match.openings import MAX_OPENINGS_BYTES, read_openings
     from referee.admin.series.compare import compare, fewest_seats
+    from referee.admin.series.starts import Starts
     from referee.admin.series.workers import Workers
     from referee.cli.output.progress import terminal
     from referee.engine.files.errors import InputError
-    from referee.engine.files.text import read_source
     from referee.engine.seeds import seed_or_fresh
 
     if openings and given.position is not None:
@@ -61,8 +66,7 @@ def compare(
     rules = open_game(game, option)
     seats = fewest_seats(rules)
     settings = given.settings(rules, seats)
-    source = read_source(openings, MAX_OPENINGS_BYTES) if openings else None
-    starts = read_openings(source, rules, seats) if source else ()
+    starts = Starts.read(openings, rules, seats)
     bots = given.bots([first, second])
     with Workers(jobs, cluster, terminal()) as workers:
         comparison = compare(
@@ -74,13 +78,14 @@ def compare(
             seed=seed_or_fresh(seed),
             margin=margin,
             max_matches=max_matches,
-            openings=starts,
+            starts=starts,
+            rank_by=rank_by,
         )
     if comparison.errors:
         count, error = len(comparison.errors), comparison.errors[0]
         warn(f"warning: deals left out for a failure that was no bot's: {count}. First: {error}")
     if comparison.repetitive:
-        warn("warning: every deal went the same way. Vary the start with --openings FILE.")
+        warn("warning: every deal went the same way. Vary the start with --openings random.")
     if as_json:
         print_json(comparison.to_json())
     else:
@@ -88,16 +93,35 @@ def compare(
 
 
 def _show(comparison: "Comparison") -> None:
-    facts, (share, low, high) = comparison.to_json(), comparison.share
-    elo = {key: "no limit" if lead is None else f"{lead:+}" for key, lead in facts["elo"].items()}
+    facts = comparison.to_json()
     say(_VERDICTS[comparison.verdict].format(*comparison.names, comparison.margin) + "\n")
     say(f"Matches  {facts['matches']:,} on {counted(facts['deals'], 'deal')}, seed {facts['seed']}")
     say(f"Record   {facts['wins']} won, {facts['draws']} drawn, {facts['losses']} lost")
-    say(f"Score    {share:.1%} (95% interval: {low:.1%} to {high:.1%})")
-    if 0 < share < 1:
-        say(f"Elo      {elo['value']} (95% interval: {elo['low']} to {elo['high']})")
+    (_show_scores if comparison.rule else _show_share)(comparison)
     for foul in comparison.fouls.values():
         matches = counted(foul.matches, "match")
         say(f"\n{foul.name}: {foul.kind} ({foul.rule}) in {matches}")
         say("  " + foul.message.replace("\n", "\n  "))
         say(f"  First with seed {foul.seed}, seated {', '.join(foul.seating)}")
+
+
+def _show_share(comparison: "Comparison") -> None:
+    share, low, high = comparison.share
+    say(f"Score    {share:.1%} (95% interval: {low:.1%} to {high:.1%})")
+    if 0 < share < 1:
+        leads = comparison.to_json()["elo"].items()
+        elo = {key: "no limit" if lead is None else f"{lead:+}" for key, lead in leads}
+        say(f"Elo      {elo['value']} (95% interval: {elo['low']} to {elo['high']})")
+
+
+def _show_scores(comparison: "Comparison") -> None:
+    from referee.admin.series.scores import score_format
+    from referee.admin.series.statistics import FEW_DEALS
+
+    figures, deals = comparison.scores(), len(comparison.deals)
+    form = score_format(figure.value for figure in figures)
+    kind = "rough 95% interval" if deals < FEW_DEALS else "95% interval"
+    labels = *(f"Score    {name}: " for name in comparison.names), "Lead     "
+    for label, (value, low, high) in zip(labels, figures, strict=True):
+        bounds = f" ({kind}: {low:{form}} to {high:{form}})" if deals > 1 else ""
+        say(f"{label}{value:{form}}{bounds}")

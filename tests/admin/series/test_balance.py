@@ -38,7 +38,7 @@ def test_intervals_hold_the_truth_about_95_times_in_100():
     chance, held, trials = Random(1), [0] * 4, 400
     for _ in range(trials):
         base, other = simulated(chance, 0.5, 0.2), simulated(chance, 0.3, 0.2)
-        estimates = [*base.figures.values(), other.change_from(base)["first_player"]]
+        estimates = [*list(base.figures.values())[:3], other.change_from(base)["first_player"]]
         for index, truth in enumerate([0.6, 0.2, 50, -0.2]):
             held[index] += estimates[index].low <= truth <= estimates[index].high
     assert all(0.92 <= count / trials <= 0.985 for count in held), held
