@@ -1,18 +1,26 @@
-"""How long grading will take, from a few sample jobs of each check. Nothing is stored."""
+"""A dry run: how long grading will take, how much luck it leaves, and the rubric's floor.
 
-from collections.abc import Iterator, Sequence
+It goes by a few sample jobs of each check. Nothing is stored.
+"""
+
+import math
+import time
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from referee.admin.grading.checks.base import Check
+from referee.admin.grading.checks.matches.base import MatchCheck
+from referee.admin.grading.floor import Floor, floor_works, grade_floor
 from referee.admin.grading.marks import Ungraded
 from referee.admin.grading.overrides import read_overrides
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.run import KIND, Lists, master_seed, open_class, settle_lists
-from referee.admin.grading.scheduler import Job, perform
-from referee.admin.grading.work import BOT, Work, prepare_all
-from referee.admin.series.estimate import measure_pace
+from referee.admin.grading.scheduler import Job, Scheduler, perform, standing_result
+from referee.admin.grading.work import BOT, Work, prepare_class
+from referee.admin.series.estimate import Pace, measure_pace
 from referee.admin.series.pools.pool import Pool
 from referee.admin.series.store.database import Database, has_store
 from referee.admin.series.store.jobs import Jobs
@@ -21,13 +29,30 @@ from referee.engine.seeds import shuffled
 
 _SAMPLES = 12
 _JOBS_PER_SAMPLE = 10  # So that the estimate costs far less than the run.
+_BOTS_FOR_SCATTER = 3
+_SECONDS_FOR_PLAY = 120  # For the floor and the scatter of scores, as reference bots may be slow.
+_USUAL_PRECISION = 2.0
+
+
+class Luck(NamedTuple):
+    """In a check's points, either way, for a bot whose mark has the widest interval."""
+
+    matches: int
+    points: float  # After `matches`, which is what remains without `precision`.
+    precision: float
+    asked: bool  # If not, `precision` is our example.
+    matches_needed: int  # By one bot, to reach it.
+    hours_needed: float  # By the class.
+    most_matches: int
+    points_left: float  # After as many of the matches needed as are allowed.
 
 
 class CheckEstimate(NamedTuple):
     name: str
     trials: int  # Still to run.
-    most_trials: int  # If every bot is close to the line.
+    most_trials: int  # If every bot needs extra matches.
     seconds_each: float
+    luck: Luck | None = None
 
 
 class GradingEstimate(NamedTuple):
@@ -37,6 +62,14 @@ class GradingEstimate(NamedTuple):
     most_hours: float
     checks: Sequence[CheckEstimate]
     notices: Sequence[str]
+    floor: Sequence[Floor] = ()
+
+
+class _Left(NamedTuple):
+    """Where one submission stands in one check."""
+
+    done: int
+    jobs: Sequence[Job]  # What it would run next.
 
 
 def estimate(
@@ -47,44 +80,109 @@ def estimate(
         group = stack.enter_context(open_class(rubric.course, submissions, out, lists))
         if lists.overrides:
             read_overrides(lists.overrides, rubric, group)
-        database = None
-        if out and has_store(out):
-            database = stack.enter_context(Database(out, KIND))
-        stack.enter_context(workers)
-        seed, pool = master_seed(rubric, database), workers.local
-        works = prepare_all(group.handins, rubric.course.builder, rubric.programs(), workers)
-        rows, silent = [], _not_registering(rubric, works, pool)
-        hours = most_hours = 0.0
-        for check in rubric.checks:
-            tried = [w for w in works if check.program != BOT or w.handin.name not in silent]
-            due = {job.key: job for work in tried for job in _first_jobs(check, work, seed)}
-            left = [job for key, job in due.items() if not (database and Jobs(database).get(key))]
-            most = round(len(left) * check.most_batches())
-            samples = shuffled(left, 0)[: min(_SAMPLES, 1 + len(left) // _JOBS_PER_SAMPLE)]
-            pace = measure_pace(pool, perform, samples)
-            hours += pace.hours(len(left), pool.size)
-            most_hours += pace.hours(most, pool.size)
-            rows.append(CheckEstimate(check.name, len(left), most, pace.seconds))
+        database = stack.enter_context(Database(out, KIND)) if out and has_store(out) else None
+        seed, pool = master_seed(rubric, database), stack.enter_context(workers).local
+        works = prepare_class(group, rubric.course.builder, rubric.programs(), workers)
+        silent = _not_registering(rubric, works, pool)
+        players = [work for work in works if work.handin.name not in silent]
+        floor, scatters = _play_a_little(rubric, players, seed, workers)
+        rows, store = [], Jobs(database) if database else None
+        for check, scatter in zip(rubric.checks, scatters, strict=True):
+            tried = players if check.program == BOT else works
+            left = [each for work in tried if (each := _left(check, work, seed, store))]
+            rows.append(_estimate_check(check, left, scatter, pool))
     unheard = [f"Did not register: {'; '.join(silent)}"] if silent else []
     notices = [*group.notices, *unheard, *rubric.warnings()]
-    rounded = round(hours, 6), round(most_hours, 6)
-    return GradingEstimate(len(works), pool.size, *rounded, rows, notices)
+    seconds = [(row.trials * row.seconds_each, row.most_trials * row.seconds_each) for row in rows]
+    hours, most = (round(sum(each) / pool.size / 3600, 6) for each in zip(*seconds, strict=True))
+    return GradingEstimate(len(works), pool.size, hours, most, rows, notices, floor)
+
+
+def _play_a_little(
+    rubric: Rubric, players: Sequence[Work], seed: int, workers: Workers
+) -> tuple[list[Floor], list[float | None]]:
+    """The floor, and for each check the luck of one match."""
+    with (
+        TemporaryDirectory(prefix="referee-dry-run-") as folder,
+        Database(Path(folder), KIND, write=True) as database,
+    ):
+        works = floor_works(rubric, Path(folder), workers)
+        deadline = time.monotonic() + _SECONDS_FOR_PLAY
+        with rubric.course.scheduler(works, workers, database, deadline) as scheduler:
+            floor = grade_floor(rubric, works, seed, scheduler)
+            bots = [works[0], *shuffled(players, 0)]
+            return floor, [_scatter(check, bots, seed, scheduler) for check in rubric.checks]
+
+
+def _scatter(
+    check: Check[Any], works: Sequence[Work], seed: int, scheduler: Scheduler
+) -> float | None:
+    if not isinstance(check, MatchCheck):
+        return None
+    built = [work for work in works if _is_built(check, work)][: 1 + _BOTS_FOR_SCATTER]
+    found = scheduler.drive([check.luck_of_one_match(work, seed) for work in built])
+    return max((x for x in found if isinstance(x, float) and math.isfinite(x)), default=None)
+
+
+def _left(check: Check[Any], work: Work, seed: int, store: Jobs | None) -> _Left | None:
+    """Follows the check through the stored results. None if they finish it."""
+    if not _is_built(check, work):
+        return None
+    steps, done = check.judge(work, seed), 0
+    with suppress(StopIteration, Ungraded):
+        jobs = next(steps)
+        while True:
+            stored = [store and standing_result(store, job) for job in jobs]
+            if due := [job for job, result in zip(jobs, stored, strict=True) if not result]:
+                return _Left(done + len(jobs) - len(due), due)
+            done += len(jobs)
+            jobs = steps.send([result for result in stored if result])
+    return None
+
+
+def _estimate_check(
+    check: Check[Any], left: Sequence[_Left], scatter: float | None, pool: Pool
+) -> CheckEstimate:
+    distinct = list({each.jobs[0].key: each for each in left}.values())  # Twins share their jobs.
+    due = list({job.key: job for each in distinct for job in each.jobs}.values())
+    samples = shuffled(due, 0)[: min(_SAMPLES, 1 + len(due) // _JOBS_PER_SAMPLE)]
+    pace = measure_pace(pool, perform, samples)
+    if not isinstance(check, MatchCheck):
+        return CheckEstimate(check.name, len(due), len(due), pace.seconds)
+    luck = None if scatter is None else _luck(check, scatter, distinct, pace, pool)
+    most = check.most_matches()
+    if luck and luck.asked:
+        most = min(most, luck.matches_needed)
+    trials = sum(max(len(each.jobs), most - each.done) for each in distinct)
+    return CheckEstimate(check.name, len(due), trials, pace.seconds, luck)
+
+
+def _luck(
+    check: MatchCheck[Any], scatter: float, left: Sequence[_Left], pace: Pace, pool: Pool
+) -> Luck:
+    def after(matches: int) -> float:
+        return round(min(check.points, scatter / math.sqrt(matches)), 2)
+
+    first, asked, most = check.options.matches, check.options.precision, check.most_matches()
+    precision = asked or _USUAL_PRECISION
+    needed = max(first, math.ceil((scatter / precision) ** 2) if precision < check.points else 0)
+    hours = round(pace.hours(sum(max(0, needed - each.done) for each in left), pool.size), 6)
+    remains = after(min(needed, most) if asked else first)
+    return Luck(first, after(first), precision, bool(asked), needed, hours, most, remains)
+
+
+def _is_built(check: Check[Any], work: Work) -> bool:
+    with suppress(Ungraded):
+        return not check.unbuilt(work)
+    return False
 
 
 def _not_registering(rubric: Rubric, works: Sequence[Work], pool: Pool) -> list[str]:
     """They will play nothing, and one sample of their waiting would swamp the rest."""
     check = next((check for check in rubric.checks if check.program == BOT), None)
-    starts = []
-    for work in works:
-        with suppress(Ungraded):
-            if check and not check.unbuilt(work):
-                starts.append((work.handin.name, check.start_job(work)))
+    if not check:
+        return []
+    starts = [(w.handin.name, check.start_job(w)) for w in works if _is_built(check, w)]
     ended = pool.run(perform, (job for _, job in starts))
     failed = {done.job.key for done in ended if done.value and done.value.result["foul"]}
     return [name for name, job in starts if job.key in failed]
-
-
-def _first_jobs(check: Check[Any], work: Work, seed: int) -> Iterator[Job]:
-    with suppress(Ungraded):
-        if not check.unbuilt(work):
-            yield from check.jobs(work, seed)

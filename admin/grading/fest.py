@@ -9,7 +9,7 @@ from typing import NamedTuple
 from referee.admin.cases.tester import unfit_for_testers
 from referee.admin.classlist.join import Class
 from referee.admin.grading.checks.base import Course
-from referee.admin.grading.checks.cases import tester_job
+from referee.admin.grading.checks.tester import tester_job
 from referee.admin.grading.exports.feedback import render
 from referee.admin.grading.own_cases import case_files, read_own_cases
 from referee.admin.grading.rubric_file import FestOptions, SuiteOptions, TesterOptions

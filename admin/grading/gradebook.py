@@ -88,6 +88,7 @@ class Gradebook(NamedTuple):
     jobs_run: int = 0
     roster: Roster = Roster()
     changed_at: Mapping[str, str] = {}  # By student: when a regrade last changed the total.
+    starved: int = 0  # Matches in which the host took much of the thinking time.
 
     def ungraded(self) -> dict[str, list[str]]:
         """The names of those who have no total, by each cause."""
@@ -121,6 +122,7 @@ class Gradebook(NamedTuple):
             "points": self.rubric.points,
             "sandbox": self.rubric.course.builder.tier,
             "jobs_run": self.jobs_run,
+            "starved": self.starved,
             "grades": [self._grade_json(grade) for grade in self.grades],
             "notices": list(self.notices),
             "changes": list(self.changes or ()),

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path, PurePath
 
+from referee.admin.grading.handed_environment import FILE as ENVIRONMENT
 from referee.admin.grading.marks import Reproduction, StoredLog
 from referee.admin.grading.rubric_file import CheckOptions
 from referee.admin.match.settings import Default, MatchSettings
@@ -21,35 +22,42 @@ _Content = str | bytes | StoredLog
 
 
 class Handout:
-    """For one check. All its files lie in `folder`."""
+    """For one check. All its files lie in `folder`, but for those of the environment."""
 
     def __init__(
-        self, folder: str, options: CheckOptions, game: Game, settings: MatchSettings
+        self,
+        folder: str,
+        options: CheckOptions,
+        game: Game,
+        settings: MatchSettings,
+        environment: Mapping[str, str | bytes],
     ) -> None:
         self.folder, self._options, self._game, self._settings = folder, options, game, settings
+        self._environment, self.is_private = environment, has_private_data(game.spec)
         self._plugin, self._why_not = _files_to_hand_out(game)
         self._rules: dict[str, str] = {}
         if rules := game.spec.rules:
             name = unused_name(f"rules{PurePath(rules.name).suffix}", self._plugin, "{1}-{0}")
             self._rules[name] = rules.text
 
-    def play(self, bots: Sequence[str], seed: int) -> Reproduction:
+    def play(self, bots: Sequence[str], seed: int, position: str | None = None) -> Reproduction:
         settings, files = self._settings, self._placed(self._plugin | self._rules)
         words = ["play", self._game_name(f"{self.folder}/"), *bots, "--seed", str(seed)]
         for key, value in self._game_options(f"{self.folder}/").items():
             words += ["-o", f"{key}={value}"]
-        if settings.position:
-            words += ["--position", settings.position]
+        if position := position or settings.position:
+            words += ["--position", position]
         if settings.triggers:
             name = f"{self.folder}/{file_stem(PurePath(settings.triggers.name).stem)}.scm"
             files[name] = settings.triggers.text
             words += ["--triggers", name]
-        return self._offer("Play it again", _line([*words, *self._limit_flags()]), files)
+        line = _line([*words, *self._running_flags()])
+        return self._offer("Play it again", line, {**files, **self._environment})
 
     def test(self, name: str, case: str, bot: str, seed: int = 0) -> Reproduction:
         words = ["test", f"{self.folder}/{name}", "--player", bot, *self._game_flag()]
-        words += [*(("--seed", str(seed)) if seed else ()), *self._limit_flags()]
-        files = self._placed(self._plugin | {name: case})
+        words += [*(("--seed", str(seed)) if seed else ()), *self._running_flags()]
+        files = {**self._placed(self._plugin | {name: case}), **self._environment}
         return self._offer("Put your bot in that situation", _line(words), files)
 
     def report(self, name: str, log: StoredLog) -> Reproduction:
@@ -59,7 +67,12 @@ class Handout:
         return self._offer("Confirm its log, and make a page to watch it on", line, files)
 
     def recheck(
-        self, name: str, keys: Mapping[str, object], files: Mapping[str, str], work: str
+        self,
+        name: str,
+        keys: Mapping[str, object],
+        files: Mapping[str, str],
+        work: str,
+        top: Mapping[str, object] | None = None,
     ) -> Reproduction:
         """`referee check` on a rubric that holds this check alone, with `keys` as its own."""
         import yaml
@@ -69,12 +82,15 @@ class Handout:
             "game": self._game_name(""),
             "options": self._game_options(""),
             **self._limits(),
+            **({"environment": f"../{ENVIRONMENT}"} if self._environment else {}),
+            **(top or {}),
             "checks": [check | dict(keys)],
         }
         text = yaml.safe_dump(rubric, sort_keys=False, allow_unicode=True)
         name = unused_name(name, self._plugin, "{1}-{0}")
         placed = self._placed({**self._plugin, **self._rules, **files, name: text})
-        return self._offer("Run it again", _line(["check", f"{self.folder}/{name}", work]), placed)
+        line = _line(["check", f"{self.folder}/{name}", work])
+        return self._offer("Run it again", line, {**placed, **self._environment})
 
     def _offer(self, purpose: str, line: str, files: Mapping[str, _Content]) -> Reproduction:
         if self._why_not:
@@ -100,12 +116,13 @@ class Handout:
         return ["--game", self._game_name(f"{self.folder}/")] if self._game.spec.plugin else []
 
     def _limits(self) -> dict[str, str]:
-        given = {"startup": self._options.startup, "memory": self._options.memory}
+        given = {key: getattr(self._options, key) for key in ("startup", "memory", "scratch")}
         changed = {key: value for key, value in given.items() if value != getattr(Default, key)}
         return {"time": str(self._settings.time), **changed}
 
-    def _limit_flags(self) -> list[str]:
-        return [word for key, value in self._limits().items() for word in (f"--{key}", value)]
+    def _running_flags(self) -> list[str]:
+        flags = self._limits() | ({"environment": ENVIRONMENT} if self._environment else {})
+        return [word for key, value in flags.items() for word in (f"--{key}", value)]
 
 
 def _files_to_hand_out(game: Game) -> tuple[dict[str, str | bytes], str | None]:

@@ -1,7 +1,7 @@
 """What a check gives, and the evidence for whatever it withholds."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 
@@ -29,7 +29,7 @@ class Reproduction(NamedTuple):
 
 
 class Exhibit(NamedTuple):
-    title: str
+    title: str  # Empty where the loss's reason says it all.
     detail: str = ""  # Shown as it is: much of it was written by a bot.
     commands: Sequence[Reproduction] = ()
     replay: ReplayPage | None = None
@@ -53,6 +53,16 @@ class Mark(NamedTuple):
     def luck(self) -> tuple[float, float] | None:
         """The interval, unless the instructor has set the score."""
         return None if self.override else self.interval
+
+
+def told_once(names: Iterable[str], marks: Iterable[Mark]) -> Iterator[Mark]:
+    """Where one cause kept several checks from being tried, the later ones point to the first."""
+    first: dict[str, str] = {}
+    for name, mark in zip(names, marks, strict=True):
+        if mark.untested and (earlier := first.setdefault(mark.summary, name)) != name:
+            summary = f"Nothing could be tested, for the reason given under '{earlier}'."
+            mark = mark._replace(summary=summary, losses=())
+        yield mark
 
 
 def points_earned(marks: Iterable[Mark]) -> float | None:

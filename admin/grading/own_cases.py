@@ -13,6 +13,7 @@ from referee.engine.files.text import Source, decode_source, read_bytes
 from referee.engine.files.xml_file import Node, load_xml
 from referee.engine.game import Game
 from referee.engine.options import option_text
+from referee.engine.registry import named_game
 from referee.proxy.intake import Submission
 from referee.proxy.protocol.dialects.base import settings_xml
 
@@ -44,7 +45,7 @@ def read_own_cases(files: dict[str, Path], game: Game) -> Iterator[OwnCase]:
     """A case comes back with a `problem` unless our own admin agrees with it."""
     for name, path in files.items():
         try:
-            source = _settled(_read(name, path, game), game)
+            source = with_settings_of(game, _read(name, path, game))
             yield OwnCase(name, _confirmed(source, game), source.text)
         except InputError as error:
             line = f"Line {error.line}: " if error.line else ""
@@ -62,7 +63,7 @@ def _read(name: str, path: Path, game: Game) -> Source:
     return source
 
 
-def _settled(source: Source, game: Game) -> Source:
+def with_settings_of(game: Game, source: Source) -> Source:
     """The case with the rubric's settings, on its first line so that line numbers hold."""
     root = load_xml(source)
     if (named := root.attributes.get("game", DEFAULT_GAME).strip()) != game.name:
@@ -93,7 +94,7 @@ def _foreign_setting(node: Node, game: Game) -> str | None:
 
 
 def _confirmed(source: Source, game: Game) -> Case:
-    case = read_case(source, game.spec.plugin)
+    case = read_case(source, named_game(game.spec))
     if case.root == CASE:
         raise source.error("a <CASE> tests a player, and these cases must test an admin")
     script = b"".join(step for step in case.script if isinstance(step, bytes))

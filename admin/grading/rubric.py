@@ -1,12 +1,14 @@
 """A rubric, read and checked in full before any student's code runs."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from referee.admin.grading.checks import KINDS
-from referee.admin.grading.checks.base import Check, Course
+from referee.admin.grading.checks.base import Check, Course, MissingOpponent
+from referee.admin.grading.handed_environment import FOLDER as ENVIRONMENT_FOLDER
+from referee.admin.grading.handed_environment import environment_files
 from referee.admin.grading.late import LatePolicy, read_late_policy
 from referee.admin.grading.rubric_file import CheckOptions, RubricFile
 from referee.admin.grading.work import FOLDER
@@ -19,12 +21,15 @@ from referee.engine.files.text import single_spaced
 from referee.engine.files.writing import FileNames
 from referee.proxy.intake import Environment
 
+_LEFT_OUT = {"standing": "it needs the whole class", "manual": "the staff mark it"}
+
 
 class Rubric(NamedTuple):
     course: Course
     title: str
     checks: Sequence[Check[Any]]
     late: LatePolicy | None = None
+    skipped: Sequence[str] = ()  # A sentence for each visible check that one student cannot try.
 
     @property
     def file(self) -> RubricFile:
@@ -47,7 +52,7 @@ def read_course(path: Path, flags: Mapping[str, Any] | None = None) -> Course:
     read_game(config, config.value)
     builder = read_builder(config)
     provided = "" if config.value.environment is None else _digest(builder.environment)
-    return Course(config, builder, provided)
+    return Course(config, builder, provided, environment_files(config, builder.environment))
 
 
 def read_course_for_class(path: Path, flags: Mapping[str, Any]) -> Course:
@@ -59,43 +64,68 @@ def read_course_for_class(path: Path, flags: Mapping[str, Any]) -> Course:
 
 def load_rubric(course: Course) -> Rubric:
     """For a whole class."""
-    return _load(course, lambda check: True)._replace(late=read_late_policy(course.config))
+    _demand_starter(course)
+    checks = [_check(course, *entry) for entry in _entries(course.config)]
+    return Rubric(course, _title(course), checks, read_late_policy(course.config))
 
 
 def load_for_one_student(course: Course, hidden: bool) -> Rubric:
-    """The files of the checks that are left out need not exist."""
-    rubric = _load(course, lambda check: not needs_class(check) and (hidden or not check.hidden))
-    if not rubric.checks:
-        raise course.config.error(("checks",), "no check here can be tried on one submission")
-    return rubric
+    """The files of the checks that are left out need not exist.
+
+    With `hidden` it is for the staff's autograder, which must have every reference bot.
+    """
+    checks, skipped = [], []
+    if hidden:
+        _demand_starter(course)
+    for index, options, folder in _entries(course.config):
+        if options.hidden and not hidden:
+            continue
+        why = left_out(options)
+        try:
+            checks += [] if why else [_check(course, index, options, folder)]
+        except MissingOpponent as missing:
+            if hidden:
+                raise
+            why = f"it plays against {missing.spec}, which you do not have or which cannot run here"
+        if why and not options.hidden:
+            skipped.append(f"'{options.name}' ({options.points:g} points) is skipped: {why}.")
+    if not checks:
+        message = " ".join(["no check here can be tried on one submission.", *skipped])
+        raise course.config.error(("checks",), message.removesuffix("."))
+    return Rubric(course, _title(course), checks, skipped=skipped)
 
 
-def needs_class(check: CheckOptions) -> bool:
-    return check.kind == "standing"
+def left_out(check: CheckOptions) -> str | None:
+    """Why it cannot be tried on one submission, if so."""
+    return _LEFT_OUT.get(check.kind)
 
 
-def _load(course: Course, wanted: Callable[[CheckOptions], bool]) -> Rubric:
-    config, file = course.config, course.config.value
-    if not file.checks:
+def _check(course: Course, index: int, options: CheckOptions, folder: str) -> Check[Any]:
+    return KINDS[options.kind](course, index, options, folder)
+
+
+def _entries(config: Config[RubricFile]) -> Iterator[tuple[int, CheckOptions, str]]:
+    """Each check's place in the file, its options, and the folder for its files in feedback."""
+    if not config.value.checks:
         raise config.error(("checks",), "the rubric has no 'checks'")
-    folders = FileNames(taken=[FOLDER])
-    checks = [
-        KINDS[options.kind](course, index, options.over(file), folders.new(options.name.lower()))
-        for index, options in _distinct(config)
-        if wanted(options)
-    ]
-    title = single_spaced(file.title or "") or f"{read_game(config, file).name.capitalize()} bot"
-    return Rubric(course, title, checks)
+    seen, folders = set(), FileNames(taken=[FOLDER, ENVIRONMENT_FOLDER])
+    for index, entry in enumerate(config.value.checks):
+        for options in entry.over(config.value).parts():
+            if options.name.casefold() in seen:
+                message = f"two checks are called '{excerpt(options.name)}'; rename one"
+                raise config.error(("checks", index, "name"), message)
+            seen.add(options.name.casefold())
+            yield index, options, folders.new(options.name.lower())
 
 
-def _distinct(config: Config[RubricFile]) -> Iterator[tuple[int, CheckOptions]]:
-    seen = set()
-    for index, options in enumerate(config.value.checks):
-        if options.name.casefold() in seen:
-            message = f"two checks are called '{excerpt(options.name)}'; rename one"
-            raise config.error(("checks", index, "name"), message)
-        seen.add(options.name.casefold())
-        yield index, options
+def _title(course: Course) -> str:
+    config, file = course.config, course.config.value
+    return single_spaced(file.title or "") or f"{read_game(config, file).name.capitalize()} bot"
+
+
+def _demand_starter(course: Course) -> None:
+    if (named := course.config.value.starter) and not course.config.path(named).exists():
+        raise course.config.error(("starter",), f"there is no file or folder '{excerpt(named)}'")
 
 
 def _digest(environment: Environment) -> str:

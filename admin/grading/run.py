@@ -15,11 +15,11 @@ from referee.admin.grading.checks.base import Course
 from referee.admin.grading.exports import claim_folder, write_exports
 from referee.admin.grading.exports.gradebooks import upload_notices
 from referee.admin.grading.gradebook import Gradebook, assemble, changes, identical_groups
-from referee.admin.grading.marks import Mark, Ungraded
+from referee.admin.grading.marking import Again, mark_all
 from referee.admin.grading.overrides import read_overrides, with_build_overrides
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.same_game import check_same_games
-from referee.admin.grading.work import Work, prepare_class
+from referee.admin.grading.work import Work
 from referee.admin.progress import counted
 from referee.admin.series.bots import sandbox_notice
 from referee.admin.series.fixtures import is_guessable
@@ -38,14 +38,13 @@ class Lists(NamedTuple):
     overrides: Path | None = None
 
 
-class Marked(NamedTuple):
-    works: Sequence[Work]
-    marks: Sequence[Sequence[Mark]]
-    jobs_run: int
-
-
 def grade_class(
-    rubric: Rubric, submissions: Path, out: Path, given: Lists, workers: Workers
+    rubric: Rubric,
+    submissions: Path,
+    out: Path,
+    given: Lists,
+    workers: Workers,
+    again: Again | None = None,
 ) -> Gradebook:
     """Does what `out` still lacks, and writes every export."""
     lists = settle_lists(rubric, out, given)
@@ -58,11 +57,12 @@ def grade_class(
             remembered = {key: str(path.resolve()) for key, path in given._asdict().items() if path}
             database.set_facts(seed=seed, **remembered)
             workers.reporter.notice("\n".join(_opening(rubric, group, lists, seed)))
-            works, marks, ran = mark_all(rubric, group, database, workers)
-            grades = assemble(rubric, group, works, marks, overrides)
-            book = Gradebook(rubric, grades, jobs_run=ran, roster=group.roster)
-            book = _compared(book, database)
-            notices = [*_notices(rubric, group, works), *upload_notices(book)]
+            marked = mark_all(rubric, group, seed, database, workers, again)
+            grades = assemble(rubric, group, marked.works, marked.marks, overrides)
+            book = Gradebook(rubric, grades, jobs_run=marked.jobs_run, roster=group.roster)
+            book = _compared(book._replace(starved=marked.starved), database)
+            notices = [*_notices(rubric, group, marked.works), *marked.notices]
+            notices += upload_notices(book)
             book = book._replace(notices=notices)
             write_exports(book, out, Jobs(database))
             database.set_facts(grades=book.record(), changed_at=book.changed_at)
@@ -81,32 +81,11 @@ def grade_one(
         TemporaryDirectory(prefix="referee-check-") as folder,
         Database(Path(folder), KIND, write=True) as database,
     ):
-        works, marks, ran = mark_all(rubric, group, database, workers, deadline)
-        grades = assemble(rubric, group, works, marks, {})
-        yield Gradebook(rubric, grades, rubric.warnings(), jobs_run=ran), Jobs(database)
-
-
-def mark_all(
-    rubric: Rubric, group: Class, database: Database, workers: Workers, deadline: float = math.inf
-) -> Marked:
-    seed = master_seed(rubric, database)
-    marks: dict[tuple[int, int], Mark] = {}
-    with workers:
-        works = prepare_class(group, rubric.course.builder, rubric.programs(), workers)
-        with rubric.course.scheduler(works, workers, database, deadline) as scheduler:
-            # Hidden checks come last, so that a bot cannot carry them into what its author sees.
-            for hidden in (False, True):
-                pairs = [
-                    (place, index)
-                    for place in range(len(works))
-                    for index, check in enumerate(rubric.checks)
-                    if check.hidden == hidden
-                ]
-                ended = scheduler.drive([rubric.checks[i].grade(works[p], seed) for p, i in pairs])
-                marks |= zip(pairs, map(_as_mark, ended), strict=True)
-    indexes = range(len(rubric.checks))
-    rows = [[marks[place, index] for index in indexes] for place in range(len(works))]
-    return Marked(works, rows, scheduler.ran)
+        seed = master_seed(rubric, None)
+        marked = mark_all(rubric, group, seed, database, workers, deadline=deadline)
+        grades = assemble(rubric, group, marked.works, marked.marks, {})
+        book = Gradebook(rubric, grades, [*rubric.skipped, *rubric.warnings()])
+        yield book._replace(jobs_run=marked.jobs_run, starved=marked.starved), Jobs(database)
 
 
 def master_seed(rubric: Rubric, database: Database | None) -> int:
@@ -146,12 +125,6 @@ def open_class(
 def seed_warning(seed: int | None) -> Iterator[str]:
     if is_guessable(seed):
         yield "a student could guess this short seed; for real grades, start afresh without one"
-
-
-def _as_mark(ended: Mark | Ungraded) -> Mark:
-    if isinstance(ended, Ungraded):
-        return Mark(None, f"Not graded, through no fault of the submission: {ended}")
-    return ended
 
 
 def _opening(rubric: Rubric, group: Class, lists: Lists, seed: int) -> Iterator[str]:

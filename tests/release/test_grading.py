@@ -10,12 +10,15 @@ from tests.support import referee_json
 
 # A trial is stored under the sandbox that it ran in, so each has a folder of its own.
 @pytest.mark.parametrize("sandbox", ["none", "bwrap"])
-def test_a_regrade_runs_no_trial_and_changes_no_mark(folder, stored, sandbox):
+def test_a_regrade_keeps_every_trial_whose_rules_stand(folder, stored, sandbox):
+    """Release 1 paid for Ada's admin, which has one answer, and for two copies of the course's
+    cases. So the two suites are measured again, and that admin is given other turns."""
     need_sandbox(sandbox)
     flags = ["--out", stored(f"graded-{sandbox}"), "--sandbox", sandbox, "-j", 1]
     book = referee_json("grade", "rubric.yml", "class", *flags, cwd=folder)
-    assert (book["jobs_run"], book["changes"]) == (0, [])
     assert_as_released(f"regrade-{sandbox}", book)
+    again = referee_json("grade", "rubric.yml", "class", *flags, cwd=folder)
+    assert (again["jobs_run"], again["changes"]) == (0, [])
 
 
 @pytest.mark.parametrize("sandbox", ["none", "auto"])

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 from referee.admin.grading.autograder.games import installed_copy, libraries_of
 from referee.admin.grading.exports.feedback import zipped
-from referee.admin.grading.rubric import Rubric, needs_class
-from referee.admin.grading.rubric_file import CasesOptions, MatchesOptions
+from referee.admin.grading.rubric import Rubric, left_out
+from referee.admin.grading.rubric_file import MatchesOptions
 from referee.admin.grading.run import master_seed, seed_warning
 from referee.admin.match.config import MatchOptions, read_game
 from referee.engine.files.config_file import keyword
@@ -29,7 +29,7 @@ PLAN = "autograder.json"
 COURSE = "course"
 
 # In a checkout all but the first are links, which a walk does not follow.
-_PACKAGES = ("referee", "referee/admin", "referee/proxy", "referee/engine")
+_PACKAGES = ("referee", "referee/admin", "referee/proxy", "referee/engine", "referee/test-cases")
 _SCRIPTS = ("setup.sh", "run_autograder")
 
 
@@ -88,8 +88,8 @@ def autograder_zip(rubric: Rubric, minutes: int, packages: Sequence[str]) -> byt
 def omissions(rubric: Rubric) -> Iterator[str]:
     """What the rubric asks for and the autograder will not do."""
     for check in rubric.file.checks:
-        if needs_class(check):
-            yield f"'{check.name}' is left out, because it needs the whole class"
+        if why := left_out(check):
+            yield f"'{check.name}' is left out, because {why}"
     if rubric.file.late or rubric.file.overrides:
         yield "the autograder applies neither 'late' nor 'overrides'; `referee grade` does"
     for name in {name: 0 for check in rubric.checks for name in libraries_of(check.game).unknown}:
@@ -100,13 +100,13 @@ def omissions(rubric: Rubric) -> Iterator[str]:
 def _named_by_checks(rubric: Rubric) -> Iterator[_Needed]:
     config = rubric.course.config
     yield from _game_files(rubric, rubric.file, read_game(config, rubric.file))
+    if rubric.file.starter:
+        yield _Needed(_relative(rubric, config.base, rubric.file.starter))
     for check in rubric.checks:
         options = check.options
         check.game.start(check.seats, 0)  # Shows the files that it reads and does not declare.
         yield from _game_files(rubric, options, check.game)
-        texts = [options.triggers] if options.triggers else []
-        if isinstance(options, CasesOptions):
-            texts += options.cases
+        texts = check.named_files()
         for spec in options.against if isinstance(options, MatchesOptions) else ():
             texts += _files_of_bot(rubric, spec)
         yield from (_Needed(_relative(rubric, config.base, text)) for text in texts)

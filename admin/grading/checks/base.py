@@ -1,11 +1,11 @@
-"""What every check shares, and `starts`, which comes before any other use of a bot."""
+"""What every check shares, and the two that judge no play: `starts` and `manual`."""
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, Self, TypeVar
 
 from referee.admin.cases.verdict import foul_text
 from referee.admin.grading.handout import Handout
@@ -21,12 +21,21 @@ from referee.admin.series.store.database import Database
 from referee.admin.series.store.jobs import Jobs
 from referee.admin.series.workers import Workers
 from referee.engine.files.config_file import Config
+from referee.engine.files.errors import InputError
 from referee.proxy.bot import Bot
-from referee.proxy.intake import BotBuilder
+from referee.proxy.intake import BotBuilder, Submission
 
 Options = TypeVar("Options", bound=CheckOptions)
 
 _START_TRIES = 2
+
+
+class MissingOpponent(InputError):
+    """A reference bot that is not here, or does not run here. Students need not have them."""
+
+    def __init__(self, spec: str, cause: InputError) -> None:
+        super().__init__(cause.message, cause.file, cause.line, cause.column)
+        self.spec = spec
 
 
 class Course(NamedTuple):
@@ -35,10 +44,18 @@ class Course(NamedTuple):
     config: Config[RubricFile]
     builder: BotBuilder
     environment: str  # A digest of what bots are provided with.
+    environment_files: Mapping[str, str | bytes]  # The same, for the commands in feedback.
 
     @property
     def path(self) -> Path:
         return Path(self.config.file.source.name)
+
+    def starter(self) -> Submission | None:
+        """The code that the students began from. Their copy of the course need not have it."""
+        named = self.config.value.starter
+        if not named or not (path := self.config.path(named)).exists():
+            return None
+        return self.builder.receive(path)
 
     @contextmanager
     def scheduler(
@@ -68,19 +85,24 @@ class Check(ABC, Generic[Options]):
         self.seats = options.seats or inherited or usual_seats(self.game)
         self.settings = read_settings(config, options, self.seats, course.builder.tier, self.at)
         self.fingerprint = self.settings.fingerprint(course.environment)
-        self.handout = Handout(folder, options, self.game, self.settings)
+        self.handout = Handout(folder, options, self.game, self.settings, course.environment_files)
         self.warnings: list[str] = list(self.game.warnings)
         self.load()
 
     def load(self) -> None:
         pass
 
-    def jobs(self, work: Work, seed: int) -> Sequence[Job]:
-        """Its first batch of jobs, for a submission that builds."""
-        return ()
+    def named_files(self) -> list[str]:
+        """The paths that it reads, as the rubric has them, but for the game's and opponents'."""
+        return [self.options.triggers] if self.options.triggers else []
 
-    def most_batches(self) -> float:
-        return 1
+    def briefly(self) -> Self:
+        """The same check, cut down for a dry run."""
+        return self
+
+    def warn(self, line: str) -> None:
+        if line not in self.warnings:
+            self.warnings.append(line)
 
     @abstractmethod
     def judge(self, work: Work, seed: int) -> Steps[Mark]:
@@ -92,9 +114,9 @@ class Check(ABC, Generic[Options]):
             refusal = yield from self._unstarted(work)
         if refusal:
             reason, detail = refusal
-            exhibit = Exhibit(reason, detail, [self.first_try(work)])
+            exhibit = Exhibit("", detail, [self.first_try(work)])
             loss = Loss(self.points, "Nothing could be tested.", [exhibit])
-            return Mark(0.0, reason, [loss])
+            return Mark(0.0, reason, [loss], untested=True)
         mark = yield from self.judge(work, seed)
         return mark._replace(score=round(mark.score or 0.0, 2))
 
@@ -105,7 +127,8 @@ class Check(ABC, Generic[Options]):
     def start_job(self, work: Work, attempt: int = 0) -> Job:
         settings = self.settings._replace(position=None, triggers=None)
         depends_on = settings.fingerprint(self.course.environment), attempt
-        return make_job("start", depends_on, try_start, work.program(), settings, attempt)
+        given = work.program(), settings, attempt
+        return make_job("start", depends_on, try_start, *given, game=self.game.spec)
 
     def unbuilt(self, work: Work) -> tuple[str, str] | None:
         if failure := work.received().failure:
@@ -125,12 +148,21 @@ class Check(ABC, Generic[Options]):
 
 
 class Starts(Check[CheckOptions]):
-    def jobs(self, work: Work, seed: int) -> Sequence[Job]:
-        return [self.start_job(work)]
+    def judge(self, work: Work, seed: int) -> Steps[Mark]:
+        yield [self.start_job(work)]  # Stored by now, but a dry run counts it here.
+        return Mark(self.points, "It builds and registers.")
+
+
+class Manual(Check[CheckOptions]):
+    """It has no score, whatever was handed in, until the overrides file gives one."""
+
+    program = None
 
     def judge(self, work: Work, seed: int) -> Steps[Mark]:
         yield ()
-        return Mark(self.points, "It builds and registers.")
+        return Mark(None, "Marked by the staff.")
+
+    grade = judge
 
 
 def try_start(bot: Bot, settings: MatchSettings, bot_seed: int) -> Product:

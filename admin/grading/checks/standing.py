@@ -1,11 +1,15 @@
-"""`standing`: points for the rating earned in a finished contest."""
+"""`standing`: points for the rating, or the mean score, earned in a finished contest."""
 
+import math
+
+from referee.admin.contest.store.records import Standing
 from referee.admin.contest.store.results import Results
 from referee.admin.grading.checks.base import Check
 from referee.admin.grading.marks import Exhibit, Loss, Mark, Ungraded
 from referee.admin.grading.rubric_file import StandingOptions
 from referee.admin.grading.scheduler import Steps
 from referee.admin.grading.work import Work
+from referee.admin.series.scores import score_format
 from referee.engine.files.errors import InputError, excerpt, suggest
 
 
@@ -14,41 +18,78 @@ class StandingCheck(Check[StandingOptions]):
 
     def load(self) -> None:
         config, options = self.course.config, self.options
-        with config.at(*self.at, "contest"), Results(config.path(options.contest)) as results:
+        self._contest = config.path(options.contest)
+        with config.at(*self.at, "contest"), Results(self._contest) as results:
             if not results.status().finished:
                 raise InputError("this contest is not finished; resume it with `referee run`")
+            self._rank_by, self._not_entered = results.rank_by(), results.not_entered()
             self._rows = {row.name: row for row in results.standings()}
-            self._by_digest = {entrant.digest: entrant.name for entrant in results.entrants()}
-        for key, name in (("low", options.low), ("high", options.high)):
-            if name not in self._rows:
-                message = f"the contest has no '{excerpt(name)}'; {suggest(name, self._rows)}"
-                raise config.error((*self.at, key), message)
-        self._low, self._high = self._rows[options.low].rating, self._rows[options.high].rating
+            self._digests = {each.name: each.digest for each in results.entrants()}
+        self._noun = "rating" if self._rank_by == "wins" else "mean score"
+        self._low, self._high = self._anchor("low", options.low), self._anchor("high", options.high)
         if self._low >= self._high:
-            message = f"{options.high} must be rated above {options.low}"
+            message = f"{options.high} must have a higher {self._noun} than {options.low}"
             raise config.error((*self.at, "high"), f"{message} ({self._high} and {self._low})")
+
+    def _anchor(self, key: str, name: str) -> float:
+        if name not in self._rows:
+            message = f"the contest has no '{excerpt(name)}'; {suggest(name, self._rows)}"
+        elif measure := self._rows[name].measure(self._rank_by):
+            return measure.value
+        else:
+            message = f"'{excerpt(name)}' has no score in the contest"
+        raise self.course.config.error((*self.at, key), message)
 
     def judge(self, work: Work, seed: int) -> Steps[Mark]:
         yield ()
-        names = work.handin.name, self._by_digest.get(work.received().digest), *work.aliases
-        row = next((self._rows[name] for name in names if name in self._rows), None)
-        if row is None:
-            raise Ungraded("no entrant of the contest has this submission's name or files")
-        options = self.options
-        share = 0.0 if row.forfeit else credit(row.rating, self._low, self._high, options.floor)
-        summary = f"Rated {row.rating:.0f} (95% interval {row.low:.0f} to {row.high:.0f})."
+        row, options = self._row(work), self.options
         if row.forfeit:
-            summary = f"It forfeited the contest: {row.forfeit}"
+            loss = Loss(self.points, "A bot that takes no part in the contest earns nothing.")
+            return Mark(0.0, f"It forfeited the contest: {row.forfeit}", [loss])
+        if not (measure := row.measure(self._rank_by)):
+            raise Ungraded("it finished no match in the contest")
+        score, low, high = (
+            self.points * credit(figure, self._low, self._high, options.floor) for figure in measure
+        )
+        summary = f"Its {self._noun} is {self._figure(measure.value)}"
+        if math.isfinite(measure.low):
+            summary += (
+                f" (95% interval {self._figure(measure.low)} to {self._figure(measure.high)})"
+            )
         reason = (
-            f"Full marks need a rating of {self._high:.0f}, that of {options.high}. "
-            f"{options.low}'s {self._low:.0f} earns {options.floor:.0%}."
+            f"Full marks need {options.high}'s {self._noun} of {self._figure(self._high)}. "
+            f"{options.low}'s {self._figure(self._low)} earns {options.floor:.0%}."
         )
         record = f"{row.wins} won, {row.draws} drawn, {row.losses} lost, {row.fouls} with a foul."
-        loss = Loss(self.points * (1 - share), reason, [Exhibit("Its matches", record)])
-        return Mark(self.points * share, summary, [loss] if share < 1 else [])
+        if self._rank_by == "score":
+            record = f"{row.played} played, {row.fouls} with a foul."
+        loss = Loss(self.points - score, reason, [Exhibit("Its matches", record)])
+        losses = [loss] if score < self.points else []
+        return Mark(score, f"{summary}.", losses, interval=(round(low, 2), round(high, 2)))
+
+    def _row(self, work: Work) -> Standing:
+        """By who is in each entrant. A contest that was given no class list has only names."""
+        with Results(self._contest) as results:
+            member_of = results.entrant_of(work.people)
+        twins = [name for name, digest in self._digests.items() if digest == work.received().digest]
+        own = [*work.aliases[:1], work.handin.name]
+        names = member_of, *own, *twins[: len(twins) == 1], *work.aliases[1:], *twins
+        for name in filter(None, names):
+            if name in self._rows:
+                return self._rows[name]
+            if name in self._not_entered:
+                raise Ungraded(f"it is not in the contest: {self._not_entered[name]}")
+        raise Ungraded("no entrant of the contest has this student, or this work's name or files")
+
+    def _figure(self, value: float) -> str:
+        return (
+            f"{value:.0f}"
+            if self._rank_by == "wins"
+            else format(value, score_format([self._low, self._high]))
+        )
 
 
-def credit(rating: float, low: float, high: float, floor: float) -> float:
+def credit(value: float, low: float, high: float, floor: float) -> float:
     """An S-curve that is flat at both ends, so that no rating sits on a cliff."""
-    way = min(1.0, max(0.0, (rating - low) / (high - low)))
+    way = min(1.0, max(0.0, (value - low) / (high - low)))
     return floor + (1 - floor) * way * way * (3 - 2 * way)

@@ -1,20 +1,29 @@
 """`test-suite`: how many faulty admins the student's own cases expose."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from referee.admin.cases.judging import judge_script
+from referee.admin.cases.reading import find_cases, xml_files
 from referee.admin.grading.checks.base import Check
+from referee.admin.grading.copies import Originals, course_case, original_of, read_originals
 from referee.admin.grading.marks import Exhibit, Loss, Mark, Reproduction
 from referee.admin.grading.own_cases import case_files, read_own_cases
-from referee.admin.grading.rubric_file import SuiteOptions
+from referee.admin.grading.rubric_file import CasesOptions, SuiteOptions
 from referee.admin.grading.scheduler import Job, Product, Steps, make_job
 from referee.admin.grading.work import Work
+from referee.admin.match.settings import digest
 from referee.admin.progress import counted
+from referee.engine.files.text import read_source
 from referee.engine.game import GameSpec
 from referee.engine.registry import make_game
 from referee.proxy.intake import Submission
+
+_GIVEN = "given"
 
 
 class TestSuite(Check[SuiteOptions]):
@@ -28,24 +37,49 @@ class TestSuite(Check[SuiteOptions]):
         self.faults = self.game.for_deal(0).faults()
         if not self.faults:
             raise self.course.config.error(self.at, f"{self.game.name} names no rules to test")
+        self._given = list(self._handed_out())
+        self._originals = read_originals(self._given, self.game)
+
+    def _handed_out(self) -> Iterator[Path]:
+        """A hidden check's cases are not among them: one that is alike was written unseen."""
+        config = self.course.config
+        visible = [check for check in config.value.checks if not check.hidden]
+        texts = [text for c in visible if isinstance(c, CasesOptions) for text in c.cases]
+        yield from find_cases(filter(Path.exists, map(config.path, texts)))
+        if (starter := self.course.starter()) and starter.folder:
+            yield from xml_files(starter.folder)
 
     def jobs(self, work: Work, seed: int) -> Sequence[Job]:
         submission, options = work.received(), self.options
-        given = options.folder, options.max_cases
+        limits = options.folder, options.max_cases
         faults = [fault.name for fault in self.faults]
-        depends_on = self.fingerprint, submission.digest, given, faults
-        return [make_job("suite", depends_on, _measure, submission, self.game.spec, *given)]
+        depends_on = self.fingerprint, submission.digest, limits, faults
+        given = submission, self.game.spec, *limits, self._originals
+        upgrade = partial(_if_no_copies, *given)
+        job = make_job("suite", depends_on, _measure, *given, game=self.game.spec, upgrade=upgrade)
+        return [job._replace(rules=digest(job.rules, self._originals))]
 
     def first_try(self, work: Work) -> Reproduction:
+        return self._recheck(work, ())
+
+    def _recheck(self, work: Work, copied: Collection[str]) -> Reproduction:
+        """The course's cases that were copied go with it, as the starter code."""
         keys = self.options.model_dump(by_alias=True, include={"folder", "max_cases", "at_least"})
-        return self.handout.recheck("rubric.yml", keys, {}, work.handle())
+        paths = [path for path in self._given if course_case(path) in copied]
+        files = {
+            f"{_GIVEN}/{n}/{path.name}": read_source(path).text for n, path in enumerate(paths)
+        }
+        top = {"starter": _GIVEN} if files else {}
+        return self.handout.recheck("rubric.yml", keys, files, work.handle(), top)
 
     def judge(self, work: Work, seed: int) -> Steps[Mark]:
         (result,) = yield self.jobs(work, seed)
-        options, again = self.options, [self.first_try(work)]
+        options, copies = self.options, dict(result.get("copies", ()))
+        again = [self._recheck(work, copies.values())]
         missed = [fault for fault in self.faults if fault.name not in result["exposed"]]
-        exposed = len(self.faults) - len(missed)
-        score = self.points * min(1.0, exposed / len(self.faults) / options.at_least)
+        faults, exposed = len(self.faults), len(self.faults) - len(missed)
+        needed = math.ceil(round(faults * options.at_least, 6))
+        score = self.points * min(1.0, exposed / faults / options.at_least)
         losses = []
         if missed:
             rules = ", ".join(dict.fromkeys(fault.rule for fault in missed))
@@ -53,28 +87,52 @@ class TestSuite(Check[SuiteOptions]):
             exhibit = Exhibit("These faulty admins pass all your cases", detail, again)
             reason = f"Rules that went untested, or partly so: {rules}."
             losses.append(Loss(self.points - score, reason, [exhibit]))
+        if copies:
+            detail = "\n".join(f"{name} is the same as {theirs}" for name, theirs in copies.items())
+            reason = f"{counted(len(copies), 'case')} did not count: copies of given ones never do."
+            losses.append(Loss(0, reason, [Exhibit("", detail, again)]))
         if wrong := result["wrong"]:
             exhibits = [Exhibit(name, problem, again) for name, problem in wrong]
             losses.append(Loss(0, f"{counted(len(wrong), 'case')} did not count.", exhibits))
         summary = (
-            f"{counted(result['right'], 'valid case')} "
-            f"exposed {exposed} of {len(self.faults)} faulty admins."
+            f"{counted(result['right'], 'valid case')} of your own "
+            f"exposed {exposed} of {faults} faulty admins."
         )
         if not result["found"]:
             summary = f"There is no *.xml case in {options.folder}/."
-        elif result["found"] > options.max_cases:
+        summary += f" Full marks need {needed} of the {faults} exposed."
+        if result["found"] > options.max_cases:
             summary += f" Only the first {options.max_cases} of {result['found']} files were read."
         return Mark(score, summary, losses)
 
 
-def _measure(submission: Submission, spec: GameSpec, folder: str, most: int) -> Product:
+def _measure(
+    submission: Submission, spec: GameSpec, folder: str, most: int, originals: Originals
+) -> Product:
     game, files = make_game(spec), case_files(submission, folder)
     read = list(read_own_cases(dict(islice(files.items(), most)), game))
-    right = [each.case for each in read if each.case]
+    valid = [(own.name, own.case, original_of(own.case, originals)) for own in read if own.case]
+    right = [case for _, case, original in valid if not original]
     exposed = [
         fault.name
         for fault in game.for_deal(0).faults()
         if any(judge_script(case, fault.name).status != "pass" for case in right)
     ]
-    wrong = [(each.name, each.problem) for each in read if each.problem]
-    return Product({"found": len(files), "right": len(right), "wrong": wrong, "exposed": exposed})
+    wrong = [(own.name, own.problem) for own in read if own.problem]
+    copies = [(name, original) for name, _, original in valid if original]
+    counts = {"found": len(files), "right": len(right)}
+    return Product(counts | {"wrong": wrong, "exposed": exposed, "copies": copies})
+
+
+def _if_no_copies(
+    submission: Submission,
+    spec: GameSpec,
+    folder: str,
+    most: int,
+    originals: Originals,
+    old: Product,
+) -> dict[str, Any] | None:
+    """Version 1.0 counted copies."""
+    files = dict(islice(case_files(submission, folder).items(), most))
+    cases = (own.case for own in read_own_cases(files, make_game(spec)) if own.case)
+    return None if any(original_of(case, originals) for case in cases) else old.result

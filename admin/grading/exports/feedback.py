@@ -2,16 +2,26 @@
 
 import base64
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from referee.admin.grading.checks.base import Check
-from referee.admin.grading.checks.matches import LOG
+from referee.admin.grading.checks.matches.trial import LOG
 from referee.admin.grading.exports.results import student_junit
 from referee.admin.grading.gradebook import Grade
-from referee.admin.grading.marks import Mark, ReplayPage, StoredLog, points_earned, points_text
+from referee.admin.grading.marks import (
+    Mark,
+    ReplayPage,
+    StoredLog,
+    interval_text,
+    points_earned,
+    points_text,
+    told_once,
+)
+from referee.admin.grading.overrides import BY_THE_STAFF
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.work import Work
 from referee.admin.match.log_xml import read_log
@@ -20,6 +30,9 @@ from referee.admin.web.rendering import templates_beside
 from referee.admin.web.report.pages import PageOptions
 from referee.admin.web.report.single import replay_page
 from referee.engine.files.errors import printable
+from referee.proxy.intake import NoVerdict
+from referee.proxy.intake.building.manifest import with_override
+from referee.proxy.intake.unpacking.files import read_files
 
 PAGE = "index.html"
 
@@ -28,8 +41,14 @@ _MOST_FILES = 1000
 _LARGEST_REPLAYED = 512 * 1024  # Of a log. A longer match is left to `referee report`.
 
 _TEMPLATES = templates_beside(__file__)
-_TEMPLATES.filters["points"] = points_text
+_TEMPLATES.filters |= {"points": points_text, "interval": interval_text}
 _TEMPLATES.finalize = lambda value: printable(value, keep="\n\t") if type(value) is str else value
+
+
+class _Step(NamedTuple):
+    text: str
+    points: float | None
+    out_of: float | None = None  # Without it, `points` is a change.
 
 
 def render(template: str, **values: object) -> bytes:
@@ -41,8 +60,9 @@ def feedback_files(
 ) -> dict[str, bytes]:
     """Only the staff's has the hidden checks, or anything about other students."""
     pairs = zip(rubric.checks, grade.marks, strict=True)
-    rows = [(check, mark) for check, mark in pairs if staff or not check.hidden]
-    marks = [mark for _, mark in rows]
+    shown = {check: mark for check, mark in pairs if staff or not check.hidden}
+    marks = list(told_once((check.name for check in shown), shown.values()))
+    rows = list(zip(shown, marks, strict=True))
     commands = [c for m in marks for loss in m.losses for e in loss.exhibits for c in e.commands]
     commands = [command for command in commands if command.line]
     copy = _copy_of(grade.work) if grade.work and commands else {}
@@ -53,19 +73,35 @@ def feedback_files(
     }
     page = render(
         "feedback.html",
-        title=rubric.title,
+        rubric=rubric,
         grade=grade,
         rows=rows,
         staff=staff,
-        whole=len(rows) == len(rubric.checks),
-        earned=points_earned(marks),
-        possible=sum(check.points for check, _ in rows),
+        steps=list(_arithmetic(rubric, grade, shown)),
+        by_the_staff=BY_THE_STAFF,
         has_commands=bool(commands),
         has_copy=bool(copy),
         replays=_replays(rows, store),
         archive=base64.b64encode(zipped(files)).decode() if files else "",
     )
     return files | {PAGE: page, "junit.xml": student_junit(rubric, grade).encode()}
+
+
+def _arithmetic(rubric: Rubric, grade: Grade, shown: Collection[Check[Any]]) -> Iterator[_Step]:
+    """The way from the checks on the page to the student's mark."""
+    pairs = zip(rubric.checks, grade.marks, strict=True)
+    if unseen := {check: mark for check, mark in pairs if check not in shown}:
+        points = sum(check.points for check in unseen)
+        yield _Step("Checks that are not shown", points_earned(unseen.values()), points)
+    earned = points_earned(grade.marks)
+    if grade.settled or grade.penalty:
+        yield _Step("All the checks", earned, rubric.points)
+    change = None if grade.total is None or earned is None else grade.total - earned
+    if grade.settled:
+        what = "excused you" if grade.total is None else "set your mark"
+        yield _Step(f"The instructor {what}: {grade.settled.reason}", change)
+    elif grade.penalty:
+        yield _Step(grade.penalty.reason, change)
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
@@ -116,4 +152,11 @@ def _copy_of(work: Work) -> dict[str, bytes]:
         paths = {work.handle(): file}
     size = sum(path.stat().st_size for path in paths.values())
     small = size <= _LARGEST_COPY and len(paths) <= _MOST_FILES
-    return {name: path.read_bytes() for name, path in paths.items()} if small else {}
+    if not small:
+        return {}
+    files = {name: path.read_bytes() for name, path in paths.items()}
+    if top and any(work.handin.override):
+        with suppress(NoVerdict):  # Then it is ungraded, and the page says why.
+            mended = with_override(read_files(top), work.handin.override)
+            files |= {f"{work.handle()}/{name}": data for name, data in mended.items()}
+    return files

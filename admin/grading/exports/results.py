@@ -6,7 +6,8 @@ from typing import Any
 
 from referee.admin.cases.junit import Test, junit_xml
 from referee.admin.grading.gradebook import Grade
-from referee.admin.grading.marks import Mark, Reproduction, points_text
+from referee.admin.grading.marks import Mark, Reproduction, interval_text, points_text
+from referee.admin.grading.overrides import BY_THE_STAFF
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.work import FOLDER
 from referee.engine.files.errors import printable
@@ -23,17 +24,22 @@ def mark_text(mark: Mark, with_files: bool = False) -> str:
 
 def _lines(mark: Mark, with_files: bool) -> Iterator[str]:
     yield mark.summary
-    if mark.override:
+    if mark.luck:
+        yield f"Chance has a part in this score: its 95% interval is {interval_text(mark.luck)}."
+    if mark.override and mark.override != BY_THE_STAFF:
         yield f"The instructor set this score: {mark.override}"
     files: dict[str, object] = {}
     for loss in mark.losses:
         yield f"\n{f'-{points_text(loss.points)}: ' if loss.points else ''}{loss.reason}"
         for exhibit in loss.exhibits[:_EXHIBITS_IN_TEXT]:
-            if exhibit.title != mark.summary:
+            if exhibit.title:
                 yield f"  {exhibit.title}"
             if exhibit.detail:
                 yield indent(exhibit.detail[:_DETAIL_CHARACTERS].rstrip(), "    ")
-            for command in filter(_fits_in_text, exhibit.commands if with_files else ()):
+            commands = list(filter(_fits_in_text, exhibit.commands if with_files else ()))
+            if with_files and exhibit.commands and not commands:
+                yield "    The files that repeat this cannot be shown here; ask the staff for them."
+            for command in commands:
                 yield f"    {command.purpose}{': ' if command.line else ''}{command.line}"
                 files |= command.files
         if (more := len(loss.exhibits) - _EXHIBITS_IN_TEXT) > 0:

@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from referee.cli import flags
 from referee.cli.output import grading, print_json, say, warn
+from referee.cli.output.grading_estimate import show_estimate
 from referee.cli.output.progress import resumable, terminal
 from referee.engine.files.errors import InputError
 from referee.engine.files.writing import check_writable, write_file, write_folder
@@ -26,7 +27,18 @@ def grade(
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
     dry_run: Annotated[
-        bool, Option("--dry-run", help="Check everything and estimate the hours. Store nothing.")
+        bool,
+        Option(
+            "--dry-run",
+            help="Check everything, and show the hours, the luck and the floor. Store nothing.",
+        ),
+    ] = False,
+    redo: Annotated[
+        list[str] | None,
+        Option(metavar="STUDENT", help="Run this student's trials again, on the same deals."),
+    ] = None,
+    replay_starved: Annotated[
+        bool, Option("--replay-starved", help="Play again the matches that the host starved.")
     ] = False,
     seed: flags.Seed = None,
     sandbox: grading.Sandbox = None,
@@ -34,20 +46,24 @@ def grade(
 ) -> None:
     """Grade a class. The same command resumes, or regrades what has changed."""
     from referee.admin.grading.estimate import estimate
+    from referee.admin.grading.marking import Again
     from referee.admin.grading.rubric import load_rubric, read_course_for_class
     from referee.admin.grading.run import Lists, grade_class
     from referee.admin.series.workers import Workers
 
+    if dry_run and (redo or replay_starved):
+        raise InputError("--dry-run plays nothing again; leave out --redo and --replay-starved")
     course = read_course_for_class(file, {"seed": seed, "sandbox": sandbox})
     rubric, lists = load_rubric(course), Lists(roster, overrides)
     if dry_run:
         estimated = estimate(rubric, submissions, out, lists, Workers(jobs, None, terminal()))
-        print_json(estimated) if as_json else grading.show_estimate(estimated)
+        print_json(estimated) if as_json else show_estimate(estimated)
         return
     if not out:
         raise InputError("name a folder for the grades with --out DIR")
     with resumable() as reporter:
-        book = grade_class(rubric, submissions, out, lists, Workers(jobs, cluster, reporter))
+        workers, again = Workers(jobs, cluster, reporter), Again(redo or (), replay_starved)
+        book = grade_class(rubric, submissions, out, lists, workers, again)
     if as_json:
         print_json(book.to_json())
         for line in (*book.notices, *(book.changes or ())):
@@ -84,10 +100,14 @@ def check(
     with grade_one(rubric, submission, Workers(jobs, None, terminal())) as (book, store):
         if out:
             write_folder(feedback_files(rubric, book.grades[0], store).items(), out)
-    for line in book.notices:
+    for line in rubric.warnings():
         warn(f"warning: {line}")
+    if book.starved:
+        warn("warning: this machine was busy, and took thinking time that can change who wins")
     if as_json:
         print_json(book.to_json())
+        for line in rubric.skipped:
+            warn(line)
     else:
         grading.show_one(book)
         if out:

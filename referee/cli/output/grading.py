@@ -6,13 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from referee.admin.progress import counted
 from referee.cli.output import print_table, say, warn
-from referee.cli.output.progress import duration_text
 from referee.engine.files.errors import excerpt
 
 if TYPE_CHECKING:
-    from referee.admin.grading.estimate import GradingEstimate
     from referee.admin.grading.gradebook import Grade, Gradebook
 
 RubricFile = Annotated[Path, Argument(metavar="RUBRIC.yml", help="The checks and their points.")]
@@ -49,25 +46,16 @@ def show_class(book: "Gradebook", out: Path) -> None:
 
 def show_one(book: "Gradebook") -> None:
     from referee.admin.grading.exports.results import mark_text
+    from referee.admin.grading.marks import interval_text, told_once
 
-    (grade,) = book.grades
-    for check, mark in zip(book.rubric.checks, grade.marks, strict=True):
+    (grade,), checks = book.grades, book.rubric.checks
+    for check, mark in zip(checks, told_once((c.name for c in checks), grade.marks), strict=True):
         say(f"\n{check.name}: {score_text(mark.score)} of {check.points:g}")
         say("\n".join(f"  {line}".rstrip() for line in mark_text(mark).split("\n")))
     _section("How the files were read:", grade.work.notes() if grade.work else ())
-    say(f"\nTotal: {score_text(grade.total)} of {book.rubric.points:g}")
-
-
-def show_estimate(estimate: "GradingEstimate") -> None:
-    rows = [(row.name, row.trials, f"{row.seconds_each:.2f}") for row in estimate.checks]
-    print_table(("Check", ">Trials to run", ">Seconds each"), rows)
-    _section("To look at:", estimate.notices)
-    say(
-        f"\n{counted(estimate.submissions, 'submission')}: about {estimate.hours:.2f} hours "
-        f"({duration_text(estimate.hours * 3600)}) with {counted(estimate.jobs, 'job')}."
-    )
-    if estimate.most_hours > estimate.hours:
-        say(f"Up to {duration_text(estimate.most_hours * 3600)}, if every bot needs extra matches.")
+    _section("Not in the total:", book.rubric.skipped)
+    luck = f" (95% interval {interval_text(grade.interval)})" if grade.interval else ""
+    say(f"\nTotal: {score_text(grade.total)} of {book.rubric.points:g}{luck}")
 
 
 def fail_if_ungraded(book: "Gradebook") -> None:

@@ -1,48 +1,16 @@
 import json
+import re
 import shutil
 
 import pytest
 
-from referee.admin.classlist.handin import Handin
 from referee.admin.grading.checks.standing import credit
-from referee.admin.grading.rubric import load_rubric, read_course
+from referee.admin.grading.rubric import read_course
 from referee.admin.grading.scheduler import perform
-from referee.admin.grading.work import BOT, Work
 from referee.engine.files.errors import RefereeError
-from referee.proxy.intake import Submission
-from referee.proxy.players.builtin import builtin_bot
 from tests.admin.grading.classroom import ADDER, COURSE, bot, grade, totals, write, write_rubric
+from tests.admin.grading.simulated import check, loaded, mark_for, sound_work
 from tests.support import ROOT, referee
-
-
-def check(kind, **keys):
-    return {"name": kind, "kind": kind, "points": 10} | {
-        k.replace("_", "-"): v for k, v in keys.items()
-    }
-
-
-def loaded(folder, *checks, **top):
-    return load_rubric(read_course(write_rubric(folder, *checks, **top))).checks
-
-
-def sound_work(trusted=True):
-    submission = Submission("a", "a", "digest", None)
-    return Work(Handin("a", {}), submission, {BOT: builtin_bot("random")._replace(trusted=trusted)})
-
-
-def mark_for(subject, outcome_of):
-    """The check's mark when match number n, from 0, ends as `outcome_of(n)`."""
-    steps = subject.judge(sound_work(), 1)
-    jobs, played = next(steps), 0
-    rest = {"foul": None, "opponent_foul": None, "scores": [], "turns": 1, "reason": ""}
-    rest |= {"seat": 0, "case": None}
-    try:
-        while True:
-            results = [rest | {"outcome": outcome_of(played + n)} for n in range(len(jobs))]
-            played += len(jobs)
-            jobs = steps.send(results)
-    except StopIteration as end:
-        return end.value, played
 
 
 @pytest.mark.parametrize(
@@ -107,7 +75,7 @@ def test_a_mission_from_a_set_position(tmp_path):
     write_rubric(tmp_path, mission, game="chess", options={})
     book = grade(tmp_path)
     assert totals(book) == {"takes": 10, "waits": 0}
-    again = book.grades[1].marks[0].losses[0].exhibits[0].commands[0].line
+    again = book.grades[1].marks[0].losses[1].exhibits[0].commands[0].line
     assert f'--position "{position}" --triggers scenario/rook.scm' in again
 
 
@@ -125,7 +93,11 @@ def test_a_game_of_ones_own_is_handed_out_with_the_commands(tmp_path):
 
 
 def test_a_suite_scores_by_the_faulty_admins_that_it_exposes(tmp_path):
-    shutil.copytree(ROOT / "test-cases" / "squadron", tmp_path / "class/thorough/Tests")
+    for path in (ROOT / "test-cases" / "squadron").rglob("*.xml"):
+        other_cards = re.sub(
+            r'(?<=TAG=")[123](?=")', lambda n: "231"[int(n[0]) - 1], path.read_text()
+        )
+        write(tmp_path / "class/thorough/Tests" / path.parent.name, {path.name: other_cards})
     one = (COURSE / "cases/admin/draws-twice.xml").read_text()
     write(tmp_path / "class", {"one/tests/a.xml": one, "one/tests/b.xml": "<", "none/bot.py": ""})
     write(tmp_path / "class", {"only cases/tests/a.xml": one, "plain/a.xml": one, "plain/x.py": ""})
@@ -149,7 +121,7 @@ def test_cases_earn_equal_shares(tmp_path):
     ]
     write_rubric(tmp_path, *checks)
     scores = {g.name: [mark.score for mark in g.marks] for g in grade(tmp_path).grades}
-    assert scores == {"sound": [3, 3], "flawed": [2, 1]}
+    assert scores == {"sound": [3, 3], "flawed": [2, 0]}
 
 
 def test_a_probe_finding_costs_its_share_and_can_be_repeated(tmp_path):
@@ -184,13 +156,15 @@ def test_credit_rises_smoothly_from_its_floor():
 def test_a_case_of_another_game_is_left_out(tmp_path):
     ours, chess = COURSE / "cases/player/last-card.xml", ROOT / "test-cases/chess/castling.xml"
     (subject,) = loaded(tmp_path, check("player-cases", cases=[str(ours), str(chess)]))
-    assert [case.name for case in subject.cases] == ["last-card.xml"]
+    assert [source.name for source, _ in subject.cases] == ["last-card.xml"]
     assert "it is for chess, and the check is for squadron" in subject.warnings[0]
 
 
 def test_a_built_in_opponent_that_is_too_slow_gives_no_free_marks(tmp_path, monkeypatch):
-    monkeypatch.setattr("referee.admin.grading.checks.matches.SOUND_SPECS", ["builtin:sleeper"])
+    monkeypatch.setattr(
+        "referee.admin.grading.checks.matches.trial.SOUND_SPECS", ["builtin:sleeper"]
+    )
     (subject,) = loaded(tmp_path, check("win-rate", against="builtin:sleeper"), time="300ms")
-    job = subject.jobs(sound_work(), 1)[1]  # The opponent moves first.
+    job = next(subject.judge(sound_work(), 1))[1]  # The opponent moves first.
     with pytest.raises(RefereeError, match="builtin:sleeper could not keep to 'time: 300ms'"):
         perform(job)

@@ -105,7 +105,7 @@ def test_feedback_keeps_every_secret(course, tmp_path):
     for path in (*tmp_path.rglob("*"), *(course / "out/feedback/student").rglob("*")):
         text = f"{path.name} {path.read_text() if path.is_file() else ''}"
         assert not [s for s in ("SECRET-", "OTHER-STUDENT", seed, str(course)) if s in text], path
-    assert "/ 50" in page.find(".//header").text_content()
+    assert "0 / 60" in page.find(".//header").text_content()
     staff = (course / "out/staff/student/index.html").read_text()
     assert "SECRET-NAME" in staff and "SECRET-FILE" in staff and "OTHER-STUDENT" in staff
 
