@@ -60,6 +60,7 @@ class Picture(NamedTuple):
     side_names: Sequence[str] = ()
     legend: Sequence[LegendEntry] = ()
     text: str = ""  # Lines to show as they are, in a fixed-width font.
+    upright: bool = False  # Pages never turn the board round, as when a move says "up".
 
 
 class MoveNote(NamedTuple):

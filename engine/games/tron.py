@@ -121,12 +121,10 @@ class Arena(SimultaneousState):
 
     def picture(self, seat: int | None = None) -> Picture:
         cells = [Cell(name_of(place), *place) for place in places(self.size)]
-        pieces = [
-            Piece(name_of(place), "●" if unit.kind == "cycle" else "■", unit.kind, unit.side)
-            for place, unit in self.census().board().items()
-        ]
-        riding = ", ".join(COLOURS[each] for each in sorted(self.cycles)) or "nobody"
-        return Picture(cells, pieces, caption=f"Riding: {riding}", side_names=COLOURS)
+        pieces = {at: Piece(name_of(at), "■", "wall", side) for at, side in self.taken.items()}
+        for side, at in self.cycles.items():
+            pieces[at] = Piece(name_of(at), "ABCD"[side], "cycle", side)
+        return Picture(cells, list(pieces.values()), side_names=COLOURS, upright=True)
 
     def census(self) -> Census:
         return ArenaCensus(self)

@@ -105,7 +105,7 @@ class Tiles(BoardState):
     def picture(self, seat: int | None = None) -> Picture:
         held = zip(CELLS, self.tiles, strict=True)
         pieces = [Piece(cell.name, str(tile), "tile", None) for cell, tile in held if tile]
-        return Picture(CELLS, pieces, caption=f"Score {self.points}")
+        return Picture(CELLS, pieces, caption=f"Score {self.points}", upright=True)
 
     def census(self) -> Census:
         return TileCensus(self)

@@ -91,8 +91,8 @@ class Episode(UnwritableState, ObservedState):
         cosine, sine, speed = self.seen
         angle = math.degrees(math.atan2(sine, cosine))
         weight = Piece(DIAL[round(angle / 15)].name, "●", "weight", 0)
-        caption = f"{angle:.0f}° from upright, turning at {speed:.1f} radians a second"
-        return Picture(DIAL, [weight], caption=caption, side_names=["Red"])
+        caption = f"At {angle % 360:.0f}°, speed {speed:.1f}"
+        return Picture(DIAL, [weight], caption=caption, side_names=["Red"], upright=True)
 
 
 class Pendulum(SoloGame, UnlistedGame):

@@ -83,3 +83,9 @@ def test_control_characters_are_never_drawn():
     cards = [CardRow(odd, [[CardFace(odd)]])]
     drawn = draw(Picture([Cell(odd, 0, 0)], [Piece(odd, odd, odd, 0, odd)], cards, odd, [odd]))
     assert drawn.replace("\n", "").isprintable()
+
+
+def test_tiles_need_no_key_and_text_keeps_its_lines():
+    tile = Piece("a1", "128", "tile", None)
+    drawn = draw(Picture([Cell("a1", 0, 0)], [tile], text="x.\n.o\x07"))
+    assert drawn.split("\n") == ["1  128", "    a", "", "x.", ".o\\x07"]

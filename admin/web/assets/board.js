@@ -117,7 +117,7 @@ function drawCoordinates(cells) {
 
 // `move` has marks and clicks. `picking` has the cells that are picked and open, and `pick(name)`.
 function drawBoard(picture, sides, move, flipped, picking) {
-  const scale = flipped ? -100 : 100;
+  const scale = flipped && !picture.upright ? -100 : 100;
   const cells = picture.cells.map((cell) => ({ ...cell, x: cell.x * scale, y: cell.y * scale }));
   const named = new Map(cells.map((cell) => [cell.name, cell]));
   const held = new Map(picture.pieces.map((piece) => [piece.cell, piece]));

@@ -8,7 +8,7 @@ function pictureOf(replay, frame, view) {
   if (typeof packed === "string") {
     return { text: packed, cells: [], pieces: [], rows: [], caption: "", sides: [], legend: [] };
   }
-  const [cells, pieces, rows, caption, sides, legend, text] = packed;
+  const [cells, pieces, rows, caption, sides, legend, text, upright] = packed;
   return {
     cells: thing(cells).map(([name, x, y, shape, shade]) => ({ name, x, y, shape, shade })),
     pieces: pieces.map(thing).map(([cell, glyph, name, side, note]) => ({ cell, glyph, name, side, note })),
@@ -21,6 +21,7 @@ function pictureOf(replay, frame, view) {
     sides: thing(sides),
     legend: thing(legend),
     text: thing(text) || undefined,
+    upright,
   };
 }
 

@@ -23,7 +23,7 @@ class Interner:
         cells, pieces = self.add(tuple(picture.cells)), self._each(picture.pieces)
         cards = tuple(map(self._row, picture.cards))
         words = picture.caption, tuple(picture.side_names), tuple(picture.legend), picture.text
-        return self.add((cells, pieces, cards, *self._each(words)))
+        return self.add((cells, pieces, cards, *self._each(words), bool(picture.upright)))
 
     def _row(self, row: CardRow) -> int:
         return self.add((row.label, tuple(map(self._each, row.groups)), row.seat))
