@@ -9,7 +9,7 @@ from referee.engine.board import BoardGame, BoardState, after_move
 from referee.engine.checked import checked_observation
 from referee.engine.clashes import replaces
 from referee.engine.files.errors import InputError
-from referee.engine.game import State
+from referee.engine.game import Game, State
 from referee.engine.kinds import SeatView, SimultaneousState, UnlistedGame, UnwritableState
 from referee.engine.picture import MoveNote
 from referee.engine.seeds import derive
@@ -25,7 +25,16 @@ def is_writable(state: State) -> bool:
 
 def needs_history(game: BoardGame, state: BoardState) -> bool:
     """Whether a test case holds a seed and the moves so far, in place of a position."""
-    return not is_writable(state)
+    return not is_writable(state) or keeps_secrets(game)
+
+
+def keeps_secrets(game: Game) -> bool:
+    """Whether a whole position may hold private data, which must outlast the match."""
+    if not game.hidden:
+        return False
+    from referee.engine.game_files import has_private_data
+
+    return has_private_data(game.spec)
 
 
 def start_state(game: BoardGame, seats: int, seed: int, position: str | None) -> BoardState:

@@ -24,6 +24,7 @@ def play_match(
     triggers: _Path | None = None,
     sandbox: str = Default.sandbox,
     log: _Path | None = None,
+    scratch: str = Default.scratch,
 ) -> dict[str, Any]:
     """Plays one match as `referee play` does, and returns its result."""
     from referee.admin.match import play
@@ -37,6 +38,7 @@ def play_match(
         raise InputError("bots must be a list, such as ['builtin:greedy', 'bots/ada']")
     limits = None if time is None else str(time), str(startup), str(memory)
     given = MatchFlags(*limits, position, Path(triggers) if triggers else None, sandbox)
+    given = given._replace(scratch=str(scratch))
     settings = given.settings(find_game(fspath(game), options), len(bots))
     if log:
         check_writable(Path(log))

@@ -9,6 +9,7 @@ from referee.admin.match.match import Match
 from referee.admin.match.result import VICTORY, Result
 from referee.engine.files.errors import InputError, excerpt, printable
 from referee.engine.registry import UnknownGame, make_game
+from referee.engine.revisions import as_in_revision
 from referee.proxy.clock.fair import Timing
 from referee.proxy.players.player import Player
 from referee.proxy.protocol.exchange import TURN
@@ -50,7 +51,8 @@ class RecordedPlayer(Player):
 
 def replay(log: Log) -> Match:
     """A match whose `events` are the log's."""
-    make_game(log.settings.game).check_seats(len(log.result.players))
+    game = as_in_revision(make_game(log.settings.game), log.revision)
+    game.check_seats(len(log.result.players))
     answers = log.answers
     if log.revision < 2:
         answers = [a if a.moment == TURN else a._replace(timing=Timing()) for a in answers]
@@ -58,7 +60,7 @@ def replay(log: Log) -> Match:
         RecordedPlayer(player.name, (answer for answer in answers if answer.seat == seat))
         for seat, player in enumerate(log.result.players)
     ]
-    return Match(log.settings, players, log.result.seed)
+    return Match(log.settings, players, log.result.seed, game.for_deal(log.result.seed))
 
 
 def verify_log(log: Log) -> str | None:

@@ -220,7 +220,6 @@ def test_private_data_reaches_no_student(secretive):
     assert "course/data/word.txt" in ZipFile(secretive / "autograder.zip").namelist()
 
 
-@pytest.mark.xfail(reason="cases and replays still hold whole positions")
 def test_private_data_reaches_no_log_and_no_replay(secretive):
     (secretive / "public").mkdir()
     play = "play", "nim.py", "builtin:garbler", "builtin:random", "--log", "public/log.xml"
@@ -231,7 +230,6 @@ def test_private_data_reaches_no_log_and_no_replay(secretive):
 
 
 @pytest.mark.parametrize("when", ["", "WORD.read_text()\n"], ids=["in play", "on loading"])
-@pytest.mark.xfail(reason="built-in bots still load the whole game")
 def test_a_built_in_bot_plays_without_reading_private_data(secretive, when):
     telling = "def greedy_move(self, *_): print(WORD.read_text(), file=__import__('sys').stderr)"
     edit(secretive / "nim.py", "def moves", f"{telling}\n    def moves")

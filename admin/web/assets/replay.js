@@ -6,6 +6,9 @@ async function startReplay() {
   const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   const viewer = new Viewer(await new Response(unpacked).json());
   showStderr(viewer.replay);
+  if (viewer.replay.privateData) {
+    byId("stage").after(html("p", { class: "note" }, "This game has private data, so only what each seat was shown is here."));
+  }
   viewer.follow(location.hash);
 
   // Browsers limit how often the address may change, and scrubbing would pass that limit.

@@ -10,6 +10,7 @@ from referee.admin.match.result import ScenarioEvent
 from referee.admin.web.replay.pictures import Interner
 from referee.engine.checked import checked_score
 from referee.engine.picture import MoveNote
+from referee.engine.steps import keeps_secrets
 from referee.proxy.protocol.exchange import TURN
 
 Json = dict[str, Any]
@@ -24,7 +25,10 @@ class Replay:
         self.frames: list[Json] = []
         self.fouls: dict[int, Exchanged] = {}  # By frame.
         self._seats = range(len(match.players))
-        self._viewers = [seat, *self._seats] if match.game.hidden and seat is None else [seat]
+        self._viewers = [seat]
+        self._private = seat is None and keeps_secrets(match.game)
+        if match.game.hidden and seat is None:
+            self._viewers = [*self._seats] if self._private else [None, *self._seats]
         self._secret = match.session.secret_moves
         self._opening_fouls: list[Exchanged] = []  # They wait for the frame of the start.
         self._news: list[ScenarioEvent] = []
@@ -61,6 +65,7 @@ class Replay:
             "players": [{"name": player.name, "side": side} for player, side in players],
             "viewers": self._viewers,
             "secretMoves": self._secret,
+            "privateData": self._private,
             "limit": match.settings.time.seconds,
             "gameClock": match.settings.time.increment is not None,
         }

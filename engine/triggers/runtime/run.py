@@ -122,12 +122,13 @@ def settle(
     def because(*outcomes: DecisionKind) -> str:
         return _reason([v for v in by_side.values() if v.outcome in outcomes], file)
 
+    is_solo = len(sides) == 1  # Otherwise a verdict that all share tells nobody apart.
     if winners := seats_with("victory"):
-        if not others(winners):
+        if not others(winners) and not is_solo:
             return Ruling((), (), True, because("victory") + ", so a draw")
         return Ruling(winners, others(winners), False, because("victory"))
     if losers := seats_with("defeat"):
-        if not others(losers):
+        if not others(losers) and not is_solo:
             return Ruling((), (), True, because("defeat") + ", so a draw")
         if len({sides[seat] for seat in others(losers)}) == 1:
             return Ruling(others(losers), losers, False, because("defeat"))

@@ -139,3 +139,9 @@ def test_logs_of_version_1_open_and_verify(name):
     assert verify_log(log) is None
     assert log.result.players[1].foul.kind == "CHEATING"
     assert log.cases[1].startswith("<CHEATING")
+
+
+def test_a_log_replays_under_the_rules_of_its_revision():
+    log = read_log((ROOT / "tests/fixtures/logs-v1/hopper.xml").read_bytes(), "hopper")
+    assert log.revision == 1 and verify_log(log) is None
+    assert verify_log(log._replace(revision=2)) is not None

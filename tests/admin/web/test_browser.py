@@ -216,7 +216,7 @@ def test_a_scenarios_messages_timers_and_sounds_and_the_clocks(page, tmp_path):
         };
     }""")
     expect(page.locator("#scenario")).to_be_hidden()
-    expect(page.locator(".clock .strong")).to_have_text(["27 s left", "30 s left"])
+    expect(page.locator(".clock .strong")).to_have_text(["23 s left", "26 s left"])  # START too.
     page.click("#forward")
     expect(page.locator(".timer").first).to_have_text("Timer 1:28 ↓")
     expect(page.locator("#events .lines")).to_have_text([MARKUP, "♪ horn.wav"] * 2)

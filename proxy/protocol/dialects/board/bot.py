@@ -17,7 +17,7 @@ from referee.engine.foul import Foul, Kind
 from referee.engine.game import GameSpec
 from referee.engine.greedy import greedy_choice
 from referee.engine.kinds import SeatView, SimultaneousState, UnlistedGame, UnwritableState
-from referee.engine.registry import make_game
+from referee.engine.registry import game_for_bot
 from referee.engine.steps import (
     after_step,
     is_writable,
@@ -31,22 +31,25 @@ from referee.proxy.protocol.client import Connection
 from referee.proxy.protocol.message import TRUE, element
 
 _NO_MOVES = "moves() lists none here; make the game a referee.UnlistedGame, with a random_move()"
+_WITHHELD = "built-in bots may not read private data: read it in start(), not as the game loads"
 
 
 def make_bot(briefing: Any, kind: str, chance: Random) -> "BoardBot":
     (name, options, rules, plugin), is_unlisted = briefing
-    thinks = kind in ("greedy", "cheater")
-    if not (thinks or is_unlisted):
-        return BoardBot(None, thinks, chance)
-    spec = GameSpec(name, tuple(map(tuple, options)), Source(*rules) if rules else None, plugin)
-    return BoardBot(cast(BoardGame, make_game(spec)), thinks, chance)
+    thinks, game = kind in ("greedy", "cheater"), None
+    if thinks or is_unlisted:
+        spec = GameSpec(name, tuple(map(tuple, options)), Source(*rules) if rules else None, plugin)
+        game = cast(BoardGame | None, game_for_bot(spec))
+    return BoardBot(game, is_unlisted, thinks, chance)
 
 
 class BoardBot:
     """Without a `game` it needs no rules: it picks among the moves that it is sent."""
 
-    def __init__(self, game: BoardGame | None, thinks: bool, chance: Random) -> None:
-        self._game, self._chance = game, chance
+    def __init__(
+        self, game: BoardGame | None, is_unlisted: bool, thinks: bool, chance: Random
+    ) -> None:
+        self._game, self._is_unlisted, self._chance = game, is_unlisted, chance
         self._seat, self._seats = 0, 2
         self._guesser = _StateGuesser(game) if game and thinks else None
 
@@ -106,7 +109,7 @@ class BoardBot:
         if moves:
             return self._chance.choice(moves)
         if not isinstance(self._game, UnlistedGame):
-            sys.exit(_NO_MOVES)
+            sys.exit(_WITHHELD if self._is_unlisted else _NO_MOVES)
         return self._game.random_move(self._view(turn), self._chance)
 
     def _view(self, turn: Node) -> SeatView:
