@@ -71,7 +71,8 @@ def _application(wanted: list[str]) -> typer.Typer:
     application.callback()(_root)
     for name in [name for name in wanted if name in COMMANDS] or COMMANDS:
         panel, module = COMMANDS[name]
-        function = getattr(importlib.import_module(f"{__name__}.commands.{module}"), name)
+        commands = importlib.import_module(f"{__name__}.commands.{module}")
+        function = getattr(commands, name.replace("-", "_"))
         application.command(name, rich_help_panel=panel)(function)
     return application
 

@@ -12,6 +12,7 @@ PANELS = {
     "Grading": {"grading": "grade check gradescope", "fest": "fest"},
     "Games": {
         "games": "games rules",
+        "check_game": "check-game",
         "positions": "moves perft",
         "balance": "balance",
         "triggers": "triggers",

@@ -1,4 +1,4 @@
-"""Starter bots."""
+"""Starter bots, and a starter game."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,16 +6,28 @@ from typing import Annotated
 from typer import Argument, Option
 
 from referee.cli.output import say
+from referee.engine.files.errors import InputError
+
+_USUAL_GAME = "squadron"
 
 
 def new(
-    language: Annotated[str, Argument(metavar="LANGUAGE", help="python, java, javascript or c.")],
-    folder: Annotated[Path, Argument(metavar="DIR", help="Where to write the bot.")],
+    language: Annotated[
+        str, Argument(metavar="LANGUAGE", help="python, java, javascript or c; or the word game.")
+    ],
+    folder: Annotated[Path, Argument(metavar="DIR", help="Where to write it.")],
     game: Annotated[
         str, Option("--game", metavar="GAME", help="The game that it plays.")
-    ] = "squadron",
+    ] = _USUAL_GAME,
 ) -> None:
-    """Write a starter bot that already plays."""
+    """Write a starter bot that already plays, or a game to edit."""
+    if language.lower() == "game":
+        _new_game(folder, game)
+    else:
+        _new_bot(language, folder, game)
+
+
+def _new_bot(language: str, folder: Path, game: str) -> None:
     from referee.engine.registry import find_game
     from referee.proxy.kits import play_command, write_kit
 
@@ -24,3 +36,14 @@ def new(
     source, *others = write_kit(language, folder, found, typed)
     say(f"Wrote {source}, with {' and '.join(path.name for path in others)}. Play it with:")
     say(f"\n    {play_command(folder, found, game)}\n")
+
+
+def _new_game(folder: Path, game: str) -> None:
+    from referee.cli.starter_game import MAIN, write_starter_game
+    from referee.proxy.shell import shell_line
+
+    if game != _USUAL_GAME:
+        raise InputError("--game is for a starter bot; a new game is named after its folder")
+    write_starter_game(folder)
+    say(f"Wrote {folder / MAIN}, with README.md. Check it after each change with:")
+    say(f"\n    {shell_line('referee', 'check-game', (folder / MAIN).as_posix())}\n")

@@ -1,0 +1,1 @@
+"""What every game must do, as `referee check-game` tries it."""
