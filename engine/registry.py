@@ -135,12 +135,27 @@ def entry_point_of(spec: GameSpec) -> "EntryPoint | None":
 def list_games() -> dict[str, str]:
     """A summary of every installed game and variant, by the name to type for it."""
     installed = [name for name in _installed() if name not in _ALWAYS_OURS]
-    games = {}
+    games: dict[str, str] = {}
     for name in [*(BUILT_IN * (name in installed) + name for name in GAMES), *installed]:
-        game_class = _game_class(_typed_key(name), None)
-        games[name] = game_class.summary
-        games |= {f"{name}/{variant}": text for variant, text in game_class.variants().items()}
+        games |= _with_variants(name, _game_class(_typed_key(name), None))
     return games
+
+
+def list_family(typed: str) -> tuple[dict[str, str], dict[str, str]]:
+    """The summaries of one game and its variants, and the reasons why any cannot be played."""
+    family = _family(_typed_key(typed))
+    if family != f"{BUILT_IN}openspiel":
+        return _with_variants(family.removeprefix(BUILT_IN), _game_class(family, None)), {}
+    from referee.engine.games.openspiel.catalogue import catalogue
+
+    entries = catalogue()
+    summaries = {entry.name: entry.summary for entry in entries if not entry.refused}
+    return summaries, {entry.name: entry.refused for entry in entries if entry.refused}
+
+
+def _with_variants(name: str, game_class: type[Game]) -> dict[str, str]:
+    variants = {f"{name}/{variant}": text for variant, text in game_class.variants().items()}
+    return {name: game_class.summary} | variants
 
 
 def _family(name: str) -> str:

@@ -22,7 +22,7 @@ _Probe = Callable[[Walk, Step | None], object]
 
 
 def check_in_process(spec: GameSpec, matches: int = 1, plies: int | None = None) -> list[Finding]:
-    """Without the guard against a game that hangs, or the second process."""
+    """Without the guard against a game that hangs, or other processes. `plies` makes it quick."""
     report = Report(spec.name)
     check_game(make_game(spec), matches, 0, plies, report.add)
     return report.findings
@@ -39,7 +39,7 @@ def check_game(game: Game, matches: int | None, seed: int, plies: int | None, te
             for check in ("loads", "turns", "scores", "views"):
                 tell(Checked(check))
             tell(trace)
-            _Probes(game, trace, tell).run()
+            _Probes(game, trace, plies // 10 if plies else _PROBED, tell).run()
             if not matches and time.monotonic() - began > _ENOUGH_SECONDS:
                 break
         if game.hidden:
@@ -65,10 +65,10 @@ def _until_failure(tell: Tell) -> Iterator[None]:
 class _Probes:
     """Each probe gets a replay of its own, so that any change in play is known to be its doing."""
 
-    def __init__(self, game: Game, trace: Trace, tell: Tell) -> None:
+    def __init__(self, game: Game, trace: Trace, probed: int, tell: Tell) -> None:
         self._game, self._trace, self._tell = game, trace, tell
         self._chance, length = Random(trace.seed), len(trace.steps)
-        self._probed = {0, length, *self._chance.sample(range(length), min(_PROBED, length))}
+        self._probed = {0, length, *self._chance.sample(range(length), min(probed, length))}
 
     def run(self) -> None:
         """Raises if play does not repeat or cannot be copied, as all the rest depends on that."""

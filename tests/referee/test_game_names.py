@@ -30,7 +30,7 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def installed(folder, monkeypatch):
-    monkeypatch.syspath_prepend(folder / "site")
+    monkeypatch.setattr(sys, "path", [*sys.path, str(folder / "site")])
 
 
 def run(contest, out, **options):
@@ -96,3 +96,9 @@ def test_an_installed_game_has_a_digest_of_its_code_and_travels_to_gradescope(in
     shutil.move("zip/lib", folder / "site")
     del sys.modules["course_othello"]
     assert referee_json("play", "othello", *BOTS)["turns"] == 2
+
+
+def test_one_family_of_games_is_listed():
+    listed = referee_json("games", "Chess")["games"]
+    assert {game["name"].partition("/")[0] for game in listed} == {"chess"} and len(listed) > 1
+    assert "did you mean 'chess'?" in referee("games", "chses", status=2).stderr

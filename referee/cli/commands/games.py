@@ -1,11 +1,27 @@
 """Commands that describe games."""
 
+from typing import Annotated
+
+from typer import Argument
+
 from referee.cli import flags
 from referee.cli.output import print_json, print_table, say
 
 
-def games(as_json: flags.Json = False) -> None:
+def games(
+    family: Annotated[
+        str | None, Argument(metavar="[FAMILY]", help="Only this one, such as openspiel or chess.")
+    ] = None,
+    as_json: flags.Json = False,
+) -> None:
     """List the installed games and the built-in bots."""
+    if family is None:
+        _list_all(as_json)
+    else:
+        _list_family(family, as_json)
+
+
+def _list_all(as_json: bool) -> None:
     from referee.engine.registry import list_games
     from referee.proxy.players.builtin import KINDS
 
@@ -17,6 +33,20 @@ def games(as_json: flags.Json = False) -> None:
         print_table(("Game", ""), games.items())
         print()
         print_table(("Bot", ""), bots.items())
+
+
+def _list_family(family: str, as_json: bool) -> None:
+    from referee.engine.registry import list_family
+
+    games, refused = list_family(family)
+    if as_json:
+        reasons = [{"name": name, "reason": reason} for name, reason in refused.items()]
+        print_json({"games": _listed(games), "refused": reasons})
+        return
+    print_table(("Game", ""), games.items())
+    if refused:
+        print()
+        print_table(("Cannot be played", "Why"), refused.items())
 
 
 def _listed(summaries: dict[str, str]) -> list[dict[str, str]]:
