@@ -6,7 +6,7 @@ from zlib import crc32
 
 from referee.admin.match.log import Log
 from referee.admin.match.log_xml import write_log
-from referee.admin.match.result import Result
+from referee.admin.match.result import DRAW, Result
 from referee.admin.match.settings import MatchSettings
 from referee.cli.output import print_json, print_table, say, warn
 from referee.engine.files.errors import InputError, excerpt
@@ -88,8 +88,16 @@ def _save_cases(log: Log, log_path: Path | None) -> dict[int, Path]:
 def _show(result: Result) -> None:
     say(f"{result.game}, seed {result.seed}: {result.reason}, after {result.turns} turns.\n")
     seats = sorted(enumerate(result.players), key=lambda pair: pair[1].rank)
+    words = {DRAW: "finished"} if len(seats) == 1 else {}  # Alone, there is nobody to draw with.
     rows = [
-        (p.rank, p.name, seat, f"{p.score:g}", p.outcome, p.foul.kind if p.foul else "")
+        (
+            p.rank,
+            p.name,
+            seat,
+            f"{p.score:g}",
+            words.get(p.outcome, p.outcome),
+            p.foul.kind if p.foul else "",
+        )
         for seat, p in seats
     ]
     print_table((">Rank", "Player", ">Seat", ">Score", "Outcome", "Foul"), rows)

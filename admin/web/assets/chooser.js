@@ -3,6 +3,7 @@
 
 const MOVES_LISTED = 200;
 const MOVES_SPELT_OUT = 6;
+const DIRECTION_KEYS = { w: "up", a: "left", s: "down", d: "right" };
 
 class Chooser {
   #prompt = null;
@@ -13,6 +14,15 @@ class Chooser {
     this.viewer = viewer;
     this.send = send;
     addEventListener("keydown", (event) => event.key === "Escape" && this.#narrow([]));
+    addEventListener("keydown", (event) => {
+      if (event.repeat || event.altKey || event.ctrlKey || event.metaKey || event.target.matches?.("input, select")) return;
+      const move = this.#directions().find((choice) => choice.label === DIRECTION_KEYS[event.key.toLowerCase()]);
+      if (move && viewer.at === viewer.last) this.#take(move);
+    });
+  }
+
+  #directions() {
+    return this.#prompt ? this.#fitting([]).filter((move) => Object.values(DIRECTION_KEYS).includes(move.label)) : [];
   }
 
   offer(prompt) {
@@ -91,7 +101,7 @@ class Chooser {
       if (event.key === "Enter" && typed) this.#take(typed);
     };
     search.oninput();
-    return [search, list, this.#picked.length > 0 && html("button", { class: "cancel", click: () => this.#narrow([]) }, "Pick again (Esc)")];
+    return [search, list, this.#directions().length > 0 && html("p", { class: "note" }, "Or press W, A, S or D."), this.#picked.length > 0 && html("button", { class: "cancel", click: () => this.#narrow([]) }, "Pick again (Esc)")];
   }
 
   #button(choice, spelt = false) {

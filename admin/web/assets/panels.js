@@ -113,7 +113,7 @@ function showEnding(viewer) {
       html("p", { class: "name" }, `Game over after ${ending.turns} turn${ending.turns === 1 ? "" : "s"}: ${reason}.`),
       html("table", { class: "small" }, html("tbody", {}, places.map(({ rank, name, outcome, score }) =>
         html("tr", {}, html("td", { class: "rank" }, rank), html("td", { class: "name" }, name),
-          html("td", { class: `outcome ${outcome}` }, outcome), html("td", { class: "n" }, scoreText(score)))))),
+          html("td", { class: `outcome ${outcome}` }, outcome === "draw" && places.length === 1 ? "finished" : outcome), html("td", { class: "n" }, scoreText(score)))))),
     ];
   });
 }

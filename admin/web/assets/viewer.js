@@ -116,7 +116,7 @@ class Viewer {
     byId("first").disabled = byId("back").disabled = this.at === 0;
     byId("last").disabled = byId("forward").disabled = this.at === this.last;
     byId("to-foul").hidden = !replay.frames.some((each) => each.foul);
-    byId("flip").hidden = !this.picture.cells.length;
+    byId("flip").hidden = !this.picture.cells.length || this.picture.upright;
     document.querySelector(".screen").classList.toggle("fixed", !this.picture.rows.length);
     byId("stage").classList.toggle("crowded", this.picture.rows.length > 0 && !this.picture.cells.length && replay.players.length > 3);
     fill(byId("caption"), this.picture.caption);

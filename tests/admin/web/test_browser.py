@@ -16,6 +16,7 @@ from referee.admin.web.report.single import write_replay
 from referee.admin.web.report.site import write_site
 from referee.engine.files.text import read_source
 from referee.proxy.protocol.rules import CRASHED, TIMEOUT
+from tests.admin.match.test_kinds import AUCTION
 from tests.pages import (
     MARKUP,
     chromium,
@@ -286,3 +287,30 @@ def test_a_person_draws_lays_down_and_goes_out(page):
         page.click("[data-choice=Return]")
         expect(page.locator("#over h2")).to_have_text("human wins")
         assert "victory" in process.stdout.read() and process.wait() == 0
+
+
+def test_two_people_type_their_moves_in_one_step(page, tmp_path):
+    arguments = "-o", "rounds=1", "--seed", 1, "--log", tmp_path / "m.xml"
+    with served("play", AUCTION, "ada=human", "bob=human", *arguments) as (process, ada):
+        bob = process.stdout.readline().split()[-1]
+
+        def bid(text):
+            page.get_by_label("Your move").fill(text)
+            page.keyboard.press("Enter")
+
+        page.goto(bob)  # The later seat is asked without waiting for the earlier.
+        bid("far more")
+        expect(page.get_by_role("alert").last).to_contain_text("A bid is written")
+        bid('{"bid": 1}')
+        expect(page.locator("#status")).to_have_text("Waiting for the others")
+        page.goto(ada)
+        expect(page.locator("#turn")).to_have_text("Turn 0 of 0")
+        bid('{"bid": 2}')
+        expect(page.locator("#said .part")).to_have_text(['ada {"bid": 2} ', "bob Moves unseen "])
+        page.click("[data-choice=keep]")
+        expect(page.locator("#over h2")).to_have_text("ada wins")
+        page.goto(bob)
+        expect(page.locator("#said")).to_have_text("ada keep")
+        assert process.wait() == 0
+    page.goto(write_replay(tmp_path / "m.xml", PageOptions(plugin=AUCTION)).as_uri() + "#turn=1")
+    expect(page.locator("#said .part")).to_have_text(['ada {"bid": 2} ', 'bob {"bid": 1} '])
