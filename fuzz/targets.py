@@ -23,6 +23,7 @@ from referee.engine.registry import find_game, list_games, make_game
 from referee.engine.triggers import read_scenario
 from referee.proxy.intake.errors import Refusal
 from referee.proxy.intake.unpacking.archives import read_archive
+from referee.proxy.intake.unpacking.files import MAX_BYTES
 from referee.proxy.intake.unpacking.tidy import tidy
 from referee.proxy.protocol.framing import Framer
 
@@ -128,7 +129,7 @@ def triggers(data: bytes) -> None:
 
 def archives(data: bytes) -> None:
     with suppress(Refusal):
-        for name in tidy(read_archive("bot.zip", data, []), [".py"], []).files:
+        for name in tidy(read_archive("bot.zip", data, []), [".py"], MAX_BYTES, []).files:
             path = PurePosixPath(name)
             assert path.parts and not path.is_absolute() and ".." not in path.parts, name
 
