@@ -1,12 +1,20 @@
 """The keys of contest.yml."""
 
 import re
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 
 from pydantic import field_validator, model_validator
 
 from referee.admin.match.config import FileOptions
-from referee.engine.files.config_file import Count, OneOrMore, Text, Word, checked_by, key_error
+from referee.engine.files.config_file import (
+    Count,
+    OneOrMore,
+    Text,
+    Word,
+    checked_by,
+    key_error,
+    keyword,
+)
 from referee.engine.files.errors import InputError, excerpt
 from referee.engine.files.units import parse_duration
 from referee.engine.kinds import Measure
@@ -45,7 +53,7 @@ class ContestFile(FileOptions):
     challengers: Annotated[tuple[Text, ...], OneOrMore] = ()
     seeding: Annotated[tuple[Text, ...], OneOrMore] = ()
     openings: Text | None = None
-    rank_by: Annotated[Measure, Word] | None = None
+    rank_by: Measure | None = None
     roster: Text | None = None
     withdrawn: Annotated[tuple[Text, ...], OneOrMore] = ()
 
@@ -62,6 +70,14 @@ class ContestFile(FileOptions):
         if not _is_text(players):
             raise ValueError("give a folder of bots, lines of NAME: SPEC, or a list of bots")
         return str(players).strip()
+
+    @field_validator("rank_by", mode="before")
+    @classmethod
+    def _is_a_measure(cls, word: Any) -> Any:
+        """A guess by spelling would take `points` for `wins`."""
+        if keyword(word) not in get_args(Measure):
+            raise ValueError("write score or wins")
+        return keyword(word)
 
     @model_validator(mode="after")
     def _keys_fit_together(self) -> Self:

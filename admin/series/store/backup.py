@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from referee.admin.series.store.database import FILE_NAME, Database
+from referee.admin.series.store.database import FILE_NAME, Database, has_store
 from referee.engine.files.errors import InputError
 from referee.engine.files.writing import check_writable, writing_in
 
@@ -31,7 +31,8 @@ def back_up(folder: Path, file: Path) -> None:
 
 def _check_target(file: Path) -> None:
     check_writable(file)
-    if Path(f"{file}-wal").exists() or (file.name == FILE_NAME and file.exists()):
+    in_store = file.name in (FILE_NAME, f"{FILE_NAME}-wal", f"{FILE_NAME}-shm")
+    if Path(f"{file}-wal").exists() or (in_store and has_store(file.parent)):
         raise InputError("these are results that may be in use; name another file", str(file))
     if file.exists() and (not file.is_file() or _head(file) not in (b"", _SQLITE)):
         raise InputError("this file is no backup, and will not be replaced", str(file))

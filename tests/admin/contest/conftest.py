@@ -103,3 +103,33 @@ def site(tmp_path):
         child.wait()
         for pipe in filter(None, (child.stdout, child.stderr)):
             pipe.close()
+
+
+DICE = """
+import referee
+
+class Throw(referee.BoardState):
+    def __init__(self, seed): self.luck, self.added = seed % 1000, None
+    def position(self): return "-"
+    def to_move(self): return 0
+    def moves(self): return ["0", "1", "2"] if self.added is None else []
+    def play(self, move): self.added = int(move)
+    def score(self, seat): return self.luck + (self.added or 0)
+    def outcome(self):
+        if self.added == 2: return referee.Outcome.won_by(0, "two")
+        if self.added is not None: return referee.Outcome.lost("too few")
+
+class Dice(referee.SoloGame):
+    name, can_be_lost = "dice", True
+    def start(self, seats, seed, position=None): return Throw(seed)
+"""
+
+
+def write_dice(site, bots, **keys):
+    """A solo game in which a bot scores the deal's luck, plus the number that it is given here."""
+    (site.folder / "dice.py").write_text(DICE)
+    for name, added in bots.items():
+        site.script(
+            name, f'echo \'<REGISTER name="b"/><TRUE/><MOVE text="{added}"/>\'; cat >/dev/null'
+        )
+    site.write_chess(game="dice.py", **keys)

@@ -1,6 +1,7 @@
 import os
 import shutil
 import sqlite3
+from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
@@ -10,7 +11,7 @@ from referee.admin.series.store import database as store
 from referee.admin.series.store.database import Database
 from referee.admin.series.store.jobs import Jobs
 from referee.engine.files.errors import InputError, RefereeError
-from tests.support import ROOT
+from tests.support import ROOT, referee
 
 
 def test_jobs_outlast_the_writer_and_are_read_beside_it(tmp_path):
@@ -108,3 +109,48 @@ def test_a_migration_that_fails_changes_nothing(first_version, monkeypatch):
         Database(first_version, "contest", write=True)
     monkeypatch.undo()
     assert (version_on_disk(first_version), read_standings(first_version)) == (1, before)
+
+
+def test_the_migration_finds_the_turn_of_each_foul(first_version):
+    turns = [
+        p["foul"]["turn"] for m in read_matches(first_version) for p in m["players"] if p["foul"]
+    ]
+    with Database(first_version, "contest") as database:
+        query = "SELECT foul_turn FROM seats WHERE foul_kind IS NOT NULL ORDER BY match"
+        assert [turn for (turn,) in database.sql.execute(query)] == turns != []
+        assert database.fact("listed_by_file")
+
+
+def test_a_backup_is_one_private_file_with_all_that_was_committed(tmp_path):
+    out, backup = tmp_path / "out", tmp_path / "copy" / "results.db"
+    with Database(out, "grading", write=True) as writer:
+        Jobs(writer).put("stored", 1)
+        with writer.transaction():
+            Jobs(writer).put("pending", 2)
+            referee("export", out, "--backup", backup)
+    assert list(backup.parent.iterdir()) == [backup] and not backup.stat().st_mode & 0o077
+    with Database(backup.parent, "grading") as copy:
+        assert (Jobs(copy).get("stored"), Jobs(copy).get("pending")) == (1, None)
+
+
+def test_a_backup_keeps_its_version_and_replaces_only_a_backup(first_version):
+    backup, notes = first_version / "monday.db", first_version / "notes.txt"
+    for _ in range(2):
+        referee("export", first_version, "--backup", backup)
+    notes.write_text("mine")
+    for target in (notes, first_version / "results.db", first_version / "results.db-wal"):
+        referee("export", first_version, "--backup", target, status=2)
+    backup.replace(first_version / "results.db")
+    assert (version_on_disk(first_version), notes.read_text()) == (1, "mine")
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (PureWindowsPath(r"\\host\share\a b\results.db"), "file:////host/share/a%20b/results.db"),
+        (PureWindowsPath(r"C:\cs#1\results.db"), "file:///C:/cs%231/results.db"),
+        (PurePosixPath("/a?b/100%/é"), "file:///a%3Fb/100%25/%C3%A9"),
+    ],
+)
+def test_a_uri_has_no_host_and_quotes_its_path(path, uri):
+    assert store.sqlite_uri(path) == uri
