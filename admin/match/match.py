@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from referee.admin.match.asking import Question, ask_all
 from referee.admin.match.conversation import Conversation, converse
@@ -126,9 +126,10 @@ class Match:
 
     def _cause(self, error: Exception) -> str:
         cause = f"{type(error).__name__}: {error}"
-        may_clash = isinstance(error, TypeError) and isinstance(self.state, BoardState)
-        clash = name_clash(cast(BoardState, self.state)) if may_clash else None
-        return f"{cause} ({clash})" if clash else cause
+        if isinstance(error, TypeError) and isinstance(self.state, BoardState):
+            clash = name_clash(self.state)
+            return f"{cause} ({clash})" if clash else cause
+        return cause
 
     def _start_scenario(self) -> "Run | None":
         if self.settings.triggers is None:
@@ -146,9 +147,8 @@ class Match:
             player.start_clock(self.settings.startup)
         for seat in range(len(self.players)):
             exchange = Registering(seat, self.dialect.grammar)
-            yield self._note(
-                exchange, converse(self.players[seat], exchange, None), self.settings.startup
-            )
+            talk = converse(self.players[seat], exchange, None)
+            yield self._note(exchange, talk, self.settings.startup)
             self._registrations[seat] = exchange.registration
             if exchange.registration.events:
                 self._listeners.append(seat)
@@ -183,15 +183,18 @@ class Match:
         yield Asking(seats)
         questions = list(map(self._question, seats))
         answers: dict[int, Exchanged] = {}
-        turns = []
-        for (_, turn, seconds), talk in zip(questions, ask_all(questions), strict=True):
+        turns, resigned = [], []
+        for at, talk in enumerate(ask_all(questions)):
+            _, turn, seconds = questions[at]
             answers[turn.seat] = self._note(turn, talk, seconds)
             if not talk.foul:
                 self._clock.charge_turn(turn.seat, talk.timing)
-                turns.append(turn)
+                if turn.resigned:
+                    resigned.append(turn.seat)
+                else:
+                    turns.append(turn)
         yield from answers.values()
-        resigned = [turn.seat for turn in turns if turn.resigned]
-        if resigned or len(turns) < len(seats):
+        if len(turns) < len(seats):
             self._resigned.update(resigned)
             self._remove_offenders(resigned)
             yield from (Resigned(answers[seat]) for seat in resigned)

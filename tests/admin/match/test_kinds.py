@@ -138,6 +138,22 @@ def test_when_all_leave_in_one_step_nobody_wins_and_the_result_says_who_resigned
     assert [player.resigned for player in stored(log).result.players] == [False, True]
 
 
+def test_a_step_that_a_removal_spoils_is_asked_again(tmp_path):
+    cheaper = "self.bidders.remove(seat); self.values = [0] * 3"
+    game = edited(tmp_path, AUCTION, "self.bidders.remove(seat)", cheaper)
+    log, bots = play(game, [saying(RUBBISH), saying('{"bid": 5}'), {}], options={"rounds": 1})
+    assert [turn["observation"] for turn in bots[1].got("TURN")][1] == '{"value":0}'
+    assert log.result.turns == 2 and set(log.cases) == {0} and verify_log(stored(log)) is None
+
+
+@pytest.mark.parametrize("mutant", ["forgets-moves", "refuses-legal-moves", "bad-move-text"])
+def test_cases_of_a_simultaneous_game_expose_faulty_admins(mutant):
+    step = '<MOVE text="defect"/><MOVE text="cooperate"/><POSITION text="1 5 0 dc"/>'
+    root, body = ("CONTRACT", '<MOVE text="?"/>') if mutant == "bad-move-text" else ("ESAC", step)
+    case = read_case(Source("case", element(root, body, game="builtin:dilemma")))
+    assert (judge_script(case).status, judge_script(case, mutant).status) == ("pass", "fail")
+
+
 def test_partners_in_a_step_are_each_offered_the_clock_as_it_stood(tmp_path):
     sides = "    def sides(self, seats): return [0, 0, 1, 1]\n    def start"
     game = edited(tmp_path, AUCTION, "    def start", sides)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from referee.engine.board import BoardGame, BoardState
 from referee.engine.checked import observation_json
@@ -11,7 +11,7 @@ from referee.engine.files.errors import RefereeError
 from referee.engine.files.units import TimeControl
 from referee.engine.foul import Foul
 from referee.engine.game import GameSpec
-from referee.engine.kinds import RevealingState, SimultaneousState, UnlistedGame
+from referee.engine.kinds import ObservedState, RevealingState, SimultaneousState, UnlistedGame
 from referee.engine.options import option_text
 from referee.engine.picture import MoveNote
 from referee.engine.situation import Played, Situation
@@ -19,14 +19,11 @@ from referee.engine.steps import (
     Step,
     explain_move,
     explains_moves,
-    is_writable,
-    legal_moves,
     needs_history,
     opening_steps,
     play_step,
     seats_to_move,
     start_state,
-    try_move,
 )
 from referee.proxy.protocol.dialects.base import Session
 from referee.proxy.protocol.dialects.board.situation_xml import situation_xml
@@ -73,34 +70,42 @@ class BoardSession(Session):
         self.state = state = start_state(game, seats, seed, position)
         if clash := name_clash(state, ALWAYS_CALLED):
             raise RefereeError(f"{game.name} cannot be played: {clash}")
+        # Settled once, since a turn is too short to ask what kind of game this is.
         self._simultaneous = state if isinstance(state, SimultaneousState) else None
         self._revealing = state if isinstance(state, RevealingState) else None
-        self._judge = partial(try_move, state)
+        self._is_observed = isinstance(state, ObservedState)
         self._free_text = isinstance(game, UnlistedGame)
+        self._history: list[Played] | None = [] if needs_history(game, state) else None
         self.secret_moves = game.hidden or self._revealing is not None
-        self._played: list[Played] = []
+        self._lost_a_seat = False  # Since the last step.
         self._untold: list[list[str]] = [[] for _ in range(seats)]  # Moves, by seat.
         self._due = [self._start_notice(seat) for seat in range(seats)]
         for step in opening or ():
             self.play(step)
 
     def to_move(self) -> Sequence[int]:
+        if self._simultaneous is None:
+            return (int(self.state.to_move()),)
         return seats_to_move(self.state)
 
     def turn(self, seat: int, time: TimeControl, registration: Registration) -> BoardTurn:
         state, last, self._untold[seat] = self.state, self._untold[seat], []
-        moves = tuple(legal_moves(state, seat)) if registration.legal else None
-        free_text = self._free_text or (not moves and any(" " in move for move in last))
-        observation = observation_json(state, seat)
+        moves = None
+        if registration.legal:
+            simultaneous = self._simultaneous
+            moves = tuple(state.moves() if simultaneous is None else simultaneous.moves_for(seat))
+        free_text = self._free_text or (not moves and " " in "".join(last))
+        observation = observation_json(state, seat) if self._is_observed else None
         prompt = MoveRequest(state.view(seat), last, time, moves, observation, free_text)
         return BoardTurn(seat, prompt, self._judge, self._setup)
 
     def commit(self, turns: Sequence[Exchange]) -> Sequence[BoardPly]:
-        step = {turn.seat: turn.move for turn in turns if isinstance(turn, BoardTurn)}
+        step = {turn.seat: cast(BoardTurn, turn).move for turn in turns}
         if self._simultaneous is not None:
-            if not (step := self._still_due(self._simultaneous, step)):
-                return ()
-            self._simultaneous.play_step(dict(step))
+            if self._lost_a_seat:
+                step, self._lost_a_seat = _still_due(self._simultaneous, step), False
+            if step:
+                self._simultaneous.play_step(dict(step))
         return self._record(step)
 
     def play(self, step: Step) -> None:
@@ -108,9 +113,21 @@ class BoardSession(Session):
         play_step(self.state, step)
         self._record(step)
 
+    def follow(self, played: Played, step: dict[int, str]) -> None:
+        """Takes in the next entry of a history. `step` gathers moves until it is whole."""
+        if played.move is None:
+            self.remove(played.seat)
+            return
+        step[played.seat] = played.move
+        if len(step) == len(self.to_move()):
+            self.play(dict(sorted(step.items())))
+            step.clear()
+
     def remove(self, seat: int) -> None:
         super().remove(seat)
-        self._played.append(Played(seat, None))
+        self._lost_a_seat = True
+        if self._history is not None:
+            self._history.append(Played(seat, None))
 
     def goodbye(self, seat: int, reason: str) -> Goodbye:
         try:
@@ -130,33 +147,24 @@ class BoardSession(Session):
     def explainer(self) -> Callable[[int, str], MoveNote] | None:
         return partial(explain_move, self.state.copy()) if explains_moves(self.state) else None
 
-    def _still_due(self, state: SimultaneousState, step: Step) -> dict[int, str]:
-        """The step as it now stands. If a removal has spoilt it, the seats are asked again."""
-        if not self._played or self._played[-1].move is not None:
-            return dict(step)
-        try:
-            due = {seat: step[seat] for seat in seats_to_move(state)}
-        except KeyError:
-            return {}
-        try:
-            for seat, move in due.items():
-                state.check_move(seat, move)
-        except Foul:
-            return {}
-        return due
+    def _judge(self, seat: int, move: str) -> None:
+        if self._simultaneous is None:
+            self.state.play(move)
+        else:
+            self._simultaneous.check_move(seat, move)
 
     def _record(self, step: Step) -> list[BoardPly]:
-        secret = self._game.hidden and self._revealing is None
-        plies = [
-            BoardPly(seat, move, self._heard(seat, move), secret) for seat, move in step.items()
-        ]
-        self._played += map(Played._make, step.items())
-        for seat, untold in enumerate(self._untold):
-            if seat in step:
-                untold.append(step[seat])
-            for ply in plies:
-                if ply.seat != seat and (text := ply.heard[seat]) is not None:
-                    untold.append(text)
+        if self._history is not None:
+            self._history += map(Played._make, step.items())
+        for seat, move in step.items():  # A seat's own move comes first.
+            self._untold[seat].append(move)
+        plies, secret = [], self._game.hidden and self._revealing is None
+        for mover, move in step.items():
+            heard = self._heard(mover, move)
+            plies.append(BoardPly(mover, move, heard, secret))
+            for seat, text in enumerate(heard):
+                if seat != mover and text is not None:
+                    self._untold[seat].append(text)
         return plies
 
     def _heard(self, mover: int, move: str) -> Sequence[str | None]:
@@ -170,10 +178,10 @@ class BoardSession(Session):
         return heard
 
     def _setup(self, seat: int) -> Sequence[str]:
-        if needs_history(self._game, self.state):
-            situation = self._start._replace(played=self._played)
-        else:
+        if self._history is None:
             situation = Situation(self.state.position())
+        else:
+            situation = self._start._replace(played=self._history)
         is_first = seat in self.to_move()[:1]
         return [situation_xml(situation._replace(seat=None if is_first else seat))]
 
@@ -193,21 +201,24 @@ class BoardSession(Session):
 
     def _spare_state(self) -> BoardState:
         """One to try a move on."""
-        if is_writable(self.state):
+        if self._history is None:
             return self.state.copy()
         assert self._start.seed is not None
         spare = BoardSession(self._game, self._seats, self._start.seed, self._start.position)
         step: dict[int, str] = {}
-        for played in self._played:
+        for played in self._history:
             spare.follow(played, step)
         return spare.state
 
-    def follow(self, played: Played, step: dict[int, str]) -> None:
-        """Takes in the next entry of a history. `step` gathers moves until it is whole."""
-        if played.move is None:
-            self.remove(played.seat)
-            return
-        step[played.seat] = played.move
-        if len(step) == len(self.to_move()):
-            self.play(dict(sorted(step.items())))
-            step.clear()
+
+def _still_due(state: SimultaneousState, step: Step) -> dict[int, str]:
+    """What a removal has left of a step. If that is nothing, the seats are asked again."""
+    seats = seats_to_move(state)
+    if not set(seats) <= set(step):
+        return {}
+    try:
+        for seat in seats:
+            state.check_move(seat, step[seat])
+    except Foul:
+        return {}
+    return {seat: step[seat] for seat in seats}
