@@ -154,7 +154,8 @@ def _estimate_check(
     if luck and luck.asked:
         most = min(most, luck.matches_needed)
     trials = sum(max(len(each.jobs), most - each.done) for each in distinct)
-    return CheckEstimate(check.name, len(due), trials, pace.seconds, luck)
+    usual = trials if luck and luck.asked else len(due)  # With `precision`, most bots play on.
+    return CheckEstimate(check.name, usual, trials, pace.seconds, luck)
 
 
 def _luck(

@@ -134,7 +134,9 @@ class Check(ABC, Generic[Options]):
         if failure := work.received().failure:
             return f"It could not be opened: {failure}.", ""
         if self.program is not None and (bot := work.program(self.program)).failure:
-            return f"It could not be run: {bot.failure}", bot.build_output
+            # A command that printed nothing is no part of the cause.
+            is_silent = all(line.startswith("$ ") for line in bot.build_output.splitlines())
+            return f"It could not be run: {bot.failure}", "" if is_silent else bot.build_output
         return None
 
     def _unstarted(self, work: Work) -> Steps[tuple[str, str] | None]:

@@ -92,7 +92,7 @@ def _arithmetic(rubric: Rubric, grade: Grade, shown: Collection[Check[Any]]) -> 
     pairs = zip(rubric.checks, grade.marks, strict=True)
     if unseen := {check: mark for check, mark in pairs if check not in shown}:
         points = sum(check.points for check in unseen)
-        yield _Step("Checks that are not shown", points_earned(unseen.values()), points)
+        yield _Step("Hidden checks", points_earned(unseen.values()), points)
     earned = points_earned(grade.marks)
     if grade.settled or grade.penalty:
         yield _Step("All the checks", earned, rubric.points)

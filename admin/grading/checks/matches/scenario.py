@@ -6,7 +6,7 @@ from functools import cached_property
 from referee.admin.grading.checks.matches.base import LOGS_HANDED_OUT, MatchCheck, Record
 from referee.admin.grading.checks.matches.luck import Measured, Scale
 from referee.admin.grading.checks.matches.trial import Trial
-from referee.admin.grading.marks import Exhibit, Loss, Mark
+from referee.admin.grading.marks import Loss, Mark
 from referee.admin.grading.rubric_file import ScenarioOptions
 from referee.admin.grading.work import Work
 from referee.admin.match.result import VICTORY
@@ -40,8 +40,9 @@ class ScenarioCheck(MatchCheck[ScenarioOptions]):
             return Mark(score, summary)
         reason = f"Full marks need victory in {needed:.0%} of the matches. A draw is not enough."
         exhibits = self.exhibits(work, record.below(1)[: 2 * LOGS_HANDED_OUT])
-        mission = Loss(0, "The mission:", [Exhibit("", self._mission())])
-        return Mark(score, summary, [mission, Loss(self.points - score, reason, exhibits)])
+        return Mark(
+            score, summary, [Loss(0, self._mission()), Loss(self.points - score, reason, exhibits)]
+        )
 
     def reason_text(self, trial: Trial) -> str:
         """With the mission's rules by their numbers on the page, and not by their lines."""
@@ -54,9 +55,9 @@ class ScenarioCheck(MatchCheck[ScenarioOptions]):
     def _mission(self) -> str:
         position = self.settings.position
         start = f", starting from {position}" if position else ""
-        goal = f"Win in seat {self.options.seat}{self.opponents_text()}{start}."
+        goal = f"The mission is to win in seat {self.options.seat}{self.opponents_text()}{start}."
         rules = [f"Rule {place}. {text}" for place, (_, text) in enumerate(self._rules, 1)]
-        added = ["These rules are added to the game's own, for every seat:"] if rules else []
+        added = ["It adds to the game's rules, for every seat:"] if rules else []
         return "\n".join([goal, *added, *rules])
 
     @cached_property
