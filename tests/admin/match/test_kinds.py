@@ -44,7 +44,8 @@ class Bot(LocalBot):
     def send(self, data):
         self._timeline.append((self._seat, data))
         if b' moves=""' not in data:
-            return super().send(data)
+            super().send(data)
+            return
         self.heard.append(data.decode().strip())
         value = json.loads(etree.fromstring(data).get("observation"))["value"]
         self._outbox.append(
