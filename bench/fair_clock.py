@@ -1,55 +1,56 @@
-"""Timing fouls on a busy host: none for an honest bot, and every one for a slow bot.
+"""Timing fouls on an idle and on a loaded host: none for honest bots, and all for slow ones.
 
-Four spinning processes are pinned to each core. Under a limit of 100 ms, an honest bot uses 60 ms
-of CPU time a turn, in its main thread or in a new one. The peer is a wall clock: the turns that
-took more than the limit. Slow bots need 150 ms, asleep or spinning, and are started afresh for
-each turn, as a foul ends a match.
+Bots in Python, Java, Node and Go are built and confined as submissions are, and one plays on each
+core. The loaded host has two spinning processes pinned to each core. An honest bot has 50 ms for a
+turn. It spends 90% of that on one turn in ten, and a random part, mostly small, on the others: by
+its CPU time, by the wall clock, or asleep. The peer is a wall clock: the turns that took more than
+the limit. A slow bot has 100 ms and needs 150, and is started afresh for each turn.
 """
 
 import argparse
 import contextlib
 import os
+import random
 import subprocess
 import sys
-from collections.abc import Iterator
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
+from referee.engine.files.units import TimeControl
 from referee.engine.foul import Foul
-from referee.proxy.bot import Bot, Command, Limits, Tier
-from referee.proxy.clock.fair import Timing
+from referee.proxy.bot import Bot, Limits, Tier
+from referee.proxy.clock.fair import Timing, tidying_time
+from referee.proxy.intake import BotBuilder
 from referee.proxy.players.channel import Channel
 from referee.proxy.players.launch import launch
 from referee.proxy.sandbox import choose_tier
 
-LIMIT = 0.1
-BUSY_A_CORE = 4
-BOT = """
-import sys, threading, time
-def spin(seconds):
-    until = time.process_time() + seconds
-    while time.process_time() < until: pass
-def in_threads(count, work, seconds):
-    threads = [threading.Thread(target=work, args=(seconds,)) for _ in range(count)]
-    [thread.start() for thread in threads], [thread.join() for thread in threads]
-print("ready")
-for line in sys.stdin:
-    {}
-    print("done")
-"""
-BUSY = "import os\nparent = os.getppid()\nwhile os.getppid() == parent: sum(range(10000))"
-HONEST = {"honest": "spin(0.06)", "honest, in a thread": "in_threads(1, spin, 0.06)"}
-SLOW = {
-    "sleeper": "time.sleep(0.15)",
-    "spinner": "spin(0.15)",
-    "16 spinning threads": "in_threads(16, spin, 0.15)",
-    "works, then sleeps": "spin(0.06); time.sleep(0.09)",
+LANGUAGES = ("python", "java", "node", "go")
+HONEST_LIMIT, SLOW_LIMIT, SLOW_NEED = 0.05, 0.1, 0.15
+HONEST_WAYS = ("cpu", "wall", "sleep")
+SLOW_WAYS = dict.fromkeys(LANGUAGES, ("cpu", "sleep")) | {
+    "python": ("cpu", "sleep", "both", "threads", "children")
 }
+TURNS_A_MATCH = 500
+BUSY_A_CORE = 2
+BUSY = "import os\nparent = os.getppid()\nwhile os.getppid() == parent: sum(range(10000))"
+
+
+class Job(NamedTuple):
+    bot: Bot
+    tier: Tier
+    limit: float
+    turns: Sequence[tuple[str, float]]
 
 
 @contextlib.contextmanager
-def busy_host() -> Iterator[None]:
+def busy_host(processes_a_core: int) -> Iterator[None]:
     with contextlib.ExitStack() as stack:
-        for core in [*os.sched_getaffinity(0)] * BUSY_A_CORE:
+        for core in [*os.sched_getaffinity(0)] * processes_a_core:
             # In sessions of their own, or the kernel would treat them all as one competitor.
             process = subprocess.Popen([sys.executable, "-Sc", BUSY], start_new_session=True)
             stack.enter_context(process)
@@ -58,54 +59,78 @@ def busy_host() -> Iterator[None]:
         yield
 
 
-def ready(work: str, tier: Tier) -> Channel:
-    argv = (os.path.realpath(sys.executable), "-Sc", BOT.format(work))
-    bot = Bot("bot", "", "", Command(argv, readable=(Path(sys.base_prefix),)))
-    channel = launch(bot, Limits(), tier)
-    play(channel, 30, b"")
-    return channel
-
-
-def play(channel: Channel, limit: float, question: bytes) -> Timing | None:
-    """None for a foul."""
+def ask(channel: Channel, limit: float, way: str, seconds: float) -> Timing:
     channel.start_clock(limit)
-    channel.send(question)
-    try:
-        while not channel.read().endswith(b"\n"):
-            pass
-    except Foul:
-        return None
+    channel.send(f"{way} {seconds:.6f}\n".encode())
+    while not channel.read().endswith(b"\n"):
+        pass
     return channel.stop_clock()
 
 
-def count(work: str, tier: Tier, turns: int) -> tuple[int, int]:
-    """The fouls, and the turns that were late by wall time."""
-    fouls = late = 0
-    channel = None
-    for _ in range(turns):
-        channel = channel or ready(work, tier)
-        timing = play(channel, LIMIT, b"go\n")
-        late += not timing or timing.wall > LIMIT
-        if not timing:
-            fouls += 1
-            channel.close()
-            channel = None
-    if channel:
-        channel.close()
-    return fouls, late
+def play(job: Job) -> Counter[str]:
+    """A foul ends a match, and the next turn begins another."""
+    counts: Counter[str] = Counter()
+    while counts["turns"] < len(job.turns):
+        channel = launch(job.bot, Limits(), job.tier, {}, tidying_time(TimeControl(job.limit)))
+        with contextlib.closing(channel):
+            for way in HONEST_WAYS:  # Start-up, in which a runtime loads its code.
+                ask(channel, 30, way, 0.02)
+            foul = None
+            while not foul and counts["turns"] < len(job.turns):
+                way, seconds = job.turns[counts["turns"]]
+                try:
+                    is_late = ask(channel, job.limit, way, seconds).wall > job.limit
+                except Foul as raised:
+                    foul, is_late = raised, True
+                counts.update(turns=1, late=is_late, fouls=bool(foul))
+                if bool(foul) != (seconds > job.limit):
+                    print(
+                        f"  wrong: {job.bot.name}, {way} for {seconds:.4f} s: {foul or 'no foul'}"
+                    )
+    return counts
+
+
+def honest_jobs(bot: Bot, tier: Tier, turns: int) -> Iterator[Job]:
+    chance = random.Random(1)
+    shares = [0.9 * (chance.random() ** 8 if turn % 10 else 1) for turn in range(turns)]
+    plan = [(chance.choice(HONEST_WAYS), share * HONEST_LIMIT) for share in shares]
+    for first in range(0, turns, TURNS_A_MATCH):
+        yield Job(bot, tier, HONEST_LIMIT, plan[first : first + TURNS_A_MATCH])
+
+
+def slow_jobs(bot: Bot, tier: Tier, turns: int) -> Iterator[Job]:
+    for way in SLOW_WAYS[bot.name]:
+        yield Job(bot, tier, SLOW_LIMIT, [(way, SLOW_NEED)] * turns)
+
+
+def report(title: str, pool: ProcessPoolExecutor, jobs: Iterable[Job], is_slow: bool) -> None:
+    jobs = list(jobs)
+    totals = {language: Counter[str]() for language in LANGUAGES}
+    for job, counts in zip(jobs, pool.map(play, jobs), strict=True):
+        totals[job.bot.name].update(counts)
+    for language, total in totals.items():
+        figures = f"{total['fouls']:3} fouls in {total['turns']:5,}"
+        peers = f"target: {total['turns'] if is_slow else 0}; wall clock: {total['late']:,}"
+        print(f"{title:20} {language:6} {figures} ({peers})", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--full", action="store_true", help="200 honest turns in place of 40")
-    honest, slow = (200, 20) if parser.parse_args().full else (40, 5)
+    parser.add_argument("--full", action="store_true", help="20,000 honest turns a host, not 800")
+    honest, slow = (5000, 10) if parser.parse_args().full else (200, 1)
     tier = choose_tier("auto")
-    print(f"sandbox {tier}, {BUSY_A_CORE} busy processes a core, limit {LIMIT * 1000:.0f} ms")
-    with busy_host():
-        for name, work in (HONEST | SLOW).items():
-            turns, target = (honest, 0) if name in HONEST else (slow, slow)
-            fouls, late = count(work, tier, turns)
-            print(f"{name:20} {fouls:3} fouls in {turns} (target: {target}; wall clock: {late})")
+    builder, folder = BotBuilder(tier), Path(__file__).with_name("clock_bots")
+    bots = [builder.prepare_folder(folder / language, language) for language in LANGUAGES]
+    print(f"sandbox {tier}", flush=True)
+    with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        for host, load in ("idle", 0), ("loaded", BUSY_A_CORE):
+            began = time.monotonic()
+            with busy_host(load):
+                jobs = (job for bot in bots for job in honest_jobs(bot, tier, honest))
+                report(f"{host} host, honest", pool, jobs, is_slow=False)
+                jobs = (job for bot in bots for job in slow_jobs(bot, tier, slow))
+                report(f"{host} host, slow", pool, jobs, is_slow=True)
+            print(f"{time.monotonic() - began:.0f} s")
 
 
 if __name__ == "__main__":

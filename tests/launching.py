@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -12,6 +13,7 @@ from referee.engine.foul import Foul
 from referee.proxy import procfs
 from referee.proxy.bot import Bot, Command, Limits
 from referee.proxy.players.launch import launch
+from referee.proxy.sandbox import supervised_process
 from referee.proxy.sandbox.tiers import obstacle
 
 PYTHON = os.path.realpath(sys.executable)
@@ -42,8 +44,27 @@ def program(*argv, folder=None):
     return Bot("bot", "bot", "", Command(tuple(map(str, argv)), folder))
 
 
-def running(bot, tier, limits=None, env=None):
-    return contextlib.closing(launch(bot, limits or Limits(), tier, env or {}))
+def running(bot, tier, limits=None, env=None, tidying=0.0):
+    return contextlib.closing(launch(bot, limits or Limits(), tier, env or {}, tidying))
+
+
+def in_supervisor(monkeypatch, code):
+    """The test gets supervisors of its own, which run this first."""
+    boot = supervised_process._SUPERVISOR.replace("from referee", f"exec({code!r}); from referee")
+    monkeypatch.setattr(supervised_process, "_SUPERVISOR", boot)
+    monkeypatch.setattr(supervised_process, "_idle", {})
+
+
+@contextlib.contextmanager
+def crowded(channel, count):
+    """Busy processes on the bot's core."""
+    busy = [sys.executable, "-Sc", "import time\nwhile time.process_time() < 3: pass"]
+    with contextlib.ExitStack() as crowd:
+        for _ in range(count):
+            process = crowd.enter_context(subprocess.Popen(busy, start_new_session=True))
+            crowd.callback(process.kill)
+            os.sched_setaffinity(process.pid, channel._process._cores)
+        yield
 
 
 def ask(channel, question=b"", seconds=30):

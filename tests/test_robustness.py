@@ -7,14 +7,13 @@ import re
 import shlex
 import signal
 import subprocess
-import sys
 import time
 import uuid
 
 import pytest
 
 from referee.proxy.clock.meter import sees_delays
-from tests.launching import ask, eventually, marked, program, python, running, usable
+from tests.launching import ask, crowded, eventually, marked, program, python, running, usable
 from tests.players import CONNECT_FOUR
 from tests.support import REFEREE, ROOT, referee_json
 
@@ -111,19 +110,14 @@ def test_a_bot_that_never_reads_holds_up_no_other():
 @pytest.mark.skipif(not sees_delays(), reason="this kernel keeps no scheduler statistics")
 def test_a_crowded_core_is_not_charged_to_the_bot():
     code = """
-print(*os.sched_getaffinity(0))
+print("up")
 for line in sys.stdin:
     until = time.process_time() + 0.04
     while time.process_time() < until: pass
     print("done")
 """
-    busy = [sys.executable, "-Sc", "import time\nwhile time.process_time() < 2: pass"]
-    with running(python(code), "none") as channel, contextlib.ExitStack() as crowd:
-        core = int(ask(channel))
-        for _ in range(4):
-            process = crowd.enter_context(subprocess.Popen(busy, start_new_session=True))
-            crowd.callback(process.kill)
-            os.sched_setaffinity(process.pid, {core})
+    with running(python(code), "none") as channel, crowded(channel, 4):
+        assert ask(channel) == "up"
         began = time.monotonic()
         assert [ask(channel, b"\n", seconds=0.1) for _ in range(3)] == ["done"] * 3
         assert time.monotonic() - began > 0.3  # A wall clock would have called a foul.

@@ -13,10 +13,10 @@ import tempfile
 import time
 import weakref
 from collections.abc import Sequence
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from referee.engine.files.errors import RefereeError, printable
-from referee.proxy import IMPORT_ROOT
+from referee.proxy import IMPORT_ROOT, procfs
 from referee.proxy.clock.fair import Clock
 from referee.proxy.clock.meter import Meter, share_to_be_had
 from referee.proxy.clock.usage import Usage
@@ -24,6 +24,9 @@ from referee.proxy.sandbox import cores, messages
 from referee.proxy.sandbox.messages import AskedTime, Ended, LaunchSpec
 from referee.proxy.sandbox.supervisor.descendants import signal_all
 from referee.proxy.sandbox.supervisor.shortages import with_cure
+
+if TYPE_CHECKING:
+    from referee.proxy.sandbox.isolation.cpu_counter import CpuCounter
 
 # -I keeps a student's own modules out of the supervisor, and -S has it start sooner.
 _SUPERVISOR = (
@@ -104,6 +107,7 @@ class SupervisedProcess:
         self.ended: Ended | None = None
         self._listener: socket.socket | None = None
         self._group = 0
+        self._counter: CpuCounter | None = None
         self.is_pausing = False
         self._tier = spec.tier
         self._core = cores.claim() if spec.connect else None
@@ -229,10 +233,20 @@ class SupervisedProcess:
         except OSError as error:
             raise RefereeError(f"cannot time a program: {with_cure(error)}") from None
         self._measured = time.monotonic()
+        if self._counter:
+            usage = usage._replace(cpu=self._counter.corrected(usage.cpu))
+        elif usage.ended and self._core:
+            self._start_counter()
         held = min(self._measured, self._asked_time.held_until) - before
         if held <= 0 or self.ended:
             return usage
         return usage._replace(delay=usage.delay + held, assumed=usage.assumed + held)
+
+    def _start_counter(self) -> None:
+        """Only for a bot whose processes end, as it slows every switch to the bot."""
+        from referee.proxy.sandbox.isolation.cpu_counter import CpuCounter
+
+        self._counter = CpuCounter([tid for pid in self.meter.known for tid in procfs.threads(pid)])
 
     def _try_core(self, seconds: float) -> float:
         self._signal(signal.SIGSTOP)
@@ -247,6 +261,9 @@ class SupervisedProcess:
 
     def _release(self, ended: Ended) -> None:
         self.started, self.ended, self._group, self.meter.pids = True, ended, 0, ()
+        if self._counter:
+            self._counter.close()
+            self._counter = None
         if self._core:
             self._core.programs.discard(self)
         self._core = None

@@ -82,9 +82,13 @@ class SupervisedChannel(ClockedChannel):
     def _diagnose(self) -> str:
         from referee.proxy.players.transport.timeout_foul import diagnose
 
-        process = self._process
-        left_work = process.is_pausing or self._left_work
-        return diagnose(self._clock, process.meter.known, self._from_bot >= 0, left_work)
+        return diagnose(
+            self._clock,
+            self._process.meter.known,
+            is_connected=self._from_bot >= 0,
+            left_work=self._process.is_pausing or self._left_work,
+            has_spoken=lambda: (self._from_bot, select.POLLIN) in self._poll.poll(0),
+        )
 
     def _rest(self) -> None:
         self._process.rest()

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from referee.proxy import procfs
 from referee.proxy.clock.fair import Clock
@@ -34,8 +34,17 @@ _POLLS = {
 }
 
 
-def diagnose(clock: Clock, pids: Collection[int], is_connected: bool, left_work: bool) -> str:
+def diagnose(
+    clock: Clock,
+    pids: Collection[int],
+    *,
+    is_connected: bool,
+    left_work: bool,
+    has_spoken: Callable[[], bool],
+) -> str:
     activity = _activity(clock, pids)
+    if activity == _WAITING and has_spoken():  # Its answer came just too late.
+        activity = _COMPUTING if clock.was_computing() else _ASLEEP
     if left_work and activity == _COMPUTING:
         return f"{_LEFT_OVER} {activity}"
     if not is_connected:

@@ -33,7 +33,8 @@ class HeldFiles:
         self._least_on_host = _shared_on_host()
 
     def measure(self, pids: Collection[int]) -> Held:
-        shared, deleted, extents = {}, {}, {}
+        shared, deleted = {}, {}
+        extents: dict[bytes, int] = {}
         for pid in pids:
             for handle, path, inode, extent in (*_opened(pid), *self._mapped(pid)):
                 is_file = path.startswith(self._folders)

@@ -10,15 +10,15 @@ _CURES = {
     errno.ENFILE: "raise the sysctl fs.file-max, or use fewer --jobs",
     errno.EAGAIN: "raise `ulimit -u`, or use fewer --jobs",
     errno.ENOMEM: "use fewer --jobs",
-    errno.ENOSPC: "free some space, or point TMPDIR at another disk",
-    errno.EDQUOT: "free some of your quota, or point TMPDIR at another disk",
+    errno.ENOSPC: "free some space, or move TMPDIR or REFEREE_CACHE to another disk",
+    errno.EDQUOT: "free some of your quota, or move TMPDIR or REFEREE_CACHE to another disk",
     errno.EROFS: "point TMPDIR at a disk that can be written to",
 }
 
 
 def with_cure(error: OSError) -> str:
     cure = _CURES.get(error.errno or 0)
-    return f"{error}; {cure}" if cure else str(error)
+    return f"{str(error).removeprefix(f'[Errno {error.errno}] ')}; {cure}" if cure else str(error)
 
 
 def check_room(folder: str, needed: float = 0) -> None:
@@ -29,7 +29,8 @@ def check_room(folder: str, needed: float = 0) -> None:
     with contextlib.suppress(FileNotFoundError, PermissionError):
         space = shutil.disk_usage(folder)
         if space.total and space.free < max(MIB, needed):
-            raise OSError(errno.ENOSPC, f"the disk that holds {folder} is full")
+            state = "is full" if space.free < MIB else "has less room than a program may use"
+            raise OSError(errno.ENOSPC, f"the disk that holds {folder} {state}")
         # Neither a quota nor a lack of inodes shows as a lack of space.
         with tempfile.TemporaryFile(dir=folder) as file:
             file.write(bytes(64 * 1024))

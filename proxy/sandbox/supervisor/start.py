@@ -34,6 +34,8 @@ class ConfinedProgram:
     """Everything that must be undone when it ends is put on `cleanup`."""
 
     def __init__(self, spec: LaunchSpec, cleanup: contextlib.ExitStack) -> None:
+        if spec.folder and not os.path.lexists(spec.folder):
+            raise OSError(f"{spec.folder} is gone; run this again, which rebuilds the cache")
         self.child = self.pid = self.group = 0
         self.listener: socket.socket | None = None
         self.broker: SyscallBroker | None = None

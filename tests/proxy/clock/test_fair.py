@@ -15,10 +15,11 @@ class Host:
     The answer comes when the first thread's string ends. As in Linux, a wait shows only when over.
     """
 
-    def __init__(self, *threads, measured=True, margin=0.0, stopped=(0, 0)):
+    def __init__(self, *threads, measured=True, margin=0.0, stopped=(0, 0), share=0.0):
         self.threads, self.time, self.stopped = threads, 0.0, stopped
         self.tracker = UsageTracker(0.0)
-        self.clock = Clock(self.measure if measured else None, margin, now=lambda: self.time)
+        measure = self.measure if measured else None
+        self.clock = Clock(measure, margin, now=lambda: self.time, trial=lambda seconds: share)
 
     def measure(self):
         now, threads, cpu = int(self.time * 1000), {}, 0.0
@@ -37,8 +38,8 @@ class Host:
             self.time = self.stopped[1]
         return b"answer" if self.time >= answer else None
 
-    def turn(self, limit=LIMIT):
-        self.clock.start(limit)
+    def turn(self, limit=LIMIT, rivals=0):
+        self.clock.start(limit, rivals)
         return self.clock.stop() if self.clock.listen(self.receive) else None
 
 
@@ -85,6 +86,42 @@ def test_at_the_ceiling_the_host_has_failed():
     with pytest.raises(RefereeError, match="use only 70ms of the 100ms allowed"):
         host.turn()
     assert host.time == pytest.approx(LIMIT + CEILING, abs=0.06)
+
+
+@pytest.mark.parametrize("own", ["r", "s"])
+def test_a_bot_whose_own_time_is_over_gets_no_new_match_from_a_busy_host(own):
+    assert Host(("w" * 900 + own * 30) * 30).turn() is None
+
+
+@pytest.mark.parametrize(("share", "is_foul"), [(0.5, True), (0.01, False)])
+def test_a_bot_that_gives_its_core_away_is_late_at_the_ceiling(share, is_foul):
+    host = Host(("w" * 99 + "r") * 200, share=share)
+    if is_foul:
+        assert host.turn(limit=1) is None
+        assert host.clock.gave_way()
+    else:
+        with pytest.raises(RefereeError, match="too busy"):
+            host.turn(limit=1)
+
+
+def test_the_other_seats_start_ups_move_the_ceiling():
+    one_of_six = ("w" * 500 + "r" * 100) * 40
+    assert Host(one_of_six).turn(limit=10, rivals=5).charged == pytest.approx(4, abs=0.1)
+
+
+@pytest.mark.parametrize(("share", "in_time"), [(1.0, False), (0.2, True)])
+def test_waiting_among_short_lived_processes_is_excused_only_on_a_busy_core(share, in_time):
+    host = Host(LOADED * 15, share=share)
+    measure = host.clock._measure
+    host.clock._measure = lambda: measure()._replace(ended=1)
+    assert bool(host.turn()) == in_time
+
+
+def test_a_crowd_of_threads_cannot_excuse_an_earlier_sleep():
+    assert (
+        Host(*["s" * 80 + "w" * 10 + "r" + "s" * 70] + ["s" * 80 + "w" * 10 + "s" * 99] * 20).turn()
+        is None
+    )
 
 
 @pytest.mark.parametrize("measured", [True, False])

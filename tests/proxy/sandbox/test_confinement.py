@@ -15,10 +15,10 @@ import pytest
 from referee.admin.doctor.protections import try_protections
 from referee.engine.files.errors import InputError, RefereeError
 from referee.proxy.bot import Command, Limits
-from referee.proxy.sandbox import choose_tier, supervised_process, system_files
+from referee.proxy.sandbox import choose_tier, system_files
 from referee.proxy.sandbox.isolation import syscalls
 from referee.proxy.sandbox.run import run_confined
-from tests.launching import python, says, shell, usable
+from tests.launching import in_supervisor, python, says, shell, usable
 from tests.support import ROOT
 
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root, to become another user")
@@ -71,16 +71,39 @@ print(obstacle({tier!r}) or [k for k, v in try_protections({tier!r}).items() if 
     assert output == b"[]\n"
 
 
-def test_every_protection_holds_with_the_first_landlock(monkeypatch):
+@pytest.fixture
+def first_landlock(monkeypatch):
     usable("landlock")
-    older = "import referee.proxy.sandbox.isolation.landlock as l; l.version = lambda: 1\n"
-    older += "from referee"
-    monkeypatch.setattr(
-        supervised_process,
-        "_SUPERVISOR",
-        supervised_process._SUPERVISOR.replace("from referee", older),
-    )
-    monkeypatch.setattr(supervised_process, "_idle", {})
+    older = "import referee.proxy.sandbox.isolation.landlock as l; l.version = lambda: 1"
+    in_supervisor(monkeypatch, older)
+
+
+def test_the_first_landlock_lets_a_program_move_its_own_files_and_no_others(
+    first_landlock, tmp_path
+):
+    (own := tmp_path / "own").mkdir()
+    for path in own / "code", tmp_path / "secret":
+        path.touch()
+    fine = [
+        "os.chdir(os.environ['TMPDIR']); os.makedirs('a/b'); open('a/one', 'w')",
+        "os.rename('a/one', 'a/b/two')",
+        "os.link('a/b/two', 'three')",
+        "os.rename('b/', 'c', src_dir_fd=os.open('a', os.O_RDONLY)); open('c/two')",
+        f"os.symlink('{tmp_path}', 'out'); os.symlink('{tmp_path}/secret', 'link')",
+    ]
+    refused = [
+        "os.rename('missing', 'a/missing')",
+        f"os.rename('{own}/code', 'code')",
+        f"os.link('{own}/code', 'code')",
+        "os.link('out/secret', 'secret')",
+        "os.link('link', 'a/secret', src_dir_fd=os.open('.', os.O_RDONLY), follow_symlinks=True)",
+        "os.rename('three', 'out/three')",
+        "os.rename('../' + os.path.basename(os.getcwd()), 'a/all')",
+    ]
+    assert allowed("landlock", *fine, *refused, folder=own) == fine
+
+
+def test_every_protection_holds_with_the_first_landlock(first_landlock):
     assert [name for name, holds in try_protections("landlock").items() if not holds] == []
     assert says(shell("sleep 20 & kill $! && echo own"), "landlock") == "own"
 

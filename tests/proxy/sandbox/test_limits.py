@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import re
+import shutil
 import threading
 import time
 import uuid
@@ -13,11 +14,13 @@ from referee.engine.files.errors import RefereeError
 from referee.engine.foul import Foul
 from referee.proxy import procfs
 from referee.proxy.bot import MIB, Limits
-from referee.proxy.sandbox import cores, supervised_process
+from referee.proxy.intake import BotBuilder
+from referee.proxy.sandbox import choose_tier, cores
 from tests.launching import (
     ask,
     eventually,
     foul_of,
+    in_supervisor,
     marked,
     program,
     python,
@@ -34,6 +37,18 @@ HOGS = {
     "shared memory": (
         "out-of-memory",
         "import mmap; m = mmap.mmap(-1, 96 << 20); [m.write(b'x' * 2**20) for _ in range(96)]",
+    ),
+    "shared memory that is set aside": (
+        "out-of-memory",
+        "import mmap; tables = [mmap.mmap(-1, 8 << 20) for _ in range(10)]\n"
+        "for m in tables: m.write(b'x' * (8 << 20)); m.madvise(mmap.MADV_DONTNEED)",
+    ),
+    "shared memory that children wrote": (
+        "out-of-memory",
+        "import mmap; m = mmap.mmap(-1, 80 << 20)\n"
+        "for n in range(10):\n"
+        "    if not os.fork(): m.seek(n << 23); m.write(b'x' * (8 << 20)); os._exit(0)\n"
+        "    os.wait()",
     ),
     "forks": ("too-many-processes", "[os.fork() for _ in range(4)]"),
     "threads": (
@@ -63,6 +78,86 @@ def test_a_hog_is_named_and_its_neighbour_plays_on(tier, hog):
         assert ask(neighbour, b"still here\n") == "still here"
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "file = open(os.memfd_create('table'), 'wb', 0)",
+        "import tempfile; file = tempfile.TemporaryFile(dir='/dev/shm', buffering=0)",
+        "from ctypes import *; c = CDLL(None); c.shmat.restype = c_void_p\n"
+        "for _ in range(10):\n"
+        "    key = c.shmget(0, 8 << 20, 0o600); at = c.shmat(key, None, 0)\n"
+        "    c.shmctl(key, 0, None)  # It goes with the bot.\n"
+        "    memset(at, 1, 8 << 20); c.madvise(c_void_p(at), 8 << 20, 4)\n"
+        "time.sleep(9)",
+    ],
+    ids=["memfd", "tmpfs", "System V"],
+)
+def test_shared_memory_that_only_an_unconfined_bot_can_make_counts(code):
+    code += "\n[file.write(bytes(1 << 20)) for _ in range(80)]; time.sleep(9)"
+    assert foul_of(python(code), "none", SMALL._replace(scratch=99 * MIB)).rule == "out-of-memory"
+
+
+def test_shared_memory_counts_where_only_its_mapping_can_be_seen(monkeypatch):
+    """As for any user but root."""
+    in_supervisor(
+        monkeypatch,
+        "import os; stat = os.stat\n"
+        "def hidden(path, **options):\n"
+        "    if 'map_files' in str(path): raise PermissionError\n"
+        "    return stat(path, **options)\n"
+        "os.stat = hidden",
+    )
+    code = HOGS["shared memory that is set aside"][1].replace("10", "20")
+    assert foul_of(python(code + "\ntime.sleep(9)"), "none", SMALL).rule == "out-of-memory"
+    reserves = "import mmap; m = mmap.mmap(-1, 1 << 30); m[0] = 1; time.sleep(0.2); print('fine')"
+    assert says(python(reserves), "none", SMALL) == "fine"
+
+
+def test_children_that_have_ended_are_not_live_processes(tier):
+    code = """
+for _ in range(20):
+    if not (child := os.fork()): os._exit(0)
+    os.waitid(os.P_PID, child, os.WEXITED | os.WNOWAIT)
+time.sleep(0.15); print("fine")
+"""
+    assert says(python(code), tier, SMALL) == "fine"
+
+
+@pytest.mark.parametrize(
+    "script", ["exit 153", "kill -XFSZ $$", "echo 'No space left on device' >&2; exit 1"]
+)
+def test_a_status_or_a_phrase_is_no_evidence_of_a_full_disk(tier, script):
+    assert foul_of(shell(script), tier).rule == "crashed"
+
+
+def test_the_scratch_folder_holds_as_much_as_it_is_set_to(tier):
+    bot = shell("head -c 70M /dev/zero > $TMPDIR/model && sleep 0.15 && echo fine")
+    assert says(bot, tier, Limits(scratch=80 * MIB)) == "fine"
+    assert foul_of(bot, tier, Limits(scratch=60 * MIB)).rule == "out-of-disk"
+
+
+@pytest.mark.parametrize("tier", ["bwrap", "landlock"])
+def test_a_write_beside_the_source_is_pointed_to_tmpdir(tier, tmp_path):
+    assert "TMPDIR" in foul_of(python("open('book', 'w')", folder=tmp_path), usable(tier)).message
+    assert "TMPDIR" not in foul_of(python("open('book')", folder=tmp_path), tier).message
+
+
+def test_a_python_without_prlimit_sets_the_limits(tier, monkeypatch):
+    in_supervisor(monkeypatch, "import resource; vars(resource).pop('prlimit', None)")
+    assert says(shell("echo $(ulimit -Hn) $(ulimit -Hc)"), tier) == "1024 0"
+
+
+@pytest.mark.skipif(not shutil.which("javac"), reason="needs Java")
+def test_one_java_array_can_take_two_thirds_of_the_memory(tmp_path):
+    (tmp_path / "Bot.java").write_text(
+        "class Bot { public static void main(String[] a) throws Exception {"
+        " long[] table = new long[42 << 20]; Thread.sleep(100);"
+        " System.out.println(table.length); } }"
+    )
+    tier = choose_tier("auto")
+    assert says(BotBuilder(tier).prepare_folder(tmp_path), tier) == str(42 << 20)
+
+
 def test_memory_that_is_only_reserved_or_shared_by_a_fork_counts_once(tier):
     code = """
 import mmap
@@ -76,14 +171,8 @@ else: time.sleep(9)
 def test_a_bot_killed_because_the_host_ran_out_of_memory_has_not_fouled(monkeypatch):
     victim = shell("kill -KILL $$")
     assert foul_of(victim, "none").rule == "crashed"
-    short = "import referee.proxy.procfs as p; p.kills_for_memory = iter(range(9)).__next__\n"
-    short += "from referee"
-    monkeypatch.setattr(
-        supervised_process,
-        "_SUPERVISOR",
-        supervised_process._SUPERVISOR.replace("from referee", short),
-    )
-    monkeypatch.setattr(supervised_process, "_idle", {})
+    short = "import referee.proxy.procfs as p; p.kills_for_memory = iter(range(9)).__next__"
+    in_supervisor(monkeypatch, short)
     assert foul_of(shell("exit 1"), "none").rule == "crashed"
     with pytest.raises(RefereeError, match="the host ran out of memory"):
         says(victim, "none")
