@@ -67,6 +67,7 @@ class Selection:
 
     def _ranks(self, ranks: list[list[Candidate]]) -> Iterator[tuple[list[_Option], bool]]:
         """Each is built when it is reached. The lesser programs of a build make a rank too."""
+        seen: set[Command] = set()
         for place, rank in enumerate(ranks, 1):
             likely, others = list[_Option](), list[_Option]()
             for candidate in rank[:_MOST_TRIED]:
@@ -76,10 +77,12 @@ class Selection:
                     likely.append(_Option(candidate.label, error))
                     continue
                 for options, programs in ((likely, built.programs), (others, built.others)):
-                    for path, command in programs.items():
-                        options.append(
-                            self._option(path or candidate.label, command, recipe, built)
-                        )
+                    options += [
+                        self._option(path or candidate.label, command, recipe, built)
+                        for path, command in programs.items()
+                        if command not in seen
+                    ]
+                    seen.update(programs.values())
             yield likely[:_MOST_TRIED], place == len(ranks) and not others
             if others:
                 yield others[:_MOST_TRIED], place == len(ranks)

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from referee.engine.files.errors import InputError
 from referee.proxy.bot import MIB
-from referee.proxy.intake import BotBuilder, list_submissions, pack
+from referee.proxy.intake import BotBuilder, list_submissions, load_environment, pack
 from referee.proxy.intake.building.entry_point import Sources
 from referee.proxy.intake.errors import Refusal
 from referee.proxy.intake.unpacking.archives import read_archive
@@ -223,6 +223,15 @@ def test_ten_gigabytes_of_zeros_are_refused_in_bounded_memory(builder, write):
     tracemalloc.stop()
     assert "larger than the limit of 200 MiB" in failure
     assert peak < 1.5 * MAX_BYTES
+
+
+def test_the_limit_on_size_is_a_setting(tier, write):
+    files = {"bot.py": b"1", "model.bin": bytes(3000)}
+    for name, data in {"a.zip": zipped(files), "a.tgz": tarred(files)}.items():
+        for limit, fits in (("2K", False), ("1M", True)):
+            environment = load_environment(write({"e.yml": f"Max_Size: {limit}"}, "e") / "e.yml")
+            failure = BotBuilder(tier, environment).receive(write({name: data}) / name).failure
+            assert failure is None if fits else "limit of 2 KiB unpacked, which the" in failure
 
 
 def test_too_many_files_are_refused(builder, write):

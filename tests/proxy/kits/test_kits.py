@@ -44,8 +44,9 @@ def test_the_readmes_command_plays_squadron_and_repeats_from_the_seed(language, 
     assert referee_json(*arguments, cwd=kit) == result
 
 
-def test_the_kit_plays_board_games(language, tmp_path):
+def test_the_kit_plays_board_games_even_without_its_bot_yml(language, tmp_path):
     kit = new(language, tmp_path / "kit", "chess")
+    (kit / "bot.yml").unlink()  # Students hand in the source alone.
     rules = tmp_path / "rules.yml"
     rules.write_text('# <&> " msg="é"\n' + find_game("hexwar").rule_text())
     for game, limit in (("chess/duck", "max-plies=20"), (rules, "turn-limit=5")):
