@@ -12,9 +12,10 @@ from typing import Literal, cast
 
 from referee.engine.files.errors import InputError, RefereeError, excerpt, suggest
 from referee.proxy.bot import Bot, Command, Tier
-from referee.proxy.intake.building.manifest import read_manifest, with_override
+from referee.proxy.intake.building.manifest import read_manifest
+from referee.proxy.intake.building.override import unusable, with_override
 from referee.proxy.intake.cache import cache_root, key_of, look_up
-from referee.proxy.intake.errors import HostFailure, NoVerdict, Refusal
+from referee.proxy.intake.errors import BuildFailed, HostFailure, NoVerdict, Refusal
 from referee.proxy.intake.names import default_name, split_name
 from referee.proxy.intake.toolchains.environment import Environment
 from referee.proxy.intake.toolchains.installed import Toolchains
@@ -114,6 +115,8 @@ class BotBuilder:
                 selection = Selection(template, connections, self._toolchains, self.tier)
                 return selection.choose(find_candidates(files, manifest, self._toolchains, run))
             except Refusal as refusal:
+                if any(override) and not isinstance(refusal, BuildFailed):
+                    raise unusable(refusal.reason) from None
                 return bot._replace(failure=refusal.reason, build_output=refusal.build_output)
 
     def unpack(self, data: bytes) -> Bot:

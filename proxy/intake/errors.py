@@ -12,6 +12,10 @@ class Refusal(Exception):
         self.passed_a_limit = passed_a_limit  # As we measured it: a build's time or memory.
 
 
+class BuildFailed(Refusal):
+    """A step of the build failed, as opposed to a program not being there."""
+
+
 class NoVerdict(Exception):
     """Not shown to be the student's fault. Others go on without it, and nothing is stored."""
 

@@ -8,7 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee.proxy.intake.building import projects
-from referee.proxy.intake.building.entry_point import Sources, has_usual_name, read_java
+from referee.proxy.intake.building.entry_point import (
+    Sources,
+    has_usual_name,
+    read_java,
+    without_toolchain,
+)
 from referee.proxy.intake.building.manifest import Manifest
 from referee.proxy.intake.building.planner import Planner, script
 from referee.proxy.intake.building.recipe import Recipe
@@ -22,6 +27,7 @@ _KITS = Path(__file__).parents[2] / "kits" / "templates"
 class Candidate(NamedTuple):
     label: str
     recipes: Callable[[], list[Recipe]]  # Planned only if it is tried.
+    looks_like_a_bot: bool = True
 
 
 class Candidates(NamedTuple):
@@ -52,8 +58,8 @@ class _Finder:
         usual, guess = (
             partial(self._plan, self._manifest, line, is_the_bot, g) for g in (False, True)
         )
-        projects_ = (self._project(path) for path in self._sources.startable())
-        if all(project is None or project.is_the_only_way for project in projects_):
+        found = (self._project(path) for path in self._sources.startable())
+        if all(project is None or project.is_the_only_way for project in found):
             return [[Candidate(line, usual)]]
         # Only the bot can show, by registering, which build was the right one.
         return [
@@ -70,6 +76,8 @@ class _Finder:
         mains = sources.entry_points() if sources.code() or not commands else []
         likely = sources.likeliest(mains) if mains else []
         declared = [*commands, *self._new(self._declared(mains, likely))]
+        if not declared and len(foreign := sources.foreign()) >= max(1, len(sources.code())):
+            declared = [Candidate(foreign[0], partial(_cannot_plan, foreign[0]))]
         rest = sorted(filter(sources.may_be_a_program, mains), key=self._promise)
         starters = [path for path in mains if sources.files[path].split() in _starters()]
         if declared:  # The project is the student's work, whether it runs or not.
@@ -104,7 +112,8 @@ class _Finder:
             identity = (project.path, True) if project and by_project else (main, False)
             if identity not in self._listed:
                 self._listed.add(identity)
-                candidates.append(Candidate(main, partial(self._plan_file, main, guess)))
+                plan = partial(self._plan_file, main, guess)
+                candidates.append(Candidate(main, plan, self._speaks(main) or has_usual_name(main)))
         return candidates
 
     def _project(self, main: str) -> projects.Project | None:
@@ -115,9 +124,10 @@ class _Finder:
 
     def _promise(self, path: str) -> tuple[bool, bool, int]:
         """Only a few are tried, so first come those that look like a bot."""
-        text = self._sources.text(path)
-        speaks = "REGISTER" in text or "uciok" in text
-        return not speaks, not has_usual_name(path), path.count("/")
+        return not self._speaks(path), not has_usual_name(path), path.count("/")
+
+    def _speaks(self, path: str) -> bool:
+        return any(word in self._sources.files[path] for word in (b"REGISTER", b"uciok"))
 
     def _merged(self, declared: Manifest) -> Manifest:
         return self._manifest if self._has_build else declared
@@ -130,6 +140,10 @@ class _Finder:
 
     def _plan_file(self, main: str, guess: bool) -> list[Recipe]:
         return Planner(self._sources, self._manifest, self._toolchains, guess).for_file(main)
+
+
+def _cannot_plan(path: str) -> list[Recipe]:
+    raise without_toolchain(path)
 
 
 def _with_java_names(sources: Sources, notes: list[str]) -> Sources:

@@ -51,6 +51,10 @@ _TOO_OLD = {
     "the compiler": r"(?:unrecognized command.line option|invalid value '\S+' in) .(-std=[\w+]+)",
 }
 _JAVA_RELEASE = r"(?:release>|source>|java\.version>|JavaLanguageVersion\.of\(|VERSION_)(\d\d)\b"
+_FROM_JAVA_21 = (
+    r"method ((?:get|add|remove)(?:First|Last)|reversed)\(.*\n.*location: .*List<"
+    r"|patterns in (switch) statements are a preview feature"
+)
 _ABSENT_LIBRARY = (
     r"cannot find (-l[\w+.-]+)",
     r"Could NOT find (\w+)|configuration file provided by\s+\"(\w+)",
@@ -121,6 +125,9 @@ def _too_old(recipe: Recipe, said: str, toolchains: Toolchains) -> Iterator[str]
     has_classes = any(suffix_of(path) in (".jar", ".class") for path in recipe.files)
     if has_classes and re.search("UnsupportedClassVersionError|has wrong version", said):
         yield "it holds classes for a newer Java than this machine's"
+    for name in _confirmed(_FROM_JAVA_21, said, recipe):
+        if (have := _version("javac", "-version", toolchains)) and _numbers(have) < [21]:
+            yield f"it uses '{name}' as Java 21 does, and this machine has {have}"
     for language, tool, flag, files, pattern in (
         ("go", "go", "version", ("go.mod",), r"(?m)^go +(\d{1,4}\.\d{1,4})"),
         ("java", "javac", "-version", ("pom.xml", *projects.GRADLE), _JAVA_RELEASE),

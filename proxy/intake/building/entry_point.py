@@ -21,16 +21,26 @@ _NOT_THE_BOT = re.compile(
     r"|([_.-](?i:test|spec)|Tests?)\.\w+$"
 )
 _OTHER_LANGUAGES = {
-    ".kt": "Kotlin", ".scala": "Scala", ".cs": "C#", ".fs": "F#", ".ts": "TypeScript",
-    ".hs": "Haskell", ".ml": "OCaml", ".swift": "Swift", ".zig": "Zig", ".nim": "Nim",
-    ".lua": "Lua", ".jl": "Julia", ".php": "PHP", ".dart": "Dart", ".clj": "Clojure",
-
-        ".ex": "Elixir",
-        ".erl": "Erlang",
-        ".lisp": "Lisp",
-        ".scm": "Scheme",
-        ".pl": "Perl or Prolog"
-    ,
+    ".kt": "Kotlin",
+    ".scala": "Scala",
+    ".cs": "C#",
+    ".fs": "F#",
+    ".ts": "TypeScript",
+    ".hs": "Haskell",
+    ".ml": "OCaml",
+    ".swift": "Swift",
+    ".zig": "Zig",
+    ".nim": "Nim",
+    ".lua": "Lua",
+    ".jl": "Julia",
+    ".php": "PHP",
+    ".dart": "Dart",
+    ".clj": "Clojure",
+    ".ex": "Elixir",
+    ".erl": "Erlang",
+    ".lisp": "Lisp",
+    ".scm": "Scheme",
+    ".pl": "Perl or Prolog",
 }
 _IMPORT = re.compile(r"\b(?:import|from|require|require_relative)\b([^\n#]{1,200})")
 _PACKAGE_MAIN = re.compile(rb'"main"\s*:\s*"([^"]{1,700})"')
@@ -73,6 +83,11 @@ class Sources:
         own = [path for path in every if not is_aside(path)]
         own = own or (every if len(self.files) == 1 else [])
         return [path for path in own if language in (None, self.language(path))]
+
+    def foreign(self) -> list[str]:
+        """Source files in languages that the table does not have."""
+        paths = (path for path in sorted(self.files) if suffix_of(path) in _OTHER_LANGUAGES)
+        return [path for path in paths if not (self.language(path) or is_aside(path))]
 
     def present(self) -> list[Language]:
         return list(dict.fromkeys(filter(None, map(self.language, self.code()))))
@@ -126,12 +141,8 @@ class Sources:
         )
         if found and self.files[found[0]].strip():
             return found
-        for path in sorted(self.files):
-            if (name := _OTHER_LANGUAGES.get(suffix_of(path))) and not is_aside(path):
-                raise MissingToolchain(
-                    f"{excerpt(path)} is in {name}, which has no toolchain here; install one, and "
-                    "describe it under `languages:` in the environment"
-                )
+        if foreign := self.foreign():
+            raise without_toolchain(foreign[0])
         raise Refusal(
             f"found no program to start among {listing(self.files)}; add a source file with "
             "a main function, a `run` script, or a bot.yml with a `run:` line"
@@ -183,6 +194,13 @@ class Sources:
 
 def has_usual_name(path: str) -> bool:
     return stem_of(path).lower() in _USUAL_NAMES
+
+
+def without_toolchain(path: str) -> MissingToolchain:
+    return MissingToolchain(
+        f"{excerpt(path)} is in {_OTHER_LANGUAGES[suffix_of(path)]}, which has no toolchain here; "
+        "install one, and describe it under `languages:` in the environment"
+    )
 
 
 def is_aside(path: str) -> bool:

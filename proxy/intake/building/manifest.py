@@ -1,14 +1,12 @@
 """A submission's own `bot.yml`."""
 
-import json
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.files.text import Source, decode_source
-from referee.proxy.intake.errors import Refusal, UnclearEntryPoint
+from referee.proxy.intake.errors import Refusal
 from referee.proxy.intake.unpacking.files import Files, find_path
-from referee.proxy.intake.unpacking.submission import Override
 
 _FILE_NAMES = ("bot.yml", "bot.yaml", "bot.yml.txt")  # Notepad adds the last suffix unseen.
 _MAX_BYTES = 16 * 1024
@@ -29,28 +27,12 @@ def read_manifest(files: Files) -> Manifest:
     if len(files[path]) > _MAX_BYTES:
         raise Refusal(f"{path} is larger than the limit of {_MAX_BYTES // 1024} KiB")
     try:
-        return _manifest(decode_source(path, files[path]))
+        return parse_manifest(decode_source(path, files[path]))
     except InputError as error:
         raise Refusal(str(error)) from None
 
 
-def with_override(files: Files, override: Override) -> Files:
-    """The override is written into bot.yml, and so travels with the files."""
-    try:
-        own = read_manifest(files)
-    except Refusal:  # A broken file is one of the things that an override mends.
-        own = Manifest()
-    keys = {"build": own.build, "run": own.run, "connect": own.connect}
-    keys |= {key: value for key, value in override._asdict().items() if value}
-    text = json.dumps({key: value for key, value in keys.items() if value}, ensure_ascii=False)
-    try:
-        _manifest(Source("the override", text))
-    except InputError as error:
-        raise UnclearEntryPoint(f"the override cannot be used: {error.message}") from None
-    return files | {_FILE_NAMES[0]: text.encode()}
-
-
-def _manifest(source: Source) -> Manifest:
+def parse_manifest(source: Source) -> Manifest:
     from referee.engine.files.config_file import check_config, keyword
     from referee.engine.files.yaml_file import load_yaml
     from referee.proxy.intake.config_models import BotFile

@@ -15,7 +15,7 @@ from referee.proxy.intake.building.templates import Templates, not_a_flag
 from referee.proxy.intake.errors import Refusal, UnclearEntryPoint
 from referee.proxy.intake.names import listing, stem_of, suffix_of, words_of
 from referee.proxy.intake.toolchains.installed import Toolchains
-from referee.proxy.intake.toolchains.languages import Language
+from referee.proxy.intake.toolchains.languages import Language, built_in_languages
 from referee.proxy.intake.unpacking.files import Files, find_path
 
 _SHELL_SYNTAX = re.compile(r"[|&;<>$`*\n]|^(\w+=|cd |exec )")
@@ -86,7 +86,9 @@ class Planner:
         module, python_path = None, tuple[str, ...]()
         if suffix_of(main) == ".py":
             module, python_path = search_paths.python_start(sources, main)
-        run_in = "" if module else search_paths.working_folder(sources, language, main)
+        # Arguments and an instructor's own commands may hold paths from the top folder.
+        may_move = os.name == "posix" and _is_ours(language) and not (module or words[1:])
+        run_in = search_paths.working_folder(sources, language, main) if may_move else ""
         if module:
             run = ("python3", "-m", module, *words[1:])
         elif run and run_in and (word := not_a_flag(main)) in run:
@@ -103,7 +105,8 @@ class Planner:
         else:
             usual = Recipe(sources.files, (), run, (language,), (language,), tuple(self._notes))
             recipes = [usual._replace(build=build) for build in templates.builds()]
-            recipes += self._other_builds(usual, language, main, templates.program)
+            if _is_ours(language):
+                recipes += self._other_builds(usual, language, main, templates.program)
         recipes = [_with_resources(recipe, sources) for recipe in recipes]
         return [r._replace(wanted=words, run_in=run_in, python_path=python_path) for r in recipes]
 
@@ -220,6 +223,12 @@ def script(files: Files, name: str) -> tuple[Words, ...]:
     """The command for the script of this name, if there is one."""
     found = filter(None, (find_path(files, name + end) for end in ("", ".sh", ".bash")))
     return tuple((f"./{path}",) for path in found)[:1]
+
+
+def _is_ours(language: Language) -> bool:
+    """Whether the instructor has left its commands as they are."""
+    ours = built_in_languages().get(language.name)
+    return bool(ours and (ours.build, ours.run) == (language.build, language.run))
 
 
 def _with_resources(recipe: Recipe, sources: Sources) -> Recipe:

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -17,7 +18,7 @@ from referee.proxy.intake.building.commands import build_command, run_command
 from referee.proxy.intake.building.diagnosis import absent_tools
 from referee.proxy.intake.building.recipe import Recipe
 from referee.proxy.intake.cache import CacheEntry, Facts, cached, cannot_prepare, key_of, look_up
-from referee.proxy.intake.errors import Refusal
+from referee.proxy.intake.errors import BuildFailed, Refusal
 from referee.proxy.intake.names import listing
 from referee.proxy.intake.toolchains.installed import Toolchains
 from referee.proxy.intake.unpacking.files import digest_files, write_files
@@ -36,10 +37,6 @@ class Built(NamedTuple):
     failed: bool = False  # Only a build that is a guess may fail and go on.
 
 
-class _StepFailed(Refusal):
-    """Unlike a program that is not there, this holds for all who share the build."""
-
-
 class RecipeRunner:
     """`check_host` raises if a known-good program cannot be built like this recipe."""
 
@@ -47,7 +44,7 @@ class RecipeRunner:
         self, toolchains: Toolchains, tier: Tier, check_host: Callable[[Recipe], None] | None = None
     ) -> None:
         self._toolchains, self._tier, self._check_host = toolchains, tier, check_host
-        self._failed: dict[str, _StepFailed] = {}
+        self._failed: dict[str, BuildFailed] = {}
 
     def build(self, recipe: Recipe) -> Built:
         """A failure counts if it comes both before and after the host is shown to be sound.
@@ -86,7 +83,7 @@ class RecipeRunner:
         return self._built(recipe, CacheEntry(folder, self._make(recipe, False, folder)))
 
     def _note(self, key: str, refusal: Refusal) -> None:
-        if isinstance(refusal, _StepFailed):
+        if isinstance(refusal, BuildFailed):
             self._failed[key] = refusal
 
     def _attempt(self, recipe: Recipe, key: str, may_fail: bool) -> Built:
@@ -97,7 +94,7 @@ class RecipeRunner:
         facts: Facts = {"output": ""}
         try:
             self._run_steps(recipe, folder, facts)
-        except _StepFailed as failure:
+        except BuildFailed as failure:
             if not may_fail or failure.passed_a_limit:
                 raise
             facts["failure"] = failure.reason
@@ -109,9 +106,12 @@ class RecipeRunner:
 
         size = sum(map(len, recipe.files.values()))
         limits = BUILD_LIMITS._replace(scratch=BUILD_LIMITS.scratch + size)
+        allowed, started = self._toolchains.environment.build_seconds, time.monotonic()
         for words in recipe.build:
             command = build_command(words, recipe, folder, self._toolchains)
-            seconds = self._toolchains.environment.build_seconds
+            # A step keeps its share, since a busy host may have slowed those before it.
+            left = round(allowed - (time.monotonic() - started), 1)
+            seconds = max(left, allowed / len(recipe.build))
             done = run_confined(command, limits, self._tier, seconds)
             if removed := products.remove_ways_out(folder):
                 facts["note"] = f"removed the build's links out of its folder: {listing(removed)}"
@@ -121,7 +121,7 @@ class RecipeRunner:
             facts["output"] = products.capped(shown)
             if done.problem or done.status:
                 cause = done.problem or f"failed: {products.first_error(said, done.status)}"
-                raise _StepFailed(f"the build {cause}", facts["output"], bool(done.problem))
+                raise BuildFailed(f"the build {cause}", facts["output"], bool(done.problem))
 
     def _built(self, recipe: Recipe, entry: CacheEntry) -> Built:
         folder, facts = entry
@@ -136,7 +136,7 @@ class RecipeRunner:
                     for paths in products.programs_made(recipe, folder)
                 )
         except Refusal as refusal:
-            raise Refusal(failure or refusal.reason, output) from None
+            raise (BuildFailed if failure else Refusal)(failure or refusal.reason, output) from None
         notes = tuple(filter(None, (failure, facts.get("note"))))
         return Built(programs, others, output, notes, bool(failure))
 

@@ -11,6 +11,7 @@ from referee.proxy.intake.toolchains.languages import Language
 from referee.proxy.intake.unpacking.files import Files
 
 _IMPORTED = re.compile(r"^[ \t]*(?:from|import) +(\w+)", re.MULTILINE)
+_PYTHON_PROJECTS = ("pyproject.toml", "setup.py", "setup.cfg")
 _PATH_IN_QUOTES = re.compile(r"""["']((?:\.{1,2}/)*\w[\w .-]{0,100}(?:/[^"'\n]{0,200})?)["']""")
 
 
@@ -35,9 +36,12 @@ def working_folder(sources: Sources, language: Language, main: str) -> str:
 def python_start(sources: Sources, main: str) -> tuple[str | None, tuple[str, ...]]:
     """The module to run, if `main` imports from its own package, and folders for PYTHONPATH."""
     *above, own = folders_above(main)
-    if not own:
+    for folder in folders_above(main):  # Installing the project would make these importable.
+        if any(posixpath.join(folder, name) in sources.files for name in _PYTHON_PROJECTS):
+            above.append(posixpath.join(folder, "src"))
+    if not above:
         return None, ()
-    beside = (p for p in sources.code() if p.startswith(f"{own}/") and suffix_of(p) == ".py")
+    beside = (p for p in sources.code() if own in folders_above(p) and suffix_of(p) == ".py")
     names = {name for path in beside for name in _IMPORTED.findall(sources.text(path))}
     names -= sys.stdlib_module_names
 
@@ -46,9 +50,9 @@ def python_start(sources: Sources, main: str) -> tuple[str | None, tuple[str, ..
         return {n for n, p in paths.items() if f"{p}.py" in sources.files or p in sources.folders}
 
     top, siblings = main.partition("/")[0], provided_by(own)
-    roots = [folder for folder in above if provided_by(folder) - siblings]
+    roots = [folder for folder in dict.fromkeys(above) if provided_by(folder) - siblings]
     inside = rf"^ *(from +\.|(from|import) +{re.escape(top)}\b)"
-    if re.search(inside, sources.text(main), re.MULTILINE):
+    if own and re.search(inside, sources.text(main), re.MULTILINE):
         return sources.module(main), (*filter(None, roots), *([own] if siblings else []))
     return None, tuple(roots)
 

@@ -1,10 +1,12 @@
 """Builds a submission's candidates in turn, and settles which of them is the bot."""
 
 import re
+import time
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from referee.engine.files.errors import excerpt
+from referee.engine.files.units import format_duration
 from referee.proxy.bot import Bot, Command, Tier
 from referee.proxy.intake.building.candidates import Candidate, Candidates
 from referee.proxy.intake.building.control import Controls, HostCheck
@@ -18,6 +20,7 @@ from referee.proxy.intake.toolchains.installed import Toolchains
 from referee.proxy.intake.unpacking.files import Files
 
 _MOST_TRIED = 8  # In one rank.
+_BUILD_TIMES, _LEAST_SECONDS = 5, 600  # The search for the bot is given up after this long.
 
 Connection = Literal["stdio", "tcp"]
 
@@ -43,6 +46,8 @@ class Selection:
         self._template, self._connections = template, connections
         self._toolchains, self._tier = toolchains, tier
         self._runner = RecipeRunner(toolchains, tier, HostCheck(toolchains, tier))
+        self._allowed = max(_LEAST_SECONDS, _BUILD_TIMES * toolchains.environment.build_seconds)
+        self._started = time.monotonic()
 
     def choose(self, candidates: Candidates) -> Bot:
         """Raises `Refusal` or `NoVerdict` if there is no bot."""
@@ -62,6 +67,18 @@ class Selection:
                 )
             if found:
                 return _taken(found[0], tried, candidates)
+        # What the host lacks may be all that kept the real bot from registering.
+        hopeful = {
+            each.label for rank in candidates.ranks for each in rank if each.looks_like_a_bot
+        }
+        lacking = [
+            each
+            for options in tried
+            for each in options
+            if isinstance(each.outcome, Lack) and (options is tried[0] or each.label in hopeful)
+        ]
+        if lacking:
+            return _taken(min(lacking, key=lambda each: each.label.count("/")), [], candidates)
         was_cut = len(candidates.ranks[0]) > _MOST_TRIED
         return _taken(_likeliest(tried[0], was_cut), tried[:1], candidates)
 
@@ -91,6 +108,7 @@ class Selection:
         """By the first recipe that works. If none does, what the host lacks is told first."""
         errors: list[Refusal | Lack] = []
         for recipe in candidate.recipes():
+            self._check_time()
             try:
                 return recipe, self._runner.build(recipe)
             except Refusal as refusal:
@@ -100,6 +118,13 @@ class Selection:
             except MissingToolchain as missing:
                 errors.append(missing)
         raise min(errors, key=lambda error: isinstance(error, Refusal))
+
+    def _check_time(self) -> None:
+        if time.monotonic() - self._started > self._allowed:
+            spent = format_duration(self._allowed)
+            raise UnclearEntryPoint.because(
+                f"none of its programs was the bot, after {spent} of trying"
+            )
 
     def _option(self, label: str, command: Command, recipe: Recipe, built: Built) -> _Option:
         uses_port = any("{port}" in word for word in command.argv)
@@ -121,11 +146,15 @@ class Selection:
             return option
         from referee.proxy.intake.building.trial_start import try_start
 
+        self._check_time()
         starts = []
         for connect in self._connections if bot.connect == "stdio" else [bot.connect]:
             starts.append(try_start(bot._replace(connect=connect), self._tier, seconds))
             if starts[-1].registered:
-                return option._replace(outcome=bot._replace(connect=connect), registered=True)
+                if connect != bot.connect:
+                    note = "it registers only over TCP, so that is used"
+                    bot = bot._replace(connect=connect, notes=(*bot.notes, note))
+                return option._replace(outcome=bot, registered=True)
         said = "\n".join((bot.build_output, *(start.said for start in starts)))
         if option.is_in_doubt and (lack := diagnose(option.recipe, said, self._toolchains)):
             return option._replace(outcome=lack)
@@ -147,9 +176,8 @@ def connections_of(bot: Bot, manifest: Manifest, files: Files) -> Sequence[Conne
 
 def _likeliest(options: list[_Option], was_cut: bool) -> _Option:
     """Nothing registered. That is the student's fault only if every choice would fail."""
-    lacking = [each for each in options if not isinstance(each.outcome, Bot | Refusal)]
-    if lacking or len(options) == 1:
-        return (lacking or options)[0]
+    if len(options) == 1:
+        return options[0]
     unclear = f"cannot tell which file starts the bot: {listing(each.label for each in options)}"
     if was_cut or any(each.still_running for each in options):
         raise UnclearEntryPoint.because(f"{unclear}{', or another' if was_cut else ''}")
@@ -172,5 +200,9 @@ def _taken(option: _Option, tried: list[list[_Option]], candidates: Candidates) 
 
 def _problem(option: _Option) -> str:
     if isinstance(option.outcome, Bot):
-        return excerpt(option.problem, 200).rstrip(".")
+        return (
+            excerpt(option.problem, 200)
+            .rstrip(".")
+            .replace("before the match ended", "without registering")
+        )
     return option.outcome.reason if isinstance(option.outcome, Refusal) else option.outcome.message

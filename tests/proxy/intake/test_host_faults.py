@@ -198,7 +198,9 @@ def test_imitating_a_host_fault_earns_nothing(imitation, builder, write, monkeyp
 
 def test_the_cache_is_shown_and_pruned(cache):
     def entry(name):
-        return cached("builds", name * 32, lambda at: (at / "f").write_text("12345") and None).folder
+        return cached(
+            "builds", name * 32, lambda at: (at / "f").write_text("12345") and None
+        ).folder
 
     fresh, old, damaged = map(entry, "abc")
     os.utime(old.parent / "done.json", (time.time() - 40 * 86400,) * 2)

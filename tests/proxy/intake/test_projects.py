@@ -97,6 +97,11 @@ PROJECTS = {
         "src/p/main.py": python(before="from p import search"),
         "src/p/search.py": "",
     },
+    "a script beside a package under src": {
+        "pyproject.toml": "",
+        "play.py": python(before="import p"),
+        "src/p/__init__.py": "",
+    },
     "imports its top folder": {"p/main.py": python(before="import p.x"), "p/x.py": ""},
     "imports relatively": {"p/main.py": python(before="from . import x"), "p/x.py": ""},
     "joins its top folder": {
@@ -104,7 +109,7 @@ PROJECTS = {
         "hw/src/w.dat": "",
     },
     "reaches up": {"src/main.py": python(before="open('../w.txt')"), "w.txt": ""},
-    "main.py is not the bot": {"main.py": "input('Your move: ')", "agent.py": python()},
+    "main.py is not the bot": {"main.py": "print('Your move:'); input()", "agent.py": python()},
     "one of two registers": {"a.py": "print('training')", "b.py": python()},
     "the usual name, as ever": {"bot.py": python(), "old.py": python("wrong")},
     "a script that can do without a tool": {"run.sh": f'no-such-tool 2>&-; echo "{line()}"'},
@@ -148,7 +153,7 @@ def test_a_leftover_starter_is_named_and_an_override_settles_it(builder, write, 
     submission = builder.receive(write({"agent.py": python()}))
     with pytest.raises(UnclearEntryPoint, match=r"could be the bot: agent\.py, bot\.py; name"):
         builder.build(submission)
-    mended = builder.build(submission._replace(override=Override("agent.py")))
+    mended = builder.build(submission._replace(override=Override("hw1/Agent.py")))
     assert says(builder.unpack(pack(mended))) == line()
     assert mended.digest != submission.digest
 
@@ -163,8 +168,9 @@ def test_an_override_replaces_a_broken_bot_yml_and_a_bad_one_blames_nobody(build
     submission = builder.receive(write({"bot.yml": "run: [", "a.py": "print(open('x').read())"}))
     mended = submission._replace(override=Override("python a.py", "echo made > x"))
     assert says(builder.build(mended)) == "made"
-    with pytest.raises(UnclearEntryPoint, match="the override cannot be used: 'connect' is"):
-        builder.build(submission._replace(override=Override(connect="udp")))
+    for wrong in (Override(connect="udp"), Override("python b.py"), Override("./b")):
+        with pytest.raises(UnclearEntryPoint, match="the override cannot be used"):
+            builder.build(submission._replace(override=wrong))
 
 
 def test_programs_that_are_too_slow_to_tell_apart_are_not_blamed(tier, write):
@@ -183,7 +189,11 @@ LACKING = {
         MissingToolchain,
         "such-cc",
     ),
-    "language": ({"Bot.kt": "fun main() {}"}, MissingToolchain, "Bot.kt is in Kotlin"),
+    "language": (
+        {"Bot.kt": "fun main() {}", "plot.py": "1"},
+        MissingToolchain,
+        "Bot.kt is in Kotlin",
+    ),
     "Go version": (
         {"go.mod": "module a\ngo 1.999", "a.go": GO.replace('"os"', '"os"\nimport _ "new"')},
         MissingToolchain,
@@ -199,6 +209,11 @@ LACKING = {
         {"requirements.txt": "python-nosuch==1\r\n".encode("utf-16"), "a.py": "import nosuch"},
         MissingLibrary,
         "python-nosuch",
+    ),
+    "pip, for the program that we did not guess": (
+        {"requirements.txt": "nosuch", "main.py": "1", "a.py": python(before="import nosuch")},
+        MissingLibrary,
+        "nosuch",
     ),
     "npm": (
         {"package.json": '{"dependencies": {"no-such": "1"}}', "a.js": "require('no-such')"},
