@@ -21,7 +21,8 @@ from referee.proxy.intake.toolchains.installed import Toolchains
 
 _BUILD_FILE = re.compile(r"(?i)(^|/)((gnu)?makefile|cmakelists\.txt|[^/]*\.(mk|cmake))$")
 _CALLED = re.compile(
-    r"""(?:^[ \t]*(?:#!)?[@+-]*|[;&|(`=]|\b(?:exec|then|else|do|if|env|time|shell|COMMAND)\b)"""
+    r"(?:^[ \t]*(?:(?:export +|override +)?\w{1,50} *[:?]?=|#!|[@+-]*)|[;&|(`]"
+    r"|\b(?:exec|then|else|do|if|env|time|shell|COMMAND)\b)"
     r"""(?=[ \t"']{0,20}((?:/[\w.-]{1,50}){0,9}/?[A-Za-z][\w+.-]{0,50})(?![\w+./=(-]))""",
     re.MULTILINE,
 )

@@ -20,6 +20,7 @@ from referee.proxy.intake.toolchains.installed import Toolchains
 from referee.proxy.intake.unpacking.files import Files
 
 _MOST_TRIED = 8  # In one rank.
+_SECONDS_TO_MISS_A_TOOL = 5.0
 _BUILD_TIMES, _LEAST_SECONDS = 5, 600  # The search for the bot is given up after this long.
 
 Connection = Literal["stdio", "tcp"]
@@ -147,6 +148,7 @@ class Selection:
         from referee.proxy.intake.building.trial_start import try_start
 
         self._check_time()
+        seconds = min(seconds, _SECONDS_TO_MISS_A_TOOL) if is_settled else seconds
         starts = []
         for connect in self._connections if bot.connect == "stdio" else [bot.connect]:
             starts.append(try_start(bot._replace(connect=connect), self._tier, seconds))

@@ -1,5 +1,6 @@
 """Starts a program in the sandbox, to see whether it is a bot."""
 
+import os
 from contextlib import closing
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ def try_start(bot: Bot, tier: Tier, most_seconds: float) -> Start:
     if entry := look_up("starts", key):
         return Start(False, entry.facts["said"], True) if entry.facts else Start(True)
     start = _start(bot, tier, seconds)
+    start = start._replace(said=start.said.replace(f"{bot.command.folder}{os.sep}", ""))
     if start.registered or start.still_running:
         cached("starts", key, lambda folder: {"said": start.said} if start.said else {})
     return start
