@@ -12,8 +12,7 @@ from typing import Literal, cast
 
 from referee.engine.files.errors import InputError, RefereeError, excerpt, suggest
 from referee.proxy.bot import Bot, Command, Tier
-from referee.proxy.intake.building.manifest import read_manifest
-from referee.proxy.intake.building.override import unusable, with_override
+from referee.proxy.intake.building.manifest import read_manifest, unusable, with_override
 from referee.proxy.intake.cache import cache_root, key_of, look_up
 from referee.proxy.intake.errors import BuildFailed, HostFailure, NoVerdict, Refusal
 from referee.proxy.intake.names import default_name, split_name

@@ -1,15 +1,22 @@
 """A submission's own `bot.yml`."""
 
+import json
+import re
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.files.text import Source, decode_source
-from referee.proxy.intake.errors import Refusal
+from referee.proxy.intake.errors import Refusal, UnclearEntryPoint
+from referee.proxy.intake.names import listing
 from referee.proxy.intake.unpacking.files import Files, find_path
+from referee.proxy.intake.unpacking.submission import Override
 
 _FILE_NAMES = ("bot.yml", "bot.yaml", "bot.yml.txt")  # Notepad adds the last suffix unseen.
 _MAX_BYTES = 16 * 1024
+_SOURCE_FILE = re.compile(
+    r"(?<!\S)[\w.][\w./\\-]*\.(?:py|[cm]?js|rb|rkt|java|c|cc|cpp|rs|go|sh)(?!\S)"
+)
 
 
 class Manifest(NamedTuple):
@@ -27,12 +34,12 @@ def read_manifest(files: Files) -> Manifest:
     if len(files[path]) > _MAX_BYTES:
         raise Refusal(f"{path} is larger than the limit of {_MAX_BYTES // 1024} KiB")
     try:
-        return parse_manifest(decode_source(path, files[path]))
+        return _manifest(decode_source(path, files[path]))
     except InputError as error:
         raise Refusal(str(error)) from None
 
 
-def parse_manifest(source: Source) -> Manifest:
+def _manifest(source: Source) -> Manifest:
     from referee.engine.files.config_file import check_config, keyword
     from referee.engine.files.yaml_file import load_yaml
     from referee.proxy.intake.config_models import BotFile
@@ -50,3 +57,38 @@ def parse_manifest(source: Source) -> Manifest:
     connect = "tcp" if "{port}" in keys.run else given
     name = excerpt(keys.name, 60) or None
     return Manifest(name, keys.build, keys.run or None, connect, tuple(notes[:5]))
+
+
+def with_override(files: Files, override: Override) -> Files:
+    """The instructor's override is written into bot.yml, and so travels with the files."""
+    try:
+        own = read_manifest(files)
+    except Refusal:  # A broken file is one of the things that an override mends.
+        own = Manifest()
+    if find_path(files, override.run):
+        override = override._replace(run=f'"{override.run}"')  # Its name may have spaces.
+    elif not (override.build or re.search(r"\bcd ", override.run)):
+        override = override._replace(
+            run=_SOURCE_FILE.sub(lambda m: _meant(m[0], files), override.run)
+        )
+    keys = {"build": own.build, "run": own.run, "connect": own.connect}
+    keys |= {key: value for key, value in override._asdict().items() if value}
+    text = json.dumps({key: value for key, value in keys.items() if value}, ensure_ascii=False)
+    try:
+        _manifest(Source("the override", text))
+    except InputError as error:
+        raise unusable(error.message) from None
+    return files | {"bot.yml": text.encode()}
+
+
+def unusable(problem: str) -> UnclearEntryPoint:
+    return UnclearEntryPoint(f"the override cannot be used: {problem}")
+
+
+def _meant(word: str, files: Files) -> str:
+    """The instructor sees the download, which may have folders that tidying has removed."""
+    parts = re.split(r"[/\\]", word)
+    for start in range(len(parts)):
+        if find_path(files, path := "/".join(parts[start:])):
+            return path
+    raise unusable(f"there is no '{excerpt(word)}' among {listing(files)}")

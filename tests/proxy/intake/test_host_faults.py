@@ -17,9 +17,9 @@ from referee.proxy import procfs
 from referee.proxy.intake import BotBuilder, Environment, HostFailure, NoVerdict
 from referee.proxy.intake.cache import cache_root, cached
 from referee.proxy.sandbox import run
-from tests.admin.grading.classroom import zip_of
 from tests.launching import eventually, marked
 from tests.proxy.intake.bots import c, line, needing, python
+from tests.proxy.intake.test_packaging import zipped
 from tests.support import referee, referee_json
 
 
@@ -53,12 +53,12 @@ def test_a_full_or_badly_mounted_disk_gives_no_verdict_until_it_is_mended(builde
 
 
 def test_running_out_of_descriptors_at_any_point_gives_no_verdict(tier, write, says):
-    BotBuilder(tier).prepare_folder(write({"w.zip": zip_of({"a.py": "1", "b.py": "2"})}, "warm"))
+    BotBuilder(tier).prepare_folder(write({"w.zip": zipped({"a.py": "1", "b.py": "2"})}, "warm"))
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     outcomes = []
     while "built" not in outcomes:
         files = {"a.py": python(before=f"# {len(outcomes)}"), "b.py": "print(1)"}
-        folder = write({"ada.zip": zip_of(files)})
+        folder = write({"ada.zip": zipped(files)})
         free = [os.dup(0) for _ in range(len(outcomes) + 1)]
         for descriptor in free:
             os.close(descriptor)
