@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from referee.engine.board import illegal_move
+from referee.engine.census import Census
 from referee.engine.game import Outcome
 from referee.engine.games.openspiel.catalogue import is_hidden
 from referee.engine.games.openspiel.text import moves_of, plain, without_folded_cards
@@ -21,6 +22,16 @@ def sides_of(name: str, seats: int) -> Sequence[int]:
     return (0, 1, 0, 1) if name in _PARTNERSHIPS else range(seats)
 
 
+def _clone(spiel: Any) -> Any:
+    game = spiel.get_game()
+    if game.get_type().short_name != "morpion_solitaire":
+        return spiel.clone()
+    again = game.new_initial_state()  # Its own clones name their actions from freed memory.
+    for action in spiel.history():
+        again.apply_action(action)
+    return again
+
+
 class OpenSpielState(SimultaneousState, UnwritableState, ObservedState):
     def __init__(self, game: Any, seed: int, tensor: str = "none") -> None:
         self.spiel = game.new_initial_state()
@@ -33,7 +44,7 @@ class OpenSpielState(SimultaneousState, UnwritableState, ObservedState):
 
     def copy(self) -> Self:
         twin = copy.copy(self)
-        twin.spiel, twin._draws, twin._listed = self.spiel.clone(), dict(self._draws), {}
+        twin.spiel, twin._draws, twin._listed = _clone(self.spiel), dict(self._draws), {}
         return twin
 
     def seats_to_move(self) -> list[int]:
@@ -104,6 +115,9 @@ class OpenSpielState(SimultaneousState, UnwritableState, ObservedState):
             text = f"{text.rstrip()}\n\nInformation state:\n{known}"
         return Picture(text=text)
 
+    def census(self) -> Census:
+        return _Returns(self)
+
     def _information_state(self, seat: int) -> str | None:
         if not self._kind.provides_information_state_string:
             return None
@@ -161,6 +175,14 @@ class OpenSpielState(SimultaneousState, UnwritableState, ObservedState):
         """From 0 up to 1. The nth draw is the same in every rotation of a deal."""
         self._draws[purpose] += 1
         return derive(self._seed, purpose, self._draws[purpose]) % 2**53 / 2**53
+
+
+class _Returns(Census):
+    def __init__(self, state: OpenSpielState) -> None:
+        self._state = state
+
+    def score(self, side: int) -> int:
+        return int(self._state.score(side))
 
 
 class HiddenState(OpenSpielState, RevealingState):

@@ -12,6 +12,7 @@ from bench.openspiel import problem_with
 from referee import Foul, InputError
 from referee.admin.match.log_xml import read_log, write_log
 from referee.admin.match.replay import verify_log
+from referee.engine.files.text import Source
 from referee.engine.games.openspiel.catalogue import catalogue
 from referee.engine.games.openspiel.text import moves_of
 from referee.engine.kinds import default_measure, lowest_score
@@ -176,6 +177,13 @@ def test_partners_win_together():
     log = local_match("openspiel/euchre", [{}] * 4)[0].run()
     outcomes = [player.outcome for player in log.result.players]
     assert outcomes[:2] == outcomes[2:] and set(outcomes) == {"victory", "defeat"}
+
+
+def test_triggers_see_the_return_so_far():
+    trigger = "(add-trigger (lambda () (if-score 'this '>= 20)) (lambda () (action-victory)))"
+    match, _ = local_match("openspiel/2048", [{}], triggers=Source("t.scm", trigger))
+    (player,) = match.run().result.players
+    assert player.outcome == "victory" and 20 <= player.score < 60
 
 
 def test_a_move_that_openspiel_would_let_pass_is_a_foul():
