@@ -51,6 +51,15 @@ def has_private_data(spec: GameSpec) -> bool:
     return any(data.private for data in _declared(spec))
 
 
+def refuse_students_cases(spec: GameSpec) -> None:
+    """A student's own case or admin could ask for any position, and be shown all of it."""
+    if has_private_data(spec):
+        raise InputError(
+            "this game has private data, which students' own cases and admins could ask for; "
+            "to measure those, give them a version of the game that has none"
+        )
+
+
 def rules_library(spec: GameSpec) -> str | None:
     """`NAME==VERSION` of the library that a built-in game takes its rules from, if there is one."""
     if name := _RULES_FROM.get(spec.name.partition("/")[0]):

@@ -87,9 +87,9 @@ def game_for_bot(spec: GameSpec) -> Game | None:
     """
     if not (spec.plugin or entry_point_of(spec)):
         return make_game(spec)
-    from referee.engine.plugin.reads import Withheld, withhold_private_data
+    from referee.engine.plugin.private import Withheld, become_bot
 
-    withhold_private_data()
+    become_bot()
     try:
         return make_game(spec)
     except Withheld:

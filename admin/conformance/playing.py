@@ -7,6 +7,7 @@ from random import Random
 from referee.admin.conformance.findings import Checked, Failed, Tell, Trace
 from referee.admin.conformance.walk import Walk, difference
 from referee.engine.board import BoardState
+from referee.engine.clashes import ALWAYS_CALLED, name_clash
 from referee.engine.files.errors import excerpt
 from referee.engine.game import Game
 from referee.engine.steps import Step, random_step
@@ -15,6 +16,7 @@ UNLISTED = "the game lists no moves, and has no random_move()"
 
 _TRACED = 400  # Steps. Later ones are only played.
 _SECONDS_A_MATCH = 60
+_SOMETIMES_CALLED = "moves", "copy", "is_out", "remove", "picture", "explain", "census", "evaluate"
 _ADVICE = {
     "repeats": "Take all chance from random.Random(seed), and keep a match's data in its state.",
     "copies": "Copy every list, dict and Random in copy(), or leave it to the default.",
@@ -26,6 +28,7 @@ _ADVICE = {
 def play_at_random(game: Game, seats: int, seed: int, plies: int | None, tell: Tell) -> Trace:
     """To the end, or for so many `plies`."""
     walk, chance, began = Walk(game, seats, seed, tell), Random(seed), time.monotonic()
+    _check_names(walk)
     seen, limit = [walk.look()], walk.game.max_turns
     while not walk.is_over() and len(walk.steps) < min(limit, plies or limit):
         if time.monotonic() - began > _SECONDS_A_MATCH:
@@ -46,6 +49,15 @@ def play_at_random(game: Game, seats: int, seed: int, plies: int | None, tell: T
     for check in ("ends", "outcomes"):
         tell(Checked(check, "" if ended else "no match was played to its end"))
     return Trace(seats, seed, walk.steps[:_TRACED], seen)
+
+
+def _check_names(walk: Walk) -> None:
+    for name in (*ALWAYS_CALLED, *_SOMETIMES_CALLED) if isinstance(walk.state, BoardState) else ():
+        if clash := name_clash(walk.state, [name]):
+            place = walk.line_of(name, "__init__")
+            if name in ALWAYS_CALLED:
+                raise walk.failure("loads", clash, "", place)
+            walk.warn("loads", clash, "", place)
 
 
 def _choose(walk: Walk, chance: Random) -> Step | None:

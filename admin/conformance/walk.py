@@ -9,7 +9,6 @@ from typing import Any, cast
 from referee.admin.conformance.findings import Began, Calling, Failed, Finding, Played, Tell
 from referee.engine.board import BoardGame, BoardState
 from referee.engine.checked import checked_outcome, checked_score, observation_json
-from referee.engine.clashes import name_clash
 from referee.engine.files.errors import RefereeError, excerpt, place_in_game
 from referee.engine.foul import Foul
 from referee.engine.game import Game
@@ -33,9 +32,6 @@ class Walk:
         if isinstance(game, BoardGame) and not isinstance(self.state, BoardState):
             message = f"start() gave {excerpt(repr(self.state))}"
             raise self.failure("loads", message, "Return a BoardState.", self.line_of("start"))
-        if isinstance(game, BoardGame) and (clash := name_clash(self.state)):
-            own = clash.partition(" ")[0].partition(".")[2]
-            raise self.failure("loads", clash, "", self.line_of(own))
         if len(self.sides) != seats:
             message = f"sides({seats}) gave {self.sides}"
             raise self.failure("loads", message, "Give each seat a side.", self.line_of("sides"))

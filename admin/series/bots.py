@@ -10,6 +10,7 @@ from referee.admin.match.settings import MatchSettings
 from referee.admin.progress import SILENT, Progress, Reporter
 from referee.admin.series.pools.pool import Pool
 from referee.engine.files.errors import InputError, RefereeError
+from referee.engine.plugin.private import refuse_to_show
 from referee.proxy.bot import Bot, Command, Tier
 from referee.proxy.intake import BotBuilder, Submission
 
@@ -31,6 +32,8 @@ def prepare_bots(
     builder: BotBuilder, sources: Sequence[BotSource], pool: Pool, reporter: Reporter = SILENT
 ) -> list[Bot | InputError | RefereeError]:
     """A fault in a bot gives a bot with a `failure`. An error is the operator's, or ours."""
+    # Here, as a worker has not loaded the game.
+    refuse_to_show(builder.base / s.given for s in sources if isinstance(s.given, str | Path))
     return run_each(pool, partial(_prepare, builder), sources, reporter, "bots ready")
 
 

@@ -1,12 +1,13 @@
-"""The data files that a game declares, and the guards on those that are private."""
+"""The data files that a game declares."""
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from referee.engine.files.errors import InputError, excerpt
 from referee.engine.files.text import decode_source
+from referee.engine.plugin.private import mark_private
 
 MOST_FILES = 10_000
 
@@ -36,6 +37,8 @@ class DataFile(os.PathLike[str]):
             raise BadDeclaration(message, module, caller.f_lineno)
         if names[0] not in _closed:
             _declared.setdefault(names[0], []).append(self)
+        if self.private:
+            mark_private(self.path)
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -82,20 +85,3 @@ def files_of(data: DataFile) -> Iterator[Path]:
             raise InputError(f"a game's folder of data may hold {MOST_FILES:,} files", parent)
         found = (Path(parent, name) for name in sorted(names) if name[0] != ".")
         yield from filter(Path.is_file, found)
-
-
-def private_paths() -> list[Path]:
-    """Of all games that this process has loaded, with links followed."""
-    return [data.path.resolve() for group in _declared.values() for data in group if data.private]
-
-
-def refuse_to_show(shown: Iterable[str | os.PathLike[str]]) -> None:
-    """Raises unless a bot may be let read these files and folders."""
-    for path in (Path(each).resolve() for each in shown):
-        for secret in private_paths():
-            if secret.is_relative_to(path) or path.is_relative_to(secret):
-                message = (
-                    f"this is the game's private data, but bots could read it, as they are shown "
-                    f"{path}; keep it out of their folders, the environment and the system's"
-                )
-                raise InputError(message, str(secret))

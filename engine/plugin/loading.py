@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from referee.engine.files.errors import RefereeError, printable
@@ -9,7 +10,8 @@ from referee.engine.files.text import read_source
 from referee.engine.game import Game, GameSpec
 from referee.engine.plugin.data import BadDeclaration, close_declarations, declared_in
 from referee.engine.plugin.modules import MAX_MODULE_BYTES, BadSyntax, LocalModules
-from referee.engine.plugin.reads import Read, Withheld, watch_reads
+from referee.engine.plugin.private import Withheld, is_bot
+from referee.engine.plugin.reads import Read, watch_reads
 
 _STAYS_BEHIND = "students do not get it, and a change to it is not noticed"
 
@@ -21,12 +23,12 @@ class Plugin:
         self.undeclared: dict[Path, str] = {}  # Files that it has read, each with a warning.
         self._playing = False  # Until then, its warnings go out with the game's own.
         self._usual_path, self._early_reads = list(sys.path), list[Read]()
-        watch_reads(self.modules.package, self._early_reads.append)
+        self._watch(self._early_reads.append)
         self.game_class = self._load()
         self.data = declared_in(self.modules.package)
         close_declarations(self.modules.package)
         self.code = self.modules.reachable()
-        watch_reads(self.modules.package, self._notice)
+        self._watch(self._notice)
         for read in self._early_reads:
             self._notice(read)
 
@@ -41,6 +43,10 @@ class Plugin:
     def private_reads_on_loading(self) -> list[Read]:
         private = [data.path for data in self.data if data.private]
         return [read for read in self._early_reads if any(map(read.path.is_relative_to, private))]
+
+    def _watch(self, listener: Callable[[Read], None]) -> None:
+        if not is_bot():  # Whose time counts, and whose warnings nobody would see.
+            watch_reads(self.modules.package, listener)
 
     def _load(self) -> type[Game]:
         try:

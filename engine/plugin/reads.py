@@ -13,8 +13,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any, NamedTuple
 
-from referee.engine.files.errors import PLUGIN_MODULE, InputError
-from referee.engine.plugin.data import private_paths
+from referee.engine.files.errors import PLUGIN_MODULE
 from referee.engine.plugin.imports import is_library_path
 
 _OPENS = frozenset(("open", "sqlite3.connect"))
@@ -30,41 +29,25 @@ class Read(NamedTuple):
     importing: bool  # Whether it came through an `import` of something.
 
 
-class Withheld(InputError):
-    """A bot's copy of the game asked for private data."""
-
-
 _listeners: dict[str, Callable[[Read], None]] = {}  # By package.
 _written: set[str] = set()
-_in_a_bot = False
 
 
 def watch_reads(package: str, listener: Callable[[Read], None]) -> None:
     """Tells `listener` of each file that the modules of `package` read, but for libraries' own."""
     _listeners[package] = listener
-    _add_hook()
-
-
-def withhold_private_data() -> None:
-    """From now on this process is a bot's: opening private data raises `Withheld`."""
-    global _in_a_bot
-    _in_a_bot = True
-    _add_hook()
+    call_on_open(_notice)
 
 
 @cache  # A hook cannot be taken away again.
-def _add_hook() -> None:
+def call_on_open(function: Callable[..., None]) -> None:
+    """It is given the file's name and, if there are any, the flags. This slows `deepcopy`."""
+
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
         if event in _OPENS and not isinstance(arguments[0], int):
-            (_refuse if _in_a_bot else _notice)(os.fsdecode(arguments[0]), *arguments[2:])
+            function(os.fsdecode(arguments[0]), *arguments[2:])
 
     sys.addaudithook(hook)
-
-
-def _refuse(name: str, flags: int = 0) -> None:
-    for private in private_paths():
-        if Path(name).resolve().is_relative_to(private):
-            raise Withheld("a bot may not read the game's private data", private.name)
 
 
 def _notice(name: str, flags: int = 0) -> None:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Literal, cast
 
 from referee.engine.files.errors import InputError, RefereeError, excerpt, suggest
+from referee.engine.plugin.private import refuse_to_show
 from referee.proxy.bot import Bot, Command, Tier
 from referee.proxy.intake.building.manifest import read_manifest, unusable, with_override
 from referee.proxy.intake.cache import cache_root, key_of, look_up
@@ -78,6 +79,7 @@ class BotBuilder:
     def receive(self, source: Handed, name: str | None = None) -> Submission:
         """Unpacks and tidies, and builds nothing."""
         paths = [source] if isinstance(source, Path) else list(source.values())
+        refuse_to_show(paths)
         suffixes = [s for each in self._toolchains.languages.values() for s in each.suffixes]
         usual = name or (default_name(paths[0]) if paths else "bot")
         spec = ", ".join(map(str, paths))

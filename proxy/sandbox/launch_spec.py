@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from referee.engine.files.errors import InputError, excerpt
-from referee.engine.plugin.data import private_paths, refuse_to_show
+from referee.engine.plugin.private import refuse_to_show
 from referee.proxy.bot import MIB, Command, Limits, Tier
 from referee.proxy.sandbox.messages import LONGEST_COMMAND, LaunchSpec, User
 from referee.proxy.sandbox.system_files import system_paths
@@ -50,7 +50,7 @@ def make_launch_spec(
         bwrap=os.path.abspath(shutil.which("bwrap") or "/usr/bin/bwrap") if tier == "bwrap" else "",
         preload=command.preload if trusted else (),
     )
-    if not trusted and private_paths():
+    if not trusted:
         system = system_paths() if tier != "none" else ()
         refuse_to_show((*spec.readable, *filter(None, [spec.folder]), *system))
     if flaw := _flaw_in(spec):

@@ -1,6 +1,7 @@
 """An operator's game in several files: what it imports, what it declares, and where those go."""
 
 import base64
+import gzip
 import hashlib
 import io
 import json
@@ -40,7 +41,7 @@ class Pile(referee.BoardState):
 class Nim(referee.BoardGame):
     name = "nim"
     def start(self, seats, seed, position=None):
-        return Pile(int(position or int(PILE.read_text()) + sizes.EXTRA * random.randint(1, 1)))
+        return Pile(int(position or int(PILE.read_text()) + sizes.EXTRA * bool(random.Random)))
 
 if __name__ == "__main__":
     import solution
@@ -88,7 +89,9 @@ def everything_in(folder):
     """With what its pages carry in base 64."""
     found = [path.read_bytes() for path in folder.rglob("*") if path.is_file()]
     for data in found:
-        for carried in map(base64.b64decode, re.findall(rb"base64,([\w+/=]+)", data)):
+        for carried in map(base64.b64decode, re.findall(rb'(?:base64,|gzip">)([\w+/=]+)', data)):
+            if carried.startswith(b"\x1f\x8b"):
+                found.append(gzip.decompress(carried))
             if carried.startswith(b"PK"):
                 found += map((packed := ZipFile(io.BytesIO(carried))).read, packed.namelist())
             found.append(carried)
@@ -213,6 +216,7 @@ def secretive(course):
 
 
 def test_private_data_reaches_no_student(secretive):
+    edit(secretive / "rubric.yml", "}]", "}, {name: Odd, kind: probe, points: 1}]")
     referee("grade", "rubric.yml", "class", "--out", "out", "--jobs", 1, cwd=secretive)
     seen = everything_in(secretive / "out/feedback")
     assert "data that only the staff may see" in seen and SECRET not in seen
@@ -226,7 +230,8 @@ def test_private_data_reaches_no_log_and_no_replay(secretive):
     referee(*play, cwd=secretive)
     referee("report", "public/log.xml", "--game", "nim.py", cwd=secretive)
     assert (secretive / "public/log.html").exists()
-    assert SECRET not in everything_in(secretive / "public")
+    seen = everything_in(secretive / "public")
+    assert '"frames"' in seen and SECRET not in seen
 
 
 @pytest.mark.parametrize("when", ["", "WORD.read_text()\n"], ids=["in play", "on loading"])
@@ -252,3 +257,9 @@ def test_no_sandbox_shows_private_data(secretive, tier):
     write(secretive, {"environment.yml": "folders: [data]"})
     refused = referee(*play, "--environment", "environment.yml", cwd=secretive, status=2)
     assert "word.txt: error: this is the game's private data" in refused.stderr
+
+
+def test_a_bot_is_not_made_from_the_folder_that_holds_private_data(secretive):
+    write(secretive, {"c.yml": "game: nim.py\nplayers: ['builtin:random', data]"})
+    for command in ("play", "nim.py", "me=.", BOTS[0]), ("run", "c.yml", "--out", "o", "--jobs", 2):
+        assert "the game's private data" in referee(*command, cwd=secretive, status=2).stderr

@@ -21,7 +21,7 @@ from referee.engine.files.text import read_source
 from referee.engine.files.yaml_file import load_yaml
 from referee.engine.game import Game
 from referee.engine.game_files import game_files, undeclared_files
-from referee.engine.plugin.data import refuse_to_show
+from referee.engine.plugin.private import refuse_to_show
 from referee.proxy import IMPORT_ROOT
 from referee.proxy.intake.names import is_junk, split_name
 

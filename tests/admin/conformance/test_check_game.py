@@ -71,7 +71,7 @@ SHALLOW = "new = Race(0, self.turn, *self.at); new.dice = self.dice; return new"
 FAILURES = [
     ("loads", "return Race(seed", "Race(seed", "def start", "start() gave None"),
     ("loads", "Random(seed)", "Random(__import__('numpy').random.RandomState(seed))", "dice", "small_seed"),
-    ("loads", "def evaluate(self, side)", "def evaluate(self)", "def evaluate", "hides the method"),
+    ("loads", "def score(self, seat)", "def score(self)", "def score", "hides the method"),
     ("turns", "return self.turn\n", "return self.turn + 7\n", "def to_move", "to_move() gave 7"),
     ("turns", '"roll"]', '"roll"] * (self.at[0] < 1)', "def moves", "has no move"),
     ("listed-moves", '"roll"]', '"roll", "3"]', REFUSAL, "play('3') raised the foul"),

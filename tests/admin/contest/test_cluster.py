@@ -76,7 +76,7 @@ RUBRIC = """
 game: four.py
 checks:
   - {name: Clean, kind: clean-play, points: 4, matches: 2, against: staff}
-  - {name: Cases, kind: player-cases, points: 2, cases: class/ada/tests}
+  - {name: Cases, kind: player-cases, points: 2, cases: class/ada/tests, hidden: true}
   - {name: Suite, kind: test-suite, points: 4}
 """
 FOURTH_COLUMN = """echo '<REGISTER name="bot"/><TRUE/>'
@@ -88,11 +88,14 @@ def test_grading_compare_and_balance_give_on_a_cluster_what_they_give_here(site,
     files = {
         "four.py": (ROOT / "examples/connect_four.py").read_text(),
         "rubric.yml": RUBRIC,
+        "sizes/four.py": "import referee\nSIZES = referee.DataFile('grid.txt')",
+        "sizes/grid.txt": "7 6",
         "staff/run.sh": FOURTH_COLUMN,
         "class/ada/run.sh": FOURTH_COLUMN.replace('"4"', '"3"'),
         "class/ada/tests/a.xml": '<CONTRACT game="connect-four"><MOVE text="x"/></CONTRACT>',
         "class/bob/run.sh": FOURTH_COLUMN.replace('"4"', '"x"'),
     }
+    files["four.py"] += "\nfrom sizes.four import SIZES\nassert SIZES.path.stat().st_size == 3\n"
     for name, text in files.items():
         (site.folder / name).parent.mkdir(parents=True, exist_ok=True)
         (site.folder / name).write_text(text)
