@@ -55,15 +55,13 @@ class Directory:
 
     def with_id(self, field: str, value: str) -> list[int]:
         """The one person who has it."""
-        found = self._index.get((field, _plain(value)), set())
-        exact = [place for place in found if getattr(self.people[place], field) == value]
-        return list(exact or found) if len(exact or found) == 1 else []
+        found = self._holders(field, value)
+        return list(found) if len(found) == 1 else []
 
     def same_as(self, person: Person) -> list[int]:
-        """By ids, which must not point to two people, or else by name."""
-        by_id = {place for field in IDS for place in self.with_id(field, getattr(person, field))}
-        if by_id:
-            return list(by_id) if len(by_id) == 1 else []
+        """By ids, which must not point to different people, or else by name."""
+        if by_id := [found for f in IDS if (found := self._holders(f, getattr(person, f)))]:
+            return sorted(set.intersection(*by_id))
         return self.unless_other(person, self.named(person.name))
 
     def unless_other(self, person: Person, found: list[int]) -> list[int]:
@@ -91,6 +89,10 @@ class Directory:
             return False
         others = {word for words in self._words for word in words if len(word) >= _SHORTEST_WORD}
         return not any(word in rest for word in (*GROUP_WORDS, *others.difference(own)))
+
+    def _holders(self, field: str, value: str) -> set[int]:
+        found = self._index.get((field, _plain(value)), set())
+        return {place for place in found if getattr(self.people[place], field) == value} or found
 
     def _first(self, *keys: tuple[str, str]) -> list[int]:
         for key in keys:

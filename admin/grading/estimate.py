@@ -75,7 +75,7 @@ class _Left(NamedTuple):
 def estimate(
     rubric: Rubric, submissions: Path, out: Path | None, given: Lists, workers: Workers
 ) -> GradingEstimate:
-    lists = settle_lists(rubric, out, given)
+    lists = settle_lists(rubric.course, out, given)
     with ExitStack() as stack:
         group = stack.enter_context(open_class(rubric.course, submissions, out, lists))
         if lists.overrides:

@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice, zip_longest
 from pathlib import Path
-from typing import NamedTuple
 
 from referee.admin.cases.tester import unfit_for_testers
-from referee.admin.classlist.join import Class
+from referee.admin.classlist.entries import entries
 from referee.admin.grading.checks.base import Course
 from referee.admin.grading.checks.tester import tester_job
-from referee.admin.grading.exports.feedback import render
+from referee.admin.grading.exports.fest_files import Failure, Fest, FestRow, write_fest
+from referee.admin.grading.overrides import admin_command
 from referee.admin.grading.own_cases import case_files, read_own_cases
-from referee.admin.grading.rubric_file import FestOptions, SuiteOptions, TesterOptions
-from referee.admin.grading.run import KIND, Lists, open_class
+from referee.admin.grading.rubric_file import FestOptions, SuiteOptions
+from referee.admin.grading.run import KIND, Lists, open_class, remember_lists, settle_lists
+from referee.admin.grading.same_game import check_same_games
 from referee.admin.grading.scheduler import Job, Product, Scheduler, make_job
 from referee.admin.grading.work import Work, prepare_all
 from referee.admin.match.config import read_game, read_settings
@@ -21,9 +22,7 @@ from referee.admin.progress import counted
 from referee.admin.series.bots import sandbox_notice
 from referee.admin.series.store.database import Database
 from referee.admin.series.workers import Workers
-from referee.engine.files.csv_file import write_csv
 from referee.engine.files.text import Source
-from referee.engine.files.writing import write_file
 from referee.engine.game import GameSpec
 from referee.engine.registry import make_game
 from referee.proxy.bot import Bot
@@ -32,31 +31,6 @@ from referee.proxy.intake import Submission
 _FILES_READ = 200
 _FIRST_CASES = 5
 _ADMINS_AT_A_TIME = 8  # A whole class's jobs would not fit in memory.
-
-
-class FestRow(NamedTuple):
-    name: str
-    cases: int  # Valid ones.
-    exposed: int  # Faulty admins that fail one of them.
-    found: float | None  # Points. None is our own failure.
-    survived: float | None
-    total: float | None
-    failed: Sequence[int | None]  # By author, the cases that this admin fails. None: not tried.
-    notes: Sequence[str]
-
-
-class Failure(NamedTuple):
-    admin: str
-    author: str
-    case: str
-    message: str
-
-
-class Fest(NamedTuple):
-    title: str
-    rows: Sequence[FestRow]
-    failures: Sequence[Failure]
-    notices: Sequence[str]
 
 
 class _Member:
@@ -80,28 +54,31 @@ class _Member:
 _Trial = tuple[_Member, int, Source, Job]  # Whose admin, the place of the author, and the case.
 
 
-def run_fest(
-    course: Course, submissions: Path, out: Path, roster: Path | None, workers: Workers
-) -> Fest:
+def run_fest(course: Course, submissions: Path, out: Path, given: Lists, workers: Workers) -> Fest:
     config, file = course.config, course.config.value
-    folder = file.fest.folder or _from_check(course, SuiteOptions, "folder")
-    run = file.fest.run or _from_check(course, TesterOptions, "run")
+    suites = (check.folder for check in file.checks if isinstance(check, SuiteOptions))
+    folder = file.fest.folder or next(suites, str(SuiteOptions.model_fields["folder"].default))
+    run = admin_command(course)
     game = read_game(config, file)
     settings = read_settings(config, file, file.seats or game.seats[0], course.builder.tier)
     fingerprint = settings.fingerprint(course.environment)
-    lists = Lists(roster or (config.path(file.roster) if file.roster else None))
+    lists = settle_lists(course, out, given)
     with (
         open_class(course, submissions, out, lists) as group,
         Database(out, KIND, write=True) as database,
         workers,
     ):
+        check_same_games([game], database)
+        remember_lists(given, database)
         workers.reporter.notice(f"Test fest: {counted(len(group.handins), 'submission')}")
         workers.reporter.notice(sandbox_notice(course.builder.tier))
         works = prepare_all(group.handins, course.builder, [run], workers)
-        members = [_Member(*each, run) for each in zip(_names(group), works, strict=True)]
+        names = [" & ".join(each.name for each in entry.members) for entry in entries(group)]
+        members = [_Member(*each, run) for each in zip(names, works, strict=True)]
         with course.scheduler(works, workers, database) as scheduler:
-            given = game.spec, folder, file.fest.max_cases
-            _collect_cases(members, scheduler, fingerprint, given)
+            _collect_cases(
+                members, scheduler, fingerprint, (game.spec, folder, file.fest.max_cases)
+            )
             trial = partial(tester_job, settings=settings, fingerprint=fingerprint)
             _drop_endless(members, scheduler, trial)
             failures: list[Failure] = []
@@ -115,32 +92,9 @@ def run_fest(
                 ]
                 failures += _try_cases(trials, members, scheduler)
     rows = [_row(members, place, file.fest) for place in range(len(works))]
-    fest = Fest(file.title or game.name, rows, failures, group.notices)
-    _write_files(fest, out)
+    fest = Fest(file.title or game.name, rows, failures, group.notices, file.fest)
+    write_fest(fest, out)
     return fest
-
-
-def _write_files(fest: Fest, out: Path) -> None:
-    header = "name", "cases", "exposed", "found", "survived", "total"
-    points = [(*row[: len(header)], " ".join(row.notes)) for row in fest.rows]
-    matrix = [(row.name, *row.failed) for row in fest.rows]
-    write_csv(out / "fest.csv", [(*header, "notes"), *points])
-    write_csv(out / "fest-matrix.csv", [("admin", *(row.name for row in fest.rows)), *matrix])
-    write_csv(out / "fest-failures.csv", [Failure._fields, *fest.failures])
-    write_file(out / "fest.html", render("fest.html", fest=fest))
-
-
-def _from_check(course: Course, kind: type[SuiteOptions | TesterOptions], key: str) -> str:
-    checks = (check for check in course.config.value.checks if isinstance(check, kind))
-    return str(getattr(next(checks, None), key, kind.model_fields[key].default))
-
-
-def _names(group: Class) -> list[str]:
-    owners: list[list[str]] = [[] for _ in group.handins]
-    for student in group.students:
-        if student.handin is not None:
-            owners[student.handin].append(student.name)
-    return [" & ".join(names) for names in owners]
 
 
 def _collect_cases(
@@ -150,7 +104,9 @@ def _collect_cases(
     given: tuple[GameSpec, str, int],
 ) -> None:
     jobs = {
-        member: make_job("fest", (fingerprint, own.digest, given[1:]), _valid_cases, own, *given)
+        member: make_job(
+            "fest", (fingerprint, own.digest, given[1:]), _valid_cases, own, *given, game=given[0]
+        )
         for member in members
         if (own := member.work.submission)
     }
@@ -215,9 +171,11 @@ def _row(members: Sequence[_Member], place: int, points: FestOptions) -> FestRow
     member = members[place]
     exposed_by = [{author for author, count in each.failed.items() if count} for each in members]
     # A fault that only its author's cases show does not count, or one could be planted.
-    faulty = [authors for at, authors in enumerate(exposed_by) if authors - {at}]
-    exposed = sum(place in authors for authors in faulty)
-    finding = exposed / len(faulty) if faulty else float(bool(member.cases))
+    faulty = {at: place in authors for at, authors in enumerate(exposed_by) if authors - {at}}
+    exposed = sum(faulty.values())
+    # Nor does exposing one's own admin earn anything, though missing its fault counts.
+    to_find = [caught for at, caught in faulty.items() if not (at == place and caught)]
+    finding = sum(to_find) / len(to_find) if to_find else float(bool(member.cases))
     # Each author weighs the same, however many cases they wrote.
     written = {at: len(each.cases) for at, each in enumerate(members) if at != place}
     passed = [1 - member.failed.get(at, 0) / count for at, count in written.items() if count]

@@ -10,6 +10,7 @@ from referee.admin.grading.late import Penalty
 from referee.admin.grading.marks import Mark, earned_interval, points_earned, points_text
 from referee.admin.grading.overrides import BY_THE_STAFF, MANUAL, Overrides, SetPoints
 from referee.admin.grading.rubric import Rubric
+from referee.admin.grading.similarity.pairs import Similarity
 from referee.admin.grading.work import Work
 
 T = TypeVar("T")
@@ -89,6 +90,7 @@ class Gradebook(NamedTuple):
     roster: Roster = Roster()
     changed_at: Mapping[str, str] = {}  # By student: when a regrade last changed the total.
     starved: int = 0  # Matches in which the host took much of the thinking time.
+    similarity: Similarity = Similarity()
 
     def ungraded(self) -> dict[str, list[str]]:
         """The names of those who have no total, by each cause."""
@@ -126,6 +128,9 @@ class Gradebook(NamedTuple):
             "grades": [self._grade_json(grade) for grade in self.grades],
             "notices": list(self.notices),
             "changes": list(self.changes or ()),
+            "similar": [
+                {"names": list(names), "share": share} for names, share in self.similarity.leads()
+            ],
         }
 
     def _grade_json(self, grade: Grade) -> dict[str, Any]:

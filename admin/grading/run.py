@@ -19,6 +19,7 @@ from referee.admin.grading.marking import Again, mark_all
 from referee.admin.grading.overrides import read_overrides, with_build_overrides
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.same_game import check_same_games
+from referee.admin.grading.similarity.pairs import compare_works
 from referee.admin.grading.work import Work
 from referee.admin.progress import counted
 from referee.admin.series.bots import sandbox_notice
@@ -47,15 +48,15 @@ def grade_class(
     again: Again | None = None,
 ) -> Gradebook:
     """Does what `out` still lacks, and writes every export."""
-    lists = settle_lists(rubric, out, given)
+    lists = settle_lists(rubric.course, out, given)
     with open_class(rubric.course, submissions, out, lists) as group:
         overrides = read_overrides(lists.overrides, rubric, group) if lists.overrides else {}
         claim_folder(out)
         with Database(out, KIND, write=True) as database:
             check_same_games([check.game for check in rubric.checks], database)
             seed = master_seed(rubric, database)
-            remembered = {key: str(path.resolve()) for key, path in given._asdict().items() if path}
-            database.set_facts(seed=seed, **remembered)
+            database.set_facts(seed=seed)
+            remember_lists(given, database)
             workers.reporter.notice("\n".join(_opening(rubric, group, lists, seed)))
             marked = mark_all(rubric, group, seed, database, workers, again)
             grades = assemble(rubric, group, marked.works, marked.marks, overrides)
@@ -63,7 +64,9 @@ def grade_class(
             book = _compared(book._replace(starved=marked.starved), database)
             notices = [*_notices(rubric, group, marked.works), *marked.notices]
             notices += upload_notices(book)
-            book = book._replace(notices=notices)
+            similarity = compare_works(rubric.course, marked.works)
+            notices += [f"warning: {similarity.failure}"] if similarity.failure else []
+            book = book._replace(notices=notices, similarity=similarity)
             write_exports(book, out, Jobs(database))
             database.set_facts(grades=book.record(), changed_at=book.changed_at)
     return book
@@ -93,20 +96,26 @@ def master_seed(rubric: Rubric, database: Database | None) -> int:
     return next((seed for seed in choices if isinstance(seed, int)), fresh_seed())
 
 
-def settle_lists(rubric: Rubric, out: Path | None, given: Lists) -> Lists:
+def settle_lists(course: Course, out: Path | None, given: Lists) -> Lists:
     """The command line's files, or else the rubric's, or else those last used for `out`."""
-    config, remembered = rubric.course.config, {}
+    config, remembered = course.config, {}
     if out and has_store(out) and (out / FILE_NAME).stat().st_size:
         with Database(out, KIND) as database:
             remembered = {key: database.fact(key) for key in Lists._fields}
     paths = {}
     for key, path in given._asdict().items():
-        written, last = getattr(rubric.file, key), remembered.get(key)
+        written, last = getattr(config.value, key), remembered.get(key)
         if not path and not written and last and not Path(last).exists():
             advice = f"name its new place with --{key}"
             raise InputError(f"the last run used this file, which is gone; {advice}", last)
         paths[key] = path or (config.path(written) if written else last and Path(last))
     return Lists(**paths)
+
+
+def remember_lists(given: Lists, database: Database) -> None:
+    database.set_facts(
+        **{key: str(path.resolve()) for key, path in given._asdict().items() if path}
+    )
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from referee.admin.grading.exports import gradebooks
-from referee.admin.grading.exports.feedback import PAGE, feedback_files, zipped
+from referee.admin.grading.exports.feedback import PAGE, feedback_files, render, zipped
 from referee.admin.grading.exports.results import gradescope_results
 from referee.admin.grading.exports.returns import (
     CANVAS_ZIP,
@@ -18,6 +18,7 @@ from referee.admin.grading.exports.returns import (
     own_address,
 )
 from referee.admin.grading.gradebook import Gradebook
+from referee.admin.grading.similarity import pairs
 from referee.admin.series.store.database import has_store
 from referee.admin.series.store.jobs import Jobs
 from referee.engine.files.errors import InputError
@@ -70,11 +71,17 @@ def write_exports(book: Gradebook, out: Path, store: Jobs) -> None:
                 encoding = "utf-8-sig" if name == "grades.csv" else "utf-8"
                 (draft / name).write_bytes(text.encode(encoding, errors="replace"))
         _write_feedback(book, draft, store)
+        if book.similarity.compared > 1:
+            (draft / pairs.PAGE).write_bytes(similarity_page(book.similarity))
         for name in {*_OURS, *(path.name for path in draft.iterdir())}:
             _remove(out / name)
             if (draft / name).exists():
                 (draft / name).rename(out / name)
         draft.rmdir()
+
+
+def similarity_page(found: pairs.Similarity) -> bytes:
+    return render("similar.html", found=found)
 
 
 def _write_feedback(book: Gradebook, out: Path, store: Jobs) -> None:

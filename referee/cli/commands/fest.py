@@ -10,7 +10,7 @@ from referee.cli.output import grading, print_json, print_table, say, warn
 from referee.engine.files.errors import RefereeError, excerpt
 
 if TYPE_CHECKING:
-    from referee.admin.grading.fest import Fest
+    from referee.admin.grading.exports.fest_files import Fest
 
 
 _WIDEST_MATRIX = 12
@@ -21,6 +21,9 @@ def fest(
     submissions: grading.Submissions,
     out: Annotated[Path, Option(metavar="DIR", help="The folder for the results.")],
     roster: grading.Roster = None,
+    overrides: Annotated[
+        Path | None, Option(metavar="FILE.csv", help="Commands that you have mended for students.")
+    ] = None,
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
     sandbox: grading.Sandbox = None,
@@ -29,12 +32,14 @@ def fest(
     """Run every student's test cases against every student's admin."""
     from referee.admin.grading.fest import run_fest
     from referee.admin.grading.rubric import read_course_for_class
+    from referee.admin.grading.run import Lists
     from referee.admin.series.workers import Workers
     from referee.cli.output.progress import resumable
 
     course = read_course_for_class(file, {"sandbox": sandbox})
     with resumable() as reporter:
-        fest = run_fest(course, submissions, out, roster, Workers(jobs, cluster, reporter))
+        workers = Workers(jobs, cluster, reporter)
+        fest = run_fest(course, submissions, out, Lists(roster, overrides), workers)
     for line in fest.notices:
         warn(line)
     print_json({"fest": fest.rows, "notices": fest.notices}) if as_json else _show(fest, out)
@@ -51,6 +56,7 @@ def _show(fest: "Fest", out: Path) -> None:
     ]
     say()
     print_table(headers, points)
+    say("\nFound: for exposing the others' faulty admins. Survived: for passing the others' cases.")
     if len(numbered) <= _WIDEST_MATRIX:
         say("\nCases failed. Each row is an admin, and each column an author:\n")
         cells = [(n, r.name, *("" if f is None else f for f in r.failed)) for n, r in numbered]

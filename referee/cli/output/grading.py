@@ -24,6 +24,7 @@ _MOST_COLUMNS = 8
 
 def show_class(book: "Gradebook", out: Path) -> None:
     from referee.admin.grading.marks import interval_text
+    from referee.admin.grading.similarity.pairs import PAGE
 
     checks = book.rubric.checks if len(book.rubric.checks) <= _MOST_COLUMNS else []
     luck = [">95% interval"] if any(grade.interval for grade in book.grades) else []
@@ -39,6 +40,8 @@ def show_class(book: "Gradebook", out: Path) -> None:
     zeros = [g for g in book.grades if g.work and g.total == 0]
     _section("No points:", [f"{g.name}: {excerpt(g.marks[0].summary, 200)}" for g in zeros])
     _section("To look at:", book.notices)
+    leads = [f"{pair.share:.0%}  {' and '.join(pair.names)}" for pair in book.similarity.leads()]
+    _section(f"Shared code, which changes no mark. Side by side in {out / PAGE}:", leads)
     if book.changes is not None:
         _section("Changed since the last run:", book.changes or ["Nobody's marks."])
     say(f"\nGrades: {out / 'grades.csv'}\nFeedback: {out / 'feedback'}")

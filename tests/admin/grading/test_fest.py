@@ -2,6 +2,7 @@ from lxml import html
 
 from referee.admin.grading.fest import run_fest
 from referee.admin.grading.rubric import read_course
+from referee.admin.grading.run import Lists
 from referee.admin.series.workers import Workers
 from tests.admin.grading.classroom import ADDER, COURSE, rows, write, write_rubric
 from tests.support import referee, referee_json
@@ -37,7 +38,10 @@ def test_points_for_faults_found_and_cases_survived(tmp_path):
         ["lazy", "1", "0", "1"],
         ["no admin", "", "", ""],
     ]
-    assert len(html.parse(tmp_path / "out/fest.html").xpath("//td[@class='flaw']")) == 2
+    page = html.parse(tmp_path / "out/fest.html")
+    links = page.xpath("//td[@class='flaw']/a/@href")
+    named = [page.xpath(f"string(//li[@id='{link[1:]}']/code)") for link in links]
+    assert named == ["tests/b.xml"] * 2
 
     write(tmp_path, {"class/no admin/tests/b.xml": timing})
     assert "wrong.xml" in referee(*words, cwd=tmp_path).stdout
@@ -50,6 +54,26 @@ def test_an_admin_that_hangs_is_not_given_every_case(tmp_path):
     files |= {"a/tester.sh": "echo '<TIMING msg=\"\"/>'", "b/tester.sh": "exec sleep 20"}
     write(tmp_path / "class", files)
     course = read_course(write_rubric(tmp_path, time="50ms", startup="200ms"))
-    fest = run_fest(course, tmp_path / "class", tmp_path / "out", None, Workers(jobs=1))
+    fest = run_fest(course, tmp_path / "class", tmp_path / "out", Lists(), Workers(jobs=1))
     assert [(row.survived, row.failed) for row in fest.rows] == [(10, [0, None]), (0, [None] * 2)]
     assert "ran out of time on the first 5 cases" in fest.rows[1].notes[0]
+
+
+def test_breaking_ones_own_admin_does_not_pay(tmp_path):
+    timing, cheating = (
+        (COURSE / "cases/admin" / name).read_text()
+        for name in ("draws-twice.xml", "returns-a-stranger.xml")
+    )
+    always = "echo '<{} msg=\"always\"/>'".format
+    files = {"a/tests/a.xml": timing, "b/tests/b.xml": cheating, "c/tests/a.xml": timing}
+    # Only b's case exposes c's admin, and only a's and c's expose b's.
+    files |= {"b/tester.sh": always("CHEATING"), "c/tester.sh": always("TIMING")}
+    files |= {"a/broken.sh": always("CONTRACT")}
+    write(tmp_path / "class", files)
+    write(tmp_path, {"rubric.yml": "game: squadron\nfest: {found: 6, survived: 4}\n"})
+    write(tmp_path, {"mend.csv": "student,check,run,reason\na,fest,sh broken.sh,Misnamed\n"})
+    words = "fest", "rubric.yml", "class", "--out", "out", "-j1"
+    without = referee_json(*words, cwd=tmp_path)["fest"][0]
+    broken = referee_json(*words, "--overrides", "mend.csv", cwd=tmp_path)["fest"][0]
+    assert (without["failed"], broken["failed"]) == ([None] * 3, [1, 1, 1])
+    assert without["total"] == broken["total"] == 3

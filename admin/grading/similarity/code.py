@@ -1,0 +1,133 @@
+"""A submission's source with names, comments and spacing taken out, as copydetect reduces it."""
+
+import signal
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from referee.engine.files.text import decode, plain_lines
+from referee.proxy.intake.names import suffix_of
+
+RUN = 25  # Reduced characters in the shortest match: copydetect's default, and a line or two.
+NO_RUN = 0  # In place of a hash, where the file ends too soon.
+
+# By suffix, Pygments's lexer. Copydetect keeps the names that the lexers for JavaScript and Go
+# find, so a renamed copy would pass. Java's reads those languages well enough.
+_LEXERS = {
+    suffix: lexer
+    for lexer, suffixes in {
+        "python": ".py",
+        "java": ".java .js .mjs .cjs .ts .go",
+        "cpp": ".c .h .cc .cpp .cxx .hh .hpp",
+        "rust": ".rs",
+        "ruby": ".rb",
+        "racket": ".rkt .scm",
+        "bash": ".sh",
+        "kotlin": ".kt",
+        "scala": ".scala",
+        "csharp": ".cs",
+        "haskell": ".hs",
+        "ocaml": ".ml",
+        "lua": ".lua",
+    }.items()
+    for suffix in suffixes.split()
+}
+_LIBRARIES = {"node_modules", "site-packages", "vendor"}
+_FILE_BYTES = 200 * 1024
+_SUBMISSION_BYTES = 1024 * 1024
+_FILE_SECONDS = 5
+
+
+class SourceFile(NamedTuple):
+    path: str
+    lines: Sequence[str]
+    hashes: NDArray[np.int64]  # For each reduced character, of the run that starts there.
+    line_of: NDArray[np.intp]  # For each reduced character, a place in `lines`.
+
+
+class Code(NamedTuple):
+    files: Sequence[SourceFile]
+    skipped: Sequence[str] = ()  # Source files that are too large, or too slow to read.
+
+    def hashes(self) -> NDArray[np.int64]:
+        return np.concatenate([np.zeros(0, np.int64), *(file.hashes for file in self.files)])
+
+    def suffix(self) -> str:
+        """That of its longest file, which tells its language."""
+        return suffix_of(max(self.files, key=lambda f: len(f.hashes)).path) if self.files else ""
+
+
+def source_files(folder: Path) -> dict[str, Path]:
+    inside = ((path.relative_to(folder), path) for path in sorted(folder.rglob("*")))
+    return {
+        own.as_posix(): path
+        for own, path in inside
+        if suffix_of(path.name) in _LEXERS and _LIBRARIES.isdisjoint(own.parts) and path.is_file()
+    }
+
+
+def read_code(paths: Mapping[str, Path]) -> Code:
+    """The smallest files come first, so that one huge table hides nothing else."""
+    files, skipped, room = [], [], _SUBMISSION_BYTES
+    for size, name in sorted((path.stat().st_size, name) for name, path in paths.items()):
+        room -= size
+        try:
+            if size > _FILE_BYTES or room < 0:
+                raise _TooMuch
+            text = plain_lines(decode(paths[name].read_bytes()).unicode_markup or "")
+            with _cpu_limit(_FILE_SECONDS):
+                files.append(_reduced(name, text))
+        except _TooMuch:
+            skipped.append(name)
+            room -= _FILE_BYTES if size <= _FILE_BYTES else 0  # Few slow files can be tried.
+    return Code(sorted(files, key=lambda file: file.path), sorted(skipped))
+
+
+def _reduced(path: str, text: str) -> SourceFile:
+    from copydetect.utils import filter_code, hashed_kgrams  # It imports all of Matplotlib.
+
+    body = text.lstrip("\n")  # The lexer would drop these lines, and shift every offset.
+    reduced, offsets = filter_code(body, path, _LEXERS[suffix_of(path)])
+    hashes = np.full(len(reduced), NO_RUN, np.int64)
+    runs = hashed_kgrams(reduced, RUN)
+    hashes[: len(runs)] = runs
+    # Each row is a place in `reduced`, and how much was removed before it. A class's row has
+    # too small a figure.
+    places, removed = offsets[1:, 0], np.maximum.accumulate(offsets[:, 1])
+    at = np.arange(len(reduced))
+    at += removed[np.minimum(np.searchsorted(places, at) + 1, len(places))] + len(text) - len(body)
+    lines = text.split("\n")
+    ends = np.cumsum([len(line) + 1 for line in lines])
+    line_of = np.minimum(np.searchsorted(ends, at + 1, "right"), len(lines) - 1)
+    return SourceFile(path, lines, hashes, line_of)
+
+
+class _TooMuch(Exception):
+    pass
+
+
+@contextmanager
+def _cpu_limit(seconds: float) -> Iterator[None]:
+    """Some text takes a lexer's patterns hours, and only a signal can stop a pattern."""
+    if (
+        not hasattr(signal, "setitimer")
+        or threading.current_thread() is not threading.main_thread()
+    ):
+        yield
+        return
+
+    def stop(*_: object) -> None:
+        raise _TooMuch
+
+    before = signal.signal(signal.SIGVTALRM, stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
