@@ -9,7 +9,7 @@ PANELS = {
         "pages": "report watch",
         "compare": "compare",
     },
-    "Grading": {"grading": "grade check gradescope", "fest": "fest"},
+    "Grading": {"grading": "grade check gradescope", "fest": "fest", "similar": "similar"},
     "Games": {
         "games": "games rules",
         "check_game": "check-game",
