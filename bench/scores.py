@@ -129,7 +129,7 @@ def main() -> None:
         held, rough = (coverage(draw, truth, deals, 3000 * scale) for deals in (50, 10))
         figure = f"{held:.1%} ({rough:.1%} from 10 deals, which is marked rough)"
         report(f"Coverage from 50 deals of {name}", figure, "92 to 98%", 0.92 <= held <= 0.98)
-    sure = false_certainty(1000 * scale)
+    sure = false_certainty(4000 * scale)
     report("Equal bots with above_next of 97.5% or more", f"{sure:.1%}", "5%", sure < 0.065)
     plain, ours, held = uneven_opposition(0.3, 50 * scale)
     figure = f"{ours / plain:.0%} of that of plain means; coverage {held:.1%}"

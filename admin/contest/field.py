@@ -31,7 +31,8 @@ class Field:
         self.bots = {n: bot for n, bot in entrants.bots.items() if n not in file.withdrawn}
         self.left_out = dict(entrants.left_out)
         known = {*entrants.listed, *entrants.bots, *self._stored, *self._were_out}
-        self.withdrawn = sorted(known.intersection(file.withdrawn))
+        stay_out = self._stored.keys() - {*self._were_in, *self.bots, *self.left_out}
+        self.withdrawn = sorted(known.intersection(file.withdrawn) | stay_out)
         self._check_left_out()
         if self._format.fixed_bracket and self._batches:
             self._keep_bracket()

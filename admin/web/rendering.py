@@ -40,7 +40,7 @@ def seconds_text(seconds: float) -> str:
 
 
 def _points(score: float) -> str:
-    return f"{score:,.0f}" if abs(score) >= 10_000 else f"{score:g}"
+    return f"{score:,.0f}" if abs(score) >= 100_000 else f"{score:,g}"
 
 
 @cache

@@ -32,7 +32,6 @@ class SeatResult(NamedTuple):
     score: float
     outcome: str
     foul: str | None = None  # Its kind.
-    foul_turn: int | None = None  # 0 before play.
     resigned: bool = False
 
 

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _MATCHES = "matches JOIN deals ON deals.id = matches.deal"
 _SEATS = f"{_MATCHES} JOIN seats ON seats.match = matches.id"
-_SEAT_RESULT = "name, side, rank, score, outcome, foul_kind, foul_turn, resigned"
+_SEAT_RESULT = "name, side, rank, score, outcome, foul_kind, resigned"
 _PAGE = 500
 
 
@@ -104,8 +104,15 @@ class Results(ExitStack):
         with self._database.transaction():
             failures = {entrant.name: entrant.failure for entrant in self.entrants()}
             played, places = self.played(), self._database.fact("places") or {}
-            rule = self.foul_rule(played)
-        return rank_entrants(failures, played, places, rule)
+            last, rule = self.never_played(), self.foul_rule(played)
+        return rank_entrants(failures, played, last, places, rule)
+
+    def never_played(self) -> set[str]:
+        """Those who fouled before play in every match, such as by crashing as they start."""
+        query = f"""SELECT name FROM {_SEATS} WHERE NOT superseded
+            GROUP BY name HAVING min(foul_turn IS 0)"""
+        with self._database.transaction() as sql:
+            return {name for (name,) in sql.execute(query)}
 
     def foul_rule(self, played: Sequence[PlayedMatch] | None = None) -> FoulRule | None:
         """What each match's scores count for, if the score is the measure."""

@@ -1,7 +1,7 @@
 """Puts a contest's entrants in order, by wins or by score."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from itertools import pairwise
 
 from referee.admin.contest.ratings import rate, rate_alone
@@ -17,12 +17,13 @@ _RANKED, _NO_SCORE_YET, _FORFEITED = range(3)
 def rank_entrants(
     failures: Mapping[str, str | None],
     played: Sequence[PlayedMatch],
+    last: Container[str],
     places: Mapping[str, int],
     rule: FoulRule | None,
 ) -> list[Standing]:
     """Best first: by a knockout's `places`, by score if there is a `rule`, or else by rating.
 
-    `failures` has every entrant. Those who never got to play share the last place.
+    `failures` has every entrant. Those with one share the last place with those in `last`.
     """
     solo = bool(played) and len(played[0].seats) == 1
     if solo:
@@ -34,7 +35,7 @@ def rank_entrants(
 
     def merit(name: str, rating: float) -> tuple[float, ...]:
         own, score = seats[name], means[name].score
-        if failures[name] or (own and all(seat.foul_turn == 0 for seat in own)):
+        if failures[name] or name in last:
             return (_FORFEITED,)
         if not rule:
             return _RANKED, places.get(name, 0) if places else -rating

@@ -1,6 +1,7 @@
 """The geometry of the charts. The templates draw them."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -27,9 +28,16 @@ class Axis:
     def at(self, figure: float) -> float:
         return round((figure - self._low) / self._span * 100, 1)
 
-    def shade(self, figure: float) -> int:
-        """From 0 to 4."""
-        return min(4, max(0, int(self.at(figure) / 20)))
+
+class Shades:
+    """Puts a score in its fifth of all the scores: from 0, the lowest, to 4."""
+
+    def __init__(self, scores: Iterable[float]) -> None:
+        self._scores = sorted(scores)
+
+    def of(self, score: float) -> int:
+        place = (bisect_left(self._scores, score) + bisect_right(self._scores, score)) / 2
+        return int(5 * place / len(self._scores))
 
 
 class Column(NamedTuple):

@@ -12,7 +12,7 @@ from referee.admin.series.scores import score_format
 from referee.admin.web.rendering import packed, render
 from referee.admin.web.replay.page import replay_data
 from referee.admin.web.replay.sounds import Sound, scenario_folder
-from referee.admin.web.report.charts import Axis, TimeChart
+from referee.admin.web.report.charts import Axis, Shades, TimeChart
 from referee.admin.web.report.overview import BotRecord, Overview
 from referee.engine.files.errors import InputError
 from referee.engine.files.units import TimeControl
@@ -45,11 +45,13 @@ class Pages:
         measures = [record.standing.measure(self.overview.rank_by) or () for record in bots]
         self._axis = Axis(chain(*measures), least_span=0 if by_score else 50)
         self._score_format = score_format(record.standing.score for record in bots)
-        self._cells = Axis(record.mean_score(met) or 0 for record in bots for met in record.scores)
+        self._shades = Shades(
+            record.mean_score(met) or 0 for record in bots for met in record.scores
+        )
 
     def top(self, name: str) -> str:
         if name not in self._rendered:  # A live page asks every second.
-            scales = {"axis": self._axis, "cells": self._cells}
+            scales = {"axis": self._axis, "shades": self._shades}
             self._rendered[name] = self._render(name, "", most=_CROSS_TABLE_SIZE, **scales)
         return self._rendered[name]
 

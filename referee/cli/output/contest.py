@@ -87,9 +87,12 @@ def show_results(results: Results, folder: Path, as_json: bool) -> None:
         say(f"{name} has not played: {reason}")
     if withdrawn := settings.get("withdrawn"):
         say(f"Withdrawn: {', '.join(withdrawn)}.")
+    never_played = results.never_played()
     for row in standings:
         if row.forfeit:
             say(f"{row.name} forfeits: {excerpt(row.forfeit, 200)}")
+        elif row.name in never_played:
+            say(f"{row.name} ranks last, as it fouled before play in every match.")
     _show_fouls(results, folder, {row.name for row in standings if row.forfeit})
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import shutil
 
 import pytest
@@ -10,6 +11,8 @@ from referee import read_standings
 from referee.admin.contest.store.writer import ContestWriter
 from referee.admin.contest.verify import verify_logs
 from referee.admin.series.store.database import Database
+from referee.admin.web.report.pages import PageOptions
+from referee.admin.web.report.watch import PageCache, watch_app
 from tests.admin.contest.conftest import write_dice
 from tests.support import ROOT, referee, referee_json
 
@@ -146,3 +149,14 @@ def test_balance_gives_a_scored_games_scores():
     sets = "--set", "rounds=2", "--set", "rounds=5"
     shown = " ".join(referee("balance", "dilemma", *sets, "--matches", 2, "-j", 1).stdout.split())
     assert "Score First player's lead" in shown and "rounds=5 * +3.000 (+3.000 to +3.000)" in shown
+
+
+def test_the_pages_of_a_solo_contest_show_each_deal_and_what_a_foul_counts_for(site):
+    write_dice(site, {"ada": 1, "bob": 7}, rounds=2)
+    ada, bob = site.run()["standings"]
+    client = watch_app(PageCache(site.out, PageOptions())).test_client()
+    front, deals = (client.get(page).text for page in ("/", "/table.html"))
+    assert f"<b>{ada['score']:.1f}</b>" in front and "whisker rough" in front
+    assert "<h1>Deals</h1>" in deals and deals.count(f">{bob['score']:.1f}</td>") == 2
+    own = client.get("/" + re.search(r'href="(bots/bob[^"]*)', front)[1]).text
+    assert f"counts as {bob['score']:.1f}" in own and "opponent" not in own

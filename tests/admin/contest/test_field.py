@@ -96,6 +96,7 @@ def test_a_withdrawn_bots_matches_stop_counting_and_it_may_come_back(site):
     assert len(referee_json("export", site.out, "--player", "ada", "--superseded")["matches"]) == 4
     referee("report", site.out, "--replays", 0)
     assert "ada<" not in (site.out / "report" / "index.html").read_text()
+    assert site.run()["withdrawn"] == ["ada"]
     site.pushers(ada=3)
     assert played(site.run()) == {"ada": 4, "bob": 4, "cy": 4}
 

@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 
+from referee.admin.contest.logs import stored_log
 from referee.admin.contest.store.results import Results
 from referee.admin.contest.verify import verify_logs
 from tests.support import referee, referee_json
@@ -215,3 +216,12 @@ def test_verify_finds_an_edited_store(site, edit):
     with closing(sqlite3.connect(site.out / "results.db")) as database, database:
         database.execute(edit)
     assert [name for name, problem in verify_logs(site.out) if problem] == ["match 2"]
+
+
+def test_random_openings_differ_between_deals_and_not_between_rotations(site):
+    site.pushers(ada=0, bob=0)
+    site.write_chess(openings="random", rounds=2)
+    site.run()
+    with Results(site.out) as results:
+        starts = [stored_log(results, number, None).settings.position for number in (1, 2, 3, 4)]
+    assert starts[0] == starts[1] != starts[2] == starts[3]

@@ -7,7 +7,7 @@ from referee.admin.contest.store.standings import rank_entrants
 from referee.admin.series.scores import FoulRule
 from referee.admin.series.statistics import mean_score
 
-FOUL = {"foul": "CONTRACT", "foul_turn": 3}
+FOUL = {"foul": "CONTRACT"}
 
 
 def match(deal=1, offender="", how=FOUL, sides=range(9), **scores):
@@ -23,7 +23,7 @@ def standings(played, lowest=None, names=()):
     for each in played:
         rule.add(each.seats)
     failures = dict.fromkeys([*names, *(seat.name for each in played for seat in each.seats)])
-    return {row.name: row for row in rank_entrants(failures, played, {}, rule)}
+    return {row.name: row for row in rank_entrants(failures, played, (), {}, rule)}
 
 
 def means(played, lowest=None):
