@@ -113,7 +113,9 @@ class Throw(referee.BoardState):
     def position(self): return "-"
     def to_move(self): return 0
     def moves(self): return ["0", "1", "2"] if self.added is None else []
-    def play(self, move): self.added = int(move)
+    def play(self, move):
+        if move not in self.moves(): raise referee.illegal_move(move, "too many", self.moves())
+        self.added = int(move)
     def score(self, seat): return self.luck + (self.added or 0)
     def outcome(self):
         if self.added == 2: return referee.Outcome.won_by(0, "two")
