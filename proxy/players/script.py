@@ -33,7 +33,7 @@ class ScriptedChannel(SocketChannel):
         with suppress(BlockingIOError):
             self._far.recv(1 << 16)
 
-    def start_clock(self, seconds: float) -> None:
+    def start_clock(self, seconds: float, rivals: int = 0) -> None:
         super().start_clock(_PATIENCE)
 
     def read(self) -> bytes:

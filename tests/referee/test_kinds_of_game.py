@@ -10,6 +10,7 @@ from referee.cli.match_flags import MatchFlags
 from referee.engine.registry import find_game
 from tests.admin.match.test_kinds import AUCTION, CLIMB, edited
 from tests.players import CONNECT_FOUR
+from tests.release.support import serving
 from tests.support import referee, referee_json
 
 QUICK = "--sandbox", "none"
@@ -152,6 +153,13 @@ def test_a_timeouts_case_keeps_its_limit_unless_another_is_given(flag, limit, sl
     again = "test", result["players"][0]["foul"]["case"], "--game", CLIMB, "--player", "bot.py"
     assert "timeout" in referee(*again, *QUICK, status=1).stdout
     referee(*again, flag, "9s", *QUICK)
+
+
+def test_serve_waits_for_one_bot_in_a_solo_game(tmp_path):
+    with serving(CLIMB, cwd=tmp_path) as server, server.connect() as wire:
+        wire.write(b"<REGISTER name='a'/><TRUE/>" + b"<MOVE text='3'/>" * 4)
+        assert wire.read().endswith(b' position="height 12" scores="12"/>\n')
+        assert server.result()["players"][0]["outcome"] == "draw"
 
 
 def test_moves_and_perft_go_by_steps():

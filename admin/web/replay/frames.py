@@ -33,7 +33,9 @@ class Replay:
         self._opening_fouls: list[Exchanged] = []  # They wait for the frame of the start.
         self._news: list[ScenarioEvent] = []
         self._explain: Callable[[int, str], MoveNote] | None = None
-        self._step: list[Json] = []  # Its moves so far.
+        self._step: list[Moved] = []  # Its moves so far.
+        self._untold = 0  # Steps that the seat may not even count, as a bot in it could not.
+        self._is_behind = False  # Whether one of those came after the last frame.
 
     def observe(self, event: Event) -> None:
         match event:
@@ -45,17 +47,17 @@ class Replay:
                 self.frames.append(self._position())
                 for answer in self._opening_fouls:
                     self._add_foul(answer)
-            case Asking():
-                if "foul" in self.frames[-1]:  # Play goes on without the offender.
+            case Asking(seats):
+                # Play goes on without an offender, or after steps that the seat was not told of.
+                if "foul" in self.frames[-1] or (self._is_behind and self._seat in seats):
                     self.frames.append(self._position())
                 self._explain = self._match.session.explainer()
-            case Moved(answer, _, ends_step):
-                self._step.append(_maker(answer) | self._move(event))
-                if ends_step:
-                    step, self._step = self._step, []
-                    self.frames.append(self._position() | _together(step))
+            case Moved():
+                self._step.append(event)
+                if event.ends_step:
+                    self._add_step()
             case Resigned(answer):
-                self.frames.append(self._position() | _maker(answer) | {"move": "Resigns"})
+                self.frames.append(self._position() | self._maker(answer) | {"move": "Resigns"})
 
     def heading(self) -> Json:
         match = self._match
@@ -70,6 +72,16 @@ class Replay:
             "gameClock": match.settings.time.increment is not None,
         }
 
+    def _add_step(self) -> None:
+        step, self._step, seat = self._step, [], self._seat
+        if seat is None or self._match.outcome or any(moved.ply.news(seat) for moved in step):
+            parts = [self._maker(moved.answer) | self._move(moved) for moved in step]
+            self.frames.append(
+                self._position() | (parts[0] if len(parts) == 1 else {"step": parts})
+            )
+        else:
+            self._untold, self._is_behind = self._untold + 1, True
+
     def _add_foul(self, answer: Exchanged) -> None:
         """A foul is shown in the position that the bot faced."""
         foul = answer.conversation.foul
@@ -79,11 +91,13 @@ class Replay:
         frame = {key: value for key, value in self.frames[-1].items() if key in kept}
         frame["foul"] = {"kind": foul.kind.value, "rule": foul.rule, "summary": summary}
         self.fouls[len(self.frames)] = answer
-        self.frames.append(frame | _maker(answer))
+        self.frames.append(frame | self._maker(answer))
 
     def _position(self) -> Json:
         match, state = self._match, self._match.state
-        frame: Json = {"turn": match.turns, "views": list(map(self._view, self._viewers))}
+        self._is_behind = False
+        turn = match.turns - self._untold
+        frame: Json = {"turn": turn, "views": list(map(self._view, self._viewers))}
         if match.outcome is None:
             movers = match.session.to_move()
             frame["next"] = movers[0] if len(movers) == 1 else movers
@@ -132,15 +146,12 @@ class Replay:
     def _knows(self, seat: int) -> bool:
         return self._seat in (None, seat)
 
-
-def _maker(answer: Exchanged) -> Json:
-    """Whose frame it is, and how long they took."""
-    took = {"took": round(answer.conversation.timing.charged, 6)} if answer.moment == TURN else {}
-    return {"turn": answer.turn, "seat": answer.seat, **took}
-
-
-def _together(step: list[Json]) -> Json:
-    return step[0] if len(step) == 1 else {"turn": step[0]["turn"], "step": step}
+    def _maker(self, answer: Exchanged) -> Json:
+        """Whose frame it is, and how long they took."""
+        maker: Json = {"turn": answer.turn - self._untold, "seat": answer.seat}
+        if answer.moment == TURN:
+            maker["took"] = round(answer.conversation.timing.charged, 6)
+        return maker
 
 
 def ending(log: Log) -> Json:

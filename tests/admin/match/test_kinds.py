@@ -218,6 +218,14 @@ def test_a_foul_without_a_position_is_a_case_of_the_seed_and_the_moves(position)
     assert verify_log(stored(log)) is None
 
 
+@pytest.mark.parametrize("removed", [(0, 0), (0, 1), (3,)])
+def test_a_history_cannot_remove_a_seat_that_a_match_would_not(removed):
+    history = element("HISTORY", "".join(element("REMOVED", seat=s) for s in removed), seed=1)
+    text = element("CASE", f"{history}<LEGAL/>", game="auction", seats=3)
+    with pytest.raises(InputError, match=f"seat {removed[-1]} cannot be removed"):
+        read_case(Source("case", text), AUCTION)
+
+
 def test_a_random_opening_is_told_as_moves_and_any_other_position_is_refused():
     _, (bot,) = play(CLIMB, [{}], position="after 2 random steps")
     first = bot.got("TURN")[0]

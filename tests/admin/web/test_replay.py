@@ -3,7 +3,10 @@ import json
 import pytest
 
 from referee.admin.match.log_xml import write_log
+from referee.admin.match.match import Match
+from referee.admin.match.settings import match_settings
 from referee.admin.web.rendering import packed
+from referee.admin.web.replay.frames import Replay
 from referee.admin.web.replay.page import replay_data
 from referee.admin.web.replay.privacy import Privacy
 from referee.admin.web.replay.sounds import find_sounds, scenario_folder
@@ -11,6 +14,9 @@ from referee.admin.web.report.pages import PageOptions
 from referee.admin.web.report.single import write_replay
 from referee.engine.files.errors import InputError
 from referee.engine.files.text import Source
+from referee.engine.registry import find_game
+from referee.proxy.players.player import ProxyPlayer
+from tests.admin.match.test_kinds import AUCTION, Bot, edited, saying
 from tests.pages import replay_in
 from tests.players import CONNECT_FOUR, local_log
 from tests.support import referee
@@ -109,3 +115,14 @@ def test_a_users_own_game_needs_its_file(tmp_path):
     assert "connect-four" in referee("report", log, status=2).stderr
     assert str(tmp_path / "m.html") in referee("report", log, "--game", CONNECT_FOUR).stdout
     assert replay_in((tmp_path / "m.html").read_text())["game"] == "connect-four"
+
+
+def test_a_person_cannot_count_the_moves_that_a_bot_would_not_be_told_of(tmp_path):
+    secretive = edited(tmp_path, AUCTION, 'None if move.startswith("{") else move', "None")
+    game = find_game(secretive)
+    bots = [Bot(game, 0, [], **saying(*['{"bid": 0}'] * 3)), Bot(game, 1, [])]
+    match = Match(match_settings(game, 2), [ProxyPlayer("p", bot) for bot in bots], 1)
+    shown = Replay(match, 0)
+    assert match.run([shown.observe]).result.turns == 6  # Seat 1 decides on each of three lots.
+    assert [frame["turn"] for frame in shown.frames] == [0, 1, 1, 2, 2, 3, 4]
+    assert [frame.get("seat") for frame in shown.frames] == [None] * 6 + [1]

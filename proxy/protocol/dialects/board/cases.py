@@ -46,28 +46,9 @@ class BoardSetup(Setup):
             if self._node is None:
                 raise
             raise Misfit(self._node, error.message) from None
-        step: dict[int, str] = {}
-        for entry, node in zip(played, self._node.children if self._node else (), strict=True):
-            self._follow(session, entry, step, node)
-        if step and self._node:
-            raise Misfit(self._node, "the history stops in the middle of a step")
+        if self._node:
+            _follow_history(session, self._game.sides(self._seats), played, self._node)
         return session
-
-    def _follow(
-        self, session: BoardSession, entry: Played, step: dict[int, str], node: Node
-    ) -> None:
-        if session.state.outcome():
-            raise Misfit(node, "the game is over by here")
-        if entry.move is None:
-            has_others = len(set(self._game.sides(self._seats))) > 2
-            if step or not has_others or entry.seat not in range(self._seats):
-                raise Misfit(node, f"seat {entry.seat} cannot be removed here")
-        elif entry.seat in step or entry.seat not in session.to_move():
-            raise Misfit(node, f"seat {entry.seat} is not to move here")
-        try:
-            session.follow(entry, step)
-        except Foul as foul:
-            raise Misfit(node, f"the history has a foul in it: {foul.message}") from None
 
     def exchanges(self, seconds: float, mutant: str | None = None) -> Iterator[Exchange]:
         """In a simultaneous step the case's own seat is asked first, and the others in order."""
@@ -130,6 +111,31 @@ class BoardSetup(Setup):
         elif situation.seed is None:
             situation = situation._replace(seed=0)
         return [situation_xml(situation)]
+
+
+def _follow_history(
+    session: BoardSession, sides: Sequence[int], played: Sequence[Played], history: Node
+) -> None:
+    """A student may have written it, so the game is asked only what a match would ask."""
+    step: dict[int, str] = {}
+    staying = set(range(len(sides)))
+    for entry, node in zip(played, history.children, strict=True):
+        seat, state = entry.seat, session.state
+        if entry.move is None:
+            others = {sides[other] for other in staying - {seat} if not state.is_out(other)}
+            if step or seat not in staying or len(others) < 2 or state.is_out(seat):
+                raise Misfit(node, f"seat {seat} cannot be removed here")
+            staying.remove(seat)
+        elif state.outcome():
+            raise Misfit(node, "the game is over by here")
+        elif seat in step or seat not in session.to_move():
+            raise Misfit(node, f"seat {seat} is not to move here")
+        try:
+            session.follow(entry, step)
+        except Foul as foul:
+            raise Misfit(node, f"the history has a foul in it: {foul.message}") from None
+    if step:
+        raise Misfit(history, "the history stops in the middle of a step")
 
 
 def read_case(game: BoardGame, root: Node, body: Sequence[Node], moment: str) -> CaseBody:
