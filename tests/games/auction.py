@@ -32,7 +32,8 @@ class Sale(
 
     def check_move(self, seat, move):
         if self.best:
-            return super().check_move(seat, move)
+            super().check_move(seat, move)
+            return
         try:
             bid = int(json.loads(move)["bid"])
         except (ValueError, KeyError, TypeError):

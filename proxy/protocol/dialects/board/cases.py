@@ -70,9 +70,7 @@ class BoardSetup(Setup):
     ) -> None:
         state = self._session.state
         if not isinstance(state, SimultaneousState):
-            counts_for_mutant(
-                mutant, lambda for_real: (state if for_real else state.copy()).play(move)
-            )
+            counts_for_mutant(mutant, lambda kept: (state if kept else state.copy()).play(move))
         elif counts_for_mutant(mutant, lambda _: state.check_move(seat, move)):
             step[seat] = move
             if len(step) == size:
