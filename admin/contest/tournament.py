@@ -129,7 +129,12 @@ class Tournament:
         A format that admits entrants loses nothing by going on, so one bad deal does not stop it.
         """
         batches = self._history if self.format.admits_entrants else self._history[-1:]
-        return any(batch.deals for batch in batches) and not any(batch.played for batch in batches)
+        if any(batch.deals for batch in batches) and not any(batch.played for batch in batches):
+            return True
+        if not self.format.fixed_bracket or len(self._history) < 2:
+            return False
+        # Tie-breaks give a table new deals. If those fail too, only the seeding would be left.
+        return bool(_failed_tables(self._history[-1]) & _failed_tables(self._history[-2]))
 
     def _opening_turns(self, deals: Sequence[Deal]) -> Iterator[int]:
         """Each new table starts one opening further on, and takes the next for each deal."""
@@ -199,3 +204,7 @@ class Tournament:
                 fit = round((progress.done + 1) * max(1.0, limit / self._spent()))
                 progress.total = min(self._contest.planned(self.format), fit)
                 self._database.set_facts(planned=progress.total)
+
+
+def _failed_tables(batch: Batch) -> set[tuple[str, ...]]:
+    return {deal.key[1] for deal in batch.deals} - {match.deal_key[1] for match in batch.played}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.admin.contest.conftest import write_dice
 from tests.launching import eventually
 from tests.support import REFEREE, ROOT, referee, referee_json
 
@@ -133,3 +134,9 @@ def test_a_bad_address_is_the_users_mistake(site):
         ours.bind(("127.0.0.1", 0))
         address = f"pigeon://127.0.0.1:{ours.getsockname()[1]}"
         assert "no Dask scheduler answers" in site.refusal(cluster=address)
+
+
+def test_a_solo_contest_gives_the_same_scores_on_a_cluster(site, address):
+    write_dice(site, {"ada": 1, "bob": 7}, rounds=2)
+    start_worker(site, address, "one")
+    assert site.run(cluster=address) == site.run(site.folder / "local")

@@ -1,5 +1,6 @@
 """A game or a trigger file that fails is our error: no bot's, and the end of nothing else."""
 
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -30,6 +31,7 @@ class Racing(referee.BoardGame):
     def start(self, seats, seed, position=None): return Race(seed)
 """
 RUNNER = """echo '<REGISTER name="bot"/><TRUE/><MOVE text="go"/>'; cat >/dev/null"""
+NAMES = "ada", "bob", "cy", "di"
 SPIN = """end = time.time() + 30
         while time.time() < end:
             try: sum(range(1000))
@@ -126,3 +128,28 @@ def test_a_trigger_file_may_be_mended_until_there_is_a_result(site):
     assert [row["draws"] for row in site.run()["standings"]] == [2, 2]
     write(2)
     assert "triggers: was" in site.refusal()
+
+
+def test_a_knockout_never_leaves_a_table_that_we_failed_to_the_seeding(site):
+    doomed = [derive(1, "deal", number, "ada", "di") for number in range(1, 5)]
+    write_race(site, f"assert self.seed not in {doomed}", format="knockout", seeding=list(NAMES))
+    for name in NAMES:
+        site.script(name, RUNNER)
+    summary = site.run()
+    assert (summary["errors"], summary["finished"]) == (4, False)
+    assert {row["rank"] for row in summary["standings"]} == {1}
+
+
+@pytest.mark.skipif(not shutil.which("cc"), reason="there is no C compiler")
+def test_a_build_that_the_host_fails_is_no_forfeit_and_is_tried_again(site):
+    site.pushers(ada=1, bob=2, cy=3)
+    (site.folder / "bots" / "cy" / "run.sh").rename(site.folder / "cy.sh")
+    source = f'#include <stdlib.h>\nint main(void) {{ return system("sh {site.folder}/cy.sh"); }}\n'
+    (site.folder / "bots" / "cy" / "bot.c").write_text(source)
+    (compiler := site.folder / "cc").write_text("#!/bin/sh\nexit 1\n")
+    compiler.chmod(0o755)
+    site.write_chess(environment={"tools": {"cc": str(compiler)}})
+    summary = referee_json("run", site.file, "--out", site.out, "-j", 1, status=3)
+    assert (list(summary["left_out"]), summary["matches"], summary["fouls"]) == (["cy"], 2, 0)
+    site.write_chess()
+    assert site.run()["standings"][0]["name"] == "cy"
