@@ -1,9 +1,11 @@
 """The programs of a submission that could be the bot, the likeliest first."""
 
+import hashlib
 import posixpath
 import shlex
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +24,8 @@ from referee.proxy.intake.toolchains.installed import Toolchains
 from referee.proxy.intake.unpacking.files import Files
 
 _KITS = Path(__file__).parents[2] / "kits" / "templates"
+# The fingerprints of the board kits that version 1.0 wrote.
+_EARLIER_KITS = ("b5cefedaa0b693a3", "b24963a446824789", "b0c0b71c4d2e3f75", "ab604c4cdeeca405")
 
 
 class Candidate(NamedTuple):
@@ -79,11 +83,10 @@ class _Finder:
         if not declared and len(foreign := sources.foreign()) >= max(1, len(sources.code())):
             declared = [Candidate(foreign[0], partial(_cannot_plan, foreign[0]))]
         rest = sorted(filter(sources.may_be_a_program, mains), key=self._promise)
-        starters = [path for path in mains if sources.files[path].split() in _starters()]
-        if declared:  # The project is the student's work, whether it runs or not.
-            likely, rest = ([p for p in paths if p not in starters] for paths in (likely, rest))
-        elif set(likely) & set(starters):  # Its usual name tells nothing.
+        if not declared and any(map(self._is_starter, likely)):  # Its usual name tells nothing.
             likely, rest = [*likely, *rest], []
+        else:  # A starter must not stand in for work of the student's that fails.
+            likely, rest = ([*filterfalse(self._is_starter, paths)] for paths in (likely, rest))
         ranks = [declared, self._new(likely, guess=True), self._new(rest)]
         ranks.append(self._new(rest, guess=True))
         return [rank for rank in ranks if rank]
@@ -101,7 +104,11 @@ class _Finder:
             and (top := projects.project_folder(sources.files, language, path)) is not None
             and (not top or top.count("/") < depth)  # Not a tool that lies below the bot.
         ]
-        return sources.likeliest(covered) if covered else []
+        best = sources.likeliest(covered) if covered else []
+        return covered if any(map(self._is_starter, best)) else best
+
+    def _is_starter(self, path: str) -> bool:
+        return _fingerprint(self._sources.files[path]) in _starters()
 
     def _new(self, mains: list[str], guess: bool = False) -> list[Candidate]:
         """Those that are not listed yet. All entry points of one project share its build."""
@@ -157,6 +164,11 @@ def _with_java_names(sources: Sources, notes: list[str]) -> Sources:
 
 
 @cache
-def _starters() -> list[list[bytes]]:
-    """The words of each starter kit's source."""
-    return [path.read_bytes().split() for path in _KITS.glob("*/*/[Bb]ot.*")]
+def _starters() -> set[str]:
+    kits = (path.read_bytes() for path in _KITS.glob("*/*/[Bb]ot.*"))
+    return {*map(_fingerprint, kits), *_EARLIER_KITS}
+
+
+def _fingerprint(source: bytes) -> str:
+    """An editor may have changed its white space."""
+    return hashlib.sha256(b" ".join(source[:100_000].split())).hexdigest()[:16]

@@ -202,9 +202,6 @@ def _taken(option: _Option, tried: list[list[_Option]], candidates: Candidates) 
 
 def _problem(option: _Option) -> str:
     if isinstance(option.outcome, Bot):
-        return (
-            excerpt(option.problem, 200)
-            .rstrip(".")
-            .replace("before the match ended", "without registering")
-        )
+        problem = option.problem.replace("before the match ended", "without registering")
+        return excerpt(problem, 200).rstrip(".")
     return option.outcome.reason if isinstance(option.outcome, Refusal) else option.outcome.message

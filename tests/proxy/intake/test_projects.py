@@ -11,6 +11,7 @@ from referee.proxy.intake.errors import MissingLibrary, MissingToolchain, Unclea
 from referee.proxy.intake.unpacking.files import read_files
 from referee.proxy.kits import write_kit
 from tests.proxy.intake.bots import c, java, line, needing, node, python
+from tests.support import ROOT
 
 NEEDS_DEPTH = c(before="int depth = DEPTH;")
 RUST = f'fn main() {{ println!("{line()}"); }}'
@@ -147,10 +148,9 @@ def test_a_folder_that_cmake_names_is_kept(builder, write):
     assert read_files(builder.receive(write(files)).folder) == files
 
 
-def test_a_leftover_starter_is_named_and_an_override_settles_it(builder, write, says, tmp_path):
-    write_kit("python", tmp_path / "ada", find_game("chess"), "chess")
-    (tmp_path / "ada" / "bot.yml").unlink()
-    submission = builder.receive(write({"agent.py": python()}))
+def test_a_leftover_starter_is_named_and_an_override_settles_it(builder, write, says):
+    starter = (ROOT / "tests/fixtures/release-1/kits/python-board/bot.py").read_text()
+    submission = builder.receive(write({"agent.py": python(), "bot.py": starter}))
     with pytest.raises(UnclearEntryPoint, match=r"could be the bot: agent\.py, bot\.py; name"):
         builder.build(submission)
     mended = builder.build(submission._replace(override=Override("hw1/Agent.py")))
@@ -162,6 +162,8 @@ def test_a_leftover_starter_does_not_stand_in_for_a_broken_project(builder, writ
     write_kit("python", tmp_path / "ada", find_game("chess"), "chess")
     folder = write({"Makefile": "a: a.c", "a.c": "int main() { oops }"})
     assert "a.c:1:14: error" in needing(builder, "cc").prepare_folder(folder).failure
+    write_kit("python", tmp_path / "bob" / "starter", find_game("chess"), "chess")
+    assert "SyntaxError" in builder.prepare_folder(write({"bot.py": "def ("}, "bob")).failure
 
 
 def test_an_override_replaces_a_broken_bot_yml_and_a_bad_one_blames_nobody(builder, write, says):

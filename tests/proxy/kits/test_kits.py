@@ -10,7 +10,7 @@ from referee.engine.registry import find_game
 from referee.proxy.intake import BotBuilder, MissingToolchain
 from referee.proxy.kits import LANGUAGES, write_kit
 from referee.proxy.sandbox import choose_tier
-from tests.support import referee, referee_json
+from tests.support import ROOT, referee, referee_json
 
 
 @pytest.fixture(params=LANGUAGES)
@@ -53,6 +53,13 @@ def test_the_kit_plays_board_games_even_without_its_bot_yml(language, tmp_path):
         result = referee_json("play", game, kit, "builtin:random", "--seed", 2, "-o", limit)
         assert fouls(result) == []
         assert result["turns"] > 2
+
+
+def test_an_edited_kit_plays_a_game_that_lists_no_moves(tmp_path):
+    game = ROOT / "examples" / "pendulum" / "pendulum.py"
+    source = new("python", tmp_path / "kit", str(game)) / "bot.py"
+    source.write_text(source.read_text().replace("random.choice(moves)", '"[0]"'))
+    assert fouls(referee_json("play", game, source, "--seed", 1)) == []
 
 
 TYPES = ["I-16", "Bell P-39D", "Heinkel He 111", "Mitsubishi 96", "Mitsubishi 98", "Nakajima 97"]

@@ -66,6 +66,7 @@ static char *receive(void) {
 
 /* A copy of an attribute's value, to be freed. Any <, > and & stay as &lt;, &gt; and &amp;. */
 static char *attribute(const char *line, const char *opening) {
+    if (!strstr(line, opening)) return strdup("");
     const char *value = strstr(line, opening) + strlen(opening);
     return strndup(value, strcspn(value, "\""));
 }

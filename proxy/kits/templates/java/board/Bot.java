@@ -34,6 +34,7 @@ public class Bot {
     }
 
     static String attribute(String line, String name) {
+        if (!line.contains(" " + name + "=\"")) return "";
         int start = line.indexOf(" " + name + "=\"") + name.length() + 3;
         return line.substring(start, line.indexOf('"', start))
                 .replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", "\"")

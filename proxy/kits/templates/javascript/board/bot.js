@@ -33,7 +33,7 @@ const send = (message) => socket.write(message + "\n");
 const ENTITIES = { "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&amp;": "&" };
 
 function attribute(line, name) {
-  const value = line.match(` ${name}="([^"]*)"`)[1];
+  const value = line.match(` ${name}="([^"]*)"`)?.[1] ?? "";
   return value.replace(/&\w+;/g, (entity) => ENTITIES[entity]);
 }
 
