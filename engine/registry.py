@@ -6,6 +6,7 @@ ours. Typed by the operator, it is ours unless a game of that name is installed.
 """
 
 import importlib
+import os
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
     from referee.engine.plugin.loading import Plugin
 
+MAIN = "game.py"
+
 _ALWAYS_OURS = ("squadron", "hexwar", "chess")  # Never add to these.
 
 
@@ -36,8 +39,8 @@ def find_game(name: str, options: Mapping[str, object] | None = None, base: Path
     given = {option_key(str(key)): option_text(value) for key, value in (options or {}).items()}
     rules = plugin = None
     suffix = Path(name).suffix.lower()
-    if suffix == ".py":
-        plugin = str((base / name).resolve())
+    if suffix == ".py" or _is_folder_of_game(name, base):
+        plugin = str(main_file(base / name).resolve())
         name = _plugin_name(plugin)
     elif suffix in (".yml", ".yaml"):
         rules = read_source(base / name)
@@ -111,10 +114,15 @@ def load_plugin(path: Path) -> str:
 
     The name of a built-in game is given back as `named_game` would give it.
     """
-    if not path.is_file() and (name := _typed_key(path.as_posix())).startswith(BUILT_IN):
+    if not main_file(path).is_file() and (name := _typed_key(path.as_posix())).startswith(BUILT_IN):
         _game_class(name, None)
         return name
-    return str(plugin_at(str(path.resolve())).main)
+    return str(plugin_at(str(main_file(path).resolve())).main)
+
+
+def main_file(path: Path) -> Path:
+    """Of a game in Python that was named by its file, or by a folder that has a `game.py`."""
+    return path / MAIN if os.path.isfile(path / MAIN) else path
 
 
 @lru_cache(maxsize=64)
@@ -170,6 +178,14 @@ def _typed_key(typed: str) -> str:
     # An installed `othello` is not passed over for a capital letter.
     own = next((each for each in _installed() if each.lower() == family.lower()), None)
     return own + name.removeprefix(family) if own else BUILT_IN + name.lower()
+
+
+def _is_folder_of_game(name: str, base: Path) -> bool:
+    """A game's name comes first, so that no folder can put its code in that game's place."""
+    family = _family(name.strip())
+    if not os.path.isfile(base / name / MAIN) or family.lower().removeprefix(BUILT_IN) in GAMES:
+        return False
+    return family not in _installed()
 
 
 def _plugin_name(path: str) -> str:

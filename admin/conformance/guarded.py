@@ -8,7 +8,7 @@ import re
 import subprocess
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -133,8 +133,8 @@ def work(name: str) -> None:
 def _check(request: Request, journal: _Journal) -> None:
     try:
         game = find_game(request.game, request.options)
-        if not min(game.seats) > 0:
-            raise ValueError("`seats` must be the numbers of players that it allows, such as (2,)")
+        if not isinstance(game.seats, Collection) or min(game.seats, default=0) < 1:
+            raise RefereeError("`seats` must list the numbers of players allowed, such as (2,)")
     except InputError as error:
         journal.write(InputError(error.message, error.file, error.line, error.column))
     except (Exception, SystemExit) as error:

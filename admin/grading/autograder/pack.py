@@ -22,6 +22,7 @@ from referee.engine.files.yaml_file import load_yaml
 from referee.engine.game import Game
 from referee.engine.game_files import game_files, undeclared_files
 from referee.engine.plugin.private import refuse_to_show
+from referee.engine.registry import main_file
 from referee.proxy import IMPORT_ROOT
 from referee.proxy.intake.names import is_junk, split_name
 
@@ -116,7 +117,7 @@ def _game_files(rubric: Rubric, options: MatchOptions, game: Game) -> Iterator[_
     """A rule file goes with whatever it includes written into it."""
     base, name = rubric.course.config.base, options.game or ""
     if game.spec.plugin:
-        main = _relative(rubric, base, name)
+        main = main_file(_relative(rubric, base, name))
         for file in (*game_files(game.spec), *undeclared_files(game.spec)):
             place = main if str(file.path) == game.spec.plugin else main.parent / file.name
             yield _Needed(place, content=file.path.read_bytes())

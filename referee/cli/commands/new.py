@@ -32,14 +32,16 @@ def _new_bot(language: str, folder: Path, game: str) -> None:
     from referee.proxy.kits import play_command, write_kit
 
     found = find_game(game)
-    typed = Path(game).resolve().as_posix() if Path(game).is_file() else game
+    is_path = found.spec.plugin or Path(game).is_file()
+    typed = Path(game).resolve().as_posix() if is_path else game
     source, *others = write_kit(language, folder, found, typed)
     say(f"Wrote {source}, with {' and '.join(path.name for path in others)}. Play it with:")
     say(f"\n    {play_command(folder, found, game)}\n")
 
 
 def _new_game(folder: Path, game: str) -> None:
-    from referee.cli.starter_game import MAIN, write_starter_game
+    from referee.cli.starter_game import write_starter_game
+    from referee.engine.registry import MAIN
     from referee.proxy.shell import shell_line
 
     if game != _USUAL_GAME:

@@ -6,8 +6,7 @@ from pathlib import Path
 from referee.engine.files.errors import InputError
 from referee.engine.files.text import read_shipped
 from referee.engine.files.writing import write_folder
-
-MAIN = "game.py"
+from referee.engine.registry import MAIN
 
 _TEMPLATE = Path(__file__).with_name("template")
 _NAME = "my-game"  # As the template has it.

@@ -219,6 +219,6 @@ def test_a_game_that_does_not_load_fails_and_a_mistyped_option_is_bad_input(writ
 
 def test_a_new_game_passes_and_is_never_written_over(tmp_path):
     referee("new", "game", folder := tmp_path / "Five Stones")
-    report = referee_json("check-game", folder / "game.py", "-o", "size=4", "--matches", 2)
+    report = referee_json("check-game", folder, "-o", "size=4", "--matches", 2)
     assert (report["game"], report["passed"], report["findings"]) == ("five-stones", True, [])
     assert "already has game.py" in referee("new", "game", folder, status=2).stderr
