@@ -8,8 +8,7 @@ from pathlib import Path
 from lxml import etree
 
 from referee.admin.cases.reading import CASE, MAX_BYTES, Case, read_case, xml_files
-from referee.admin.grading.own_cases import with_settings_of
-from referee.admin.match.foul_case import DEFAULT_GAME
+from referee.admin.grading.own_cases import is_for, with_settings_of
 from referee.admin.match.settings import digest
 from referee.engine.files.errors import InputError, RefereeError
 from referee.engine.files.text import Source, read_source
@@ -66,7 +65,7 @@ def case_digest(case: Case) -> str:
 
 def _as_a_student_would_have_it(source: Source, game: Game) -> Case | None:
     root = load_xml(source)
-    if root.tag == CASE or root.attributes.get("game", DEFAULT_GAME).strip() != game.name:
+    if root.tag == CASE or not is_for(game, root):
         return None
     assert root.element is not None
     for node in root.children:

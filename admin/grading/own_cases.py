@@ -63,11 +63,16 @@ def _read(name: str, path: Path, game: Game) -> Source:
     return source
 
 
+def is_for(game: Game, case: Node) -> bool:
+    return case.attributes.get("game", DEFAULT_GAME).strip() in (game.name, game.spec.name)
+
+
 def with_settings_of(game: Game, source: Source) -> Source:
     """The case with the rubric's settings, on its first line so that line numbers hold."""
     root = load_xml(source)
-    if (named := root.attributes.get("game", DEFAULT_GAME).strip()) != game.name:
-        advice = f'the case is for {excerpt(named)}; write game="{game.name}" on its root'
+    if not is_for(game, root):
+        named = root.attributes.get("game", DEFAULT_GAME).strip()
+        advice = f'the case is for {excerpt(named)}; write game="{game.spec.name}" on its root'
         raise source.error(advice, root.line)
     for node in root.children:
         if problem := _foreign_setting(node, game):

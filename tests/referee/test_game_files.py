@@ -224,6 +224,13 @@ def test_private_data_reaches_no_student(secretive):
     assert "course/data/word.txt" in ZipFile(secretive / "autograder.zip").namelist()
 
 
+@pytest.mark.parametrize("kind", ["test-suite", "tester-cases, run: x, cases: ."])
+def test_students_own_cases_and_admins_cannot_ask_for_private_data(secretive, kind):
+    edit(secretive / "rubric.yml", "clean-play, matches: 1", kind)
+    said = referee("check", "rubric.yml", "class/ada", cwd=secretive, status=2).stderr
+    assert said.startswith("rubric.yml:3") and "this game has private data" in said
+
+
 def test_private_data_reaches_no_log_and_no_replay(secretive):
     (secretive / "public").mkdir()
     play = "play", "nim.py", "builtin:garbler", "builtin:random", "--log", "public/log.xml"

@@ -84,6 +84,15 @@ def test_a_bare_name_in_a_case_is_the_built_in_game_if_the_operator_says_so(fold
     referee("test", "a1.xml", "--game", "othello")
 
 
+def test_a_students_case_may_name_the_rubrics_built_in_game_either_way(folder):
+    for number, name in enumerate(("othello", "builtin:othello")):
+        case = f'<CHEATING game="{name}"><MOVE text="a{number + 1}"/></CHEATING>'
+        (folder / f"class/ada/{number}.xml").write_text(case)
+    rubric = "game: othello\nsandbox: none\nchecks: [{name: Own, kind: test-suite, points: 1}]"
+    (folder / "suite.yml").write_text(rubric)
+    assert "2 valid cases" in referee("check", "suite.yml", "class/ada").stdout
+
+
 def test_an_installed_game_has_a_digest_of_its_code_and_travels_to_gradescope(installed, folder):
     before = game_digest(find_game("othello").spec)
     referee("gradescope", "rubric.yml")

@@ -20,6 +20,7 @@ from referee.admin.match.settings import digest
 from referee.admin.progress import counted
 from referee.engine.files.text import read_source
 from referee.engine.game import GameSpec
+from referee.engine.game_files import refuse_students_cases
 from referee.engine.registry import make_game
 from referee.proxy.intake import Submission
 
@@ -30,6 +31,8 @@ class TestSuite(Check[SuiteOptions]):
     program = None
 
     def load(self) -> None:
+        with self.course.config.at(*self.at):
+            refuse_students_cases(self.game.spec)
         folder = Path(self.options.folder)
         if folder.is_absolute() or ".." in folder.parts:
             message = "'folder' is a folder inside each submission, such as tests"

@@ -16,6 +16,7 @@ from referee.admin.match.settings import MatchSettings
 from referee.admin.progress import counted
 from referee.engine.files.text import Source
 from referee.engine.files.units import TimeControl
+from referee.engine.game_files import refuse_students_cases
 from referee.engine.registry import named_game
 from referee.proxy.bot import Bot
 from referee.proxy.players.builtin import builtin_bot
@@ -27,6 +28,8 @@ _AMPLE_SECONDS = 30
 
 class TesterCases(CasesCheck[TesterOptions]):
     def load(self) -> None:
+        with self.course.config.at(*self.at):
+            refuse_students_cases(self.game.spec)
         self.program = self.options.run
         super().load()
 
