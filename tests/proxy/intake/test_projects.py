@@ -163,7 +163,8 @@ def test_a_leftover_starter_does_not_stand_in_for_a_broken_project(builder, writ
     folder = write({"Makefile": "a: a.c", "a.c": "int main() { oops }"})
     assert "a.c:1:14: error" in needing(builder, "cc").prepare_folder(folder).failure
     write_kit("python", tmp_path / "bob" / "starter", find_game("chess"), "chess")
-    assert "SyntaxError" in builder.prepare_folder(write({"bot.py": "def ("}, "bob")).failure
+    folder = write({"bot.py": "if __name__ == '__main__': ("}, "bob")
+    assert "SyntaxError" in builder.prepare_folder(folder).failure
 
 
 def test_an_override_replaces_a_broken_bot_yml_and_a_bad_one_blames_nobody(builder, write, says):
