@@ -82,7 +82,7 @@ class _Finder:
         if found and not team and (self._has_participants or self._is_participant(person)):
             return Claim(person, found, by_id=True)
         claim = self._by_name(person)
-        # A group may be named after a member's login.
+        # What fits only a login may be a group that is named after it.
         own_name = all(directory.is_name_of(person.name, at) for at in claim.owners)
         return claim._replace(by_group=claim.by_group or not own_name)
 
@@ -112,7 +112,7 @@ class _Finder:
         member = directory.called(name)
         if team := directory.team(before):
             return Claim(person, team if set(member) <= set(team) else [], by_group=True)
-        return Claim(person, member, by_group=directory.called(before) != member)
+        return Claim(person, member, by_group=directory.named(before) != member)
 
     def _by_name(self, person: Person) -> Claim:
         directory = self._directory

@@ -34,6 +34,8 @@ class Directory:
             keys += [("any case", _plain(text)) for text in handles]
             keys += [("loose", text) for text in loose | spellings]
             keys += [("exact name", person.name), *(("name", text) for text in spellings)]
+            if person.name in (person.login, person.email, person.student_id, person.identifier):
+                keys += [("nameless", text) for text in loose]
             keys += [("exact team", person.team), ("team", folded(person.team))]
             for key in keys:
                 if key[1]:
@@ -45,10 +47,9 @@ class Directory:
         return self._first(*exact, ("team", folded(text)), ("loose", folded(text)))
 
     def called(self, name: str) -> list[int]:
-        """The one person who has this name, or else this login or id."""
-        handles = ("exact", name), ("any case", _plain(name)), ("loose", folded(name))
+        """The one person who has this name, or who is listed only by a login that looks like it."""
         # Canvas's `leeann` may be Ann Lee or Lee Ann, but Moodle's `Ann Lee` is exact.
-        return self._first(("exact name", name), ("name", folded(name)), *handles)
+        return self._first(("exact name", name), ("name", folded(name)), ("nameless", folded(name)))
 
     def team(self, name: str) -> list[int]:
         return self._first(("exact team", name), ("team", folded(name)))

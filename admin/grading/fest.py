@@ -24,6 +24,7 @@ from referee.admin.series.store.database import Database
 from referee.admin.series.workers import Workers
 from referee.engine.files.text import Source
 from referee.engine.game import GameSpec
+from referee.engine.game_files import refuse_students_cases
 from referee.engine.registry import make_game
 from referee.proxy.bot import Bot
 from referee.proxy.intake import Submission
@@ -60,6 +61,8 @@ def run_fest(course: Course, submissions: Path, out: Path, given: Lists, workers
     folder = file.fest.folder or next(suites, str(SuiteOptions.model_fields["folder"].default))
     run = admin_command(course)
     game = read_game(config, file)
+    with config.at("game"):
+        refuse_students_cases(game.spec)
     settings = read_settings(config, file, file.seats or game.seats[0], course.builder.tier)
     fingerprint = settings.fingerprint(course.environment)
     lists = settle_lists(course, out, given)

@@ -10,13 +10,15 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from referee.admin.classlist.directory import GROUP_WORDS
 from referee.admin.classlist.handin import Handin, Person
 from referee.admin.classlist.systems.attempts import latest_attempt
 from referee.engine.files.errors import InputError
 from referee.engine.files.text import read_source, single_spaced
 
 _FILE = re.compile(r"(.+?_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))", re.DOTALL)
-_RECEIPT = re.compile(r"[^:：\n]{1,30}[:：](.+)\(([^()\n]+)\)")  # Name: Ada Quill (aquill)
+# `Name: Ada Quill (aquill)`, or a group's name alone.
+_RECEIPT = re.compile(r"[^:：\n]{1,30}[:：] *(\S.{0,300}?)(?:\(([^()\n]+)\))?\s*$", re.MULTILINE)
 
 
 def is_blackboard_file(path: Path) -> bool:
@@ -47,7 +49,8 @@ def read_blackboard(paths: Sequence[Path], roster: Sequence[Person]) -> list[Han
 def _author(receipt: Path) -> Person | None:
     with suppress(InputError):
         if found := _RECEIPT.match(read_source(receipt).text):
-            return Person(single_spaced(found[1]) or found[2], login=found[2])
+            name = single_spaced(found[1])
+            return Person(name, login=found[2] or name)
     return None
 
 
@@ -60,6 +63,7 @@ def _assignment(
     first = min(stems)
     cuts = [first[: found.end()] for found in re.finditer("_(?=.)", first)]
     cuts = [cut for cut in cuts if all(stem[:-1].startswith(cut) for stem in stems)]
+    cuts = [cut for cut in cuts if cut[:-1].rpartition("_")[2].lower() not in GROUP_WORDS] or cuts
     logins = {text.casefold() for p in roster for text in (p.login, p.student_id, p.team)}
 
     def merit(cut: str) -> tuple[int, int]:
