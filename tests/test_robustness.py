@@ -12,6 +12,7 @@ import uuid
 
 import pytest
 
+from referee.admin.match.starvation import host_share
 from referee.proxy.clock.meter import sees_delays
 from tests.launching import ask, crowded, eventually, marked, program, python, running, usable
 from tests.players import CONNECT_FOUR
@@ -118,9 +119,15 @@ for line in sys.stdin:
 """
     with running(python(code), "none") as channel, crowded(channel, 4):
         assert ask(channel) == "up"
-        began = time.monotonic()
-        assert [ask(channel, b"\n", seconds=0.1) for _ in range(3)] == ["done"] * 3
-        assert time.monotonic() - began > 0.3  # A wall clock would have called a foul.
+        timings = []
+        for _ in range(3):
+            channel.start_clock(0.1)
+            channel.send(b"\n")
+            while not channel.read().endswith(b"\n"):
+                pass
+            timings.append(channel.stop_clock())
+    assert sum(timing.wall for timing in timings) > 0.3  # A wall clock would have called a foul.
+    assert host_share(timings) > 0.5
 
 
 def test_the_page_names_tests_that_exist():

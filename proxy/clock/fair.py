@@ -55,7 +55,7 @@ class Clock:
         self._measured = -math.inf
         self._measuring_cost = 0.0
         self._usage = Usage()
-        self._quick_answers = 0
+        self._answers = self._quick_answers = 0  # The first answer is the bot's start-up.
         self._reset(0.0, now())
 
     def start(self, seconds: float, rivals: int = 0) -> None:
@@ -131,6 +131,7 @@ class Clock:
     def stop(self) -> Timing:
         now = self._now()
         wall = now - self._began
+        self._answers += 1
         self._quick_answers += 1
         if wall <= 2 * _PROMPT:
             charged = wall
@@ -142,12 +143,16 @@ class Clock:
         else:
             charged = now - self._start - self._held_up
         charged = max(0.0, min(charged, wall, self._limit) - self._margin)
-        return Timing(wall, charged, min(self._counted_delay, self._delay))
+        return Timing(wall, charged, max(0.0, min(self._counted_delay, self._delay)))
 
     def may_be_tidying(self) -> bool:
-        return self._quick_answers <= _QUICK_ANSWERS
+        return self._quick_answers <= _QUICK_ANSWERS and self._answers > 1
 
-    def await_rest(self, seconds: float, sleep: Callable[[float], object] = time.sleep) -> bool:
+    def startup_limit(self) -> float | None:
+        """None once the bot has started."""
+        return None if self._answers else self._limit
+
+    def await_rest(self, seconds: float) -> bool:
         """After `stop`, lets the bot use this much CPU time. False if it is still at work."""
         began, before = self._now(), self._cpu
         if self._quick_answers:
@@ -156,7 +161,7 @@ class Clock:
             waited = self._now() - began
             if self._cpu - before >= seconds or waited > seconds + CEILING:
                 return False
-            sleep(min(max(waited / 8, self._measuring_cost), _LONGEST_STEP))
+            time.sleep(min(max(waited / 8, self._measuring_cost), _LONGEST_STEP))
             self._update()
         return True
 

@@ -51,11 +51,15 @@ def _threads(pid: int, status: procfs.Stat) -> dict[int, Thread]:
     else:
         stats = {tid: procfs.stat(pid, tid) for tid in procfs.threads(pid)}
         states = {tid: stat.state for tid, stat in stats.items() if stat}
-    return {
-        tid: Thread(int(totals[0]) / 1e9, int(totals[1]) / 1e9, state == b"R")
-        for tid, state in states.items()
-        if (totals := procfs.read(f"/proc/{pid}/task/{tid}/schedstat").split())
-    }
+    threads = {}
+    for tid, state in states.items():
+        folder = f"/proc/{pid}/task/{tid}"
+        if totals := procfs.read(f"{folder}/schedstat").split():
+            cpu, waited, runs = map(int, totals)
+            io = procfs.read(f"{folder}/io") if state == b"D" else b""
+            fetched = procfs.total(io, b"read_bytes") if io else 0
+            threads[tid] = Thread(cpu / 1e9, waited / 1e9, state == b"R", runs, fetched)
+    return threads
 
 
 def _children(pid: int, tids: Iterable[int]) -> Iterable[int]:

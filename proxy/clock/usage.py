@@ -14,7 +14,8 @@ class Usage(NamedTuple):
     delay: float = 0.0  # Seconds that it was ready to run while other programs ran.
     queued_since: float = math.inf  # A delay is known only once over. One may have begun then.
     ended: int = 0  # Processes of its own that ended.
-    assumed: float = 0.0  # The part of `delay` that is only the benefit of the doubt.
+    # The part of `delay` that is the benefit of the doubt. Negative when the kernel confirms some.
+    assumed: float = 0.0
 
     @property
     def is_runnable(self) -> bool:
@@ -25,6 +26,8 @@ class Thread(NamedTuple):
     cpu: float
     waited: float  # On a run queue. The kernel adds a wait only when the thread runs again.
     runnable: bool
+    runs: int | None = None  # How many times it has been given a core.
+    fetched: int = 0  # While it waits on a device: the bytes that it has asked disks for so far.
 
 
 class Reading(NamedTuple):
@@ -48,7 +51,9 @@ class UsageTracker:
         # For each runnable thread: when its present wait may have begun, and how much CPU time
         # the bot's other threads have had since.
         self._queued: dict[int, tuple[float, float]] = {}
+        self._fetched: dict[int, tuple[int, float]] = {}  # With its CPU time, at its last request.
         self._unexplained = 0.0  # Seconds since the bot last slept that are neither CPU nor delay.
+        self._unconfirmed = 0.0  # Seconds since then that are assumed to be delay.
 
     def add(self, reading: Reading) -> Usage:
         last = self._last
@@ -58,11 +63,14 @@ class UsageTracker:
         # Threads that wait side by side share one delay, and cannot excuse an earlier sleep.
         carried = max(0.0, self._unexplained - last.took) if self._queued else 0.0
         room = max(0.0, carried + reading.time + reading.took - last.time - cpu)
+        unconfirmed = self._unconfirmed if self._queued else 0.0
         waited, assumed = self._delay(reading, cpu)
         delay = min(waited + assumed, room)
+        assumed = max(delay - waited, -unconfirmed)
+        self._unconfirmed = unconfirmed + assumed
         self._last, self._unexplained = reading, room - delay
         since = min((since for since, _ in self._queued.values()), default=math.inf)
-        return Usage(cpu, delay, since, len(ended) + reading.missed, max(0.0, delay - waited))
+        return Usage(cpu, delay, since, len(ended) + reading.missed, assumed)
 
     def _cpu(self, reading: Reading) -> float:
         known = self._last.processes
@@ -74,7 +82,7 @@ class UsageTracker:
 
     def _delay(self, reading: Reading, cpu: float) -> tuple[float, float]:
         """That which the kernel has counted, and that which is assumed."""
-        last, delay, unseen, queued = self._last, 0.0, cpu, {}
+        last, delay, assumed, unseen, queued = self._last, 0.0, 0.0, cpu, {}
         for tid, thread in reading.threads.items():
             before = last.threads.get(tid, _NEW)
             since, siblings = self._queued.pop(tid, (last.time, 0.0))
@@ -84,13 +92,27 @@ class UsageTracker:
             delay += max(0.0, waited - siblings)
             if thread.runnable:
                 ran = thread.cpu > before.cpu or waited > 0
+                if ran and before.runnable and thread.runs == before.runs is not None:
+                    # It never left its core, so a hypervisor took any time that it did not get.
+                    assumed += max(0.0, reading.time - since - siblings - cpu)
                 queued[tid] = (last.time if ran else since, max(0.0, siblings - waited))
         # A thread that ends takes its last wait with it, and gets the benefit of the doubt.
-        assumed = sum(
+        assumed += sum(
             max(0.0, reading.time - since - siblings - cpu)
             for since, siblings in self._queued.values()
         )
         self._queued = queued
-        if unseen > _UNSEEN:  # Work came and went while nobody looked, and its waits with it.
+        # Or work came and went while nobody looked, and its waits with it.
+        if self._awaits_disk(reading) or unseen > _UNSEEN:
             assumed = max(assumed, reading.time - last.time - cpu - delay)
         return delay, assumed
+
+    def _awaits_disk(self, reading: Reading) -> bool:
+        """A thread can wait on a device at will, so it must also have asked a disk for more."""
+        found = False
+        for tid, thread in reading.threads.items():
+            if thread.fetched:
+                fetched, cpu = self._fetched.get(tid, (0, 0.0))
+                if thread.fetched > fetched or thread.cpu == cpu:
+                    self._fetched[tid], found = (thread.fetched, thread.cpu), True
+        return found

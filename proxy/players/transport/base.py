@@ -19,14 +19,10 @@ HostCheck = Callable[[Foul, float | None], None]
 class ClockedChannel(Channel):
     def __init__(self, clock: Clock, host_check: HostCheck | None = None) -> None:
         self._clock, self._host_check = clock, host_check
-        self._startup: float | None = None  # The limit, while the first answer is awaited.
-        self._is_new = True
-        self._timing_of_foul: Timing | None = None
+        self._timing_of_foul: Timing | None = None  # Checking the host is not on the bot's clock.
 
-    def start_clock(self, seconds: float, rivals: int = 0) -> None:
-        self._startup, self._is_new = seconds if self._is_new else None, False
-        self._timing_of_foul = None
-        self._clock.start(seconds, rivals)
+    def start_clock(self, seconds: float) -> None:
+        self._clock.start(seconds)
 
     def read(self) -> bytes:
         try:
@@ -39,13 +35,15 @@ class ClockedChannel(Channel):
 
     def check_host(self, foul: Foul) -> None:
         if self._timing_of_foul is None:
+            missed = self._clock.startup_limit() if foul.rule == TIMEOUT.name else None
             self._timing_of_foul = self._clock.stop()
             self._rest()
             if self._host_check:
-                self._host_check(foul, self._startup if foul.rule == TIMEOUT.name else None)
+                self._host_check(foul, missed)
 
     def stop_clock(self) -> Timing:
-        return self._timing_of_foul or self._clock.stop()
+        timing, self._timing_of_foul = self._timing_of_foul, None
+        return timing or self._clock.stop()
 
     def _timeout(self) -> Foul:
         account, diagnosis = self._clock.account(), self._diagnose()

@@ -41,14 +41,14 @@ class SupervisedChannel(ClockedChannel):
         self._expects_more = False
         self._clock.excuse()
 
-    def start_clock(self, seconds: float, rivals: int = 0) -> None:
-        process = self._process
+    def start_clock(self, seconds: float) -> None:
+        process, rivals = self._process, 0
         if not process.started:
             process.limit_unheard(seconds)
             rivals = process.rivals()
         elif not process.ended:
             self._hear_supervisor()  # Or a new process would bring its whole past into this turn.
-        super().start_clock(seconds, rivals)
+        self._clock.start(seconds, rivals)
         process.ask()
 
     def read(self) -> bytes:
@@ -60,13 +60,12 @@ class SupervisedChannel(ClockedChannel):
         return super().read()
 
     def stop_clock(self) -> Timing:
-        timing = self._timing_of_foul
-        if timing is None:
-            timing = self._clock.stop()
-            if self._tidying and self._clock.may_be_tidying():
-                # A bot that never rests would otherwise get this time on every turn.
-                is_done = self._clock.await_rest(0.0 if self._left_work else self._tidying)
-                self._left_work = not is_done and self._startup is None
+        if self._timing_of_foul:
+            return super().stop_clock()
+        timing = self._clock.stop()
+        if self._tidying and self._clock.may_be_tidying():
+            # A bot that never rests would otherwise get this time on every turn.
+            self._left_work = not self._clock.await_rest(0.0 if self._left_work else self._tidying)
         self._process.rest()
         return timing
 

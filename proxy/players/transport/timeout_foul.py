@@ -15,7 +15,7 @@ _WAITING = (
     " and do not read past the end of the line."
 )
 _STOPPED = "It had stopped itself."
-_GAVE_WAY = "It kept giving up its core, as a loop that polls or yields does."
+_GAVE_WAY = "It kept giving up its core, as a loop that polls, yields or reads a disk does."
 _NOT_CONNECTED = "It had not connected to the referee."
 _LEFT_OVER = (
     "It kept working after an answer, and a bot that does is paused between its turns:"

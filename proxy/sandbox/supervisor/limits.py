@@ -21,7 +21,7 @@ from referee.proxy.sandbox.supervisor.shortages import check_room
 _OPEN_FILES = 1024
 _THREADS_A_PROCESS = 4
 _SHARED_CHECKS = 5  # A child shares its parent's memory until it execs, and both are counted.
-_DISK_INTERVAL = 0.05
+_DISK_INTERVAL, _ZOMBIE_INTERVAL = 0.05, 1.0
 _MOST_ZOMBIES = 2000  # Each holds a process number, of which the host has only so many.
 _NO_ROOM = ("no space left", "quota exceeded")
 
@@ -63,14 +63,11 @@ class LimitMonitor:
         self._held = Held()
         self._zombies: set[int] = set()
         self._checks_over_memory = 0
-        self._disk_due = 0.0
+        self._disk_due = self._zombies_due = 0.0
         self._kills_before = procfs.kills_for_memory()
 
     def check(self, pids: Collection[int]) -> Breach | None:
-        statuses = {pid: _status(pid) for pid in pids if pid not in self._zombies}
-        self._zombies.intersection_update(pids)
-        self._zombies.update(pid for pid, text in statuses.items() if _is_zombie(text))
-        live = {pid: text for pid, text in statuses.items() if text and pid not in self._zombies}
+        live = self._live(pids)
         if phrase := self._too_many(live):
             return Breach(rules.TOO_MANY_PROCESSES, phrase)
         began = time.monotonic()
@@ -108,6 +105,15 @@ class LimitMonitor:
             check_room(os.path.dirname(folder.rstrip("/")), needed)
         _check_host_limits(self._limits, number, last_words)
         return None
+
+    def _live(self, pids: Collection[int]) -> dict[int, bytes]:
+        """The status of each process that has not ended."""
+        if (now := time.monotonic()) >= self._zombies_due:  # Their numbers may be in use again.
+            self._zombies, self._zombies_due = set(), now + _ZOMBIE_INTERVAL
+        statuses = {pid: _status(pid) for pid in pids if pid not in self._zombies}
+        self._zombies.intersection_update(pids)
+        self._zombies.update(pid for pid, text in statuses.items() if _is_zombie(text))
+        return {pid: text for pid, text in statuses.items() if text and pid not in self._zombies}
 
     def _too_many(self, live: dict[int, bytes]) -> str | None:
         most, threads = self._limits.processes, _THREADS_A_PROCESS * self._limits.processes

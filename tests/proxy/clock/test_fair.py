@@ -217,6 +217,24 @@ def test_work_that_ended_while_nobody_looked_gets_the_benefit_of_the_doubt():
     assert UsageTracker(0.0).add(Reading(9, shell, {1: 0.0}, reaped=0.01)).delay == 0
 
 
+@pytest.mark.parametrize(("runs", "delay"), [(1, 0.03), (2, 0)])
+def test_time_that_a_hypervisor_takes_from_a_running_thread_is_delay(runs, delay):
+    tracker = UsageTracker(0.0)
+    tracker.add(Reading(0.01, {1: Thread(0.01, 0.0, True, runs=1)}, {1: 0.01}))
+    usage = tracker.add(Reading(0.05, {1: Thread(0.02, 0.0, True, runs)}, {1: 0.02}))
+    assert usage.delay == pytest.approx(delay)
+
+
+def test_waiting_for_a_disk_is_delay_only_while_a_read_is_under_way():
+    tracker = UsageTracker(0.0)
+    states = [(0.0, 4096), (0.0, 4096), (0.25, 4096), (0.25, 4096), (0.5, 8192)]
+    readings = [
+        Reading(time, {1: Thread(cpu, 0.0, False, fetched=fetched)}, {1: cpu})
+        for time, (cpu, fetched) in enumerate(states, 1)
+    ]
+    assert [tracker.add(reading).delay for reading in readings] == [1, 1, 0, 0, 0.75]
+
+
 def test_a_childs_cpu_time_counts_once():
     tracker = UsageTracker(0.0)
     assert tracker.add(Reading(1, {}, {1: 0.0, 2: 0.5})).cpu == 0.5
