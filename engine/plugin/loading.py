@@ -17,6 +17,8 @@ _STAYS_BEHIND = "students do not get it, and a change to it is not noticed"
 
 
 class Plugin:
+    """`code` and `data` are the game's files. Making one runs the game's Python."""
+
     def __init__(self, main: Path) -> None:
         self.source = read_source(main, MAX_MODULE_BYTES)
         self.main, self.modules = main, LocalModules(main)
@@ -34,8 +36,10 @@ class Plugin:
 
     def make(self, spec: GameSpec) -> Game:
         self._playing = False
-        game = self.game_class(spec)
-        self._playing = True
+        try:
+            game = self.game_class(spec)
+        finally:
+            self._playing = True
         if self.undeclared:
             vars(game)["warnings"] = [*game.warnings, *self.undeclared.values()]
         return game
@@ -83,7 +87,7 @@ class Plugin:
         if path in self.code:
             return None
         if path.is_relative_to(folder):
-            name = Path(os.path.relpath(path, folder)).as_posix()
+            name = path.relative_to(folder).as_posix()
             return (
                 f"the game reads {name}, which it does not declare, so {_STAYS_BEHIND}. At the top "
                 f'of {self.main.name}, write referee.DataFile("{name}"), with private=True if it '
