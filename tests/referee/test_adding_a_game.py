@@ -26,6 +26,12 @@ def test_each_example_passes_the_checks_and_plays(name, tmp_path):
     assert result["turns"] and not any(player["foul"] for player in result["players"])
 
 
+def test_a_starter_bot_says_if_it_has_no_moves_to_pick_from(tmp_path):
+    for game, listed in ("darts.py", False), ("pennies.py", True):
+        said = referee("new", "c", game[:-3], "--game", game, cwd=write(tmp_path, FILES)).stdout
+        assert ("not listed" in said) != listed
+
+
 def test_every_check_and_every_field_is_in_the_manual():
     values = [getattr(package, name) for name in package.__all__]
     fields = [field for value in values for field in getattr(value, "_fields", ())]

@@ -28,6 +28,7 @@ def new(
 
 
 def _new_bot(language: str, folder: Path, game: str) -> None:
+    from referee.engine.kinds import UnlistedGame
     from referee.engine.registry import find_game
     from referee.proxy.kits import play_command, write_kit
 
@@ -35,7 +36,10 @@ def _new_bot(language: str, folder: Path, game: str) -> None:
     is_path = found.spec.plugin or Path(game).is_file()
     typed = Path(game).resolve().as_posix() if is_path else game
     source, *others = write_kit(language, folder, found, typed)
-    say(f"Wrote {source}, with {' and '.join(path.name for path in others)}. Play it with:")
+    written = f"Wrote {source}, with {' and '.join(path.name for path in others)}."
+    if isinstance(found, UnlistedGame):
+        written += " This game's moves are not listed, so write its move first: see README.md."
+    say(f"{written} Play it with:")
     say(f"\n    {play_command(folder, found, game)}\n")
 
 
