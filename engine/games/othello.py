@@ -43,7 +43,7 @@ RAYS = {
     for (x, y), name in NAMES.items()
 }
 # A corner is never flipped, and the squares beside it give it away.
-QUARTER = ((30, -6, 4, 2), (-6, -12, -1, -1), (4, -1, 1, 0), (2, -1, 0, 0))
+QUARTER = ((60, -4, 8, 6), (-4, -10, 0, 0), (8, 0, 2, 1), (6, 0, 1, 1))
 WORTH = {name: QUARTER[min(y, 7 - y)][min(x, 7 - x)] for (x, y), name in NAMES.items()}
 
 
@@ -115,8 +115,13 @@ class Discs(BoardState):
         return Outcome.won_by(0 if black > white else 1, reason)
 
     def evaluate(self, side: int) -> float:
+        """The worth of the squares held, less what the other side's best reply would take."""
         held = sum(WORTH[name] * (1 if by == side else -1) for name, by in self.owners.items())
-        return held - 2 * len(self.placings(1 - side))
+        replies = [
+            WORTH[reply] + 2 * sum(WORTH[name] for name in self.flips(reply, 1 - side))
+            for reply in self.placings(1 - side)
+        ]
+        return held - max(replies, default=0) - len(replies)
 
     def explain(self, move: str) -> MoveNote:
         if move == "pass":

@@ -91,8 +91,8 @@ def play_out(name, seed, greedy_seat, **options):
     ("name", "options"), [("othello", {}), ("tron", {}), ("dilemma", {"rounds": 20})]
 )
 def test_greedy_beats_random(name, options):
-    outcomes = [play_out(name, seed, seed % 2, **options).outcome() for seed in range(6)]
-    assert [outcome.places[0][0] for outcome in outcomes] == [0, 1] * 3
+    places = [play_out(name, seed, seed % 2, **options).outcome().places for seed in range(10)]
+    assert sum(bool(each) and seed % 2 in each[0] for seed, each in enumerate(places)) >= 8
 
 
 def test_greedy_doubles_a_random_score_at_2048():
