@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -9,6 +10,7 @@ import yaml
 
 from referee.admin.grading.rubric import load_rubric, read_course
 from referee.admin.grading.run import Lists, grade_class
+from referee.admin.series.store.database import Database
 from referee.admin.series.workers import Workers
 from tests.support import ROOT
 
@@ -29,6 +31,16 @@ def bot(flaw="", mark=""):
 def shell_bot(mark=""):
     """It registers, and starts far sooner than Python."""
     return f"#!/bin/sh\n# {mark}\necho '<REGISTER name=\"b\"/>'\ncat >/dev/null\n"
+
+
+def board_bot(answer='<MOVE text="FIRST"/>'):
+    """It always gives this answer, in which FIRST stands for the first legal move."""
+    said = answer.replace("FIRST", """'"${moves%%[ \\"]*}"'""")
+    return (
+        "echo '<REGISTER name=\"b\"/>'\nwhile read -r line; do case $line in\n"
+        f"'<START'*) echo '<TRUE/>';;\n'<TURN'*) moves=${{line##* moves=?}}; echo '{said}';;\n"
+        "esac; done\n"
+    )
 
 
 def write(folder, files):
@@ -65,3 +77,11 @@ def totals(book):
 
 def rows(path):
     return list(csv.reader(io.StringIO(Path(path).read_text("utf-8-sig"))))
+
+
+def change_results(folder, change):
+    """Rewrites each stored result in `folder/out` as `change` gives it."""
+    with Database(folder / "out", "grading", write=True) as database, database.transaction() as sql:
+        for key, text in sql.execute("SELECT key, result FROM jobs").fetchall():
+            changed = json.dumps(change(json.loads(text)))
+            sql.execute("UPDATE jobs SET result = ? WHERE key = ?", (changed, key))

@@ -75,6 +75,7 @@ def test_a_mission_from_a_set_position(tmp_path):
     write_rubric(tmp_path, mission, game="chess", options={})
     book = grade(tmp_path)
     assert totals(book) == {"takes": 10, "waits": 0}
+    assert "Rule 1. The first time that this seat has" in book.grades[1].marks[0].losses[0].reason
     again = book.grades[1].marks[0].losses[1].exhibits[0].commands[0].line
     assert f'--position "{position}" --triggers scenario/rook.scm' in again
 
