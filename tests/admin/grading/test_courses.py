@@ -108,7 +108,7 @@ def test_standing_by_score_finds_a_student_whose_work_has_changed(tmp_path):
     write(tmp_path, {"entries/ann/run.sh": COOPERATES, "roster.csv": roster})
     write(tmp_path, {"class/Ann Sample/run.sh": DEFECTS, "low.sh": COOPERATES, "high.sh": DEFECTS})
     contest = "game: dilemma\noptions: {rounds: 3}\nrounds: 1\nroster: roster.csv\n"
-    write(tmp_path, {"contest.yml": contest + "players: [entries, low.sh, high.sh]\n"})
+    write(tmp_path, {"contest.yml": contest + "players: [entries/*, low.sh, high.sh]\n"})
     referee("run", "contest.yml", "--out", "ran", "-j1", cwd=tmp_path)
     standing = check("standing", contest="ran", low="low", high="high", floor="30%")
     write_rubric(tmp_path, standing, **DILEMMA, roster="roster.csv")

@@ -51,7 +51,7 @@ def test_on_the_sample_rubric_one_answer_and_copies_add_nothing_to_the_kit(tmp_p
 @pytest.mark.parametrize(
     ("old", "new", "is_copy"),
     [
-        ('"Nakajima 97"', '" nakajima 97 "', True),
+        ('"Nakajima 97"', "' Nakajima&#32;97 '", True),
         ('no="1"', 'no="01" why="mine"', True),
         ("</TIMING>", "<TRUE/></TIMING>", True),
         ("<TURN-GET-A-CARD-FROM-DECK/>", "<RAW>&lt;TURN-GET-A-CARD-FROM-DECK /></RAW>", True),
