@@ -30,7 +30,7 @@ class HeldFiles:
         self._folders, self._own = folders, own
         self._makers: set[int] = set()
         self._extents: dict[bytes, int] = {}
-        self._least_on_host = _shared_on_host()
+        self._least_on_host: int | None = None
 
     def measure(self, pids: Collection[int]) -> Held:
         shared, deleted = {}, {}
@@ -72,6 +72,8 @@ class HeldFiles:
     def _estimate(self, pids: Collection[int], extents: dict[bytes, int]) -> int:
         """No more than it has mapped, than it has touched of any memory, or the host has gained."""
         self._extents = {key: max(size, self._extents.get(key, 0)) for key, size in extents.items()}
+        if self._least_on_host is None:
+            self._least_on_host = _shared_on_host()
         if not extents:
             return 0
         self._least_on_host = min(self._least_on_host, on_host := _shared_on_host())

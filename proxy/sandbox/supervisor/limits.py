@@ -47,7 +47,10 @@ def set_kernel_limits(pid: int, spec: LaunchSpec) -> None:
     for kind, most in rlimits.items():
         hard = resource.getrlimit(kind)[1]
         most = most if hard == resource.RLIM_INFINITY else min(most, hard)
-        syscalls.set_limit(pid, kind, most)
+        if pid == os.getpid():  # Quicker, just after a fork.
+            resource.setrlimit(kind, (most, most))
+        else:
+            syscalls.set_limit(pid, kind, most)
 
 
 class LimitMonitor:
