@@ -9,6 +9,7 @@ from referee.admin.classlist import worksheet
 from referee.admin.classlist.handin import Person
 from referee.engine.files.csv_file import CsvFile, CsvRow, read_csv
 from referee.engine.files.errors import InputError, excerpt
+from referee.engine.files.text import folded, single_spaced
 
 _IN_ENGLISH = {
     "name": ("name", "student", "full name", "student name"),
@@ -53,6 +54,8 @@ def read_roster(path: Path) -> Roster:
     except InputError as error:
         hint = f". If it is in another language: {_OTHER_LANGUAGE}" if error.line == 1 else ""
         raise InputError(error.message + hint, error.file, error.line) from None
+    if not _is_worksheet(table):  # In a list of one's own, `Gruppe` or `Note` may mean anything.
+        table = table._replace(columns=_plain_columns(table))
     rows = list(table.rows())
     if _is_foreign_worksheet(table):
         raise table.source.error(
@@ -65,12 +68,28 @@ def read_roster(path: Path) -> Roster:
     return Roster(people, table.header, headings, float(".".join(most.groups())) if most else None)
 
 
+def _is_worksheet(table: CsvFile) -> bool:
+    places = {table.columns[field] for field in ("identifier", "id") if field in table.columns}
+    cells = (cell for _, row in table.records() for at, cell in enumerate(row) if at in places)
+    return any(worksheet.participant_number(single_spaced(cell)) for cell in cells)
+
+
+def _plain_columns(table: CsvFile) -> dict[str, int]:
+    in_english = {folded(title) for titles in _IN_ENGLISH.values() for title in titles}
+    return {
+        field: index
+        for field, index in table.columns.items()
+        if field in ("name", "email", "identifier", "status")
+        or folded(table.header[index]) in in_english
+    }
+
+
 def _is_foreign_worksheet(table: CsvFile) -> bool:
     """Its rows start like `Deelnemer 12` and have a maximum grade, but no column is a name."""
     rows = [cells for line, cells in table.records() if line > table.header_line and any(cells)]
     return (
         bool(rows)
-        and not table.columns.keys() & {"name", "last", "maximum"}
+        and not table.columns.keys() & {"name", "last"}
         and all(
             re.fullmatch(r"\D{3,}\d+", cells[0])
             and not worksheet.participant_number(cells[0])
@@ -122,7 +141,7 @@ def _person(table: CsvFile, row: CsvRow) -> Person:
         login=cells["login"] or cells["sis_login"],
         email=cells["email"],
         section=cells["section"],
-        team=cells["team"],
+        team=re.sub(r"^(\d+)[.,]0$", r"\1", cells["team"]),  # Or team 1.0 would pass for team 10.
         github=cells["github"].removeprefix("@"),
         participant=worksheet.participant_number(record),
         identifier="" if record else cells["identifier"],

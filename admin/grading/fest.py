@@ -66,6 +66,8 @@ def run_fest(course: Course, submissions: Path, out: Path, given: Lists, workers
     settings = read_settings(config, file, file.seats or game.seats[0], course.builder.tier)
     fingerprint = settings.fingerprint(course.environment)
     lists = settle_lists(course, out, given)
+    if lists.overrides and not (given.overrides or lists.overrides.exists()):
+        lists = lists._replace(overrides=None)  # The rubric names one for the appeals to come.
     with (
         open_class(course, submissions, out, lists) as group,
         Database(out, KIND, write=True) as database,

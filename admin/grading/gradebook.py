@@ -1,19 +1,17 @@
-"""From marks to grades: overrides, lateness, and what changed since the last run."""
+"""From marks to grades: overrides and lateness."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from referee.admin.classlist.join import Class, Student
 from referee.admin.classlist.roster import Roster
 from referee.admin.grading.late import Penalty
-from referee.admin.grading.marks import Mark, earned_interval, points_earned, points_text
+from referee.admin.grading.marks import Mark, earned_interval, points_earned
 from referee.admin.grading.overrides import BY_THE_STAFF, MANUAL, Overrides, SetPoints
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.similarity.pairs import Similarity
 from referee.admin.grading.work import Work
-
-T = TypeVar("T")
 
 GRADED, UNGRADED, MISSING, EXCUSED = "graded", "ungraded", "missing", "excused"
 
@@ -209,29 +207,6 @@ def _unless_guessed(marks: Sequence[Mark], guess: str) -> Sequence[Mark]:
     ]
 
 
-def team_grade(members: Sequence[Grade]) -> Grade:
-    """For a page that the whole team will see: without what was settled for only some of them."""
-    first = members[0]
-    if len(members) == 1:
-        return first
-
-    def shared(values: Sequence[T], otherwise: T) -> T:
-        return values[0] if all(value == values[0] for value in values) else otherwise
-
-    by_check = zip(*(grade.marks for grade in members), strict=True)
-    name = first.student.person.team or " & ".join(grade.name for grade in members)
-    if any(grade.total != first.total for grade in members):
-        name += " (before changes for single members)"
-    penalties = (grade.penalty for grade in members if grade.penalty and not grade.extended_for)
-    return first._replace(
-        student=first.student._replace(name=name),
-        marks=[shared(*each) for each in zip(by_check, first.judged, strict=True)],
-        penalty=shared([grade.penalty for grade in members], next(penalties, None)),
-        settled=shared([grade.settled for grade in members], None),
-        extended_for=shared([grade.extended_for for grade in members], ""),
-    )
-
-
 def identical_groups(works: Sequence[Work]) -> list[list[int]]:
     by_digest = defaultdict(list)
     for place, work in enumerate(works):
@@ -246,29 +221,3 @@ def _identical(works: Sequence[Work]) -> dict[int, list[str]]:
         for place in group:
             twins[place] = [works[other].handin.name for other in group if other != place]
     return twins
-
-
-def changes(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[str]:
-    """A line for each student whose marks differ between two records."""
-    for name, new in after.items():
-        old = before.get(name)
-        if old is None:
-            yield f"{name}: new, {_shown(new['total'])}"
-        elif old != new and (details := _details(old, new)) is not None:
-            yield f"{name}: {_shown(old['total'])} -> {_shown(new['total'])}{details}"
-    yield from (f"{name}: no longer listed" for name in before if name not in after)
-
-
-def _details(old: Mapping[str, Any], new: Mapping[str, Any]) -> str | None:
-    moved = [
-        f"{check} {_shown(old['checks'][check])} -> {_shown(score)}"
-        for check, score in new["checks"].items()
-        if old["checks"].get(check, score) != score
-    ]
-    if moved:
-        return f" ({', '.join(moved)})"
-    return None if old["total"] == new["total"] else ""
-
-
-def _shown(score: float | None) -> str:
-    return "no mark" if score is None else points_text(score)

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from referee.admin.classlist.join import Class
+from referee.admin.classlist.overrides_file import students_named
 from referee.admin.grading.marks import Mark, Ungraded
-from referee.admin.grading.overrides import students_named
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.scheduler import Scheduler
 from referee.admin.grading.work import Work, prepare_class

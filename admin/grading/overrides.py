@@ -2,40 +2,29 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.admin.classlist.directory import Directory
-from referee.admin.classlist.handin import Handin
-from referee.admin.classlist.join import Class, Student
+from referee.admin.classlist.join import Class
+from referee.admin.classlist.overrides_file import build_keys, each_row, with_bot_overrides
 from referee.admin.grading.checks.base import Course
 from referee.admin.grading.late import Extension
 from referee.admin.grading.marks import Mark, points_text
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.rubric_file import TesterOptions
-from referee.engine.files.csv_file import CsvRow, read_csv
+from referee.engine.files.csv_file import CsvRow
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.files.text import single_spaced
 from referee.engine.files.units import parse_date
-from referee.proxy.intake import Override
 
 MANUAL = "manual"  # The kind of check whose points come from this file.
 BY_THE_STAFF = "Marked by the staff."  # The reason for such points, if no other is given.
 
-_TITLES = {
-    "student": ("student", "name", "team"),
-    "check": ("check",),
-    "points": ("points", "score"),
-    "extension": ("extension",),
-    "reason": ("reason",),
-    **{key: (key,) for key in Override._fields},
-}
 _FEST = "fest"  # Under `check`, it stands for the admin that a fest runs.
 # Three decimals are refused, because 1.234 may mean a thousand.
-_NUMBER = re.compile(r"\d{1,7}(?:[.,]\d{0,2})?|[.,]\d{1,2}|\d[.,]\d+[Ee][-+]0\d")
+_NUMBER = re.compile(r"\d{1,7}(?:[.,]\d{0,2})?|[.,]\d{1,2}|\d(?:[.,]\d+)?[Ee][-+]0\d")
 _SPAN = re.compile(r"(\d{1,4}(?:[.,]\d{1,2})?) ?(d|days?|h|hours?|)", re.IGNORECASE)
 
 
@@ -59,51 +48,17 @@ class Overrides:
         return mark._replace(score=given.points, override=given.reason) if given else mark
 
 
-class StudentFinder:
-    """Finds students by whatever an instructor may call them."""
-
-    def __init__(self, group: Class) -> None:
-        self._students = group.students
-        people, names = [s.person for s in group.students], [[s.name] for s in group.students]
-        self._directory = Directory(people, names)
-        self._work = [handin.name for handin in group.handins]
-
-    def named(self, who: str) -> list[Student]:
-        """One student, a team, or everyone whose submission has this name."""
-        found = [self._students[place] for place in self._directory.named(who)]
-        work = [at for at, name in enumerate(self._work) if name.casefold() == who.casefold()]
-        if not found and len(work) == 1:
-            found = [student for student in self._students if student.handin == work[0]]
-        if not found:
-            hint = suggest(who, [student.name for student in self._students])
-            raise InputError(f"'{excerpt(who)}' is not exactly one student or team; {hint}")
-        return found
-
-
-def students_named(group: Class, who: str) -> list[Student]:
-    return StudentFinder(group).named(who)
-
-
 def read_overrides(path: Path, rubric: Rubric, group: Class) -> dict[str, Overrides]:
     """By student. Of two rows about the same thing, the lower one counts."""
     overrides: dict[str, Overrides] = defaultdict(Overrides)
-    _each_row(path, group, lambda row, student: _apply(row, rubric, overrides[student.name]))
+    each_row(path, group, lambda row, student: _apply(row, rubric, overrides[student.name]))
     return dict(overrides)
 
 
 def with_build_overrides(path: Path, course: Course, group: Class) -> Class:
-    """The class, with the file's `run`, `build` and `connect` on its submissions."""
-    handins = list(group.handins)
-
-    def apply(row: CsvRow, student: Student) -> None:
-        if not (given := _build_keys(row)):
-            return
-        if student.handin is None:
-            raise InputError(f"no submission is known to be that of '{excerpt(student.name)}'")
-        handins[student.handin] = _overridden(handins[student.handin], given, row, course)
-
-    _each_row(path, group, apply)
-    return group._replace(handins=handins)
+    testers = (check for check in course.config.value.checks if isinstance(check, TesterOptions))
+    admins = {_FEST: admin_command(course)} | {_key(check.name): check.run for check in testers}
+    return with_bot_overrides(path, group, admins)
 
 
 def admin_command(course: Course) -> str:
@@ -111,40 +66,6 @@ def admin_command(course: Course) -> str:
     file = course.config.value
     usual = (check.run for check in file.checks if isinstance(check, TesterOptions))
     return file.fest.run or next(usual, str(TesterOptions.model_fields["run"].default))
-
-
-def _each_row(path: Path, group: Class, apply: Callable[[CsvRow, Student], None]) -> None:
-    table, finder = read_csv(path, _TITLES, ["student"]), StudentFinder(group)
-    for row in table.rows():
-        try:
-            if not (who := row.cells["student"]):
-                raise InputError("this row names nobody; give each row its 'student'")
-            for student in finder.named(who):
-                apply(row, student)
-        except InputError as error:
-            raise table.source.error(error.message, row.line) from None
-
-
-def _build_keys(row: CsvRow) -> dict[str, str]:
-    return {key: row.cells[key] for key in Override._fields if row.cells.get(key)}
-
-
-def _overridden(handin: Handin, given: dict[str, str], row: CsvRow, course: Course) -> Handin:
-    """Beside a check that runs the student's admin, `run` is for that admin and not the bot."""
-    if "connect" in given:
-        given["connect"] = given["connect"].lower()
-        if given["connect"] not in ("stdio", "tcp"):
-            raise InputError(f"'connect' is stdio or tcp, not '{excerpt(given['connect'])}'")
-    testers = (check for check in course.config.value.checks if isinstance(check, TesterOptions))
-    admins = {_FEST: admin_command(course)} | {_key(check.name): check.run for check in testers}
-    notes = [f"the staff set `{key}` to `{value}`" for key, value in given.items()]
-    if "run" in given and (usual := admins.get(_key(row.cells.get("check", "")))):
-        handin = handin._replace(commands={**handin.commands, usual: given.pop("run")})
-        del notes[0]  # The check may be a hidden one.
-    return handin._replace(
-        override=handin.override._replace(**given),
-        notes=tuple(dict.fromkeys((*handin.notes, *notes))),
-    )
 
 
 def _key(check: str) -> str:
@@ -155,7 +76,7 @@ def _apply(row: CsvRow, rubric: Rubric, overrides: Overrides) -> None:
     keys = "check", "points", "extension", "reason"
     name, points, extension, reason = (row.cells.get(key, "") for key in keys)
     check = next((check for check in rubric.checks if _key(check.name) == _key(name)), None)
-    builds = _build_keys(row)
+    builds = build_keys(row)
     if check and check.options.kind == MANUAL and not (extension or builds):
         reason = reason or BY_THE_STAFF
     elif not reason:

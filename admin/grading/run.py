@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -11,10 +10,11 @@ from typing import NamedTuple
 from referee.admin.classlist.entries import open_class_list
 from referee.admin.classlist.handin import Handin
 from referee.admin.classlist.join import Class, join
+from referee.admin.grading.changes import with_changes
 from referee.admin.grading.checks.base import Course
 from referee.admin.grading.exports import claim_folder, write_exports
 from referee.admin.grading.exports.gradebooks import upload_notices
-from referee.admin.grading.gradebook import Gradebook, assemble, changes, identical_groups
+from referee.admin.grading.gradebook import Gradebook, assemble, identical_groups
 from referee.admin.grading.marking import Again, mark_all
 from referee.admin.grading.overrides import read_overrides, with_build_overrides
 from referee.admin.grading.rubric import Rubric
@@ -61,7 +61,7 @@ def grade_class(
             marked = mark_all(rubric, group, seed, database, workers, again)
             grades = assemble(rubric, group, marked.works, marked.marks, overrides)
             book = Gradebook(rubric, grades, jobs_run=marked.jobs_run, roster=group.roster)
-            book = _compared(book._replace(starved=marked.starved), database)
+            book = with_changes(book._replace(starved=marked.starved), database)
             notices = [*_notices(rubric, group, marked.works), *marked.notices]
             notices += upload_notices(book)
             similarity = compare_works(rubric.course, marked.works)
@@ -142,16 +142,6 @@ def _opening(rubric: Rubric, group: Class, lists: Lists, seed: int) -> Iterator[
     yield from (f"Using the {key} in {path}" for key, path in lists._asdict().items() if path)
     yield sandbox_notice(rubric.course.builder.tier)
     yield from (f"warning: {line}" for line in seed_warning(seed))
-
-
-def _compared(book: Gradebook, database: Database) -> Gradebook:
-    """With what has changed since the last run."""
-    if (before := database.fact("grades")) is None:
-        return book
-    now = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC"
-    moved = (g.name for g in book.grades if before.get(g.name, {}).get("total") != g.total)
-    changed_at = (database.fact("changed_at") or {}) | dict.fromkeys(moved, now)
-    return book._replace(changes=list(changes(before, book.record())), changed_at=changed_at)
 
 
 def _notices(rubric: Rubric, group: Class, works: Sequence[Work]) -> Iterator[str]:

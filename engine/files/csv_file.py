@@ -95,8 +95,9 @@ def _value(cell: str) -> str:
 
 def csv_text(rows: Iterable[Iterable[object]], quote_all: bool = False) -> str:
     text = io.StringIO()
-    quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
-    writer = csv.writer(text, lineterminator="\n", quoting=quoting)
+    writer = csv.writer(
+        text, lineterminator="\n", quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+    )
     writer.writerows(map(as_text, row) for row in rows)
     return text.getvalue()
 

@@ -40,7 +40,7 @@ def read_brightspace(paths: Sequence[Path]) -> list[Handin]:
         if found["file"]:
             source = (own[date].files() if date in own else {}) | {found["file"]: path}
         name, time = single_spaced(found["name"]), _time(date)
-        order = time and (time - datetime.min).total_seconds()
+        order = (time - datetime.min).total_seconds() if time else None
         who = (Person(name),), "brightspace", found["user"]
         own[date] = Handin(name, source, *who, order=order, submitted=time)
     return [

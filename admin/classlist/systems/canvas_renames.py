@@ -31,7 +31,8 @@ def restore_names(handin: Handin, uploads: Sequence[tuple[str, Path]]) -> Handin
     for file, path in uploads:
         others = "\n".join(text for other, text in texts.items() if other != path)
         by_name[_own_name(file, others)].append((file, path))
-    source, notes, left_out, guess = {}, [], [], ""
+    source: dict[str, Path] = {}
+    notes, left_out, guess = [], [], ""
     for name, files in by_name.items():
         *earlier, (file, path) = files
         if earlier and not all(

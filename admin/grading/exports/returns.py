@@ -3,9 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from referee.admin.grading.gradebook import Grade, team_grade
+from referee.admin.grading.gradebook import Grade
+
+T = TypeVar("T")
 
 CANVAS_ZIP, MOODLE_ZIP = "feedback-canvas.zip", "feedback-moodle.zip"
 
@@ -33,13 +35,36 @@ def group_addresses(grades: Sequence[Grade]) -> Iterator[tuple[Address, Grade]]:
     for grade in grades:
         if grade.work and grade.work.handin.by_group:
             members[grade.student.handin].append(grade)
-    for grade in map(team_grade, members.values()):
+    for grade in map(_team_grade, members.values()):
         assert grade.work
         handin = grade.work.handin
         if handin.system == "moodle" and handin.number:
             yield _in_moodle(handin.name, handin.number), grade
         elif handin.return_name:
             yield Address(CANVAS_ZIP, handin.return_name), grade
+
+
+def _team_grade(members: Sequence[Grade]) -> Grade:
+    """For a page that the whole team will see: without what was settled for only some of them."""
+    first = members[0]
+    if len(members) == 1:
+        return first
+
+    def shared(values: Sequence[T], otherwise: T) -> T:
+        return values[0] if all(value == values[0] for value in values) else otherwise
+
+    by_check = zip(*(grade.marks for grade in members), strict=True)
+    name = first.student.person.team or " & ".join(grade.name for grade in members)
+    if any(grade.total != first.total for grade in members):
+        name += " (before changes for single members)"
+    penalties = (grade.penalty for grade in members if grade.penalty and not grade.extended_for)
+    return first._replace(
+        student=first.student._replace(name=name),
+        marks=[shared(*each) for each in zip(by_check, first.judged, strict=True)],
+        penalty=shared([grade.penalty for grade in members], next(penalties, None)),
+        settled=shared([grade.settled for grade in members], None),
+        extended_for=shared([grade.extended_for for grade in members], ""),
+    )
 
 
 def _in_moodle(name: str, number: str) -> Address:

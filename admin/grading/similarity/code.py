@@ -1,5 +1,6 @@
 """A submission's source with names, comments and spacing taken out, as copydetect reduces it."""
 
+import re
 import signal
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -37,6 +38,8 @@ _LEXERS = {
     }.items()
     for suffix in suffixes.split()
 }
+# Honest students import the same things, and copydetect keeps the names of modules.
+_IMPORT = re.compile(r"^(?:from [\w.]+ )?(?:import|using|package) [\w .,*]+;?$", re.MULTILINE)
 _LIBRARIES = {"node_modules", "site-packages", "vendor"}
 _FILE_BYTES = 200 * 1024
 _SUBMISSION_BYTES = 1024 * 1024
@@ -91,6 +94,7 @@ def read_code(paths: Mapping[str, Path]) -> Code:
 def _reduced(path: str, text: str) -> SourceFile:
     from copydetect.utils import filter_code, hashed_kgrams  # It imports all of Matplotlib.
 
+    lines, text = text.split("\n"), _IMPORT.sub("", text)
     body = text.lstrip("\n")  # The lexer would drop these lines, and shift every offset.
     reduced, offsets = filter_code(body, path, _LEXERS[suffix_of(path)])
     hashes = np.full(len(reduced), NO_RUN, np.int64)
@@ -101,8 +105,7 @@ def _reduced(path: str, text: str) -> SourceFile:
     places, removed = offsets[1:, 0], np.maximum.accumulate(offsets[:, 1])
     at = np.arange(len(reduced))
     at += removed[np.minimum(np.searchsorted(places, at) + 1, len(places))] + len(text) - len(body)
-    lines = text.split("\n")
-    ends = np.cumsum([len(line) + 1 for line in lines])
+    ends = np.cumsum([len(line) + 1 for line in text.split("\n")])
     line_of = np.minimum(np.searchsorted(ends, at + 1, "right"), len(lines) - 1)
     return SourceFile(path, lines, hashes, line_of)
 

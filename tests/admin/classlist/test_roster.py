@@ -71,6 +71,11 @@ def test_the_exports_of_canvas_and_moodle_are_rosters(tmp_path):
     assert (person.name, person.participant, person.overdue) == ("A B", "9", timedelta(hours=26))
 
 
+def test_a_list_of_ones_own_is_not_read_as_a_worksheet(tmp_path):
+    assert roster(tmp_path, "name,Gruppe,Note,Note\nEva,Mo 10,1,2\n") == [Person("Eva")]
+    assert roster(tmp_path, "name,team\nEva,1.0\n") == [Person("Eva", team="1")]
+
+
 def test_teams_missing_students_and_strangers():
     people = [*read_roster(FIXTURES / "roster.csv").people, Person("Absent")]
     group = join([handin("red-kites"), handin("addersample"), handin("who")], people)

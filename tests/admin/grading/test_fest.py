@@ -71,7 +71,7 @@ def test_breaking_ones_own_admin_does_not_pay(tmp_path):
     files |= {"a/broken.sh": always("CONTRACT")}
     write(tmp_path / "class", files)
     write(tmp_path, {"rubric.yml": "game: squadron\nfest: {found: 6, survived: 4}\n"})
-    write(tmp_path, {"mend.csv": "student,check,run,reason\na,fest,sh broken.sh,Misnamed\n"})
+    write(tmp_path, {"mend.csv": "student,check,run,reason\na,fest,sh broken.sh,Misnamed\nx,,,\n"})
     words = "fest", "rubric.yml", "class", "--out", "out", "-j1"
     without = referee_json(*words, cwd=tmp_path)["fest"][0]
     broken = referee_json(*words, "--overrides", "mend.csv", cwd=tmp_path)["fest"][0]
