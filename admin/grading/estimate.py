@@ -150,12 +150,15 @@ def _estimate_check(
     if not isinstance(check, MatchCheck):
         return CheckEstimate(check.name, len(due), len(due), pace.seconds)
     luck = None if scatter is None else _luck(check, scatter, distinct, pace, pool)
-    most = check.most_matches()
-    if luck and luck.asked:
-        most = min(most, luck.matches_needed)
-    trials = sum(max(len(each.jobs), most - each.done) for each in distinct)
-    usual = trials if luck and luck.asked else len(due)  # With `precision`, most bots play on.
-    return CheckEstimate(check.name, usual, trials, pace.seconds, luck)
+    limit = check.most_matches()
+
+    def trials(matches: int) -> int:
+        return sum(max(len(each.jobs), min(matches, limit) - each.done) for each in distinct)
+
+    usual, most = len(due), trials(limit)
+    if luck and luck.asked:  # Twice as many if both rotations of a deal always go the same way.
+        usual, most = trials(luck.matches_needed), trials(2 * luck.matches_needed)
+    return CheckEstimate(check.name, usual, most, pace.seconds, luck)
 
 
 def _luck(

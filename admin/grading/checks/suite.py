@@ -103,9 +103,7 @@ class TestSuite(Check[SuiteOptions]):
         )
         if not result["found"]:
             summary = f"There is no *.xml case in {options.folder}/."
-        summary += (
-            f" Full marks need {options.at_least:.0%} of the faulty admins exposed: {needed}."
-        )
+        summary += f" For full marks, expose {needed} faulty admins ({options.at_least:.0%})."
         if result["found"] > options.max_cases:
             summary += f" Only the first {options.max_cases} of {result['found']} files were read."
         return Mark(score, summary, losses)

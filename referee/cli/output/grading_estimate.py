@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def show_estimate(estimate: "GradingEstimate") -> None:
     rows = [(c.name, c.trials, c.most_trials, f"{c.seconds_each:.2f}") for c in estimate.checks]
-    print_table(("Check", ">Trials to run", ">At most", ">Seconds each"), rows)
+    print_table(("Check", ">Trials to run", ">With extra matches", ">Seconds each"), rows)
     _show_floor(estimate)
     if lines := [line for check in estimate.checks for line in _luck(check)]:
         say("\n  ".join(["\nLuck, for a bot that earns part of a check's points (95%):", *lines]))
@@ -44,12 +44,12 @@ def _show_floor(estimate: "GradingEstimate") -> None:
 def _luck(check: "CheckEstimate") -> Iterator[str]:
     if not (luck := check.luck):
         return
-    line = f"{check.name}: up to {luck.points:g} points either way after {luck.matches:,}"
+    line = f"{check.name}: about {luck.points:g} points either way after {luck.matches:,}"
     line += " match." if luck.matches == 1 else " matches."
     if luck.matches_needed > luck.matches:
         verb = "takes" if luck.asked else "would take"
         line += (
-            f" 'precision: {luck.precision:.3g}' {verb} up to {luck.matches_needed:,} for a bot, "
+            f" 'precision: {luck.precision:.3g}' {verb} about {luck.matches_needed:,} for a bot, "
             f"and {duration_text(luck.hours_needed * 3600)} for the class."
         )
     if luck.asked and luck.matches_needed > luck.most_matches:

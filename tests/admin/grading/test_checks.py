@@ -108,6 +108,7 @@ def test_a_suite_scores_by_the_faulty_admins_that_it_exposes(tmp_path):
     faults = len(book.rubric.checks[0].faults)
     with_one = dict.fromkeys(("one", "only cases", "plain"), round(10 / faults, 2))
     assert totals(book) == {"thorough": 10, "none": 0} | with_one
+    assert f"For full marks, expose {faults} faulty admins" in book.grades[1].marks[0].summary
     untested, wrong = book.grades[1].marks[0].losses
     assert "false-end" in untested.reason and "second-draw" not in untested.reason
     assert [exhibit.title for exhibit in wrong.exhibits] == ["tests/b.xml"]

@@ -176,3 +176,24 @@ def test_requirements_and_jars_are_copied_and_folders_are_named(tmp_path):
     assert (there.requirements.read_text(), there.jars[0].read_bytes()) == ("numpy\n", b"\0")
     assert there.jars[0].is_relative_to(away) and there.folders == (tmp_path / "env/data",)
     assert files["environment/environment.yml"].startswith("# A full path")
+
+
+@pytest.mark.parametrize("game", ["tron", "openspiel/kuhn_poker"])
+def test_cases_work_in_simultaneous_and_unwritable_games(tmp_path, game):
+    """A foul's case serves as the instructor's, and as a student's own and a student's copy."""
+    if game.startswith("openspiel"):
+        pytest.importorskip("pyspiel")
+    write(tmp_path, {"class/a/run.sh": board_bot('<MOVE text="?"/>')})
+    write_rubric(tmp_path, check("clean-play", matches=1), game=game, options={})
+    grade(tmp_path)
+    _, test, _ = commands(page_of(tmp_path, "a"))
+    referee(*test, cwd=tmp_path / "out/feedback/a", status=1)
+    case = (tmp_path / "out/feedback/a" / test[1]).read_text()
+    constant = f"cat >/dev/null; echo '{case.split()[0]}/>'"
+    write(tmp_path, {"given.xml": case, "class/a/tests/a.xml": case, "class/a/tester.sh": constant})
+    write(tmp_path / "class/b", {"run.sh": board_bot(), "tests/b.xml": case.replace("?", "!")})
+    cases = [check(kind, cases="given.xml") for kind in ("player-cases", "tester-cases")]
+    write_rubric(tmp_path, *cases, check("test-suite"), game=game, options={})
+    a, b = grade(tmp_path).grades
+    assert a.total == 0 and a.marks[1].summary == "It gives the same answer to every case."
+    assert b.marks[0].score == 10 and b.marks[2].score > 0

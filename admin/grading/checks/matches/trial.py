@@ -10,7 +10,7 @@ from referee.admin.match.log_xml import read_log, write_log
 from referee.admin.match.result import CalledFoul, as_json
 from referee.admin.match.settings import digest
 from referee.admin.series.fixtures import Fixture, play_fixture
-from referee.engine.files.errors import RefereeError
+from referee.engine.files.errors import InputError, RefereeError
 from referee.engine.registry import make_game
 from referee.proxy.bot import Bot
 from referee.proxy.players.builtin import SOUND_SPECS
@@ -67,7 +67,10 @@ def upgraded(setup: Setup, old: Product) -> dict[str, Any] | None:
     """Its log has all that version 1.0 did not store. That version let any solo game be won."""
     if not setup.opponent:
         return None
-    log = read_log(old.files[LOG], LOG, setup.fixture.settings.game.plugin)
+    try:
+        log = read_log(old.files[LOG], LOG, setup.fixture.settings.game.plugin)
+    except InputError:
+        return None
     return old.result | _read_from_moves(setup, log)
 
 
