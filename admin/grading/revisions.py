@@ -21,6 +21,7 @@ from referee.proxy.protocol.rules import ENDINGS, TIMEOUT
 
 # By a job's label. Raise one with any change that can alter such a trial's result, as in the clock,
 # the sandbox or the judging of cases. Changes to a game or a dialect are noticed without that.
+# A label that is not listed is at 1.
 REVISIONS = {"start": 2, "match": 2, "player": 2, "probe": 2, "tester": 2, "suite": 2}
 
 _HOSTS_PART = re.compile("|".join(rule.name for rule in (TIMEOUT, *ENDINGS)))

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
+from typing import Any
 
 from referee.admin.cases.judging import ask_player, judge_script
 from referee.admin.cases.reading import ESAC, Case, read_case
@@ -46,33 +47,40 @@ class TesterCases(CasesCheck[TesterOptions]):
 
     def judge(self, work: Work, seed: int) -> Steps[Mark]:
         results = yield self.jobs(work, seed)
-        mark = self.mark(work, results)
+        mark, exhibit = self.mark(work, results), (yield from self._one_answer(work, results))
+        if not exhibit:
+            return mark
+        passed = counted(sum(result["passed"] for result in results), "case")
+        reason = (
+            f"It gives one answer whatever it is shown, so the {passed} for which that answer is "
+            "right cannot count."
+        )
+        loss = Loss(mark.score or 0, reason, [exhibit])
+        return Mark(0.0, "It gives the same answer to every case.", [loss, *mark.losses])
+
+    def _one_answer(self, work: Work, results: Sequence[dict[str, Any]]) -> Steps[Exhibit | None]:
+        """The proof, if there is any, that the tester passed its cases without reading them."""
         pairs = zip(self.cases, results, strict=True)
         passed = [each for each, result in pairs if result["passed"]]
         if len({(case.root, *case.expected) for _, case in passed}) != 1:
-            return mark
-        verdict, sources = passed[0][1].root, [source for source, _ in passed[:_CONTROLS]]
-        if any(result.get("said") not in (verdict, None) for result in results):
-            return mark
+            return None
+        verdict, said = passed[0][1].root, {result.get("said") for result in results}
+        if said - {verdict, None}:
+            return None
+        sources = [source for source, _ in passed[:_CONTROLS]]
         given = work.program(self.options.run), self.settings, sources
-        depends_on = self.fingerprint, [source.text for source in sources]
-        job = make_job("controls", depends_on, _ask_controls, *given, game=self.game.spec)
-        (found,) = yield [job]
-        everywhere = all(result.get("said") == verdict != ESAC for result in results)
-        if found["told_apart"] or not (found["turns"] or (everywhere and mark.losses)):
-            return mark
-        reason = (
-            f"It gives one answer whatever it is shown, so the {counted(len(passed), 'case')} for "
-            "which that answer is right cannot count."
-        )
-        detail = "".join(
-            f"It gave that answer even when we put this legal turn in such a case:\n{turn}"
-            for turn in found["turns"][:1]
-        )
-        again = sources if found["turns"] else [source for source, _ in self.cases]
-        exhibit = Exhibit("", detail, [self._recheck(work, "one-answer", again)])
-        loss = Loss(mark.score or 0, reason, [exhibit])
-        return Mark(0.0, "It gives the same answer to every case.", [loss, *mark.losses])
+        depends_on, game = (self.fingerprint, [each.text for each in sources]), self.game.spec
+        (found,) = yield [make_job("controls", depends_on, _ask_controls, *given, game=game)]
+        if found["told_apart"]:
+            return None
+        if turns := found["turns"]:
+            detail = f"It gave that answer even with this legal turn in such a case:\n{turns[0]}"
+            return Exhibit("", detail, [self._recheck(work, "one-answer", sources)])
+        # No other turn could be played there, so only the rubric's own cases can show it.
+        if said == {verdict} != {ESAC} and len(passed) < len(results):
+            every = [source for source, _ in self.cases]
+            return Exhibit("", "", [self._recheck(work, "one-answer", every)])
+        return None
 
     def repeat(self, work: Work, stem: str, case: Source) -> Reproduction:
         return self._recheck(work, stem, [case])

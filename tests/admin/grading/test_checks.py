@@ -30,6 +30,7 @@ def test_a_draw_is_half_a_win_but_no_mission(tmp_path):
         tmp_path, check("win-rate", at_least=1), check("scenario", triggers=triggers)
     )
     assert [mark_for(each, lambda n: "draw")[0].score for each in (rate, mission)] == [5, 0]
+    assert "Be the first to lay" in mark_for(mission, lambda n: "draw")[0].losses[0].reason
     assert "draws as half a win" in mark_for(rate, lambda n: "draw")[0].summary
 
 

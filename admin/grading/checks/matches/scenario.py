@@ -53,12 +53,15 @@ class ScenarioCheck(MatchCheck[ScenarioOptions]):
         )
 
     def _mission(self) -> str:
+        from referee.engine.triggers import mission_of
+
+        title, description = mission_of(self.settings.triggers)
         position = self.settings.position
         start = f", starting from {position}" if position else ""
         goal = f"The mission is to win in seat {self.options.seat}{self.opponents_text()}{start}."
         rules = [f"Rule {place}. {text}" for place, (_, text) in enumerate(self._rules, 1)]
         added = ["It adds to the game's rules, for every seat:"] if rules else []
-        return "\n".join([goal, *added, *rules])
+        return "\n".join(filter(None, [title, description, goal, *added, *rules]))
 
     @cached_property
     def _rules(self) -> list[tuple[int, str]]:
