@@ -6,13 +6,13 @@ from typing import Any
 from referee.admin.contest.entrants import Entrants, LeftOut
 from referee.admin.contest.formats import FORMATS
 from referee.admin.contest.setup import Contest
+from referee.admin.contest.store.members import identity
 from referee.admin.contest.store.records import Entrant
 from referee.admin.contest.store.writer import ContestWriter
 from referee.engine.files.errors import InputError, RefereeError, excerpt, suggest
 from referee.proxy.bot import Bot, Command
 
 _WITHDRAWN = "It was withdrawn from the contest."
-_IDENTITY = "name", "canvas_id", "student_id", "login", "email", "team", "github", "identifier"
 _KEPT = "are kept, but do not count."
 _TOO_LATE = "it can play now, but a knockout that has begun takes nobody new"
 
@@ -71,7 +71,7 @@ class Field:
                 yield f"players: '{excerpt(name)}' is gone (to withdraw it, list it in 'withdrawn')"
         if self._were_in and not self._format.admits_entrants:
             why = f"(a {self._format.name} contest cannot take that once it has started)"
-            digests = {n: each.digest for n, each in (self._entrants.left_out | self.bots).items()}
+            digests = {n: each.digest for n, each in (self.bots | self._entrants.left_out).items()}
             for name, digest in digests.items():
                 if name in self._were_in and digest not in (None, self._were_in[name].digest):
                     yield f"players: '{excerpt(name)}' has changed {why}"
@@ -87,10 +87,7 @@ class Field:
 
     def members(self) -> dict[str, list[dict[str, str]]]:
         """Who is in each entrant, by all that they go by."""
-        now = {
-            name: [{key: getattr(person, key) for key in _IDENTITY} for person in people]
-            for name, people in self._entrants.members.items()
-        }
+        now = {name: list(map(identity, own)) for name, own in self._entrants.members.items()}
         return {**self._database.fact("members", {}), **now}
 
     def notices(self) -> Iterator[str]:
@@ -117,6 +114,7 @@ class Field:
             no_way_in = each.host_failed and self._format.fixed_bracket and not self._batches
             if played_before or no_way_in:
                 message = f"{name} cannot play on this machine: {each.reason}"
+                message += "\nMend that and resume. To go on without it, list it in 'withdrawn'."
                 raise RefereeError(message) if each.host_failed else InputError(message)
 
     def _keep_bracket(self) -> None:

@@ -3,14 +3,13 @@
 import json
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from referee.admin.classlist.handin import Person
 from referee.admin.contest.ratings.played import PlayedMatch, SeatResult
 from referee.admin.contest.store.records import Entrant, Standing, Status, StoredMatch
 from referee.admin.contest.store.standings import rank_entrants
@@ -22,6 +21,7 @@ from referee.engine.kinds import Measure
 
 if TYPE_CHECKING:
     from referee.admin.contest.formats import Tie
+    from referee.admin.contest.store.members import Members
 
 _MATCHES = "matches JOIN deals ON deals.id = matches.deal"
 _SEATS = f"{_MATCHES} JOIN seats ON seats.match = matches.id"
@@ -59,16 +59,10 @@ class Results(ExitStack):
         withdrawn = dict.fromkeys(about.get("withdrawn", ()), "it was withdrawn from the contest")
         return {**about.get("left-out", {}), **withdrawn}
 
-    def entrant_of(self, people: Iterable[Person]) -> str | None:
-        """Whose work these people's is entered as. It may be one of `not_entered`."""
-        from referee.admin.classlist.directory import Directory
+    def members(self) -> "Members":
+        from referee.admin.contest.store.members import Members
 
-        members = self._database.fact("members", {})
-        known = [(name, Person(**each)) for name, own in members.items() for each in own]
-        directory = Directory([person for _, person in known])
-        names = {known[place][0] for person in people for place in directory.same_as(person)}
-        names = names - self.not_entered().keys() or names
-        return names.pop() if len(names) == 1 else None
+        return Members(self._database.fact("members", {}), self.not_entered())
 
     def status(self) -> Status:
         with self._database.transaction() as sql:

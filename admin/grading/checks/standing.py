@@ -18,13 +18,13 @@ class StandingCheck(Check[StandingOptions]):
 
     def load(self) -> None:
         config, options = self.course.config, self.options
-        self._contest = config.path(options.contest)
-        with config.at(*self.at, "contest"), Results(self._contest) as results:
+        with config.at(*self.at, "contest"), Results(config.path(options.contest)) as results:
             if not results.status().finished:
                 raise InputError("this contest is not finished; resume it with `referee run`")
             self._rank_by, self._not_entered = results.rank_by(), results.not_entered()
             self._rows = {row.name: row for row in results.standings()}
             self._digests = {each.name: each.digest for each in results.entrants()}
+            self._members, self._never_played = results.members(), results.never_played()
         self._noun = "rating" if self._rank_by == "wins" else "mean score"
         self._low, self._high = self._anchor("low", options.low), self._anchor("high", options.high)
         if self._low >= self._high:
@@ -43,9 +43,10 @@ class StandingCheck(Check[StandingOptions]):
     def judge(self, work: Work, seed: int) -> Steps[Mark]:
         yield ()
         row, options = self._row(work), self.options
-        if row.forfeit:
+        if row.forfeit or row.name in self._never_played:
             loss = Loss(self.points, "A bot that takes no part in the contest earns nothing.")
-            return Mark(0.0, f"It forfeited the contest: {row.forfeit}", [loss])
+            cause = row.forfeit or "it fouled before play in every match."
+            return Mark(0.0, f"It forfeited the contest: {cause}", [loss])
         if not (measure := row.measure(self._rank_by)):
             raise Ungraded("it finished no match in the contest")
         score, low, high = (
@@ -69,8 +70,7 @@ class StandingCheck(Check[StandingOptions]):
 
     def _row(self, work: Work) -> Standing:
         """By who is in each entrant. A contest that was given no class list has only names."""
-        with Results(self._contest) as results:
-            member_of = results.entrant_of(work.people)
+        member_of = self._members.entrant_of(work.people)
         twins = [name for name, digest in self._digests.items() if digest == work.received().digest]
         own = [*work.aliases[:1], work.handin.name]
         names = member_of, *own, *twins[: len(twins) == 1], *work.aliases[1:], *twins

@@ -66,9 +66,9 @@ def test_a_zipped_download_enters_teams_and_the_store_knows_their_members(site):
     site.write_chess(players="all.zip", roster="roster.csv")
     assert ranks(site.run()) == {"Otters": 1, "Cy Cole": 2} == ranks(site.run())
     with Results(site.out) as results:
-        assert results.entrant_of([Person("Birch, Robert", email="BO@x.edu")]) == "Otters"
-        assert results.entrant_of([Person("colecy", canvas_id="103")]) == "Cy Cole"
-        assert results.entrant_of([Person("Cy Cole", canvas_id="999")]) is None
+        assert results.members().entrant_of([Person("Birch, Robert", email="BO@x.edu")]) == "Otters"
+        assert results.members().entrant_of([Person("colecy", canvas_id="103")]) == "Cy Cole"
+        assert results.members().entrant_of([Person("Cy Cole", canvas_id="999")]) is None
 
 
 def test_a_contest_that_took_each_file_for_a_bot_goes_on_doing_so(site):
@@ -140,6 +140,8 @@ def test_a_knockout_starts_without_such_work_and_says_when_it_is_too_late(site):
     assert ranks(site.run()) == {"bob": 1, "ada": 2}
     mend(site, "cy")
     assert "takes nobody new" in site.run()["left_out"]["cy"]
+    needs_a_tool(site, "ada")
+    assert "'ada' has changed" in site.refusal()
 
 
 def test_a_resubmission_without_a_verdict_is_set_aside(site):
@@ -163,3 +165,21 @@ def test_starved_matches_are_counted_and_played_again_on_request(site):
     assert "Playing 1 starved match again" in referee(*command, "--replay-starved").stderr
     assert (site.run(), site.matches()) == before
     assert not any(problem for _, problem in verify_logs(site.out))
+
+
+def test_the_standing_check_finds_a_team_and_gives_nothing_for_never_playing(site):
+    download = write_canvas(site)
+    (download / "dunndi_104_9021_run.sh").write_text("exit 1")
+    (site.folder / "roster.csv").write_text(ROSTER)
+    site.pushers(low=0, high=1)
+    site.write_chess(players=["download/*", "bots/low", "bots/high"], roster="roster.csv")
+    site.run()
+    check = "{name: C, kind: standing, contest: out, low: low, high: high, floor: 0.5, points: 8}"
+    (site.folder / "rubric.yml").write_text(f"game: chess\nsandbox: none\nchecks: [{check}]")
+    (site.folder / "later").mkdir()
+    for name in ("bo@x.edu", "di@x.edu"):
+        (site.folder / "later" / f"{name}.sh").write_text(f"# {name}")
+    (site.folder / "alone.csv").write_text("name,email\nRobert B,bo@x.edu\nDiana D,di@x.edu\n")
+    command = "grade", "rubric.yml", "later", "--roster", "alone.csv", "--out", "grades", "-j", 1
+    students = referee_json(*command, cwd=site.folder)["grades"]
+    assert {each["name"]: each["total"] for each in students} == {"Robert B": 8, "Diana D": 0}
