@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from referee.admin.classlist.entries import entries, open_class_list
 from referee.admin.classlist.handin import Person
+from referee.admin.classlist.join import Class
+from referee.admin.classlist.overrides_file import with_bot_overrides
 from referee.admin.contest.setup import Contest
 from referee.admin.series.bots import BotSource, check_engine, demand_sandbox, prepare_bots
 from referee.admin.series.workers import Workers
@@ -46,12 +48,13 @@ class Entrants(NamedTuple):
 
 def list_players(contest: Contest) -> list[Listing]:
     """What can be checked without reading any submission."""
-    listings = list(_listings(contest))
+    listings, file = list(_listings(contest)), contest.config.value
     if not all(_is_built_in(source) for source, _ in listings):
-        demand_sandbox(contest.settings.sandbox, contest.config.value.sandbox)
-    if contest.config.value.roster and not any(isinstance(s, Download) for s, _ in listings):
-        message = "a roster needs submissions to match, as in 'players: submissions/'"
-        raise contest.config.error(("roster",), message)
+        demand_sandbox(contest.settings.sandbox, file.sandbox)
+    for key in ("roster", "overrides"):
+        if getattr(file, key) and not any(isinstance(source, Download) for source, _ in listings):
+            message = f"'{key}' needs submissions to match, as in 'players: submissions/'"
+            raise contest.config.error((key,), message)
     return listings
 
 
@@ -127,37 +130,42 @@ class _Downloads(ExitStack):
     def __init__(self, contest: Contest, out: Path | None) -> None:
         super().__init__()
         self._contest = contest
-        self._ours = [path for path in (out, Path(contest.config.file.source.name)) if path]
+        config = contest.config
+        overrides = config.path(config.value.overrides) if config.value.overrides else None
+        self._ours = [path for path in (out, Path(config.file.source.name), overrides) if path]
         self.members: dict[str, list[Person]] = {}
         self.notices: list[str] = []
 
     def sources(self, listed: BotSource | Download, at: KeyPath) -> list[BotSource]:
         if isinstance(listed, BotSource):
             return [listed]
-        config, roster = self._contest.config, self._contest.config.value.roster
+        config, file = self._contest.config, self._contest.config.value
         with config.at(*at):
-            if listed.path.is_dir():
-                ours = {path.resolve() for path in self._ours}
-                found = list_submissions(listed.path).items()
-                plain = [
-                    BotSource(path, name) for name, path in found if path.resolve() not in ours
-                ]
-                if not plain or (self._contest.listed_by_file and not roster):
-                    return plain
-            people = config.path(roster) if roster else None
-            size = self._contest.builder.environment.max_size
-            group = self.enter_context(
-                open_class_list(
-                    listed.path, people, self._ours, bots_keep_names=True, max_size=size
-                )
-            )
+            by_file = self._contest.listed_by_file and not (file.roster or file.overrides)
+            if listed.path.is_dir() and (not (plain := self._by_file(listed.path)) or by_file):
+                return plain
+            group = self._class_list(listed.path)
+        if file.overrides:
+            with config.at("overrides"):
+                group = with_bot_overrides(config.path(file.overrides), group)
         self.notices += group.notices
         sources = []
         for name, handin, members in entries(group):
             self.members[name] = [student.person for student in members]
             empty = Submission(name, name, "", None, handin.notes, handin.problem)
-            sources.append(BotSource(empty if handin.problem else handin.source, name))
+            given = empty if handin.problem else handin.source
+            sources.append(BotSource(given, name, override=handin.override))
         return sources
+
+    def _by_file(self, folder: Path) -> list[BotSource]:
+        ours, found = {path.resolve() for path in self._ours}, list_submissions(folder).items()
+        return [BotSource(path, name) for name, path in found if path.resolve() not in ours]
+
+    def _class_list(self, download: Path) -> Class:
+        config, size = self._contest.config, self._contest.builder.environment.max_size
+        roster = config.path(config.value.roster) if config.value.roster else None
+        opened = open_class_list(download, roster, self._ours, bots_keep_names=True, max_size=size)
+        return self.enter_context(opened)
 
 
 def _judge(

@@ -55,6 +55,7 @@ class ContestFile(FileOptions):
     openings: Text | None = None
     rank_by: Measure | None = None
     roster: Text | None = None
+    overrides: Text | None = None
     withdrawn: Annotated[tuple[Text, ...], OneOrMore] = ()
 
     @field_validator("players")

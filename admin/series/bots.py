@@ -12,7 +12,7 @@ from referee.admin.series.pools.pool import Pool
 from referee.engine.files.errors import InputError, RefereeError
 from referee.engine.plugin.private import refuse_to_show
 from referee.proxy.bot import Bot, Command, Tier
-from referee.proxy.intake import BotBuilder, Submission
+from referee.proxy.intake import BotBuilder, Override, Submission
 
 J = TypeVar("J")
 R = TypeVar("R")
@@ -26,6 +26,7 @@ class BotSource(NamedTuple):
     given: str | Path | Mapping[str, Path] | Submission
     name: str | None = None
     run: str | None = None  # Of a submission: the command of a second program.
+    override: Override = Override()  # For files that are not unpacked yet.
 
 
 def prepare_bots(
@@ -62,7 +63,9 @@ def _prepare(builder: BotBuilder, source: BotSource) -> Bot:
         return builder.build(source.given, source.run)
     if isinstance(source.given, str):
         return builder.prepare(source.given, source.name)
-    return builder.build(builder.receive(source.given, source.name))
+    return builder.build(
+        builder.receive(source.given, source.name)._replace(override=source.override)
+    )
 
 
 def check_engine(bot: Bot, settings: MatchSettings) -> None:

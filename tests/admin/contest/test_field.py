@@ -183,3 +183,13 @@ def test_the_standing_check_finds_a_team_and_gives_nothing_for_never_playing(sit
     command = "grade", "rubric.yml", "later", "--roster", "alone.csv", "--out", "grades", "-j", 1
     students = referee_json(*command, cwd=site.folder)["grades"]
     assert {each["name"]: each["total"] for each in students} == {"Robert B": 8, "Diana D": 0}
+
+
+def test_the_overrides_file_mends_a_submission_in_a_zip(site):
+    site.pushers(ada=1, bob=2)
+    needs_a_tool(site, "cy")
+    shutil.make_archive(site.folder / "all", "zip", site.folder / "bots")
+    site.write_chess(players="all.zip")
+    assert list(site.run()["left_out"]) == ["cy"]
+    (site.folder / "mended.csv").write_text("student,run,reason\ncy,sh run.sh,a typing slip\n")
+    assert ranks(site.run(overrides="mended.csv")) == {"cy": 1, "bob": 2, "ada": 3}
