@@ -63,7 +63,7 @@ def open_download(
         handins = [_blamed(each, refused) for each in download.handins]
         for place, handin in enumerate(handins):
             if handin.system or not as_bots:
-                handins[place] = with_archives_opened(handin, Path(opened, str(place)))
+                handins[place] = with_archives_opened(handin, Path(opened, str(place)), max_size)
         yield download._replace(handins=handins)
 
 

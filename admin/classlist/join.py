@@ -1,7 +1,7 @@
 """Gives each submission to its students. A doubtful match is no match, and is listed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from filecmp import cmp as same_file
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from referee.admin.classlist.handin import Handin, Person
 from referee.admin.classlist.roster import Roster
 from referee.engine.files.text import folded
 from referee.engine.files.writing import unused_name
+from referee.proxy.intake.names import is_document
 
 
 class Student(NamedTuple):
@@ -76,25 +77,14 @@ def _by_roster(
         teams[person.team.casefold() or at].append(at)
     chosen: dict[int, int] = {}
     undecided: set[int] = set()
-    notices = []
+    notices: list[str] = []
     for members in teams.values():
-        offered = {place: handins[place] for member in members for place in offers[member]}
-        if not offered:
-            continue
         who = people[members[0]].team or people[members[0]].name
-        story = f"{who} handed in {', '.join(handin.name for handin in offered.values())}"
-        if len(offered) > 1 and all(handin.order is not None for handin in offered.values()):
-            latest = max(offered, key=lambda place: handins[place].order or 0)
-            notices.append(f"{story}. The latest counts: {handins[latest].name}")
-            chosen |= dict.fromkeys(members, latest)
-        elif _are_copies(list(offered.values())):
-            chosen |= dict.fromkeys(members, min(offered))
-        else:
-            notices.append(f"{story}, in an unknown order. Remove those that should not count.")
-            chosen |= {at: offers[at][0] for at in members if len(set(offers[at])) == 1}
-            undecided |= set(members) - chosen.keys()
-            unused = offered.keys() - {chosen.get(at) for at in members}
-            strangers += [_set_aside(handins[place], place) for place in sorted(unused)]
+        choice = _choose(who, {member: offers[member] for member in members}, handins)
+        chosen |= choice.by_member
+        undecided |= set(members) - choice.by_member.keys() if choice.notices else set()
+        strangers += [_set_aside(handins[place], place) for place in choice.set_aside]
+        notices += choice.notices
     absent = [at for at in range(len(people)) if at not in chosen]
     doubt = doubts(handins, claims, people, absent, undecided, documents)
     students = [
@@ -106,6 +96,33 @@ def _by_roster(
         for handin, own in zip(handins, claims, strict=True)
     ]
     return Class(students + strangers, handins, notices)
+
+
+class _Choice(NamedTuple):
+    by_member: Mapping[int, int]
+    notices: Sequence[str] = ()
+    set_aside: Sequence[int] = ()  # Graded, but as nobody's.
+
+
+def _choose(who: str, offers: Mapping[int, Sequence[int]], handins: Sequence[Handin]) -> _Choice:
+    """The work that counts for each member of one team, or for one student alone."""
+    offered = sorted({place for own in offers.values() for place in own})
+    if len(offered) < 2:
+        return _Choice({member: place for member in offers for place in offered})
+    story = f"{who} handed in {', '.join(handins[place].name for place in offered)}"
+    work = [place for place in offered if not all(map(is_document, handins[place].files()))]
+    if len(work) == 1:
+        notice = f"{story}. Only {handins[work[0]].name} holds more than documents, so it counts."
+        return _Choice(dict.fromkeys(offers, work[0]), [notice])
+    if all(handins[place].order is not None for place in offered):
+        latest = max(work or offered, key=lambda place: handins[place].order or 0)
+        notice = f"{story}. The latest counts: {handins[latest].name}"
+        return _Choice(dict.fromkeys(offers, latest), [notice])
+    if _are_copies([handins[place] for place in offered]):
+        return _Choice(dict.fromkeys(offers, offered[0]))
+    by_member = {member: own[0] for member, own in offers.items() if len(set(own)) == 1}
+    notice = f"{story}, in an unknown order. Remove those that should not count."
+    return _Choice(by_member, [notice], sorted(set(offered) - set(by_member.values())))
 
 
 def _without_default_group(handins: Sequence[Handin], roster: Sequence[Person]) -> list[Person]:
@@ -127,8 +144,6 @@ def _filled(person: Person, claim: Claim) -> Person:
 
 def _are_copies(handins: Sequence[Handin]) -> bool:
     """Moodle before 4.1 gives each member a copy of the team's work."""
-    if len(handins) == 1:
-        return True
     first, *others = (handin.files() for handin in handins)
     return all(
         other.keys() == first.keys()

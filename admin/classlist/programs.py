@@ -3,11 +3,12 @@
 import posixpath
 from functools import cache
 
-from referee.proxy.intake.names import suffix_of
+from referee.proxy.intake.names import stem_of, suffix_of
 from referee.proxy.intake.toolchains.languages import built_in_languages
 
 _OTHER_SUFFIXES = ".h .hh .hpp .ts .sh .bash .kt .scala .cs .hs .ml .scm .lua .pl .swift .zig .jl"
 _SCRIPTS = ("run", "build", "tester", "makefile", "gnumakefile", "bot.yml", "bot.yaml")
+_ENTRY_POINTS = ("bot", "main", "run", "player", "agent", "tester", "makefile")
 
 
 @cache
@@ -19,3 +20,8 @@ def _suffixes() -> set[str]:
 def is_program(path: str) -> bool:
     """Source, or a file that says how to build or run it."""
     return suffix_of(path) in _suffixes() or posixpath.basename(path).lower() in _SCRIPTS
+
+
+def is_entry_point(path: str) -> bool:
+    """By its name alone."""
+    return stem_of(path).lower() in _ENTRY_POINTS

@@ -12,7 +12,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from referee.admin.classlist.handin import Handin
-from referee.admin.classlist.programs import is_program
+from referee.admin.classlist.programs import is_entry_point, is_program
 from referee.proxy.intake.names import is_archive, stem_of
 
 _SUFFIX = r"((?:\.[a-z][a-z0-9]*)*(?:\.[a-z0-9]*)?)"
@@ -20,7 +20,6 @@ _UUID = re.compile(
     rf"(.+)-[0-9a-f]{{8}}(?:-[0-9a-f]{{4}}){{3}}-[0-9a-f]{{12}}{_SUFFIX}", re.IGNORECASE
 )
 _NUMBER = re.compile(rf"(.+)-[1-9]\d?{_SUFFIX}", re.IGNORECASE)
-_ENTRY_POINTS = ("bot", "main", "run", "player", "agent", "tester", "makefile")
 _TEXT_BYTES = 256 * 1024
 
 
@@ -84,7 +83,7 @@ def _may_need(name: str, texts: dict[Path, str]) -> bool:
 def _are_versions(name: str, one: str, other: str) -> bool:
     """Unlike `part-1.c` and `part-2.c`. Data and archives have no text here, and so are."""
     alike = SequenceMatcher(None, one.split("\n"), other.split("\n")).quick_ratio() >= 0.5
-    return alike or stem_of(name).lower() in _ENTRY_POINTS
+    return alike or is_entry_point(name)
 
 
 def _text(path: Path) -> str:

@@ -126,6 +126,9 @@ def test_canvas_uploads_get_their_names_back(read, uploads, names):
         ({"tests.zip": ["a.xml"], "work.zip": ["top/bot.py"]}, "bot.py tests/a.xml"),
         ({"bot.zip": ["bot.py"], "net.bin": "", "tester.py": ""}, "bot.py net.bin tester.py"),
         ({"bot.py": "", "net.zip": ["n"], "tests.zip": ["tests/a"]}, "bot.py net.zip tests/a"),
+        ({"bot.zip": ["top/bot.py"], "lib.zip": ["lib/a.py"]}, "bot.py lib/a.py"),
+        ({"bot.zip": ["bot.py"], "train.py": ""}, "bot.py train.py"),
+        ({"bot.py": "", "old.zip": ["bot.py"]}, "bot.py old.zip"),
         ({"bot.zip": ["bot.py"], "net.zip": ["net.bin"]}, "bot.py net.bin net.zip"),
     ],
 )
@@ -158,6 +161,19 @@ def test_whatever_is_left_out_is_listed(read):
     assert "A: left out A_1_assignsubmission_onlinetext" in read.notices
     read(["a.py", "a (2).py"])
     assert "a: left out a.py" in read.notices
+
+
+def test_a_teammates_later_report_does_not_replace_the_teams_bot(read):
+    files = ["ortizgil_640_7001_bot.py", "itokai_641_7002_report.pdf"]
+    assert whose(read(files, TEAMS)) == [MISSING, "ortiz", "ortiz"]
+    assert "Terns handed in itokai, ortizgil" in read.notices
+
+
+def test_archives_share_one_limit_on_their_size(read):
+    files = {
+        f"a_1_10{n}_{name}.zip": zip_of({f"{name}.py": "#" * 600}) for n, name in enumerate("xy")
+    }
+    assert list(read(files, max_size=1000)["a"]) == ["x.py"] and "left out y.zip" in read.notices
 
 
 def test_a_moodle_groups_number_is_never_a_participants(read):

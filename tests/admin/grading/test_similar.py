@@ -3,7 +3,15 @@ from lxml import html
 
 from bench.similarity import KITS, own_functions, write_bot, write_class
 from referee.admin.grading.similarity import code
-from tests.admin.grading.classroom import STARTS, shell_bot, write, write_rubric, zip_of
+from tests.admin.grading.classroom import (
+    STARTS,
+    grade,
+    shell_bot,
+    totals,
+    write,
+    write_rubric,
+    zip_of,
+)
 from tests.pages import MARKUP
 from tests.support import referee, referee_json
 
@@ -94,9 +102,17 @@ def test_grade_tells_the_staff_and_no_student(tmp_path, starter):
     write_rubric(tmp_path, STARTS, **({"starter": starter} if starter else {}))
     words = "grade", "rubric.yml", "class", "--out", "out", "-j1"
     book = referee_json(*words, cwd=tmp_path)
-    assert [grade["total"] for grade in book["grades"]] == [5, 5]
+    assert [each["total"] for each in book["grades"]] == [5, 5]
     assert [pair["names"] for pair in book["similar"]] == ([] if starter else [["alpha", "omega"]])
     assert ("alpha and omega" in referee(*words, cwd=tmp_path).stdout) != bool(starter)
     assert (tmp_path / "out/similar.html").exists()
     own = (path for path in (tmp_path / "out/feedback/alpha").rglob("*") if path.is_file())
     assert not any(b"omega" in path.read_bytes() for path in own)
+
+
+def test_grades_are_written_although_the_comparison_fails(tmp_path, monkeypatch):
+    monkeypatch.setitem(code._LEXERS, ".sh", "no-such-lexer")
+    write(tmp_path / "class", {f"{name}/run.sh": shell_bot(name) for name in "ab"})
+    write_rubric(tmp_path, STARTS)
+    book = grade(tmp_path)
+    assert totals(book) == {"a": 5, "b": 5} and "could not be compared" in book.notices[-1]
