@@ -34,7 +34,8 @@ def prepare_bots(
 ) -> list[Bot | InputError | RefereeError]:
     """A fault in a bot gives a bot with a `failure`. An error is the operator's, or ours."""
     # Here, as a worker has not loaded the game.
-    refuse_to_show(builder.base / s.given for s in sources if isinstance(s.given, str | Path))
+    refuse_to_show(builder.base / s.given for s in sources if isinstance(s.given, str))
+    refuse_to_show(s.given for s in sources if isinstance(s.given, Path))  # These hold the base.
     return run_each(pool, partial(_prepare, builder), sources, reporter, "bots ready")
 
 
