@@ -83,6 +83,9 @@ def host_contest(contest: Contest, out: Path, hosting: Hosting, reporter: Report
 
 def _listed(contest: Contest, hosting: Hosting) -> list[str]:
     config, players = contest.config, contest.config.value.players
+    for key in ("roster", "overrides"):
+        if getattr(config.value, key):
+            raise config.error((key,), f"'{key}' is for submissions, and `serve` has none")
     if players is None:
         if hosting.tokens or (hosting.players or 0) < len(contest.sides):
             advice = f"or give --players with {len(contest.sides)} or more, and no --tokens"

@@ -135,6 +135,12 @@ def test_a_contest_file_without_a_folder_is_not_taken_for_rules(site):
     assert "--out DIR" in referee("serve", site.file, status=2).stderr
 
 
+def test_a_hosted_contest_takes_no_roster(site):
+    site.write(players=["ada", "bob"], roster="class.csv")
+    refusal = referee("serve", site.file, "--out", site.out, "--port", 0, status=2).stderr
+    assert "'roster' is for submissions" in refusal
+
+
 def test_plain_register_enters_the_first_comers_and_no_deal_is_shown_twice(site):
     site.write(players=None, rounds=2)
     server, port = serve(site, "--players", 2)
