@@ -40,3 +40,5 @@ class Bot(NamedTuple):
     run: str | None = None  # Set for a submission's second program.
     # Gives known-good programs of its languages, which print `hello`. See players/control.py.
     controls: "Callable[[], Sequence[Bot]] | None" = None
+    function: str | None = None  # For a bot that our driver calls: as `bot.py:choose_move`.
+    share_rules: bool | None = None  # The environment's word on whether it may read the rules.

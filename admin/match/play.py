@@ -66,6 +66,11 @@ def start_player(bot: Bot, game: Game, settings: MatchSettings, seed: int) -> Pl
         from referee.proxy.players.uci.player import launch_engine
 
         return launch_engine(bot, game, settings.time, start)
+    if bot.function:
+        from referee.proxy.players.function.access import with_rules
+        from referee.proxy.players.function.player import launch_function
+
+        return launch_function(with_rules(bot, game), settings.startup, start)
     return ProxyPlayer(bot.name, start(bot))
 
 

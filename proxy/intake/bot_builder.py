@@ -53,6 +53,9 @@ class BotBuilder:
 
     def prepare(self, spec: str, name: str | None = None) -> Bot:
         """When `name` is given, `spec` is not split at its `=`."""
+        return self._prepare(spec, name)._replace(share_rules=self.environment.share_rules)
+
+    def _prepare(self, spec: str, name: str | None) -> Bot:
         if name is None and not self._existing(spec):
             name, spec = split_name(spec)
         if spec.startswith("builtin:"):
@@ -93,17 +96,22 @@ class BotBuilder:
 
     def build(self, submission: Submission, run: str | None = None, speaks: Speaks = "xml") -> Bot:
         """The bot, or with `run` a second program from the same files, which speaks on stdio."""
+        return self._build(submission, run, speaks)
+
+    def _build(
+        self, submission: Submission, run: str | None, speaks: Speaks, function: str | None = None
+    ) -> Bot:
         name, spec, digest, folder, notes, failure, override = submission
         if any(override):
             digest = key_of(digest, tuple(override))
         if run:
             digest = key_of(digest, run)
         bot = Bot(name, spec, digest, Command(()), speaks=speaks, notes=notes, failure=failure)
+        bot = bot._replace(share_rules=self.environment.share_rules)
         if folder is None:
             return bot
         with _without_verdict(spec):
-            from referee.proxy.intake.building.candidates import find_candidates
-            from referee.proxy.intake.building.selection import Selection, connections_of
+            from referee.proxy.intake.building.choice import Choice
 
             files = kept_files(folder)
             if any(override):
@@ -111,10 +119,8 @@ class BotBuilder:
             try:
                 manifest = read_manifest(files)
                 bot = bot._replace(notes=(*notes, *manifest.notes))
-                template = bot._replace(source=digest_files(files), run=run)
-                connections = connections_of(template, manifest, files)
-                selection = Selection(template, connections, self._toolchains, self.tier)
-                return selection.choose(find_candidates(files, manifest, self._toolchains, run))
+                template = bot._replace(source=digest_files(files), run=run, function=function)
+                return Choice(template, files, manifest, self._toolchains, self.tier).bot(())
             except Refusal as refusal:
                 if any(override) and not isinstance(refusal, BuildFailed):
                     raise unusable(refusal.reason) from None
@@ -126,8 +132,11 @@ class BotBuilder:
         if sent.failure:
             return sent
         if files:
-            bot = self.build(
-                Submission(sent.name, sent.spec, sent.digest, keep(files)), sent.run, sent.speaks
+            bot = self._build(
+                Submission(sent.name, sent.spec, sent.digest, keep(files)),
+                sent.run,
+                sent.speaks,
+                sent.function,
             )
             if bot.failure:
                 raise RefereeError(f"'{bot.name}' builds elsewhere, but not here: {bot.failure}")

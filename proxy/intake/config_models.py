@@ -63,6 +63,16 @@ def _connection(value: object, info: ValidationInfo) -> str:
     return text
 
 
+def _call(text: str, info: ValidationInfo) -> str:
+    """`agent: get_move()` is understood too."""
+    module, colon, name = (part.strip() for part in text.removesuffix("()").rpartition(":"))
+    if text and not (all(map(str.isidentifier, name.split("."))) and bool(module) == bool(colon)):
+        raise _error(info, f"is MODULE:NAME, such as agent:get_move, not '{excerpt(text)}'")
+    if not colon and name.lower().endswith(".py"):
+        raise _error(info, f"needs the function too, as in {excerpt(name)}:get_move")
+    return module.replace("\\", "/") + colon + name
+
+
 def _template(line: str, info: ValidationInfo) -> str:
     """A command of the language table."""
     if not line and info.field_name != "run":  # That one may be left to the built-in language.
@@ -85,6 +95,7 @@ def _pattern(text: str, info: ValidationInfo) -> str:
 _List = BeforeValidator(_texts)
 _Text = Annotated[str, BeforeValidator(_text)]
 _Version = Annotated[_Text, AfterValidator(_version)]
+_Call = Annotated[_Text, AfterValidator(_call)]
 _Template = Annotated[_Text, AfterValidator(_template)]
 _Suffix = Annotated[str, AfterValidator(lambda text: "." + text.lower().lstrip("*."))]
 
@@ -105,6 +116,7 @@ class BotFile(_Keys):
     build: Annotated[tuple[Annotated[str, AfterValidator(_command)], ...], _List] = ()
     run: Annotated[str, BeforeValidator(_run_line)] = ""
     connect: Annotated[Literal["stdio", "tcp"], BeforeValidator(_connection)] = "stdio"
+    call: _Call = ""
 
 
 class LanguageKeys(_Keys):
@@ -131,3 +143,5 @@ class EnvironmentFile(_Keys):
     languages: dict[str, LanguageKeys] = Field(default_factory=dict)
     build_time: _Text = ""
     max_size: _Text = ""
+    call: _Call = ""
+    share_rules: bool | None = None

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from referee.engine.files.errors import excerpt
-from referee.engine.files.xml_file import Node
+from referee.engine.files.xml_node import Node
 from referee.engine.foul import Rule
 from referee.proxy.protocol.rules import BAD_SHAPE
 

@@ -1,12 +1,10 @@
 """The programs of a submission that could be the bot, the likeliest first."""
 
-import hashlib
 import posixpath
 import shlex
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import partial
 from itertools import filterfalse
-from pathlib import Path
 from typing import NamedTuple
 
 from referee.proxy.intake.building import projects
@@ -19,13 +17,10 @@ from referee.proxy.intake.building.entry_point import (
 from referee.proxy.intake.building.manifest import Manifest
 from referee.proxy.intake.building.planner import Planner, script
 from referee.proxy.intake.building.recipe import Recipe
+from referee.proxy.intake.building.starters import is_starter
 from referee.proxy.intake.names import stem_of, suffix_of
 from referee.proxy.intake.toolchains.installed import Toolchains
 from referee.proxy.intake.unpacking.files import Files
-
-_KITS = Path(__file__).parents[2] / "kits" / "templates"
-# The fingerprints of the board kits that version 1.0 wrote.
-_EARLIER_KITS = ("b5cefedaa0b693a3", "b24963a446824789", "b0c0b71c4d2e3f75", "ab604c4cdeeca405")
 
 
 class Candidate(NamedTuple):
@@ -108,7 +103,7 @@ class _Finder:
         return covered if any(map(self._is_starter, best)) else best
 
     def _is_starter(self, path: str) -> bool:
-        return _fingerprint(self._sources.files[path]) in _starters()
+        return is_starter(self._sources.files[path])
 
     def _new(self, mains: list[str], guess: bool = False) -> list[Candidate]:
         """Those that are not listed yet. All entry points of one project share its build."""
@@ -161,14 +156,3 @@ def _with_java_names(sources: Sources, notes: list[str]) -> Sources:
             name = read_java(sources.text(path)).public_class or stem_of(path)
             names[path] = posixpath.join(posixpath.dirname(path), f"{name}.java")
     return sources.renamed(names, notes)
-
-
-@cache
-def _starters() -> set[str]:
-    kits = (path.read_bytes() for path in _KITS.glob("*/*/[Bb]ot.*"))
-    return {*map(_fingerprint, kits), *_EARLIER_KITS}
-
-
-def _fingerprint(source: bytes) -> str:
-    """An editor may have changed its white space."""
-    return hashlib.sha256(b" ".join(source[:100_000].split())).hexdigest()[:16]

@@ -25,6 +25,7 @@ class Manifest(NamedTuple):
     run: str | None = None
     connect: Literal["stdio", "tcp"] | None = None
     notes: tuple[str, ...] = ()
+    call: str | None = None
 
 
 def read_manifest(files: Files) -> Manifest:
@@ -56,7 +57,9 @@ def _manifest(source: Source) -> Manifest:
     given = keys.connect if "connect" in keys.model_fields_set else None
     connect = "tcp" if "{port}" in keys.run else given
     name = excerpt(keys.name, 60) or None
-    return Manifest(name, keys.build, keys.run or None, connect, tuple(notes[:5]))
+    return Manifest(
+        name, keys.build, keys.run or None, connect, tuple(notes[:5]), keys.call or None
+    )
 
 
 def with_override(files: Files, override: Override) -> Files:
@@ -72,6 +75,7 @@ def with_override(files: Files, override: Override) -> Files:
             run=_SOURCE_FILE.sub(lambda m: _meant(m[0], files), override.run)
         )
     keys = {"build": own.build, "run": own.run, "connect": own.connect}
+    keys["call"] = None if override.run else own.call
     keys |= {key: value for key, value in override._asdict().items() if value}
     text = json.dumps({key: value for key, value in keys.items() if value}, ensure_ascii=False)
     try:

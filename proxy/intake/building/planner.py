@@ -17,6 +17,7 @@ from referee.proxy.intake.names import listing, stem_of, suffix_of, words_of
 from referee.proxy.intake.toolchains.installed import Toolchains
 from referee.proxy.intake.toolchains.languages import Language, built_in_languages
 from referee.proxy.intake.unpacking.files import Files, find_path
+from referee.proxy.players.function.terms import BOOT, Entry
 
 _SHELL_SYNTAX = re.compile(r"[|&;<>$`*\n]|^(\w+=|cd |exec )")
 _WINDOWS_LAUNCHER = re.compile(r"^py(\.exe)? +-3[.\d]*(?= )")
@@ -47,6 +48,27 @@ class Planner:
         if language := self._sources.language(main):
             return self._from_source(language, main, words)
         return self._as_written((f"./{main}", *words[1:]))
+
+    def for_function(self, main: str, name: str) -> list[Recipe]:
+        """Built as a program would be, and started through the driver."""
+        main = self._with_lower_case_suffix(main)
+        language = self._sources.language(main)
+        assert language
+        module = search_paths.python_start(self._sources, main)[0]
+        words = shlex.split(language.run)
+        python = words[: words.index("{main}")] if "{main}" in words else ["python3"]
+        return [
+            recipe._replace(
+                run=(
+                    *python,
+                    BOOT,
+                    Entry(main, name, module, recipe.python_path, recipe.run_in).text(),
+                ),
+                run_in="",
+                python_path=(),
+            )
+            for recipe in self._from_source(language, main, ())
+        ]
 
     def for_command(self, line: str, is_the_bot: bool) -> list[Recipe]:
         words = self._words(line)

@@ -22,6 +22,7 @@ from referee.proxy.intake.unpacking.files import Files
 _MOST_TRIED = 8  # In one rank.
 _SECONDS_TO_MISS_A_TOOL = 5.0
 _BUILD_TIMES, _LEAST_SECONDS = 5, 600  # The search for the bot is given up after this long.
+_QUIET_END = "exited with status 0 "
 
 Connection = Literal["stdio", "tcp"]
 
@@ -38,12 +39,26 @@ class _Option(NamedTuple):
     still_running: bool = False
 
 
+class Trial(NamedTuple):
+    bot: Bot | None  # The program that registered.
+    ended_quietly: bool  # Whether the likeliest just ended, as a file of functions does.
+
+
 class Selection:
-    """`template` is the bot but for its command. `connections` are tried in order."""
+    """`template` is the bot but for its command. `connections` are tried in order.
+
+    `patience` is the seconds in which a program must register, if less than usual.
+    """
 
     def __init__(
-        self, template: Bot, connections: Sequence[Connection], toolchains: Toolchains, tier: Tier
+        self,
+        template: Bot,
+        connections: Sequence[Connection],
+        toolchains: Toolchains,
+        tier: Tier,
+        patience: float | None = None,
     ) -> None:
+        self._patience = patience or toolchains.environment.build_seconds
         self._template, self._connections = template, connections
         self._toolchains, self._tier = toolchains, tier
         self._runner = RecipeRunner(toolchains, tier, HostCheck(toolchains, tier))
@@ -53,8 +68,20 @@ class Selection:
     def choose(self, candidates: Candidates) -> Bot:
         """Raises `Refusal` or `NoVerdict` if there is no bot."""
         tried: list[list[_Option]] = []
+        if bot := self._first_found(candidates, tried, must_start=False):
+            return bot
+        return _without_registration(candidates, tried)
+
+    def trial(self, candidates: Candidates) -> Trial:
+        tried: list[list[_Option]] = []
+        bot = self._first_found(candidates, tried, must_start=True)
+        return Trial(bot, all(_QUIET_END in each.problem for each in tried[0]))
+
+    def _first_found(
+        self, candidates: Candidates, tried: list[list[_Option]], must_start: bool
+    ) -> Bot | None:
         for options, is_last in self._ranks(candidates.ranks):
-            is_only_one = is_last and not tried and len(options) == 1
+            is_only_one = is_last and not tried and len(options) == 1 and not must_start
             options = [self._tried(each, is_only_one) for each in options]
             tried.append(options)
             if self._template.run:  # A second program does not register.
@@ -68,20 +95,7 @@ class Selection:
                 )
             if found:
                 return _taken(found[0], tried, candidates)
-        # What the host lacks may be all that kept the real bot from registering.
-        hopeful = {
-            each.label for rank in candidates.ranks for each in rank if each.looks_like_a_bot
-        }
-        lacking = [
-            each
-            for options in tried
-            for each in options
-            if isinstance(each.outcome, Lack) and (options is tried[0] or each.label in hopeful)
-        ]
-        if lacking:
-            return _taken(min(lacking, key=lambda each: each.label.count("/")), [], candidates)
-        was_cut = len(candidates.ranks[0]) > _MOST_TRIED
-        return _taken(_likeliest(tried[0], was_cut), tried[:1], candidates)
+        return None
 
     def _ranks(self, ranks: list[list[Candidate]]) -> Iterator[tuple[list[_Option], bool]]:
         """Each is built when it is reached. The lesser programs of a build make a rank too."""
@@ -141,8 +155,10 @@ class Selection:
 
     def _tried(self, option: _Option, is_only_one: bool) -> _Option:
         """Starts it, unless there is nothing to learn from that."""
-        bot, seconds = option.outcome, self._toolchains.environment.build_seconds
+        bot, seconds = option.outcome, self._patience
         is_settled = self._template.run or (is_only_one and len(self._connections) == 1)
+        if self._template.function:  # The driver cannot start without a game.
+            return option
         if not (isinstance(bot, Bot) and option.recipe) or (is_settled and not option.is_in_doubt):
             return option
         from referee.proxy.intake.building.trial_start import try_start
@@ -174,6 +190,21 @@ def connections_of(bot: Bot, manifest: Manifest, files: Files) -> Sequence[Conne
         return (manifest.connect,)
     reads_port = any(b"REFEREE_PORT" in data for data in files.values())
     return ("stdio", "tcp") if reads_port else ("stdio",)
+
+
+def _without_registration(candidates: Candidates, tried: list[list[_Option]]) -> Bot:
+    # What the host lacks may be all that kept the real bot from registering.
+    hopeful = {each.label for rank in candidates.ranks for each in rank if each.looks_like_a_bot}
+    lacking = [
+        each
+        for options in tried
+        for each in options
+        if isinstance(each.outcome, Lack) and (options is tried[0] or each.label in hopeful)
+    ]
+    if lacking:
+        return _taken(min(lacking, key=lambda each: each.label.count("/")), [], candidates)
+    was_cut = len(candidates.ranks[0]) > _MOST_TRIED
+    return _taken(_likeliest(tried[0], was_cut), tried[:1], candidates)
 
 
 def _likeliest(options: list[_Option], was_cut: bool) -> _Option:

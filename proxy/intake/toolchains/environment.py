@@ -27,6 +27,8 @@ class Environment(NamedTuple):
     languages: tuple[Language, ...] = ()
     build_seconds: float = _BUILD_SECONDS
     max_size: int = MAX_BYTES  # Of a submission, unpacked.
+    call: str = ""  # The function that the course has students write.
+    share_rules: bool | None = None
 
     def language_table(self) -> dict[str, Language]:
         """The instructor's languages come first, and so win a suffix that two claim."""
@@ -74,7 +76,17 @@ def read_environment(file: YamlFile, at: KeyPath, base: Path) -> Environment:
         seconds = parse_duration(keys.build_time) if keys.build_time else _BUILD_SECONDS
     with config.at(*at, "max-size"):
         max_size = parse_size(keys.max_size) if keys.max_size else MAX_BYTES
-    return Environment(requirements, jars, folders, tools, tuple(languages), seconds, max_size)
+    return Environment(
+        requirements,
+        jars,
+        folders,
+        tools,
+        tuple(languages),
+        seconds,
+        max_size,
+        keys.call,
+        keys.share_rules,
+    )
 
 
 def holds_secrets(folder: Path, *working: Path) -> bool:

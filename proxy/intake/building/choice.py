@@ -1,0 +1,104 @@
+"""Settles whether a submission is a program or a function, and makes the bot."""
+
+from collections.abc import Collection
+from functools import partial
+
+from referee.proxy.bot import Bot, Tier
+from referee.proxy.intake.building.candidates import Candidate, Candidates, find_candidates
+from referee.proxy.intake.building.entry_point import Sources
+from referee.proxy.intake.building.functions import Call, found_call, named_call, speaks
+from referee.proxy.intake.building.manifest import Manifest
+from referee.proxy.intake.building.notebooks import notebooks_as_modules
+from referee.proxy.intake.building.planner import Planner, script
+from referee.proxy.intake.building.selection import Selection, Trial, connections_of
+from referee.proxy.intake.building.starters import is_starter
+from referee.proxy.intake.errors import Refusal, UnclearEntryPoint
+from referee.proxy.intake.names import listing
+from referee.proxy.intake.toolchains.installed import Toolchains
+from referee.proxy.intake.unpacking.files import Files
+
+_SECONDS_TO_SURPRISE = 2.0  # For code that shows no sign of the protocol to register after all.
+
+
+class Choice:
+    """`template` is the bot but for its command. Its `function`, if any, is already settled."""
+
+    def __init__(
+        self, template: Bot, files: Files, manifest: Manifest, toolchains: Toolchains, tier: Tier
+    ) -> None:
+        self._template, self._files, self._manifest = template, files, manifest
+        self._toolchains, self._tier = toolchains, tier
+        self._modules = notebooks_as_modules(files)
+        self._sources = Sources(files | self._modules, toolchains.languages)
+
+    def bot(self, provided: Collection[str]) -> Bot:
+        """`provided` are the instructor's files. Raises `Refusal` or `NoVerdict`."""
+        template, manifest = self._template, self._manifest
+        if template.run or template.speaks == "uci":
+            return self._program()
+        if named := template.function or manifest.call:
+            return self._function(named_call(self._sources, named))
+        run = manifest.run or " ".join(
+            word for words in script(self._files, "run") for word in words
+        )
+        try:
+            call = found_call(self._sources, self._toolchains.environment.call, run, provided)
+        except UnclearEntryPoint:
+            if program := self._try_programs().bot:
+                return program
+            raise
+        if call is None:
+            return self._program()
+        trial = self._try_programs()
+        if trial.bot:
+            return trial.bot._replace(notes=(*trial.bot.notes, *self._passed_over(call)))
+        # A program that fails is told its own cause, and a part of it must not stand in for it.
+        if not trial.ended_quietly and (speaks(self._sources) or not call.is_meant):
+            return self._program()
+        return self._function(call)
+
+    def _program(self) -> Bot:
+        return self._selection().choose(self._candidates())
+
+    def _try_programs(self) -> Trial:
+        """Whatever registers is a program, and the course's libraries may do that for it."""
+        given, is_likely = self._toolchains.environment, speaks(self._sources)
+        is_possible = is_likely or given.requirements or given.folders or given.tools
+        try:
+            candidates = self._candidates()
+        except Refusal:
+            return Trial(None, False)
+        if not is_likely:
+            candidates = candidates._replace(ranks=candidates.ranks[:1])
+        return self._selection(None if is_possible else _SECONDS_TO_SURPRISE).trial(candidates)
+
+    def _passed_over(self, call: Call) -> list[str]:
+        """A starter that was left beside the student's function still plays, which may surprise."""
+        starters = [path for path in self._sources.code() if is_starter(self._sources.files[path])]
+        if not starters or call.file in starters:
+            return []
+        cure = f"delete it, or put `call: {call}` in bot.yml"
+        return [f"the unchanged starter {starters[0]} plays, and not {call.file}; {cure}"]
+
+    def _function(self, call: Call) -> Bot:
+        notes = [f"calls {call.name} in {call.file}"] if len(self._sources.code()) > 1 else []
+        template = self._template._replace(function=str(call))
+        plan = partial(
+            Planner(self._sources, self._manifest, self._toolchains).for_function, *call[:2]
+        )
+        candidates = Candidates([[Candidate(call.file, plan)]], [*self._read(), *notes], False)
+        return Selection(template, ("tcp",), self._toolchains, self._tier).choose(candidates)
+
+    def _selection(self, patience: float | None = None) -> Selection:
+        connections = connections_of(self._template, self._manifest, self._sources.files)
+        return Selection(self._template, connections, self._toolchains, self._tier, patience)
+
+    def _candidates(self) -> Candidates:
+        """A notebook can be the program only where nothing else is code."""
+        has_code = any(path not in self._modules for path in self._sources.code())
+        files = self._files if has_code else self._sources.files
+        found = find_candidates(files, self._manifest, self._toolchains, self._template.run)
+        return found if has_code else found._replace(notes=[*self._read(), *found.notes])
+
+    def _read(self) -> list[str]:
+        return [f"made {listing(self._modules)} of a notebook's code"] if self._modules else []
