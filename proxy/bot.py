@@ -38,6 +38,7 @@ class Bot(NamedTuple):
     build_output: str = ""
     source: str | None = None  # The cache's key for the files that it was built from.
     run: str | None = None  # Set for a submission's second program.
+    former_digest: str = ""  # As version 1.0 had it, where that differs.
     # Gives known-good programs of its languages, which print `hello`. See players/control.py.
     controls: "Callable[[], Sequence[Bot]] | None" = None
     function: str | None = None  # For a bot that our driver calls: as `bot.py:choose_move`.

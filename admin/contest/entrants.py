@@ -36,6 +36,7 @@ class LeftOut(NamedTuple):
     reason: str
     digest: str | None  # None if it could not even be read.
     host_failed: bool = False
+    former_digest: str = ""  # As `Bot` has it.
 
 
 class Entrants(NamedTuple):
@@ -181,22 +182,23 @@ def _judge(
             return built.name, built
         if isinstance(built, NoVerdict | RefereeError) and (work := _received(contest, source)):
             reason = built.message if isinstance(built, NoVerdict) else str(built)
-            return work[0], LeftOut(reason, work[1], isinstance(built, RefereeError))
+            name, digest, former = work
+            return name, LeftOut(reason, digest, isinstance(built, RefereeError), former)
         if isinstance(built, RefereeError):
             raise RefereeError(f"could not prepare {source.given}: {built}")
         raise built
 
 
-def _received(contest: Contest, source: BotSource) -> tuple[str, str | None] | None:
-    """The name and digest of a submission. None for a command, which is the operator's own."""
+def _received(contest: Contest, source: BotSource) -> tuple[str, str | None, str] | None:
+    """The name and digests of a submission. None for a command, which is the operator's own."""
     given, name = source.given, source.name
     if isinstance(given, Submission):
-        return given.name, given.digest
+        return given.name, given.digest, given.former_digest
     if isinstance(given, str):
         name, spec = _named(source)
         if not os.path.exists(given := contest.config.path(spec)):
             return None
     with suppress(NoVerdict, RefereeError, OSError):
         submission = contest.builder.receive(given, name)
-        return submission.name, submission.digest
-    return name or default_name(Path(str(given))), None
+        return submission.name, submission.digest, submission.former_digest
+    return name or default_name(Path(str(given))), None, ""

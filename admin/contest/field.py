@@ -1,7 +1,7 @@
 """Who plays in this run of a contest, set against who played in the runs before it."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 from referee.admin.contest.entrants import Entrants, LeftOut
 from referee.admin.contest.formats import FORMATS
@@ -16,6 +16,8 @@ _WITHDRAWN = "It was withdrawn from the contest."
 _KEPT = "are kept, but do not count."
 _TOO_LATE = "it can play now, but a knockout that has begun takes nobody new"
 
+_Entered = TypeVar("_Entered", Bot, LeftOut)
+
 
 class Field:
     """Making one changes nothing in the store."""
@@ -28,8 +30,12 @@ class Field:
         self._were_out = results.not_entered()
         self._were_in = {n: e for n, e in self._stored.items() if n not in self._were_out}
         self._batches = writer.batches()
-        self.bots = {n: bot for n, bot in entrants.bots.items() if n not in file.withdrawn}
-        self.left_out = dict(entrants.left_out)
+        self.bots = {
+            n: self._as_stored(n, bot)
+            for n, bot in entrants.bots.items()
+            if n not in file.withdrawn
+        }
+        self.left_out = {n: self._as_stored(n, each) for n, each in entrants.left_out.items()}
         known = {*entrants.listed, *entrants.bots, *self._stored, *self._were_out}
         stay_out = self._stored.keys() - {*self._were_in, *self.bots, *self.left_out}
         self.withdrawn = sorted(known.intersection(file.withdrawn) | stay_out)
@@ -105,6 +111,12 @@ class Field:
         joins = "" if self._format.fixed_bracket else ", and joins when you resume with this fixed"
         for name, each in self.left_out.items():
             yield f"warning: {name} is left out{joins}: {each.reason}"
+
+    def _as_stored(self, name: str, now: _Entered) -> _Entered:
+        """Version 1.0 tidied some submissions differently. Those have not changed."""
+        was = self._stored.get(name)
+        is_same = was and now.former_digest and was.digest == now.former_digest
+        return now._replace(digest=now.former_digest) if is_same else now
 
     def _check_left_out(self) -> None:
         """Stops where mending this machine now is the only way not to harm the bot."""

@@ -18,7 +18,7 @@ _ELSEWHERE = "# A full path here is on the machine that graded. On yours, name y
 def environment_files(
     config: Config[RubricFile], environment: Environment
 ) -> dict[str, str | bytes]:
-    """The requirements and small jars are copied. The rest is named by its full path."""
+    """The requirements, the overlay and small jars are copied. The rest goes by its full path."""
     import yaml
 
     keys = _as_written(config)
@@ -28,6 +28,10 @@ def environment_files(
     if environment.requirements:
         keys["requirements"] = "requirements.txt"
         files["requirements.txt"] = read_source(environment.requirements).text
+    keys.pop("references", None)  # They are not handed out.
+    if environment.overlay:
+        keys["overlay"] = "overlay"
+        files |= {f"overlay/{name}": data for name, data in environment.overlay_files().items()}
     jars = {f"jars/{number}-{jar.name}": jar for number, jar in enumerate(environment.jars, 1)}
     if sum(jar.stat().st_size for jar in jars.values()) <= _LARGEST_JARS:
         files |= {name: jar.read_bytes() for name, jar in jars.items()}

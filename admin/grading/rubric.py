@@ -133,4 +133,6 @@ def _digest(environment: Environment) -> str:
     contents = [hashlib.sha256(path.read_bytes()).hexdigest() for path in files]
     inside = (path for folder in environment.folders for path in sorted(folder.rglob("*")))
     stamps = [(path, path.lstat().st_size, path.lstat().st_mtime) for path in inside]
-    return digest(contents, stamps, environment.tools, environment.languages)
+    later = (environment.call, environment.share_rules)  # Bots' own digests cover the overlay.
+    added = later if later != ("", None) else ()  # So that version 1.0's trials are found.
+    return digest(contents, stamps, environment.tools, environment.languages, *added)

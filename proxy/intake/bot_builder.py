@@ -20,7 +20,8 @@ from referee.proxy.intake.names import default_name, split_name
 from referee.proxy.intake.toolchains.environment import Environment
 from referee.proxy.intake.toolchains.installed import Toolchains
 from referee.proxy.intake.toolchains.languages import Language
-from referee.proxy.intake.unpacking.files import Files, digest_files
+from referee.proxy.intake.unpacking.files import Files, digest_files, folders_of
+from referee.proxy.intake.unpacking.overlay import lay_over
 from referee.proxy.intake.unpacking.submission import Handed, Submission, keep, kept_files, receive
 from referee.proxy.sandbox.system_files import is_system
 
@@ -45,6 +46,16 @@ class BotBuilder:
             message = f"every bot could read the others' builds in {cache_root()}"
             raise InputError(f"{message}; set REFEREE_CACHE to a folder outside the system's own")
         return Toolchains(self.environment, self.base)
+
+    @cached_property
+    def _overlay(self) -> Files:
+        refuse_to_show(self.environment.overlay)
+        files = self.environment.overlay_files()
+        try:
+            read_manifest(files)
+        except Refusal as refusal:  # Or it would be taken for every student's mistake.
+            raise InputError(f"in the environment's 'overlay', {refusal.reason}") from None
+        return files
 
     @property
     def languages(self) -> Mapping[str, Language]:
@@ -79,15 +90,22 @@ class BotBuilder:
         """A folder, an archive or a single file."""
         return self.build(self.receive(path, name), speaks=speaks)
 
+    def for_references(self) -> "BotBuilder":
+        """For the instructor's own bots, which keep their own files."""
+        return BotBuilder(self.tier, self.environment._replace(overlay=()), self.base)
+
     def receive(self, source: Handed, name: str | None = None) -> Submission:
         """Unpacks and tidies, and builds nothing."""
         paths = [source] if isinstance(source, Path) else list(source.values())
         refuse_to_show(paths)
-        suffixes = [s for each in self._toolchains.languages.values() for s in each.suffixes]
         usual = name or (default_name(paths[0]) if paths else "bot")
         spec = ", ".join(map(str, paths))
+        takes_overlay = not any(map(self.environment.is_reference, paths))
         with _without_verdict(spec):
-            submission = receive(source, usual, spec, suffixes, self.environment.max_size)
+            known = folders_of(self._overlay) if takes_overlay else ()
+            suffixes, size = self.environment.suffixes(), self.environment.max_size
+            submission = receive(source, usual, spec, suffixes, size, known)
+            submission = submission._replace(takes_overlay=takes_overlay)
             if name is None and submission.folder:
                 with contextlib.suppress(Refusal):  # Building it will report that.
                     own = read_manifest(kept_files(submission.folder)).name
@@ -101,26 +119,39 @@ class BotBuilder:
     def _build(
         self, submission: Submission, run: str | None, speaks: Speaks, function: str | None = None
     ) -> Bot:
-        name, spec, digest, folder, notes, failure, override = submission
-        if any(override):
-            digest = key_of(digest, tuple(override))
-        if run:
-            digest = key_of(digest, run)
-        bot = Bot(name, spec, digest, Command(()), speaks=speaks, notes=notes, failure=failure)
-        bot = bot._replace(share_rules=self.environment.share_rules)
-        if folder is None:
+        overlay = self._overlay if submission.takes_overlay else {}
+        override, digest = submission.override, submission.digest
+        for part in (overlay and digest_files(overlay), any(override) and tuple(override), run):
+            digest = key_of(digest, part) if part else digest
+        bot = Bot(
+            submission.name,
+            submission.spec,
+            digest,
+            Command(()),
+            speaks=speaks,
+            notes=submission.notes,
+            failure=submission.failure,
+            former_digest=submission.former_digest if digest == submission.digest else "",
+            share_rules=self.environment.share_rules,
+        )
+        if submission.folder is None:
             return bot
-        with _without_verdict(spec):
+        with _without_verdict(submission.spec):
             from referee.proxy.intake.building.choice import Choice
 
-            files = kept_files(folder)
+            files, notes = kept_files(submission.folder), list(bot.notes)
+            if overlay:
+                files = lay_over(files, overlay, self.environment.suffixes(), notes)
             if any(override):
-                keep(files := with_override(files, override))
+                files = with_override(files, override)
+            if overlay or any(override):
+                keep(files)
+            bot = bot._replace(notes=tuple(notes))
             try:
                 manifest = read_manifest(files)
                 bot = bot._replace(notes=(*notes, *manifest.notes))
                 template = bot._replace(source=digest_files(files), run=run, function=function)
-                return Choice(template, files, manifest, self._toolchains, self.tier).bot(())
+                return Choice(template, files, manifest, self._toolchains, self.tier).bot(overlay)
             except Refusal as refusal:
                 if any(override) and not isinstance(refusal, BuildFailed):
                     raise unusable(refusal.reason) from None
@@ -132,12 +163,8 @@ class BotBuilder:
         if sent.failure:
             return sent
         if files:
-            bot = self._build(
-                Submission(sent.name, sent.spec, sent.digest, keep(files)),
-                sent.run,
-                sent.speaks,
-                sent.function,
-            )
+            whole = Submission(sent.name, sent.spec, sent.digest, keep(files), takes_overlay=False)
+            bot = self._build(whole, sent.run, sent.speaks, sent.function)
             if bot.failure:
                 raise RefereeError(f"'{bot.name}' builds elsewhere, but not here: {bot.failure}")
             if sent.speaks == "uci":

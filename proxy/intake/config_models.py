@@ -145,3 +145,5 @@ class EnvironmentFile(_Keys):
     max_size: _Text = ""
     call: _Call = ""
     share_rules: bool | None = None
+    overlay: Annotated[tuple[str, ...], _List] = ()
+    references: Annotated[tuple[str, ...], _List] = ()

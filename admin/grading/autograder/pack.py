@@ -31,6 +31,7 @@ COURSE = "course"
 
 # In a checkout all but the first are links, which a walk does not follow.
 _PACKAGES = ("referee", "referee/admin", "referee/proxy", "referee/engine", "referee/test-cases")
+_FOR_REFEREE = ("overlay", "references")  # Keys of the environment whose files no bot opens.
 _SCRIPTS = ("setup.sh", "run_autograder")
 
 
@@ -146,10 +147,12 @@ def _environment(rubric: Rubric) -> Iterator[_Needed]:
         path = _relative(rubric, base, given)
         yield _Needed(path)
         base, given = path.parent, load_yaml(read_source(path)).data
+        given = next((v for k, v in (given or {}).items() if keyword(k) == "environment"), given)
     for key, value in (given or {}).items():
-        if keyword(key) in ("requirements", "jars", "folders") and value:
+        if keyword(key) in ("requirements", "jars", "folders", *_FOR_REFEREE) and value:
             for text in value if isinstance(value, list) else [value]:
-                yield _Needed(_relative(rubric, base, str(text).removesuffix("*.jar")), public=True)
+                path = _relative(rubric, base, str(text).removesuffix("*.jar"))
+                yield _Needed(path, public=keyword(key) not in _FOR_REFEREE)
 
 
 def _relative(rubric: Rubric, base: Path, text: str) -> Path:

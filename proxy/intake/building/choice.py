@@ -1,7 +1,6 @@
 """Settles whether a submission is a program or a function, and makes the bot."""
 
 from collections.abc import Collection
-from functools import partial
 
 from referee.proxy.bot import Bot, Tier
 from referee.proxy.intake.building.candidates import Candidate, Candidates, find_candidates
@@ -10,6 +9,7 @@ from referee.proxy.intake.building.functions import Call, found_call, named_call
 from referee.proxy.intake.building.manifest import Manifest
 from referee.proxy.intake.building.notebooks import notebooks_as_modules
 from referee.proxy.intake.building.planner import Planner, script
+from referee.proxy.intake.building.recipe import Recipe
 from referee.proxy.intake.building.selection import Selection, Trial, connections_of
 from referee.proxy.intake.building.starters import is_starter
 from referee.proxy.intake.errors import Refusal, UnclearEntryPoint
@@ -55,7 +55,7 @@ class Choice:
         # A program that fails is told its own cause, and a part of it must not stand in for it.
         if not trial.ended_quietly and (speaks(self._sources) or not call.is_meant):
             return self._program()
-        return self._function(call)
+        return self._function(call, may_not_build=trial.was_built)
 
     def _program(self) -> Bot:
         return self._selection().choose(self._candidates())
@@ -80,12 +80,16 @@ class Choice:
         cure = f"delete it, or put `call: {call}` in bot.yml"
         return [f"the unchanged starter {starters[0]} plays, and not {call.file}; {cure}"]
 
-    def _function(self, call: Call) -> Bot:
+    def _function(self, call: Call, may_not_build: bool = False) -> Bot:
+        """What has entered a contest as a program that builds must not become one that does not."""
         notes = [f"calls {call.name} in {call.file}"] if len(self._sources.code()) > 1 else []
         template = self._template._replace(function=str(call))
-        plan = partial(
-            Planner(self._sources, self._manifest, self._toolchains).for_function, *call[:2]
-        )
+
+        def plan() -> list[Recipe]:
+            planner = Planner(self._sources, self._manifest, self._toolchains)
+            recipes = planner.for_function(call.file, call.name)
+            return [*recipes, recipes[0]._replace(build=())] if may_not_build else recipes
+
         candidates = Candidates([[Candidate(call.file, plan)]], [*self._read(), *notes], False)
         return Selection(template, ("tcp",), self._toolchains, self._tier).choose(candidates)
 

@@ -42,6 +42,7 @@ class _Option(NamedTuple):
 class Trial(NamedTuple):
     bot: Bot | None  # The program that registered.
     ended_quietly: bool  # Whether the likeliest just ended, as a file of functions does.
+    was_built: bool = False
 
 
 class Selection:
@@ -75,7 +76,8 @@ class Selection:
     def trial(self, candidates: Candidates) -> Trial:
         tried: list[list[_Option]] = []
         bot = self._first_found(candidates, tried, must_start=True)
-        return Trial(bot, all(_QUIET_END in each.problem for each in tried[0]))
+        was_built = any(isinstance(each.outcome, Bot) for each in tried[0])
+        return Trial(bot, all(_QUIET_END in each.problem for each in tried[0]), was_built)
 
     def _first_found(
         self, candidates: Candidates, tried: list[list[_Option]], must_start: bool

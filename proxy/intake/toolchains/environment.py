@@ -11,7 +11,8 @@ from referee.engine.files.text import read_source
 from referee.engine.files.units import parse_duration, parse_size
 from referee.proxy.intake.cache import cache_root
 from referee.proxy.intake.toolchains.languages import Language, built_in_languages
-from referee.proxy.intake.unpacking.files import MAX_BYTES
+from referee.proxy.intake.unpacking.files import MAX_BYTES, Files
+from referee.proxy.intake.unpacking.overlay import read_overlay
 
 if TYPE_CHECKING:
     from referee.engine.files.yaml_file import KeyPath, YamlFile
@@ -29,11 +30,22 @@ class Environment(NamedTuple):
     max_size: int = MAX_BYTES  # Of a submission, unpacked.
     call: str = ""  # The function that the course has students write.
     share_rules: bool | None = None
+    overlay: tuple[Path, ...] = ()  # Files, and folders of files, to lay over every submission.
+    references: tuple[Path, ...] = ()  # Bots that are spared that.
 
     def language_table(self) -> dict[str, Language]:
         """The instructor's languages come first, and so win a suffix that two claim."""
         own = {language.name: language for language in self.languages}
         return own | built_in_languages() | own
+
+    def suffixes(self) -> list[str]:
+        return [suffix for each in self.language_table().values() for suffix in each.suffixes]
+
+    def overlay_files(self) -> Files:
+        return read_overlay(self.overlay, self.suffixes(), self.max_size) if self.overlay else {}
+
+    def is_reference(self, bot: Path) -> bool:
+        return any(bot.resolve().is_relative_to(path) for path in self.references)
 
 
 def load_environment(path: Path) -> Environment:
@@ -76,17 +88,24 @@ def read_environment(file: YamlFile, at: KeyPath, base: Path) -> Environment:
         seconds = parse_duration(keys.build_time) if keys.build_time else _BUILD_SECONDS
     with config.at(*at, "max-size"):
         max_size = parse_size(keys.max_size) if keys.max_size else MAX_BYTES
-    return Environment(
-        requirements,
-        jars,
-        folders,
-        tools,
-        tuple(languages),
-        seconds,
-        max_size,
-        keys.call,
-        keys.share_rules,
-    )
+    with config.at(*at, "references"):
+        references = tuple(_existing("references", base, t).resolve() for t in keys.references)
+    with config.at(*at, "overlay"):
+        environment = Environment(
+            requirements,
+            jars,
+            folders,
+            tools,
+            tuple(languages),
+            seconds,
+            max_size,
+            call=keys.call,
+            share_rules=keys.share_rules,
+            overlay=tuple(_existing("overlay", base, text) for text in keys.overlay),
+            references=references,
+        )
+        environment.overlay_files()  # So that a mistake is told with its line.
+    return environment
 
 
 def holds_secrets(folder: Path, *working: Path) -> bool:
@@ -102,6 +121,18 @@ def absolute_path(base: Path, text: str) -> Path:
 def _file(key: str, base: Path, text: str) -> Path:
     if not os.path.isfile(path := absolute_path(base, text)):
         raise InputError(f"'{key}' names '{excerpt(text)}', but {path} is not a file")
+    return path
+
+
+def _existing(key: str, base: Path, text: str) -> Path:
+    """A file or a folder. A file keeps its name, though it be a link."""
+    if not os.path.exists(path := absolute_path(base, text.replace("\\", "/"))):
+        raise InputError(f"'{key}' names '{excerpt(text)}', but there is no {path}")
+    if path.is_dir() and holds_secrets(path, base):
+        raise InputError(
+            f"'{key}' names {path}, which holds this file, your home or the cache of builds; "
+            "name a folder further down, or single files"
+        )
     return path
 
 

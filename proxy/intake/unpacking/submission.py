@@ -38,6 +38,8 @@ class Submission(NamedTuple):
     notes: tuple[str, ...] = ()
     failure: str | None = None  # Why there is no folder.
     override: Override = Override()
+    former_digest: str = ""  # As version 1.0 had it, where that differs.
+    takes_overlay: bool = True  # A reference bot does not.
 
     def find(self, name: str) -> Path | None:
         """The file or folder at this relative path, in any letter case."""
@@ -50,13 +52,18 @@ class Submission(NamedTuple):
 
 
 def receive(
-    handed: Handed, name: str, spec: str, suffixes: Collection[str], max_size: int
+    handed: Handed,
+    name: str,
+    spec: str,
+    suffixes: Collection[str],
+    max_size: int,
+    known_folders: Collection[str],
 ) -> Submission:
     collector = FileCollector(max_size)
     notes: list[str] = []
     try:
         _read(handed, collector)
-        files, digest = tidy(collector.finish(notes), suffixes, max_size, notes)
+        tidied = tidy(collector.finish(notes), suffixes, max_size, notes, known_folders)
     except Refusal as refusal:
         read = [hashlib.sha256(data).digest() for data in collector.files.values()]
         digest = key_of(refusal.reason, read)
@@ -64,7 +71,8 @@ def receive(
             ", which the instructor sets with `max-size`" if isinstance(refusal, TooLarge) else ""
         )
         return Submission(name, spec, digest, None, tuple(notes), refusal.reason + cure)
-    return Submission(name, spec, digest, keep(files), tuple(notes))
+    files, digest, former = tidied
+    return Submission(name, spec, digest, keep(files), tuple(notes), former_digest=former)
 
 
 def keep(files: Files) -> Path:

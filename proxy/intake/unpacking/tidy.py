@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from typing import NamedTuple
 
 from referee.engine.files.errors import excerpt
@@ -19,16 +20,42 @@ _TEXT_SUFFIXES = (".sh", ".bash", *HEADER_SUFFIXES)
 _TAKES_ANY_BYTES = re.compile(r"(?i)\.(c|cc|cpp|cxx|h|hh|hpp|sh|bash)$|(^|/)(gnu)?makefile$")
 _DECLARED_ENCODING = re.compile(rb"(.*\n)?#.{0,80}coding[:=] *(?!utf-?8)\w", re.IGNORECASE)
 
+_Stays = Callable[[str, Files, Files], bool]  # A top folder, its files and those beside it.
+
 
 class Tidied(NamedTuple):
     files: Files
     digest: str  # Of the source as text, so the same in whichever encoding it was saved.
+    former_digest: str = ""  # As version 1.0 had it, if that took off a folder which we keep.
 
 
-def tidy(files: Files, suffixes: Collection[str], max_size: int, notes: list[str]) -> Tidied:
-    """`suffixes` are those of source files. What was changed is added to `notes`."""
+def tidy(
+    files: Files, suffixes: Collection[str], max_size: int, notes: list[str], known: Collection[str]
+) -> Tidied:
+    """`suffixes` are those of source files, and `known` the folders that the course gives out.
+
+    What was changed is added to `notes`.
+    """
+    kept: list[str] = []
+
+    def stays(top: str, inner: Files, documents: Files) -> bool:
+        if is_kept := top in known or is_part_of_the_project(top, inner, documents, suffixes):
+            kept.append(top)
+        return is_kept
+
+    tidied = _tidy(files, suffixes, max_size, notes, stays)
+    if kept:
+        with suppress(Refusal):
+            former = _tidy(files, suffixes, max_size, [], lambda *folder: False)
+            return tidied._replace(former_digest=former.digest)
+    return tidied
+
+
+def _tidy(
+    files: Files, suffixes: Collection[str], max_size: int, notes: list[str], stays: _Stays
+) -> Tidied:
     for opened in range(_MAX_NESTED_ARCHIVES + 1):
-        files = _without_top_folders(files, suffixes, notes)
+        files = _without_top_folders(files, stays, notes)
         if not (name := _only_archive(files)):
             break
         if opened == _MAX_NESTED_ARCHIVES:
@@ -41,7 +68,7 @@ def tidy(files: Files, suffixes: Collection[str], max_size: int, notes: list[str
         files = _beside(inner, {path: data for path, data in files.items() if path != name})
     if not files:
         raise Refusal("the submission is empty")
-    return _with_plain_text(_without_added_txt(files, suffixes, notes), suffixes, notes)
+    return with_plain_text(_without_added_txt(files, suffixes, notes), suffixes, notes)
 
 
 def _without_added_txt(files: Files, suffixes: Collection[str], notes: list[str]) -> Files:
@@ -73,7 +100,7 @@ def _only_archive(files: Files) -> str | None:
     return name if is_archive(name) or data.startswith((b"PK\x03\x04", b"\x1f\x8b")) else None
 
 
-def _without_top_folders(files: Files, suffixes: Collection[str], notes: list[str]) -> Files:
+def _without_top_folders(files: Files, stays: _Stays, notes: list[str]) -> Files:
     removed = ""
     while True:
         documents = {p: data for p, data in files.items() if "/" not in p and is_document(p)}
@@ -82,7 +109,8 @@ def _without_top_folders(files: Files, suffixes: Collection[str], notes: list[st
         if top is None or top in files or top.lower() in ("test", "tests"):
             break
         inner = {p.partition("/")[2]: data for p, data in files.items() if p not in documents}
-        if is_part_of_the_project(top, inner, documents, suffixes):
+        is_package = "__init__.py" in inner and "__main__.py" in inner  # It needs its name.
+        if is_package or stays(top, inner, documents):
             break
         files, removed = _beside(inner, documents), f"{removed}{top}/"
     if removed:
@@ -96,7 +124,7 @@ def _beside(files: Files, documents: Files) -> Files:
     return {name: data for name, data in loose.items() if name not in folders} | files
 
 
-def _with_plain_text(files: Files, suffixes: Collection[str], notes: list[str]) -> Tidied:
+def with_plain_text(files: Files, suffixes: Collection[str], notes: list[str]) -> Tidied:
     in_utf8, usable = dict(files), dict(files)
     for path, data in files.items():
         if _is_text(path, data, suffixes):

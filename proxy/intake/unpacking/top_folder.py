@@ -20,8 +20,6 @@ def is_part_of_the_project(
     top: str, inner: Files, documents: Files, suffixes: Collection[str]
 ) -> bool:
     """`inner` are the files in the folder `top`, and `documents` lie beside it."""
-    if "__init__.py" in inner and "__main__.py" in inner:  # A package needs its name.
-        return True
     if any(map(_MARKS_THE_TOP.fullmatch, inner)):
         return False
     if any(name.lower() == "cmakelists.txt" for name in documents):

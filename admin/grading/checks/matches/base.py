@@ -91,7 +91,7 @@ class MatchCheck(Check[Options]):
         for index, spec in enumerate(self.options.against):
             try:
                 with self.course.config.at(*self.at, "against", index):
-                    bot = self.course.builder.prepare(spec)
+                    bot = self.course.builder.for_references().prepare(spec)
                     foul = None if bot.trusted else try_start(bot, self.settings, 0).result["foul"]
                     if foul:
                         raise InputError(f"the opponent {bot.name} cannot run: {foul}")
