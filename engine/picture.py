@@ -1,7 +1,7 @@
 """A position as data to draw, so that pages and terminals hold no rules."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Mark = Literal["from", "to", "hit", "path"]
 
@@ -69,3 +69,18 @@ class MoveNote(NamedTuple):
     description: str
     marks: Mapping[str, Mark] = {}  # The cells to highlight.
     clicks: Sequence[str] = ()  # The cells that a person picks, in order, to make it.
+
+    def to_json(self) -> dict[str, Any]:
+        """What a page needs in order to draw the move. It draws arrows along the clicks."""
+        return {"words": self.description, "marks": dict(self.marks), "clicks": list(self.clicks)}
+
+
+class GuidedNote(MoveNote):
+    """For a move of several steps. These are not fields, since programs may unpack a note."""
+
+    arrows: Sequence[tuple[str, str]] = ()  # From one cell to another, in place of the clicks.
+    prompts: Sequence[str] = ()  # What to ask a person before each click.
+    notation: str = ""  # Another name by which players know it, such as "Qb7".
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {"arrows": list(self.arrows)}

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from referee.engine.files.errors import InputError, RefereeError
     from referee.engine.foul import BAD_MOVE_TEXT, Foul, Kind, Rule
     from referee.engine.game import Outcome
+    from referee.engine.how_to_play import ExplainedGame
     from referee.engine.kinds import (
         ObservedState,
         RevealingState,
@@ -45,6 +46,7 @@ __all__ = [
     "Cell",
     "Census",
     "DataFile",
+    "ExplainedGame",
     "Foul",
     "InputError",
     "Kind",
@@ -84,6 +86,7 @@ _HOMES = (
     "referee.engine.game",
     "referee.engine.board",
     "referee.engine.kinds",
+    "referee.engine.how_to_play",
     "referee.engine.seeds",
     "referee.engine.plugin.data",
     "referee.api",

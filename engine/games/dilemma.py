@@ -12,6 +12,7 @@ from referee import (
     CardFace,
     CardRow,
     Census,
+    ExplainedGame,
     InputError,
     MoveNote,
     Option,
@@ -93,11 +94,20 @@ class ScoreCensus(Census):
         return self.rounds.score(side)
 
 
-class Dilemma(ScoredGame):
+class Dilemma(ScoredGame, ExplainedGame):
     name = "dilemma"
     summary = "The repeated prisoner's dilemma: cooperate or defect, for your own score."
     options = (Option("rounds", 200, "The number of rounds.", low=1, high=100_000),)
     illegal_reasons = ILLEGAL
+
+    def how_to_play(self, seats: int) -> list[str]:
+        return [
+            "In each round, both players choose at once, unseen, to cooperate or to defect.",
+            "If both cooperate, each gets 3 points. If both defect, each gets 1. If only one "
+            "defects, that one gets 5 and the other nothing.",
+            f"The last round is number {self.settings['rounds']}. The aim is a high total of "
+            "your own, more than beating the other player.",
+        ]
 
     def start(self, seats: int, seed: int, position: str | None = None) -> Rounds:
         text = "0 0 0 -" if position is None else position.strip()

@@ -8,10 +8,10 @@ from itertools import product
 
 from referee import (
     BAD_MOVE_TEXT,
-    BoardGame,
     BoardState,
     Cell,
     Census,
+    ExplainedGame,
     InputError,
     MoveNote,
     Outcome,
@@ -157,10 +157,18 @@ class DiscCensus(Census):
         return self.kills(1 - side)
 
 
-class Othello(BoardGame):
+class Othello(ExplainedGame):
     name = "othello"
     summary = "Flip the other side's discs by enclosing them; the most discs win."
     illegal_reasons = ILLEGAL
+
+    def how_to_play(self, seats: int) -> list[str]:
+        return [
+            "Black and White take turns to place a disc, Black first.",
+            "A disc must enclose a straight line of the other side's discs between itself and one "
+            "of your own. Every line that it encloses, in any direction, flips to your colour.",
+            "If you cannot place a disc, you pass. When neither side can, the most discs win.",
+        ]
 
     def start(self, seats: int, seed: int, position: str | None = None) -> Discs:
         text = START if position is None else position.strip()

@@ -12,9 +12,9 @@ from string import ascii_lowercase
 
 from referee import (
     BAD_MOVE_TEXT,
-    BoardGame,
     Cell,
     Census,
+    ExplainedGame,
     InputError,
     MoveNote,
     Option,
@@ -139,12 +139,22 @@ class ArenaCensus(Census):
         return walls | {place: Unit("cycle", seat) for seat, place in self.arena.cycles.items()}
 
 
-class Tron(BoardGame):
+class Tron(ExplainedGame):
     name = "tron"
     summary = "Light cycles move at once and leave walls; the last one riding wins."
     seats = (2, 3, 4)
     options = (Option("size", 13, "The width and height of the arena.", low=4, high=26),)
     illegal_reasons = ILLEGAL
+
+    def how_to_play(self, seats: int) -> list[str]:
+        return [
+            "Each player rides a cycle, shown by a letter. In each step all choose at once, "
+            "unseen, to go one cell up, down, left or right.",
+            "A cycle leaves a wall on every cell that it has been on.",
+            "You crash if you ride into a wall, a cycle or the edge, or onto the cell that another "
+            "cycle enters in the same step.",
+            "The last cycle riding wins. If the last ones crash together, they draw.",
+        ]
 
     def start(self, seats: int, seed: int, position: str | None = None) -> Arena:
         size = self.settings["size"]

@@ -12,6 +12,7 @@ from referee import (
     BoardState,
     Cell,
     Census,
+    ExplainedGame,
     InputError,
     MoveNote,
     Outcome,
@@ -57,6 +58,10 @@ class Tiles(BoardState):
 
     def copy(self) -> "Tiles":
         return Tiles(self.seed, list(self.tiles), self.points)
+
+    def sample(self, chance: Random) -> "Tiles":
+        """The same board with other tiles to come, for a bot that averages over chance."""
+        return Tiles(chance.getrandbits(64), list(self.tiles), self.points)
 
     def to_move(self) -> int:
         return 0
@@ -123,10 +128,19 @@ class TileCensus(Census):
         return self.state.points
 
 
-class Twenty48(SoloGame):
+class Twenty48(SoloGame, ExplainedGame):
     name = "2048"
     summary = "Slide and merge tiles, alone, for the highest score."
     illegal_reasons = ILLEGAL
+
+    def how_to_play(self, seats: int) -> list[str]:
+        return [
+            "A move slides all the tiles up, down, left or right, as far as they go. It must "
+            "change something.",
+            "Two equal tiles that meet merge into one of twice the number, which you score.",
+            "After each move, a 2 or (one time in ten) a 4 appears on an empty cell.",
+            "The game ends when no move is left. Play for the highest score.",
+        ]
 
     def start(self, seats: int, seed: int, position: str | None = None) -> Tiles:
         if position is None:

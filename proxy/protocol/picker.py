@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
-from referee.engine.picture import CardFace, MoveNote
+from referee.engine.picture import CardFace, GuidedNote, MoveNote, Picture
 from referee.proxy.protocol.message import Message
 
 
@@ -23,17 +23,16 @@ class MenuItem(NamedTuple):
     take: Callable[[], Message | None]  # Gives the message to send, or None to ask again.
     cards: Sequence[Sequence[CardFace]] = ()
     note: MoveNote | None = None
-    confirm: str = ""  # A question to ask first.
+    on_card: str = ""  # The title of the card on the table that is its button.
     box: TextBox | None = None  # Filled in before the item is taken.
 
     def to_json(self) -> dict[str, Any]:
-        shown = {"label": self.label, "cards": self.cards, "confirm": self.confirm}
+        shown = {"label": self.label, "cards": self.cards, "onCard": self.on_card}
         if self.box:
             return shown | {"box": asdict(self.box)}
-        if note := self.note:
-            shown |= {"words": note.description, "clicks": list(note.clicks)}
-            return shown | {"marks": dict(note.marks)}
-        return shown
+        if isinstance(self.note, GuidedNote):
+            shown |= {"prompts": list(self.note.prompts), "notation": self.note.notation}
+        return shown | self.note.to_json() if self.note else shown
 
 
 class Section(NamedTuple):
@@ -48,3 +47,11 @@ class Picker(ABC):
 
     @abstractmethod
     def ask(self) -> Sequence[Section]: ...
+
+    @abstractmethod
+    def resignation(self) -> Message:
+        """The message by which the person leaves the match, at any point of the turn."""
+
+    def picture(self) -> Picture | None:
+        """The position as the turn's steps so far have left it, if they have changed it."""
+        return None

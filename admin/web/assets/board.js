@@ -30,6 +30,8 @@ const TOKENS = [
 ];
 const NOBODYS = polygon(8, 40, 1 / 16);
 const BLOCK = { x: -45, y: -45, width: 90, height: 90, rx: 8 };
+const LEAST_TEXT = 11.1; // Pixels on the screen, whatever the board's scale.
+const NAMED_CELL = 34; // A cell narrower than this many pixels has no room for its name.
 const TILE_COLOURS = 12; // One for each doubling of a tile's number.
 const [OUTLINED, SOLID] = ["♔♕♖♗♘♙", "♚♛♜♝♞♟"];
 
@@ -65,7 +67,7 @@ function drawPiece({ glyph: wanted, name, side, note }, sides) {
   } else if (side === null && /^\d+$/.test(glyph)) {
     const colour = Math.max(1, Math.min(TILE_COLOURS, Math.floor(Math.log2(glyph))));
     parts.push(svg("rect", { class: `tile tile-${colour}`, ...BLOCK }));
-    parts.push(svg("text", { class: "letter", "font-size": Math.min(42, 112 / glyph.length) }, glyph));
+    parts.push(svg("text", { class: "letter", style: `--size: ${Math.min(42, 112 / glyph.length)}px` }, glyph));
   } else if (figure >= 0 && sides.length <= 2) {
     parts.push(svg("text", { class: "figure body" }, asText(SOLID[figure])));
     if (paint === "white") parts.push(svg("text", { class: "figure lines" }, OUTLINED[figure]));
@@ -75,7 +77,7 @@ function drawPiece({ glyph: wanted, name, side, note }, sides) {
     const letters = /^[●○⛀⛂]$/.test(glyph) ? "" : figure >= 0 ? SOLID[figure] : glyph.toUpperCase();
     const size = figure >= 0 ? 58 : [...letters].length > 1 ? 32 : 44;
     parts.push(svg("path", { class: "token", d: shape }));
-    parts.push(svg("text", { class: "letter", "font-size": size }, asText(letters)));
+    parts.push(svg("text", { class: "letter", style: `--size: ${size}px` }, asText(letters)));
   }
   if (note) {
     const pip = [svg("circle", { class: "pip", r: 16 }), svg("text", {}, note)];
@@ -93,6 +95,7 @@ function drawArrow(from, to) {
   const [neck, tip] = [length - 58, length - 32];
   return svg("path", {
     class: "arrow",
+    "data-cells": `${from.name} ${to.name}`,
     transform: `translate(${from.x} ${from.y}) rotate(${angle})`,
     d: `M0-6H${neck}v-11L${tip} 0L${neck} 17v-11H0z`,
   });
@@ -108,14 +111,34 @@ function drawCoordinates(cells) {
     files.set(file, x);
     ranks.set(rank, y);
   }
-  const [left, bottom] = [Math.min(...files.values()) - 72, Math.max(...ranks.values()) + 72];
+  const [left, bottom] = [Math.min(...files.values()) - 58, Math.max(...ranks.values()) + 54];
   return [
-    [...files].map(([file, x]) => svg("text", { class: "coordinate", x, y: bottom }, file)),
-    [...ranks].map(([rank, y]) => svg("text", { class: "coordinate", x: left, y }, rank)),
+    [...files].map(([file, x]) => svg("text", { class: "coordinate file", x, y: bottom }, file)),
+    [...ranks].map(([rank, y]) => svg("text", { class: "coordinate rank-name", x: left, y }, rank)),
   ];
 }
 
-// `move` has marks and clicks. `picking` has the cells that are picked and open, and `pick(name)`.
+// Pairs of cells. For a game that gives no arrows they follow the clicks, as far as the landing.
+function arrowsOf({ arrows, clicks = [], marks = {} }) {
+  if (arrows) return arrows;
+  const end = clicks.findIndex((name, step) => step && marks[name] === "to");
+  // A piece that lands flies over what it hits on the way.
+  const stops = end > 0 ? clicks.slice(0, end + 1).filter((name, step) => !step || marks[name] !== "hit") : clicks;
+  return stops.slice(1).map((to, step) => [stops[step], to]);
+}
+
+// Text in an SVG shrinks with it. Each board is told, as --least, how large its text must be drawn.
+const boardSizes = new ResizeObserver((entries) => {
+  for (const { target: board } of entries) {
+    if (!board.isConnected) boardSizes.unobserve(board);
+    const scale = board.getScreenCTM()?.a;
+    if (!scale) continue;
+    board.style.setProperty("--least", `${LEAST_TEXT / scale}px`);
+    board.classList.toggle("tiny", scale * 100 < NAMED_CELL);
+  }
+});
+
+// `move` is a MoveNote. `picking` has the cells that are picked and open, and `pick(name)`.
 function drawBoard(picture, sides, move, flipped, picking) {
   const scale = flipped && !picture.upright ? -100 : 100;
   const cells = picture.cells.map((cell) => ({ ...cell, x: cell.x * scale, y: cell.y * scale }));
@@ -135,33 +158,43 @@ function drawBoard(picture, sides, move, flipped, picking) {
     const piece = held.get(name);
     const words = piece ? `${name}: ${[sides[piece.side], piece.name, piece.note].filter(Boolean).join(" ")}` : name;
     const open = picking?.open.has(name) ? " open" : "";
+    const press = (event) => {
+      if (!["Enter", " "].includes(event.key) || event.repeat) return;
+      event.preventDefault();
+      event.stopPropagation();
+      picking.pick(name);
+    };
     const attributes = {
       class: `cell shade-${Math.round((shade * 2) / darkest)}${open}`,
       d: OUTLINES[shape],
       "data-cell": name,
       click: picking && (() => picking.pick(name)),
+      ...(open && { tabindex: 0, role: "button", keydown: press }),
     };
     return at(name, svg("path", attributes, svg("title", {}, words)));
   });
-  const labels = drawCoordinates(cells) ??
-    cells.map(({ name }) => !held.has(name) && at(name, svg("text", { class: "cell-name", y: 30 }, name)));
-  const route = (move.clicks ?? []).map((name) => named.get(name)).filter(Boolean);
-  const end = route.findIndex((cell, step) => step && move.marks?.[cell.name] === "to");
-  // A piece that lands flies over what it hits on the way.
-  const stops = end > 0 ? route.slice(0, end + 1).filter((cell, step) => !step || move.marks[cell.name] !== "hit") : route;
-  const arrows = stops.slice(1).map((to, step) => to !== stops[step] && drawArrow(stops[step], to));
+  const coordinates = drawCoordinates(cells);
+  const labels = coordinates ??
+    cells.map(({ name }) => !held.has(name) && at(name, svg("text", { class: "cell-name", y: 24 }, name)));
+  const arrows = arrowsOf(move).map(([from, to]) =>
+    from !== to && named.has(from) && named.has(to) && drawArrow(named.get(from), named.get(to)));
   const burst = () => svg("g", { transform: "translate(-28 -28)", "pointer-events": "none" },
     svg("circle", { class: "burst", r: 15 }), svg("path", { d: "M-6-6L6 6M6-6L-6 6" }));
   const hint = (name) => at(name, svg("circle", held.has(name) ? { class: "hint ring", r: 45 } : { class: "hint", r: 13 }));
 
   const extent = (key) => {
     const values = cells.map((cell) => cell[key]);
-    return [Math.min(...values) - 90, Math.max(...values) - Math.min(...values) + 180];
+    return [Math.min(...values) - 62, Math.max(...values) - Math.min(...values) + 124];
   };
   const [[left, width], [top, height]] = [extent("x"), extent("y")];
-  return svg(
+  const board = svg(
     "svg",
-    { class: "board", viewBox: `${left} ${top + 28} ${width} ${height - 28}`, role: "img", "aria-label": `The board. ${picture.caption}` },
+    {
+      class: coordinates ? "board lettered" : "board",
+      viewBox: `${left} ${top} ${width} ${height}`,
+      role: picking ? "group" : "img",
+      "aria-label": `The board. ${picture.caption}`,
+    },
     ground,
     marks.map(([name, mark]) => outline(name, `mark ${mark}`)),
     picking?.picked.map((name) => outline(name, "mark picked")),
@@ -171,4 +204,6 @@ function drawBoard(picture, sides, move, flipped, picking) {
     marks.map(([name, mark]) => mark === "hit" && at(name, burst())),
     [...(picking?.open ?? [])].map(hint),
   );
+  boardSizes.observe(board);
+  return board;
 }

@@ -19,6 +19,7 @@ from referee.proxy.protocol.rules import TIMEOUT
 _WAKE = 0.25  # Windows delivers Ctrl-C only between waits.
 _LONG_POLL = 20.0
 _FAREWELL = 5.0
+_RESULT_KEPT = 120.0  # From the start, for a link that was not opened before the match ended.
 _ARRIVAL = 600.0  # For opening the link, before which the person's clock does not run.
 
 
@@ -40,18 +41,21 @@ class HumanPlayer(Player):
         self._prompt = 0  # Numbers the questions, so that a click meant for an old one is refused.
         self._chosen: MenuItem | None = None
         self._ending: Json | None = None
-        self._seen = self._told_ending = False
+        self._table: int | None = None  # The picture in the middle of the person's turn.
+        self._seen = self._told_ending = self._resigning = False
 
     def sit(self, match: Match, seat: int) -> Observer:
         """Gives the observer through which the person follows the match."""
         with self._changed:
             self._seat, self._replay = seat, (replay := Replay(match, seat))
+            self._sat = time.monotonic()
 
         def observe(event: Event) -> None:
             with self._changed:
                 frames = len(replay.frames)
                 replay.observe(event)
                 if len(replay.frames) > frames:
+                    self._table = None
                     self._tell()
             if isinstance(event, Asking) and seat in event.seats:
                 self._picker = match.session.picker(seat)
@@ -64,7 +68,7 @@ class HumanPlayer(Player):
             return make_message("REGISTER", name="human", legal="false")
         if self._picker is None or self._picker.finished:
             return make_message("TRUE")
-        while (message := self._choose(self._picker.ask()).take()) is None:
+        while (message := self._choose(self._picker)) is None:
             pass
         return message
 
@@ -80,11 +84,28 @@ class HumanPlayer(Player):
         return Timing(spent, 0.0)
 
     def finish(self, log: Log) -> None:
-        """Stays until a browser that has been following has the result."""
         with self._changed:
             self._ending = ending(log)
             self._tell()
-            self._changed.wait_for(lambda: self._told_ending or not self._seen, _FAREWELL)
+
+    def seconds_to_come(self) -> float:
+        """How much longer the result is kept for a person who has not opened the link."""
+        return 0.0 if self._seen else max(0.0, self._sat + _RESULT_KEPT - time.monotonic())
+
+    def wait_until_told(self, seconds_to_come: float = 0.0) -> None:
+        """Stays until a browser has the result, if one is following or may yet come."""
+        started = time.monotonic()
+        with self._changed:
+            while not self._told_ending:
+                if time.monotonic() - started >= seconds_to_come + _FAREWELL * self._seen:
+                    return
+                self._changed.wait(_WAKE)
+
+    def resign(self) -> None:
+        """At once in the person's turn, and otherwise when it comes."""
+        with self._changed:
+            self._resigning = True
+            self._tell()
 
     def news(self, version: int, things: int, frames: int) -> Json:
         """Waits for something later than `version`, and gives what the browser lacks."""
@@ -100,6 +121,8 @@ class HumanPlayer(Player):
                 "things": self._replay.interner.things[things:],
                 "frames": self._replay.frames[frames:],
                 "prompt": self._prompt_json(),
+                "table": self._table,
+                "resigning": self._resigning,
                 "ending": self._ending,
             }
 
@@ -117,21 +140,25 @@ class HumanPlayer(Player):
             self._chosen, self._sections = offered[choice], ()
             if self._chosen.box:
                 self._chosen.box.text = text
-            self._changed.notify_all()
+            self._tell()
             return True
 
-    def _choose(self, sections: Sequence[Section]) -> MenuItem:
+    def _choose(self, picker: Picker) -> Message | None:
+        """None after a step of the turn that sends nothing."""
+        sections, picture = picker.ask(), picker.picture()
         with self._changed:
+            assert self._replay
+            self._table = self._replay.interner.picture(picture) if picture else None
             self._sections = [section for section in sections if section.choices]
             self._chosen = None
             self._prompt += 1
             self._tell()
-            while not self._changed.wait_for(lambda: self._chosen, _WAKE):
+            while not self._changed.wait_for(lambda: self._chosen or self._resigning, _WAKE):
                 if self._seconds_left() <= (0 if self._seen else -_ARRIVAL):
                     self._sections = ()
                     raise TIMEOUT.broken(f"Your time, {self._clock}, ran out.")
-            assert self._chosen
-            return self._chosen
+            chosen, self._sections = self._chosen, ()
+        return chosen.take() if chosen else picker.resignation()
 
     def _prompt_json(self) -> Json | None:
         if not self._sections:

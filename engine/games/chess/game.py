@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeGuard
 
-from referee.engine.board import BoardGame
 from referee.engine.books import Entry, entries_in, line_entries
 from referee.engine.census import Vocabulary
 from referee.engine.files.errors import InputError, excerpt, suggest
@@ -19,6 +18,7 @@ from referee.engine.games.chess.variant_file import document
 from referee.engine.games.chess.variant_file.compiler import KEYS, read_variant
 from referee.engine.games.chess.variant_file.options import CLOCKS, declared_options, with_settings
 from referee.engine.games.chess.variant_file.shuffle import read_shuffle, shuffled
+from referee.engine.how_to_play import ExplainedGame
 from referee.engine.options import read_options
 from referee.engine.revisions import as_in_revision
 
@@ -27,7 +27,7 @@ STANDARD = "chess"  # The variant that needs no name.
 USUAL_START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 
 
-class Chess(BoardGame):
+class Chess(ExplainedGame):
     name = "chess"
     summary = "Standard chess, by the FIDE moves."
     has_variants = True
@@ -116,6 +116,11 @@ class Chess(BoardGame):
                 if case.get("sides").given:
                     raise InputError(f"{error.message}; add -o {option.name}={seats}") from None
             raise
+
+    def how_to_play(self, seats: int) -> list[str]:
+        from referee.engine.games.chess.explain.how_to_play import variant_rules
+
+        return [self.summary, *variant_rules(self._variant, self.settings["max-plies"])]
 
     def rule_text(self) -> str:
         return self._source.text

@@ -1,9 +1,10 @@
 """Hexwar's options, and the start of a match."""
 
-from referee.engine.board import BoardGame
 from referee.engine.census import Vocabulary
 from referee.engine.files.errors import InputError
 from referee.engine.game import GameSpec
+from referee.engine.games.hexwar.explain.drawing import with_side_names
+from referee.engine.games.hexwar.explain.how_to_play import hexwar_rules
 from referee.engine.games.hexwar.explain.illegal import ILLEGAL_REASONS
 from referee.engine.games.hexwar.grid import ATTACK_PHASE, NAMES
 from referee.engine.games.hexwar.movegen.compiler import Ruleset
@@ -12,6 +13,7 @@ from referee.engine.games.hexwar.pieces import CASTLE, EMPTY, Board, mirrored
 from referee.engine.games.hexwar.rule_file.rule_codes import DEFAULT_SET, choose_rules
 from referee.engine.games.hexwar.rule_file.rulebook import built_in_rulebook, read_rulebook
 from referee.engine.games.hexwar.state import HexwarState, SharedRules
+from referee.engine.how_to_play import ExplainedGame, reason_in_words
 from referee.engine.options import Option
 
 _STANDARD = "standard"
@@ -21,7 +23,7 @@ _STANDARD_SETUP = (
 )
 
 
-class Hexwar(BoardGame):
+class Hexwar(ExplainedGame):
     name = "hexwar"
     summary = "A war game on hexagons whose rules are a YAML file, after Honey War."
     file_option = "file"
@@ -37,7 +39,7 @@ class Hexwar(BoardGame):
         super().__init__(spec)
         book = read_rulebook(self.spec.rules) if self.spec.rules else built_in_rulebook()
         self.warnings = book.warnings
-        on = choose_rules(self.settings["rules"], book.rules, book.sets)
+        self._on = on = choose_rules(self.settings["rules"], book.rules, book.sets)
         self._rules = SharedRules(Ruleset(book, on), self.settings["turn-limit"])
         if self.settings["setup"] != _STANDARD:
             self._opening()  # A file without the standard pieces is fine until they are needed.
@@ -46,6 +48,9 @@ class Hexwar(BoardGame):
         if position is None:
             return HexwarState(self._rules, Position(self._opening(), 0, ATTACK_PHASE, 1))
         return HexwarState(self._rules, read_position(position, self._rules.contents))
+
+    def how_to_play(self, seats: int) -> list[str]:
+        return hexwar_rules(self._rules.ruleset, self._on, self._rules.turn_limit)
 
     def rule_text(self) -> str:
         return self._rules.book.source.text
@@ -67,3 +72,8 @@ class Hexwar(BoardGame):
         if any(castles.isdisjoint(board) for castles in self._rules.castles):
             raise InputError(f"in {where}, each side needs a {contents.kinds[CASTLE].name} (C)")
         return board
+
+
+@reason_in_words.register
+def _hexwar_reason(game: Hexwar, reason: str) -> str:
+    return with_side_names(reason)

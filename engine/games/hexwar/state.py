@@ -105,7 +105,7 @@ class HexwarState(BoardState):
     def picture(self, seat: int | None = None) -> Picture:
         picture = drawing.picture(self._position(), self._rules.contents, self._rules.legend)
         if outcome := self.outcome():
-            return picture._replace(caption=f"Game over: {outcome.reason}")
+            return picture._replace(caption=f"Game over: {drawing.with_side_names(outcome.reason)}")
         return picture
 
     def census(self) -> Census:

@@ -7,6 +7,7 @@ from referee.engine.files.errors import printable
 from referee.engine.foul import ILLEGAL_MOVE
 from referee.engine.game import GameSpec
 from referee.engine.games.openspiel.catalogue import FAMILY, is_hidden, playable_type, summary
+from referee.engine.games.openspiel.how_to_play import openspiel_facts
 from referee.engine.games.openspiel.library import Parameters, load
 from referee.engine.games.openspiel.parameters import (
     check_not_refused,
@@ -18,6 +19,7 @@ from referee.engine.games.openspiel.parameters import (
 )
 from referee.engine.games.openspiel.state import HiddenState, OpenSpielState, sides_of
 from referee.engine.games.openspiel.trial import try_parameters
+from referee.engine.how_to_play import ExplainedGame
 from referee.engine.kinds import Measure, ScoredGame
 from referee.engine.options import Option
 
@@ -30,7 +32,7 @@ _MEASURES: dict[str, Measure] = {
 }
 
 
-class OpenSpiel(ScoredGame):
+class OpenSpiel(ScoredGame, ExplainedGame):
     name = FAMILY
     summary = f"Over 100 games, as {FAMILY}/NAME. `referee games {FAMILY}` lists them."
     has_variants = True
@@ -63,6 +65,9 @@ class OpenSpiel(ScoredGame):
 
     def sides(self, seats: int) -> Sequence[int]:
         return sides_of(self._kind.short_name, seats)
+
+    def how_to_play(self, seats: int) -> list[str]:
+        return list(openspiel_facts(self._game_for(seats)))
 
     def lowest_score(self, seats: int) -> float:
         return float(self._game_for(seats).min_utility())

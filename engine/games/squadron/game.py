@@ -9,9 +9,11 @@ from referee.engine.game import Game, GameSpec
 from referee.engine.games.squadron import checks
 from referee.engine.games.squadron.battle import HAND_SIZE
 from referee.engine.games.squadron.deck_file import default_source, read_deck
+from referee.engine.games.squadron.how_to_play import squadron_rules
 from referee.engine.games.squadron.mutants import MUTANTS
 from referee.engine.games.squadron.position import read_into
 from referee.engine.games.squadron.war import VOCABULARY, War
+from referee.engine.how_to_play import own_explanation
 from referee.engine.options import Option
 
 
@@ -59,3 +61,8 @@ class Squadron(Game):
 
     def faults(self) -> Sequence[Mutant]:
         return [*super().faults(), *MUTANTS]
+
+
+@own_explanation.register
+def _squadron_explanation(game: Squadron, seats: int) -> list[str]:
+    return squadron_rules(game.settings)

@@ -8,7 +8,7 @@ from referee.engine.files.units import TimeControl
 from referee.engine.files.xml_file import Node
 from referee.engine.foul import Rule
 from referee.engine.game import Game, GameSpec, State
-from referee.engine.picture import MoveNote
+from referee.engine.picture import MoveNote, Picture
 from referee.engine.seeds import Choose
 from referee.proxy.protocol.exchange import Exchange, Grammar, Registration
 from referee.proxy.protocol.framing import parse_message
@@ -72,6 +72,10 @@ class Session(ABC):
     def view(self, seat: int) -> str:
         """The position in text as this seat may see it, for a game without a picture."""
         return ""
+
+    def scored_picture(self, viewer: int | None) -> Picture | None:
+        """If the latest step ended a part of the game, the table as it was scored."""
+        return None
 
     def explainer(self) -> Callable[[int, str], MoveNote] | None:
         """Explains a seat's coming turn from its words, even once it has been played."""

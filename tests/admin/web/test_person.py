@@ -48,6 +48,7 @@ def seated(name, bots=({},), options=None, clock="60s", **settings):
     def play():
         log = match.run([observe])
         person.finish(log)
+        person.wait_until_told()
         return log
 
     with ThreadPoolExecutor(1) as pool:
@@ -103,7 +104,7 @@ def test_a_person_can_go_out_with_no_card_to_return():
 def test_a_board_offers_exactly_the_legal_moves(game, options):
     with seated(game, options=options) as (person, match, log):
         for prompt in prompts(person):
-            *moves, _ = offers(prompt)
+            moves = offers(prompt)
             assert [label for label, _ in moves] == list(match.state.moves())
             assert person.answer(*moves[-1][1])
     assert log.result().result.turns > 3 and not log.result().cases
@@ -154,9 +155,11 @@ def test_only_the_link_moves_and_only_among_the_choices():
         assert choose(link, number, 1, 0, Host="elsewhere.example") == 403
         for slip in ((number - 1, 0, 0), (number, 0, 20), (number, -1, 0), (number, "x", "")):
             assert choose(link, *slip) is False
-        assert choose(link, number, 1, 0) is True
-        assert choose(link, number, 1, 0) is False
-        assert list(waiting) == []
+        assert choose(link, number, 0, 0) is True
+        assert choose(link, number, 0, 0) is False
+        assert fetch(f"{top}/seat/guess/resign", b"")[0] == 404
+        assert fetch(f"{link}resign", b"")[0] == 200
+        list(waiting)
     assert log.result().result.reason == "seat 0 resigned"
 
 

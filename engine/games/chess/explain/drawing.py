@@ -1,6 +1,7 @@
 """A position as a picture, and a move as words and marked cells."""
 
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from referee.engine.game import Outcome
@@ -10,7 +11,8 @@ from referee.engine.games.chess.model.men import Man, with_article
 from referee.engine.games.chess.model.position import Move, Position
 from referee.engine.games.chess.model.variant import Variant
 from referee.engine.games.chess.movegen.attacks import gives_check, in_check
-from referee.engine.picture import Cell, LegendEntry, Mark, MoveNote, Picture, Piece
+from referee.engine.games.chess.notation import san
+from referee.engine.picture import Cell, GuidedNote, LegendEntry, Mark, MoveNote, Picture, Piece
 
 _CellShape = Literal["square", "hex", "hex-pointy"]
 _SHAPES: dict[str, _CellShape] = {"square": "square", "hex": "hex", "star": "hex-pointy"}
@@ -40,16 +42,25 @@ def explain(position: Position, move: Move) -> MoveNote:
     marks |= {names[move.landing]: "to", names[move.origin]: "from"}
     marks |= {names[at]: "hit" for at in squares_of(move.victims)}
     clicks = [names[at] for at in (move.origin, *move.stops, move.target)]
+    arrows = list(pairwise(clicks))
+    if move.rook:  # The clicks may go from the king to the rook.
+        castled = (move.origin, move.landing), move.rook
+        arrows = [(names[start], names[end]) for start, end in castled if start != end]
+    prompts = ["Pick a piece", *["Pick where it goes"] * (len(clicks) - 1)]
     words = _deed(position, move)
     if move.becomes:
         words += f" and becomes {with_article(variant.men[move.becomes].kind.name)}"
     if move.shared is not None:
-        words += f"; the {variant.men[variant.turn.shared].kind.name} goes to {names[move.shared]}"
-        marks[names[move.shared]] = "to"
+        shared = variant.men[variant.turn.shared].kind.name
+        words += f"; the {shared} goes to {names[move.shared]}"
+        marks.setdefault(names[move.shared], "to")
+        prompts.append(f"Now pick a square for the {shared}")
         clicks.append(names[move.shared])
     if gives_check(position.moved(move), position.side):
         words += ", check"
-    return MoveNote(words, marks, clicks)
+    note = GuidedNote(words, marks, clicks)
+    note.arrows, note.prompts, note.notation = arrows, prompts, san(position, move)
+    return note
 
 
 def _deed(position: Position, move: Move) -> str:

@@ -6,7 +6,7 @@ from referee.engine.games.hexwar.pieces import Board, Holding
 from referee.engine.games.hexwar.rule_file import vectors
 from referee.engine.games.hexwar.rule_file.formats import CellPattern, Format, Placeholder
 from referee.engine.games.hexwar.rule_file.rulebook import Rulebook
-from referee.engine.picture import Mark, MoveNote
+from referee.engine.picture import GuidedNote, Mark, MoveNote
 
 _LAST_RESORT: Format = ("Act with ", Placeholder("P", "O"))
 
@@ -15,7 +15,16 @@ def explain(book: Rulebook, board: Board, path: Path) -> MoveNote:
     """`board` is as it was before the move."""
     clicks = [path.origin, *(cell for cell, use in path.uses if use != vectors.SHOW)]
     description = _fill(_format(book, board, path), book, board, path, path.origin)
-    return MoveNote(description, _marks(path), [NAMES[cell] for cell in clicks])
+    note = GuidedNote(description, _marks(path), [NAMES[cell] for cell in clicks])
+    note.prompts = ["Pick a piece", *(_prompt(use) for _, use in path.uses if use != vectors.SHOW)]
+    # A piece that lands flies over what it hits on the way. One that does not points at it.
+    ends = [cell for cell, use in path.uses if vectors.lands(use)] or clicks[1:]
+    note.arrows = [(NAMES[path.origin], NAMES[cell]) for cell in ends]
+    return note
+
+
+def _prompt(use: str) -> str:
+    return "Pick where it lands" if vectors.lands(use) else "Pick what it attacks"
 
 
 def _format(book: Rulebook, board: Board, path: Path) -> Format:
@@ -57,12 +66,8 @@ def _fill(parts: Format, book: Rulebook, board: Board, path: Path, subject: int)
 
 
 def _marks(path: Path) -> dict[str, Mark]:
-    marks: dict[str, Mark] = {}
-    origin_use = path.action.vector.origin_use
-    if origin_use in vectors.HITS:
-        marks[NAMES[path.origin]] = "hit"
-    elif origin_use.startswith((vectors.LAND, vectors.SHOW)) and origin_use != vectors.CLEAR:
-        marks[NAMES[path.origin]] = "from"
+    is_hit = path.action.vector.origin_use in vectors.HITS
+    marks: dict[str, Mark] = {NAMES[path.origin]: "hit" if is_hit else "from"}
     for cell, use in path.uses:
         if use == vectors.SHOW:
             marks.setdefault(NAMES[cell], "path")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from referee.engine.games.hexwar.grid import CELLS, NAMES, PHASE_NAMES, PLACES, SIDE_NAMES
+from referee.engine.games.hexwar.grid import CELLS, NAMES, PLACES, SIDE_NAMES
 from referee.engine.games.hexwar.movegen.compiler import Ruleset
 from referee.engine.games.hexwar.notation import Position
 from referee.engine.games.hexwar.pieces import CASTLE, EMPTY, TOWER, Contents, PieceType
@@ -11,6 +11,8 @@ from referee.engine.games.hexwar.rule_file import vectors
 from referee.engine.games.hexwar.rule_file.vectors import CellTest, Vector
 from referee.engine.picture import Cell, LegendEntry, Picture, Piece
 
+_SIDES = ("White", "Black")
+_PHASES = ("first action (phase M): a move", "second action (phase A): a move or an attack")
 _WAYS = ("forward", "forward-right", "back-right", "back", "back-left", "forward-left")
 _GROUPS_OF_WAYS = {
     frozenset(range(6)): "any way",
@@ -27,8 +29,14 @@ def picture(position: Position, contents: Contents, legend: Sequence[LegendEntry
         for cell, held in enumerate(board)
         if held != EMPTY
     ]
-    caption = f"Turn {turn}, phase {PHASE_NAMES[phase]}, {SIDE_NAMES[side]} to act"
-    return Picture(_cells(), pieces, caption=caption, side_names=SIDE_NAMES, legend=legend)
+    caption = f"{_SIDES[side]}'s turn {turn}, {_PHASES[phase]}"
+    return Picture(_cells(), pieces, caption=caption, side_names=_SIDES, legend=legend)
+
+
+def with_side_names(reason: str) -> str:
+    """A result names the loser by its letter, which programs may rely on."""
+    letter, has_no, castle = reason.partition(" has no ")
+    return _SIDES[SIDE_NAMES.index(letter)] + has_no + castle if letter in SIDE_NAMES else reason
 
 
 @cache
@@ -87,7 +95,7 @@ def _cell_words(cell: CellTest, contents: Contents) -> str:
         words = f"{_VERBS.get(cell.use, 'over')} {what}"
     if len(cell.places) < len(CELLS):
         first, last = NAMES[min(cell.places)], NAMES[max(cell.places)]
-        words += f" ({first} for w)" if first == last else f" ({first} to {last} for w)"
+        words += f" ({first} for White)" if first == last else f" ({first} to {last} for White)"
     return words + " any number of times" * cell.repeats
 
 

@@ -39,12 +39,12 @@ class BoardPicker(Picker):
             self._box = TextBox(example)
 
     def ask(self) -> Sequence[Section]:
-        resign = MenuItem("Resign", partial(self._say, "RESIGN"), confirm="Resign this match?")
         if self._moves:
-            return Section("Legal moves", self._moves), Section("", [resign])
-        return Section("Your move", [MenuItem("Play", self._typed, box=self._box)]), Section(
-            "", [resign]
-        )
+            return [Section("Legal moves", self._moves)]
+        return [Section("Your move", [MenuItem("Play", self._typed, box=self._box)])]
+
+    def resignation(self) -> Message:
+        return self._say("RESIGN")
 
     def _typed(self) -> Message | None:
         """A slip of the hand is no foul: the person is told, and asked again."""

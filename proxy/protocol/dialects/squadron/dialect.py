@@ -1,6 +1,7 @@
 """Squadron Scramble as a match, and the parts of its dialect put together."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import ClassVar, NamedTuple
 
 from referee.engine.files.units import TimeControl
@@ -9,8 +10,10 @@ from referee.engine.game import Game
 from referee.engine.games.squadron.cards import Aircraft, Card, aircraft_of
 from referee.engine.games.squadron.edge_cases import edge_case_situation
 from referee.engine.games.squadron.game import Squadron
+from referee.engine.games.squadron.picture import draw_scored_battle
 from referee.engine.games.squadron.plays import Played
 from referee.engine.games.squadron.war import War
+from referee.engine.picture import Picture
 from referee.engine.seeds import Choose
 from referee.proxy.protocol.dialects.base import CaseBody, Dialect, Session
 from referee.proxy.protocol.dialects.squadron.cases import RESULT_COUNT, read_case
@@ -61,6 +64,7 @@ class SquadronPly(NamedTuple):
 
 class SquadronSession(Session):
     state: War
+    _draw_scored: Callable[[int | None], Picture] | None = None
 
     def __init__(self, wire: Wire, war: War) -> None:
         self._wire, self.state = wire, war
@@ -72,11 +76,18 @@ class SquadronSession(Session):
     def commit(self, turns: Sequence[Exchange]) -> Sequence[SquadronPly]:
         (turn,) = turns
         assert isinstance(turn, SquadronTurn)
-        report = self.state.apply(turn.played)
+        war, battle, number = self.state, self.state.battle, self.state.number
+        report, self._draw_scored = war.apply(turn.played), None
+        if report.points is not None:
+            playing = tuple(war.playing)
+            self._draw_scored = partial(draw_scored_battle, battle, number, playing, war.settings)
         due: list[Exchange] = [self._wire.inform(seat, lost) for seat, lost in report.losses]
         self._due = due if report.points is None else due + self._hands()
         scores = tuple(self.state.scores)
         return [SquadronPly(self._wire.codec, turn.seat, turn.played, report.points, scores)]
+
+    def scored_picture(self, viewer: int | None) -> Picture | None:
+        return self._draw_scored(viewer) if self._draw_scored else None
 
     def picker(self, seat: int) -> Picker:
         from referee.proxy.protocol.dialects.squadron.picker import SquadronPicker

@@ -1,16 +1,20 @@
 """A person's turn of Squadron Scramble. Each choice is tried on the engine before it is offered."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from referee.engine.files.xml_file import Node
 from referee.engine.foul import Foul
 from referee.engine.games.squadron.cards import SQUADRON_SIZE, Card, Squadron, without
-from referee.engine.games.squadron.picture import faces
-from referee.engine.games.squadron.plays import Attack, Draw, Finish, Swap
+from referee.engine.games.squadron.picture import draw_battle, faces
+from referee.engine.games.squadron.plays import Attack, Draw, Finish, Played, Swap
 from referee.engine.games.squadron.turn import Turn
 from referee.engine.games.squadron.war import War
+from referee.engine.picture import Picture
 from referee.proxy.protocol.dialects.squadron.codec import FROM_DECK, FROM_STACK, codec_for
+from referee.proxy.protocol.dialects.squadron.turn import PERSON_RESIGNS
+from referee.proxy.protocol.framing import parse_message
 from referee.proxy.protocol.message import Message, make_message
 from referee.proxy.protocol.picker import MenuItem, Picker, Section
 
@@ -19,6 +23,7 @@ _NOTHING = Finish(False, None)
 
 class SquadronPicker(Picker):
     def __init__(self, war: War) -> None:
+        self._war = war
         self._situation, self._codec = war.battle.situation(), codec_for(war.deck)
         self._exchanging = war.settings["exchange"]
         self._hand = list(self._situation.hand or ())
@@ -32,25 +37,43 @@ class SquadronPicker(Picker):
             return self._draws()
         left = sorted(without(self._hand, self._plan.cards()), key=repr)
         squadrons = list(_squadrons(left))
-        drawn = self._drawn[0] if len(self._drawn) == 1 else f"{len(self._drawn)} cards"
         return (
-            Section(f"You drew {drawn}. Your plan so far", list(self._planned())),
+            Section("Until your turn ends, you can still", list(self._planned())),
             Section("Exchange for a wild (this cannot be undone)", list(self._exchanges(left))),
             Section("Lay down a squadron", list(self._lays(squadrons))),
             Section("Attack", list(self._attacks(squadrons))),
-            *self._endings(left, f"You drew {drawn}. " * (self._plan == _NOTHING)),
+            self._ending(left),
         )
+
+    def resignation(self) -> Message:
+        self.finished = True
+        return parse_message(PERSON_RESIGNS)
+
+    def picture(self) -> Picture | None:
+        if self._draw is None:
+            return None
+        war, now = self._war, self._war.battle
+        battle = replace(
+            now,
+            hands=list(map(list, now.hands)),
+            deck=list(now.deck),
+            stack=list(now.stack),
+            table=[replace(placed) for placed in now.table],
+        )
+        played = self._played(self._plan)
+        battle.apply(played._replace(finish=played.finish._replace(returned=None)))
+        return draw_battle(battle, war.number, war.playing, now.to_move)
 
     def _draws(self) -> Sequence[Section]:
         stack = self._situation.stack
         from_deck = MenuItem("Draw from the deck", partial(self._take, None))
         from_stack = [
-            MenuItem(f"Take {count}", partial(self._take, count), [faces([card])])
+            MenuItem(f"Take {count}", partial(self._take, count), on_card=repr(card))
             for count, card in enumerate(stack, 1)
         ]
         return (
             Section("Draw one card unseen", [from_deck] if self._situation.deck_top else []),
-            Section("Or take from the stack, down to a card", from_stack),
+            Section("Or pick a card of the stack, to take it and all above it", from_stack),
         )
 
     def _take(self, count: int | None) -> Message:
@@ -104,18 +127,21 @@ class SquadronPicker(Picker):
     def _adopt(self, plan: Finish) -> None:
         self._plan = plan
 
-    def _endings(self, left: Sequence[Card], news: str) -> Iterator[Section]:
+    def _ending(self, left: Sequence[Card]) -> Section:
         if not left:
             go_out = MenuItem("Go out", partial(self._end, self._finished(self._plan, None)))
-            yield Section("Your hand is empty, which ends the battle", [go_out])
+            return Section("Your hand is empty, which ends the battle", [go_out])
         choices = [
             MenuItem(
-                "Return", partial(self._end, self._finished(self._plan, card)), [faces([card])]
+                "Return", partial(self._end, self._finished(self._plan, card)), on_card=repr(card)
             )
             for card in left
         ]
-        what = "your last card, which ends the battle" if len(left) == 1 else "a card to the stack"
-        yield Section(f"{news}To end your turn, return {what}", choices)
+        drawn = self._drawn[0] if len(self._drawn) == 1 else f"{len(self._drawn)} cards"
+        ending = "To end your turn, pick the card of your hand that you return to the stack"
+        if len(left) == 1:
+            ending = "Pick your last card to return it and go out, which ends the battle"
+        return Section(f"You drew {drawn}. {ending}", choices)
 
     def _end(self, finish: Finish) -> Message:
         self._turn().finish(finish)
@@ -128,12 +154,16 @@ class SquadronPicker(Picker):
         return finish._replace(ends_battle=not without(self._hand, finish.cards()))
 
     def _can_finish(self, plan: Finish) -> bool:
-        left = without(self._hand, plan.cards())
         try:
-            self._turn().finish(self._finished(plan, left[0] if left else None))
+            self._played(plan)
         except Foul:
             return False
         return True
+
+    def _played(self, plan: Finish) -> Played:
+        """The turn if it ended with this plan, and any card were returned."""
+        left = without(self._hand, plan.cards())
+        return self._turn().finish(self._finished(plan, left[0] if left else None))
 
     def _turn(self) -> Turn:
         """The engine's turn, as far as it has been played."""

@@ -11,12 +11,14 @@ from referee.engine.games.squadron.plays import Draw, Finish, Played, Situation,
 from referee.engine.games.squadron.turn import Turn
 from referee.proxy.protocol.dialects.squadron.codec import UNKNOWN_CARD, Codec, Squadrons, codec_for
 from referee.proxy.protocol.exchange import COMMON_GRAMMAR, TURN, Exchange, Notice, out_of_order
-from referee.proxy.protocol.message import FALSE, TRUE, element
+from referee.proxy.protocol.message import FALSE, TRUE, Message, element
 from referee.proxy.protocol.outbound import Assent, Outbound
 
 MOMENTS = HAND, INFORM = "hand", "inform"
 HAND_REFUSED = Rule("hand-refused", Kind.CONTRACT, "answers its first hand with FALSE")
 RULES = UNKNOWN_CARD, HAND_REFUSED
+# The grammar has no resignation, but a person must be able to leave, with a log that replays.
+PERSON_RESIGNS = b'<RESIGN by="person"/>'
 
 _OKAY = Assent("OKAY")
 
@@ -90,6 +92,12 @@ class SquadronTurn(Exchange):
         _, top, stack, allies, axis, table = situation
         shown = table if wire.exchanging else None
         self.prompt = TurnRequest(wire.codec, top is not None, tuple(stack), allies, axis, shown)
+
+    def receive(self, message: Message) -> Outbound | None:
+        if message.raw != PERSON_RESIGNS:
+            return super().receive(message)
+        self.done = self.resigned = True
+        return None
 
     def accept(self, node: Node, content: Any) -> Outbound | None:
         if isinstance(content, Draw):

@@ -71,12 +71,20 @@ class Grid(referee.BoardState):
         return MoveNote(f"Mark {move}", marks={move: "to"}, clicks=[move])
 
 
-class MyGame(referee.BoardGame):
+class MyGame(referee.ExplainedGame):
     """The rules. One instance serves many matches, so it keeps nothing of any."""
 
     name = "my-game"
     summary = "Take turns to mark a cell; a full line wins."
     options = (Option("size", 3, "The cells on each side of the grid.", low=3, high=5),)
+
+    def how_to_play(self, seats: int) -> list[str]:
+        """A few lines for a newcomer, which replays and a person's seat show."""
+        return [
+            "Crosses and Noughts take turns to mark an empty cell, Crosses first.",
+            f"{self.settings['size']} of your marks in a row, a column or a diagonal win.",
+            "If the grid fills up before that, it is a draw.",
+        ]
 
     def start(self, seats: int, seed: int, position: str | None = None) -> Grid:
         """If your game has luck, take all of it from `random.Random(seed)`."""

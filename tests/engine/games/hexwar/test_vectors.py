@@ -59,10 +59,10 @@ def test_a_tower_is_neutral_and_what_it_turns_into_is_the_movers():
 @pytest.mark.parametrize(
     ("vector", "marks"),
     [
-        ("FF(0)(%N-)(0.)(0+)", {"d4": "hit", "c3": "to", "b2": "path"}),
+        ("FF(0)(%N-)(0.)(0+)", {"f6": "from", "d4": "hit", "c3": "to", "b2": "path"}),
         ("O(x)>FF(0+)(%Nx)(0.)", {"f6": "hit", "e5": "path", "d4": "hit", "c3": "to"}),
         ("O(+)>FF(0)(%N-)(0.)", {"f6": "from", "d4": "hit", "c3": "to"}),
-        ("O()>FF(0)(%N.0)(0.F)", {"d4": "hit", "c3": "to"}),
+        ("O()>FF(0)(%N.0)(0.F)", {"f6": "from", "d4": "hit", "c3": "to"}),
     ],
 )
 def test_marks_and_clicks(vector, marks):
