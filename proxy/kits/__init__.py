@@ -1,4 +1,7 @@
-"""Starter bots. `templates/LANGUAGE/DIALECT/` holds the one source file of each."""
+"""Starter bots. `templates/LANGUAGE/DIALECT/` holds the one source file of each.
+
+`templates/python/function/` holds the function bot, which plays any game.
+"""
 
 from pathlib import Path
 from string import Template
@@ -14,25 +17,33 @@ _TEMPLATES = Path(__file__).with_name("templates")
 _OTHER_NAMES = {"py": "python", "python3": "python", "js": "javascript", "node": "javascript"}
 
 
-def write_kit(language: str, folder: Path, game: Game, game_name: str) -> list[Path]:
+def write_kit(
+    language: str, folder: Path, game: Game, game_name: str, as_function: bool = False
+) -> list[Path]:
     """Returns the files, the source first. `game_name` is what to type for the game."""
     language = _OTHER_NAMES.get(language.lower(), language.lower())
     if language not in LANGUAGES:
         raise InputError(
             f"no starter kit for '{excerpt(language)}'; {suggest(language, LANGUAGES)}"
         )
-    if not (kit := _TEMPLATES / language / game.dialect).is_dir():
+    if as_function and language != "python":
+        raise InputError(
+            f"only a Python bot can be a function; leave --function out for {language}"
+        )
+    if not (kit := _TEMPLATES / language / ("function" if as_function else game.dialect)).is_dir():
         raise InputError(f"no starter kit speaks the protocol of '{excerpt(game_name)}'")
     source = next(kit.glob("[Bb]ot.*"))
     function = dialect_for(game).kit_function
     camel_case = function[0] + function.title().replace("_", "")[1:]
-    readme = Template(_read("README.md") + _read(f"{game.dialect}.md")).substitute(
+    pages = ["function.md"] if as_function else ["README.md", f"{game.dialect}.md"]
+    readme = Template("".join(map(_read, pages))).substitute(
         game=shell_line(game_name),
         source=source.name,
         function=camel_case if language.startswith("java") else function,
         play=play_command(Path(), game, game_name),
     )
-    texts = {source.name: _read(source), "bot.yml": _read("bot.yml"), "README.md": readme}
+    manifest = {} if as_function else {"bot.yml": _read("bot.yml")}
+    texts = {source.name: _read(source), **manifest, "README.md": readme}
     try:
         if taken := [name for name in texts if (folder / name).exists()]:
             message = f"it already has {', '.join(taken)}; choose a new folder"

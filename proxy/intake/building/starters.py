@@ -5,8 +5,11 @@ from functools import cache
 from pathlib import Path
 
 _KITS = Path(__file__).parents[2] / "kits" / "templates"
-# The fingerprints of the board kits that version 1.0 wrote.
-_EARLIER_KITS = ("b5cefedaa0b693a3", "b24963a446824789", "b0c0b71c4d2e3f75", "ab604c4cdeeca405")
+# The fingerprints of the kits that version 1.0 wrote.
+_EARLIER_KITS = (
+    *("b5cefedaa0b693a3", "b24963a446824789", "b0c0b71c4d2e3f75", "ab604c4cdeeca405"),
+    *("2d6c11213eb98033", "8ee0345588e64dcb", "67fbdf3074c6fbc4", "661ffade2c8efaf8"),
+)
 
 
 def is_starter(source: bytes) -> bool:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from referee.engine.files.xml_node import Node
+from referee.engine.foul import Foul
 from referee.proxy.players.function import tracebacks
 from referee.proxy.players.function.finding import find_function
 from referee.proxy.players.function.importing import import_entry
@@ -61,7 +62,7 @@ class Driver:
 
     def play(self) -> None:
         name = os.environ.get("REFEREE_TOKEN") or f"python-{os.getpid()}"
-        self._wire.say(element("REGISTER", name=name, **self._lookahead.registration))
+        self._wire.say(element("REGISTER", name=name, events="true"))
         while True:
             message = self._hear()
             if message.tag == "TURN":
@@ -89,8 +90,8 @@ class Driver:
     def _squadron_message(self, move: str) -> str:
         try:
             return self._lookahead.message(move)
-        except ValueError as error:
-            raise NoMove(f"returned text that is not a move: {error}") from None
+        except Foul as foul:
+            raise NoMove(f"returned text that is not a move: {foul.message}") from None
 
     def _hear(self) -> Node:
         message = self._wire.hear()

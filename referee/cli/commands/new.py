@@ -19,15 +19,20 @@ def new(
     game: Annotated[
         str, Option("--game", metavar="GAME", help="The game that it plays.")
     ] = _USUAL_GAME,
+    function: Annotated[
+        bool, Option("--function", help="In Python: write one function, not a whole program.")
+    ] = False,
 ) -> None:
     """Write a starter bot that already plays, or a game to edit."""
     if language.lower() == "game":
+        if function:
+            raise InputError("--function is for a starter bot: referee new python DIR --function")
         _new_game(folder, game)
     else:
-        _new_bot(language, folder, game)
+        _new_bot(language, folder, game, function)
 
 
-def _new_bot(language: str, folder: Path, game: str) -> None:
+def _new_bot(language: str, folder: Path, game: str, as_function: bool) -> None:
     from referee.engine.kinds import UnlistedGame
     from referee.engine.registry import find_game
     from referee.proxy.kits import play_command, write_kit
@@ -35,7 +40,7 @@ def _new_bot(language: str, folder: Path, game: str) -> None:
     found = find_game(game)
     is_path = found.spec.plugin or Path(game).is_file()
     typed = Path(game).resolve().as_posix() if is_path else game
-    source, *others = write_kit(language, folder, found, typed)
+    source, *others = write_kit(language, folder, found, typed, as_function)
     written = f"Wrote {source}, with {' and '.join(path.name for path in others)}."
     if isinstance(found, UnlistedGame):
         written += " This game's moves are not listed, so write its move first: see README.md."

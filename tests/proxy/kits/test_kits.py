@@ -62,6 +62,85 @@ def test_an_edited_kit_plays_a_game_that_lists_no_moves(tmp_path):
     assert fouls(referee_json("play", game, source, "--seed", 1)) == []
 
 
+NOTES = r"""
+import referee
+
+
+class Notes(referee.ObservedState):
+    said = ()
+
+    def to_move(self):
+        return len(self.said) % 2
+
+    def position(self):
+        return "-"
+
+    def view(self, seat):
+        return "up\n<down>"
+
+    def observation(self, seat):
+        return {"seen": "a&b"}
+
+    def play(self, move):
+        self.said += (move,)
+
+    def outcome(self):
+        return referee.Outcome.drawn(self.said[1]) if len(self.said) == 2 else None
+
+
+class NotesGame(referee.UnlistedGame):
+    name = "notes"
+    options = [referee.Option("mood", "calm", "any word")]
+
+    def start(self, seats, seed, position=None):
+        return Notes()
+
+    def random_move(self, view, chance):
+        return "hello"
+"""
+# In each language: what is in the kit's way, and a move that repeats what the function was given.
+ECHOES = {
+    "python": (
+        "    try:",
+        "    return f\"{turn.seat} {turn.seats} {turn.last[0]} {turn.options['mood']} \""
+        " f'{position[3:]} {json.dumps(turn.observation, separators=\",:\")}'\n",
+    ),
+    "javascript": (
+        "  if (!moves.length)",
+        "return [turn.seat, turn.seats, turn.last[0], turn.options.mood, position.slice(3),"
+        " JSON.stringify(turn.observation)].join(' ');",
+    ),
+    "java": (
+        "        if (moves.isEmpty())",
+        'if (seconds > 0) return String.join(" ", turn.seat + " " + turn.seats, turn.last.get(0),'
+        ' turn.options.get("mood"), position.substring(3), turn.observation);',
+    ),
+    "c": (
+        "    if (count == 0)",
+        'static char s[99]; sprintf(s, "%d %d %s %s %s %s", turn->seat, turn->seats, turn->last,'
+        " turn->options[0].value, position + 3, turn->observation); return s;",
+    ),
+}
+
+
+def test_the_function_is_given_its_seat_the_last_moves_and_the_options(language, tmp_path):
+    (game := tmp_path / "notes.py").write_text(NOTES)
+    source = write_kit(language, tmp_path / "kit", find_game(str(game)), "notes")[0]
+    before, echo = ECHOES[language]
+    source.write_text(source.read_text().replace(before, echo + before, 1))
+    result = referee_json("play", game, "builtin:random", source, "-o", "mood=wild")
+    assert result["reason"].replace('": "', '":"') == '1 2 hello wild <down> {"seen":"a&b"}'
+
+
+def test_the_function_kit_is_a_dozen_lines_and_plays(tmp_path):
+    referee("new", "python", tmp_path, "--function", "--game", "tron")
+    assert len((tmp_path / "bot.py").read_text().splitlines()) <= 12
+    command = re.search(r"```sh\nreferee (.*)", (tmp_path / "README.md").read_text())[1]
+    result = referee_json(*shlex.split(command), "--seed", 1, cwd=tmp_path)
+    assert (fouls(result), result["turns"] > 2) == ([], True)
+    assert "only a Python bot" in referee("new", "c", tmp_path, "--function", status=2).stderr
+
+
 TYPES = ["I-16", "Bell P-39D", "Heinkel He 111", "Mitsubishi 96", "Mitsubishi 98", "Nakajima 97"]
 AIRCRAFT = [f'<AIRCRAFT NAME="{name}" TAG="{tag}"/>' for name in TYPES for tag in (1, 2, 3)]
 WILDS = [f'<KEEPEM TAG="{tag}"/>' for tag in range(1, 7)] + ["<VICTORY/>"]

@@ -10,10 +10,26 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#define MAX_OPTIONS 64
+
+typedef struct {
+    int seat, seats;
+    char *last; /* The moves since your previous turn, your own first, with spaces between. */
+    char *last_json; /* The same as JSON, where moves may hold spaces. Otherwise empty. */
+    char *observation; /* Your view as JSON, in some games. Otherwise empty. */
+    int option_count;
+    struct { char *name, *value; } options[MAX_OPTIONS];
+} Turn;
+
+static void fail(const char *why);
+
 /* Returns one of the moves within the seconds given. */
-static const char *choose_move(const char *position, char **moves, int count, double seconds) {
+static const char *choose_move(const char *position, char **moves, int count, double seconds,
+                               const Turn *turn) {
     (void)position;
     (void)seconds;
+    (void)turn;
+    if (count == 0) fail("This game lists no moves: make choose_move write its own.");
     return moves[rand() % count];
 }
 
@@ -64,21 +80,54 @@ static char *receive(void) {
     return line;
 }
 
-/* A copy of an attribute's value, to be freed. Any <, > and & stay as &lt;, &gt; and &amp;. */
+/* A copy of an attribute's value, to be freed. */
 static char *attribute(const char *line, const char *opening) {
     if (!strstr(line, opening)) return strdup("");
     const char *value = strstr(line, opening) + strlen(opening);
-    return strndup(value, strcspn(value, "\""));
+    char *copy = strndup(value, strcspn(value, "\"")), *to = copy;
+    for (const char *from = copy; *from; from++) {
+        if (*from != '&') {
+            *to++ = *from;
+            continue;
+        }
+        int code = from[1] == '#' ? atoi(from + 2) : 0; /* A line break or a tab. */
+        char sign = from[1] == 'l' ? '<' : from[1] == 'g' ? '>' : from[1] == 'q' ? '"' : '&';
+        from = strchr(from, ';');
+        *to++ = code == 0 ? sign : code < 128 ? (char)code : '\n';
+    }
+    *to = '\0';
+    return copy;
 }
 
-static void take_turn(const char *line) {
+static void read_start(const char *line, Turn *turn) {
+    turn->seat = atoi(strstr(line, " seat=\"") + 7);
+    turn->seats = atoi(strstr(line, " seats=\"") + 8);
+    while ((line = strstr(line + 1, "<OPTION ")) && turn->option_count < MAX_OPTIONS) {
+        turn->options[turn->option_count].name = attribute(line, " name=\"");
+        turn->options[turn->option_count++].value = attribute(line, " value=\"");
+    }
+    fputs("<TRUE/>\n", to_referee);
+}
+
+static void send_move(const char *move) {
+    fputs("<MOVE text=\"", to_referee);
+    for (; *move; move++) fprintf(to_referee, strchr("<&\"\n", *move) ? "&#%d;" : "%c", *move);
+    fputs("\"/>\n", to_referee);
+}
+
+static void take_turn(const char *line, Turn *turn) {
+    turn->last = attribute(line, " last=\"");
+    turn->last_json = attribute(line, " last-json=\"");
+    turn->observation = attribute(line, " observation=\"");
     char *position = attribute(line, " position=\""), *seconds = attribute(line, " time=\"");
     char *text = attribute(line, " moves=\"");
     char **moves = malloc((strlen(text) / 2 + 1) * sizeof *moves);
     int count = 0;
     for (char *move = strtok(text, " "); move; move = strtok(NULL, " ")) moves[count++] = move;
-    const char *move = choose_move(position, moves, count, atof(seconds));
-    fprintf(to_referee, "<MOVE text=\"%s\"/>\n", move);
+    send_move(choose_move(position, moves, count, atof(seconds), turn));
+    free(turn->last);
+    free(turn->last_json);
+    free(turn->observation);
     free(moves);
     free(text);
     free(seconds);
@@ -86,10 +135,11 @@ static void take_turn(const char *line) {
 }
 
 int main(void) {
+    static Turn turn;
     connect_to_referee();
     for (;;) {
         const char *line = receive();
-        if (starts_with(line, "<START")) fputs("<TRUE/>\n", to_referee);
-        else if (starts_with(line, "<TURN")) take_turn(line);
+        if (starts_with(line, "<START")) read_start(line, &turn);
+        else if (starts_with(line, "<TURN")) take_turn(line, &turn);
     }
 }

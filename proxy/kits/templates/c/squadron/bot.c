@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #define MAX_CARDS 1024
+#define MAX_TURNS 64
 #define WILD 0
 
 typedef struct {
@@ -24,6 +25,13 @@ typedef struct {
     Card cards[MAX_CARDS];
 } Pile;
 
+typedef struct {
+    int seat, seats;
+    char options[1024]; /* Such as "battles=2 exchange=true" */
+    int last_count;
+    char *last[MAX_TURNS]; /* The XML of each turn since your previous one began. */
+} Turn;
+
 static Pile hand;
 
 static void add(Pile *pile, Card card);
@@ -36,9 +44,11 @@ static void draw_from_stack(const Pile *stack, int count);
 static void finish(const Pile *squadrons, const Pile *attacks, const Card *discard);
 
 /* Draws once, takes what it plays out of the hand, then finishes. The stack comes top first. */
-static void play_turn(int has_deck, const Pile *stack, const Pile *allies, const Pile *axis) {
+static void play_turn(int has_deck, const Pile *stack, const Pile *allies, const Pile *axis,
+                      const Turn *turn) {
     (void)allies; /* The bomber squadrons that may be attacked. */
     (void)axis;
+    (void)turn;
     int enough = cards_to_go_out(stack);
     if (enough > 0) draw_from_stack(stack, enough);
     /* One card at a time would never empty a hand of 7, 4 or 1. */
@@ -142,8 +152,8 @@ static void connect_to_referee(void) {
     setvbuf(to_referee, NULL, _IOLBF, 65536); /* Each line is sent as it ends. */
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
     const char *token = getenv("REFEREE_TOKEN");
-    if (token) fprintf(to_referee, "<REGISTER name=\"%s\"/>\n", token);
-    else fprintf(to_referee, "<REGISTER name=\"c-%d\"/>\n", rand() % 1000000);
+    if (token) fprintf(to_referee, "<REGISTER name=\"%s\" events=\"true\"/>\n", token);
+    else fprintf(to_referee, "<REGISTER name=\"c-%d\" events=\"true\"/>\n", rand() % 1000000);
 }
 
 static int starts_with(const char *text, const char *start) {
@@ -155,7 +165,7 @@ static char *receive(void) {
     static char *line;
     static size_t size;
     if (getline(&line, &size, from_referee) < 0) exit(0);
-    if (!starts_with(line, "<START") && strstr(line, " msg=\"")) {
+    if (!starts_with(line, "<EVENT") && strstr(line, " msg=\"")) {
         fputs(line, stdout); /* A refusal, a foul, or the end of the match. */
         exit(0);
     }
@@ -219,19 +229,34 @@ static void finish(const Pile *squadrons, const Pile *attacks, const Card *disca
     fprintf(to_referee, "</%s>\n", tag);
 }
 
+static void hear_event(const char *line, Turn *turn) {
+    if (strstr(line, " type=\"play\"") && turn->last_count < MAX_TURNS) {
+        turn->last[turn->last_count++] = strdup(line);
+    }
+    if (!strstr(line, " type=\"seat\"")) return;
+    turn->seat = atoi(strstr(line, " seat=\"") + 7);
+    turn->seats = atoi(strstr(line, " seats=\"") + 8);
+    const char *options = strstr(line, " options=\"");
+    if (options) sscanf(options, " options=\"%1023[^\"]", turn->options);
+}
+
 int main(void) {
+    static Turn turn = {.seats = 2};
     static Pile stack, allies, axis;
     connect_to_referee();
     for (;;) {
         const char *line = receive();
-        if (starts_with(line, "<SQUADRON")) { /* A new battle's hand. */
+        if (starts_with(line, "<EVENT")) {
+            hear_event(line, &turn);
+        } else if (starts_with(line, "<SQUADRON")) { /* A new battle's hand. */
             hand.count = 0;
             read_cards(line, &hand);
             fputs("<TRUE/>\n", to_referee);
         } else if (starts_with(line, "<TURN")) {
             stack.count = allies.count = axis.count = 0;
             read_cards(read_cards(read_cards(line, &stack), &allies), &axis);
-            play_turn(strstr(line, "<TRUE") != NULL, &stack, &allies, &axis);
+            play_turn(strstr(line, "<TRUE") != NULL, &stack, &allies, &axis, &turn);
+            while (turn.last_count > 0) free(turn.last[--turn.last_count]);
         } else if (starts_with(line, "<INFORM")) { /* Our bombers were shot down. */
             fputs("<TRUE/>\n", to_referee);
         }

@@ -6,7 +6,9 @@ import java.io.InputStreamReader;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 
 /** A bot for Squadron Scramble. Edit playTurn. */
@@ -15,8 +17,8 @@ public class Bot {
     static List<Card> hand = new ArrayList<>(); // Kept up to date by the draws and by finish.
 
     /** Draws once, then finishes. The stack comes top first. */
-    static void playTurn(boolean hasDeck, List<Card> stack,
-            List<List<Card>> alliesBombers, List<List<Card>> axisBombers) throws IOException {
+    static void playTurn(boolean hasDeck, List<Card> stack, List<List<Card>> alliesBombers,
+            List<List<Card>> axisBombers, Turn turn) throws IOException {
         int enough = cardsToGoOut(stack);
         if (enough > 0) {
             drawFromStack(stack, enough);
@@ -79,6 +81,29 @@ public class Bot {
 
     // The rest talks to the referee: one XML element a line, each way.
 
+    static class Turn {
+        int seat = 0, seats = 2;
+        final Map<String, String> options = new HashMap<>();
+        final List<String> last = new ArrayList<>(); // The turns since your previous one began.
+
+        void hear(String event) {
+            if (attribute(event, "type").equals("play")) last.add(event);
+            if (!attribute(event, "type").equals("seat")) return;
+            seat = Integer.parseInt(attribute(event, "seat"));
+            seats = Integer.parseInt(attribute(event, "seats"));
+            for (String option : attribute(event, "options").split(" ")) {
+                String[] parts = option.split("=", 2);
+                if (parts.length == 2) options.put(parts[0], parts[1]);
+            }
+        }
+    }
+
+    static String attribute(String line, String name) {
+        if (!line.contains(" " + name + "=\"")) return "";
+        int start = line.indexOf(" " + name + "=\"") + name.length() + 3;
+        return line.substring(start, line.indexOf('"', start));
+    }
+
     static class Card {
         final String xml;
         final String type; // Names the aircraft. Empty for a wild.
@@ -140,15 +165,19 @@ public class Bot {
 
     public static void main(String[] arguments) throws IOException {
         connect();
+        Turn turn = new Turn();
         while (true) {
             String line = receive();
-            if (line.startsWith("<SQUADRON")) {
+            if (line.startsWith("<EVENT")) {
+                turn.hear(line);
+            } else if (line.startsWith("<SQUADRON")) {
                 hand = readCards(line); // A new battle's hand.
                 send("<TRUE/>");
             } else if (line.startsWith("<TURN")) {
                 String[] parts = line.split("<LIST");
                 playTurn(parts[0].contains("<TRUE"), readCards(parts[0]),
-                        readSquadrons(parts[1]), readSquadrons(parts[2]));
+                        readSquadrons(parts[1]), readSquadrons(parts[2]), turn);
+                turn.last.clear();
             } else if (line.startsWith("<INFORM")) {
                 send("<TRUE/>"); // Our bombers were shot down.
             }
@@ -169,7 +198,8 @@ public class Bot {
         socket.setTcpNoDelay(true);
         lines = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
         String name = "java-" + random.nextInt(1_000_000);
-        send("<REGISTER name=\"" + System.getenv().getOrDefault("REFEREE_TOKEN", name) + "\"/>");
+        name = System.getenv().getOrDefault("REFEREE_TOKEN", name);
+        send("<REGISTER name=\"" + name + "\" events=\"true\"/>");
     }
 
     static void send(String message) throws IOException {
@@ -179,7 +209,7 @@ public class Bot {
     static String receive() throws IOException {
         String line = lines.readLine();
         if (line == null) System.exit(0);
-        if (!line.startsWith("<START") && line.contains(" msg=\"")) {
+        if (!line.startsWith("<EVENT") && line.contains(" msg=\"")) {
             System.out.println(line); // A refusal, a foul, or the end of the match.
             System.exit(0);
         }

@@ -4,8 +4,9 @@ const crypto = require("crypto");
 const net = require("net");
 const readline = require("readline");
 
-/** Returns one of `moves` within `seconds`. */
-function chooseMove(position, moves, seconds) {
+/** Returns one of `moves` within `seconds`. `turn` is { seat, seats, last, options, observation }. */
+function chooseMove(position, moves, seconds, turn) {
+  if (!moves.length) throw new Error("This game lists no moves: make chooseMove write its own.");
   return moves[random(moves.length)];
 }
 
@@ -34,17 +35,34 @@ const ENTITIES = { "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&amp
 
 function attribute(line, name) {
   const value = line.match(` ${name}="([^"]*)"`)?.[1] ?? "";
-  return value.replace(/&\w+;/g, (entity) => ENTITIES[entity]);
+  const plain = (entity, code) => (code ? String.fromCodePoint(code) : ENTITIES[entity]);
+  return value.replace(/&(?:#(\d+)|\w+);/g, plain);
+}
+
+const words = (text) => text.split(" ").filter(Boolean);
+let start; // The START message.
+
+function readTurn(line) {
+  const option = (tag) => [attribute(tag, "name"), attribute(tag, "value")];
+  return {
+    seat: Number(attribute(start, "seat")),
+    seats: Number(attribute(start, "seats")),
+    last: JSON.parse(attribute(line, "last-json") || "null") ?? words(attribute(line, "last")),
+    options: Object.fromEntries((start.match(/<OPTION [^>]*>/g) ?? []).map(option)),
+    observation: JSON.parse(attribute(line, "observation") || "null"),
+  };
 }
 
 send(`<REGISTER name="${process.env.REFEREE_TOKEN ?? "javascript-" + random(1e6)}"/>`);
 readline.createInterface({ input: socket }).on("line", (line) => {
   if (line.startsWith("<START")) {
+    start = line;
     send("<TRUE/>");
   } else if (line.startsWith("<TURN")) {
-    const moves = attribute(line, "moves").split(" ");
-    const move = chooseMove(attribute(line, "position"), moves, Number(attribute(line, "time")));
-    send(`<MOVE text="${move.replace(/[<&"]/g, (sign) => `&#${sign.charCodeAt(0)};`)}"/>`);
+    const moves = words(attribute(line, "moves"));
+    const seconds = Number(attribute(line, "time"));
+    const move = chooseMove(attribute(line, "position"), moves, seconds, readTurn(line));
+    send(`<MOVE text="${move.replace(/[<&"\n]/g, (sign) => `&#${sign.charCodeAt(0)};`)}"/>`);
   } else if (line.includes(' msg="')) {
     console.log(line); // A refusal, a foul, or the end of the match.
   }

@@ -7,8 +7,11 @@ const readline = require("readline");
 
 let hand = []; // Kept up to date by the draws and by finish.
 
-/** Draws once, then finishes. The stack comes top first. Bombers are lists of squadrons. */
-async function playTurn(hasDeck, stack, alliesBombers, axisBombers) {
+/**
+ * Draws once, then finishes. The stack comes top first. Bombers are lists of squadrons.
+ * `turn` is { seat, seats, last, options }.
+ */
+async function playTurn(hasDeck, stack, alliesBombers, axisBombers, turn) {
   const goesOut = (_, i) => findSquadrons([...hand, ...stack.slice(0, i + 1)]).rest.length <= 1;
   const enough = stack.findIndex(goesOut) + 1;
   if (enough > 0) {
@@ -98,8 +101,26 @@ socket.setNoDelay(true);
 const send = (message) => socket.write(message + "\n");
 const lines = readline.createInterface({ input: socket })[Symbol.asyncIterator]();
 
+const seating = { seat: 0, seats: 2, options: {} };
+const plays = []; // Since our previous turn began.
+
+function hearEvent(line) {
+  const attribute = (name) => line.match(` ${name}="([^"]*)"`)?.[1] ?? "";
+  if (attribute("type") === "play") plays.push(line);
+  if (attribute("type") !== "seat") return;
+  seating.seat = Number(attribute("seat"));
+  seating.seats = Number(attribute("seats"));
+  for (const [, name, value] of attribute("options").matchAll(/(\S+?)=(\S*)/g)) {
+    seating.options[name] = value;
+  }
+}
+
 async function receive() {
   const { value: line = "", done } = await lines.next();
+  if (line.startsWith("<EVENT")) {
+    hearEvent(line);
+    return receive();
+  }
   if (done || line.includes(' msg="')) {
     console.log(line); // A refusal, a foul, or the end of the match.
     process.exit();
@@ -108,7 +129,8 @@ async function receive() {
 }
 
 async function main() {
-  send(`<REGISTER name="${process.env.REFEREE_TOKEN ?? "javascript-" + random(1e6)}"/>`);
+  const name = process.env.REFEREE_TOKEN ?? "javascript-" + random(1e6);
+  send(`<REGISTER name="${name}" events="true"/>`);
   for (;;) {
     const line = await receive();
     if (line.startsWith("<SQUADRON")) {
@@ -117,7 +139,8 @@ async function main() {
     } else if (line.startsWith("<TURN")) {
       const [start, allies, axis] = line.split("<LIST");
       const hasDeck = start.includes("<TRUE");
-      await playTurn(hasDeck, readCards(start), readSquadrons(allies), readSquadrons(axis));
+      const turn = { ...seating, last: plays.splice(0) };
+      await playTurn(hasDeck, readCards(start), readSquadrons(allies), readSquadrons(axis), turn);
     } else if (line.startsWith("<INFORM")) {
       send("<TRUE/>"); // Our bombers were shot down.
     }

@@ -58,12 +58,19 @@ class Referee:
         self.connection = socket.create_connection((host, port))
         self.connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.lines = self.connection.makefile("rb")
+        self.seating = {"seat": "0", "seats": "2", "options": ""}
+        self.plays: list[xml.Element] = []
 
     def send(self, message: xml.Element) -> None:
         self.connection.sendall(xml.tostring(message) + b"\n")
 
     def receive(self) -> xml.Element:
-        line = self.lines.readline()
+        while (line := self.lines.readline()).startswith(b"<EVENT"):
+            event = xml.fromstring(line)
+            if event.get("type") == "seat":
+                self.seating |= event.attrib
+            elif event.get("type") == "play":
+                self.plays.append(event)
         if not line or b" msg=" in line:  # A refusal, a foul, or the end of the match.
             print(line.decode().strip())
             sys.exit()
@@ -73,6 +80,9 @@ class Referee:
 class Turn:
     def __init__(self, referee: Referee, message: xml.Element, hand: list[Card]) -> None:
         self.referee, self.hand = referee, hand
+        self.seat, self.seats = int(referee.seating["seat"]), int(referee.seating["seats"])
+        self.options = dict(each.split("=", 1) for each in referee.seating["options"].split())
+        self.last, referee.plays = referee.plays, []  # The turns since your previous one began.
         self.has_deck = message[0].tag == "TRUE"
         self.stack = list(message[1])  # Top first.
         self.allies_bombers = [list(squadron) for squadron in message[2]]
@@ -120,7 +130,7 @@ def main() -> None:
     random.seed(os.environ.get("REFEREE_BOT_SEED"))
     referee = Referee(os.environ.get("REFEREE_HOST", "127.0.0.1"), int(os.environ["REFEREE_PORT"]))
     name = os.environ.get("REFEREE_TOKEN", f"python-{random.randrange(10**6)}")
-    referee.send(element("REGISTER", name=name))
+    referee.send(element("REGISTER", name=name, events="true"))
     hand: list[Card] = []
     while True:
         message = referee.receive()
