@@ -51,6 +51,19 @@ def has_private_data(spec: GameSpec) -> bool:
     return any(data.private for data in _declared(spec))
 
 
+def private_places(spec: GameSpec) -> dict[str, bool]:
+    """The names that are declared private, each with whether it is a folder."""
+    if not (paths := [data.path for data in _declared(spec) if data.private]):
+        return {}
+    if point := entry_point_of(spec):
+        from referee.engine.installed import import_root
+
+        folder = import_root(point)
+    else:
+        folder = Path(spec.plugin or "").parent
+    return {path.relative_to(folder).as_posix(): path.is_dir() for path in paths}
+
+
 def refuse_students_cases(spec: GameSpec) -> None:
     """A student's own case or admin could ask for any position, and be shown all of it."""
     if has_private_data(spec):

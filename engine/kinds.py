@@ -52,6 +52,17 @@ class UnlistedGame(BoardGame):
         """A legal move, for the built-in bots and `probe`. It has only what the seat may know."""
 
 
+class SampledGame(BoardGame):
+    """Lets bots look ahead where a seat's view does not give the whole state."""
+
+    @abstractmethod
+    def sample_state(self, view: SeatView, told: Sequence[str], chance: Random) -> BoardState:
+        """A whole state that fits the view. It runs in the bot's process, and knows no more.
+
+        `told` is all that the seat has had in `last`. Seats that have left are removed afterwards.
+        """
+
+
 class SimultaneousState(BoardState):
     """Play goes in steps. In each, one seat or several choose without seeing the others' choice.
 
@@ -65,6 +76,10 @@ class SimultaneousState(BoardState):
     @abstractmethod
     def play_step(self, moves: Mapping[int, str]) -> None:
         """Plays the step. It is given a move for each seat to move, which `check_move` passed."""
+
+    def always_in_turns(self) -> bool:
+        """Whether no step of this match will have more than one seat, so that search is simpler."""
+        return False
 
     def moves_for(self, seat: int) -> Sequence[str]:
         """The legal moves of a seat that is to move, in a fixed order."""

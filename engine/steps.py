@@ -1,8 +1,8 @@
 """Plays any kind of board game in one way. A step is one turn, or several seats' turns at once."""
 
 import re
-from collections.abc import Mapping, Sequence
-from itertools import product
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice, product
 from random import Random
 
 from referee.engine.board import BoardGame, BoardState, after_move
@@ -73,6 +73,10 @@ def seats_to_move(state: State) -> Sequence[int]:
     return (int(state.to_move()),)
 
 
+def takes_turns(state: State) -> bool:
+    return not isinstance(state, SimultaneousState) or state.always_in_turns()
+
+
 def legal_moves(state: BoardState, seat: int) -> Sequence[str]:
     """Of a seat that is to move. Empty if the game does not list them."""
     return state.moves_for(seat) if isinstance(state, SimultaneousState) else state.moves()
@@ -110,6 +114,15 @@ def play_step(state: BoardState, step: Step) -> None:
         state.play_step(dict(step))
     else:
         state.play(*step.values())
+
+
+def play_told(state: BoardState, moves: Iterable[str], seat: int) -> None:
+    """Plays whole steps, as `last` lists them for this seat: in each, its own move comes first."""
+    told = iter(moves)
+    for first in told:
+        seats = sorted(seats_to_move(state), key=lambda other: other != seat)
+        step = zip(seats, (first, *islice(told, len(seats) - 1)), strict=True)
+        play_step(state, dict(sorted(step)))
 
 
 def after_step(state: BoardState, step: Step) -> BoardState:

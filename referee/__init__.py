@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from referee.engine.kinds import (
         ObservedState,
         RevealingState,
+        SampledGame,
         ScoredGame,
         SeatView,
         SimultaneousState,
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
         UnlistedGame,
         UnwritableState,
     )
+    from referee.engine.lookahead.shared import load_game
     from referee.engine.options import Option
     from referee.engine.picture import (
         CardFace,
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
     )
     from referee.engine.plugin.data import DataFile
     from referee.engine.seeds import small_seed
+    from referee.engine.view_only import LookaheadError
 
 __all__ = [
     "BAD_MOVE_TEXT",
@@ -51,6 +54,7 @@ __all__ = [
     "InputError",
     "Kind",
     "LegendEntry",
+    "LookaheadError",
     "MoveNote",
     "ObservedState",
     "Option",
@@ -60,6 +64,7 @@ __all__ = [
     "RefereeError",
     "RevealingState",
     "Rule",
+    "SampledGame",
     "ScoredGame",
     "SeatView",
     "SimultaneousState",
@@ -69,6 +74,7 @@ __all__ = [
     "UnwritableState",
     "Vocabulary",
     "illegal_move",
+    "load_game",
     "play_match",
     "read_matches",
     "read_standings",
@@ -89,6 +95,7 @@ _HOMES = (
     "referee.engine.how_to_play",
     "referee.engine.seeds",
     "referee.engine.plugin.data",
+    "referee.engine.lookahead.shared",
     "referee.api",
 )
 

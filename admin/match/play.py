@@ -17,6 +17,7 @@ from referee.engine.registry import make_game
 from referee.engine.seeds import derive
 from referee.proxy.bot import Bot
 from referee.proxy.clock.fair import tidying_time
+from referee.proxy.intake.rules import with_rules
 from referee.proxy.players.builtin import SOUND_SPECS, briefed
 from referee.proxy.players.launch import launch
 from referee.proxy.players.player import Player, ProxyPlayer
@@ -58,8 +59,7 @@ def bot_seed(deal_seed: int, seat: int) -> int:
 
 def start_player(bot: Bot, game: Game, settings: MatchSettings, seed: int) -> Player:
     env = {"REFEREE_BOT_SEED": str(seed % _BOT_SEEDS)}
-    if bot.trusted:
-        bot = briefed(bot, game)
+    bot = briefed(bot, game) if bot.trusted else with_rules(bot, game, settings.game)
     tidying = tidying_time(settings.time)
     start = partial(launch, limits=settings.limits, tier=settings.sandbox, env=env, tidying=tidying)
     if bot.speaks == "uci":
@@ -67,10 +67,9 @@ def start_player(bot: Bot, game: Game, settings: MatchSettings, seed: int) -> Pl
 
         return launch_engine(bot, game, settings.time, start)
     if bot.function:
-        from referee.proxy.players.function.access import with_rules
         from referee.proxy.players.function.player import launch_function
 
-        return launch_function(with_rules(bot, game), settings.startup, start)
+        return launch_function(bot, settings.startup, start)
     return ProxyPlayer(bot.name, start(bot))
 
 

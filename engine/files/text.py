@@ -48,7 +48,13 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def decode_source(name: str, data: bytes) -> Source:
-    return text_source(name, plain_lines(decode(data).unicode_markup or ""))
+    text = data.decode() if is_utf8(data) else decode(data).unicode_markup or ""
+    return text_source(name, plain_lines(text))
+
+
+def is_utf8(data: bytes) -> bool:
+    """Such text is read without the library of `decode`, which a bot's Python may lack."""
+    return b"\0" not in data and data.decode(errors="ignore").encode() == data
 
 
 def text_source(name: str, text: str) -> Source:

@@ -70,6 +70,12 @@ def load_yaml(
     return file
 
 
+def dump_yaml(data: Any) -> str:
+    return yaml.safe_dump(
+        data, sort_keys=False, allow_unicode=True, default_flow_style=None, width=100
+    )
+
+
 def unknown_key(key: str, known: Iterable[str], first_in_file: bool) -> str:
     """A title with a colon, such as `Homework 3: rubric`, is a key to YAML."""
     title = ". If this line is a title, start it with '#'" if first_in_file else ""

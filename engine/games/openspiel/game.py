@@ -1,6 +1,7 @@
 """An OpenSpiel game with its parameters settled."""
 
 from collections.abc import Sequence
+from random import Random
 from typing import Any
 
 from referee.engine.files.errors import printable
@@ -17,11 +18,13 @@ from referee.engine.games.openspiel.parameters import (
     seat_counts,
     with_a_stake_for_each,
 )
-from referee.engine.games.openspiel.state import HiddenState, OpenSpielState, sides_of
+from referee.engine.games.openspiel.state import HiddenState, OpenSpielState, replayed, sides_of
 from referee.engine.games.openspiel.trial import try_parameters
 from referee.engine.how_to_play import ExplainedGame
-from referee.engine.kinds import Measure, ScoredGame
+from referee.engine.kinds import Measure, SampledGame, ScoredGame, SeatView
 from referee.engine.options import Option
+from referee.engine.plugin.private import is_bot
+from referee.engine.view_only import LookaheadError
 
 # Returns from -1 to 1 mean a loss or a win, except in these.
 _MEASURES: dict[str, Measure] = {
@@ -32,7 +35,7 @@ _MEASURES: dict[str, Measure] = {
 }
 
 
-class OpenSpiel(ScoredGame, ExplainedGame):
+class OpenSpiel(ScoredGame, SampledGame, ExplainedGame):
     name = FAMILY
     summary = f"Over 100 games, as {FAMILY}/NAME. `referee games {FAMILY}` lists them."
     has_variants = True
@@ -57,8 +60,16 @@ class OpenSpiel(ScoredGame, ExplainedGame):
         self.rank_by = _measure(usual)
 
     def start(self, seats: int, seed: int, position: str | None = None) -> OpenSpielState:
-        state = HiddenState if self.hidden else OpenSpielState
-        return state(self._game_for(seats), seed, self.settings["tensor"] or "none")
+        return self._state(seats, seed, None)
+
+    def sample_state(self, view: SeatView, told: Sequence[str], chance: Random) -> OpenSpielState:
+        history = view.observation.get("possible_history" if self.hidden else "history")
+        if history is None:
+            raise LookaheadError.because(f"OpenSpiel cannot sample what {self.name} hides")
+        spiel = replayed(self._game_for(view.seats), history)
+        if self.hidden:
+            spiel = spiel.resample_from_infostate(view.seat, chance.random)
+        return self._state(view.seats, chance.getrandbits(64), spiel)
 
     def check_seats(self, seats: int) -> None:
         self._game_for(seats)
@@ -72,6 +83,10 @@ class OpenSpiel(ScoredGame, ExplainedGame):
     def lowest_score(self, seats: int) -> float:
         return float(self._game_for(seats).min_utility())
 
+    def _state(self, seats: int, seed: int, spiel: Any) -> OpenSpielState:
+        state = HiddenState if self.hidden else OpenSpielState
+        return state(self._game_for(seats), seed, self.settings["tensor"] or "none", spiel)
+
     def _game_for(self, seats: int) -> Any:
         super().check_seats(seats)
         if seats not in self._games:
@@ -79,7 +94,7 @@ class OpenSpiel(ScoredGame, ExplainedGame):
         return self._games[seats]
 
     def _load(self, parameters: Parameters) -> Any:
-        if parameters:
+        if parameters and not is_bot():  # A bot that aborts harms only itself.
             try_parameters(self._kind.short_name, parameters)
         game, said = load(self._kind.short_name, parameters)
         self.warnings = [f"warning: OpenSpiel says: {printable(line)}" for line in said]

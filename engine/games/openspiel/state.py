@@ -2,12 +2,15 @@
 
 import copy
 from collections.abc import Mapping, Sequence
+from itertools import islice
+from random import Random
 from typing import Any, Self
 
 from referee.engine.board import illegal_move
 from referee.engine.census import Census
 from referee.engine.game import Outcome
 from referee.engine.games.openspiel.catalogue import is_hidden
+from referee.engine.games.openspiel.resampling import can_resample
 from referee.engine.games.openspiel.text import moves_of, plain, without_folded_cards
 from referee.engine.kinds import ObservedState, RevealingState, SimultaneousState, UnwritableState
 from referee.engine.picture import MoveNote, Picture
@@ -26,17 +29,28 @@ def _clone(spiel: Any) -> Any:
     game = spiel.get_game()
     if game.get_type().short_name != "morpion_solitaire":
         return spiel.clone()
-    again = game.new_initial_state()  # Its own clones name their actions from freed memory.
-    for action in spiel.history():
-        again.apply_action(action)
-    return again
+    return replayed(game, spiel.history())  # Its own clones name their actions from freed memory.
+
+
+def replayed(game: Any, history: Sequence[int]) -> Any:
+    """OpenSpiel's own state after these actions. A joint step has one for every player."""
+    spiel, actions = game.new_initial_state(), iter(history)
+    for action in actions:
+        if spiel.is_simultaneous_node():
+            spiel.apply_actions([action, *islice(actions, game.num_players() - 1)])
+        else:
+            spiel.apply_action(action)
+    return spiel
 
 
 class OpenSpielState(SimultaneousState, UnwritableState, ObservedState):
-    def __init__(self, game: Any, seed: int, tensor: str = "none") -> None:
-        self.spiel = game.new_initial_state()
+    def __init__(
+        self, game: Any, seed: int, tensor: str = "none", spiel: Any | None = None
+    ) -> None:
+        """`spiel` is OpenSpiel's own state, if the match has begun."""
+        self.spiel = game.new_initial_state() if spiel is None else spiel
         self._kind, self._seats = game.get_type(), range(game.num_players())
-        self._seed, self._tensor = seed, tensor
+        self._seed, self._tensor, self._can_resample = seed, tensor, can_resample(game)
         self._draws = {"chance": 0, "stand-in": 0}  # How many of each have been made.
         self._removed: frozenset[int] = frozenset()
         self._listed: dict[int, dict[str, int]] = {}  # By seat, in this state.
@@ -46,6 +60,15 @@ class OpenSpielState(SimultaneousState, UnwritableState, ObservedState):
         twin = copy.copy(self)
         twin.spiel, twin._draws, twin._listed = _clone(self.spiel), dict(self._draws), {}
         return twin
+
+    def sample(self, chance: Random) -> Self:
+        """The same state, with other luck to come."""
+        twin = self.copy()
+        twin._seed = chance.getrandbits(64)
+        return twin
+
+    def always_in_turns(self) -> bool:
+        return bool(self._kind.dynamics.name == "SEQUENTIAL")
 
     def seats_to_move(self) -> list[int]:
         if self.spiel.is_terminal():
@@ -96,6 +119,10 @@ class OpenSpielState(SimultaneousState, UnwritableState, ObservedState):
             seen["history"] = self.spiel.history()
         elif (known := self._information_state(seat)) is not None:
             seen["information_state"] = known
+        if self._can_resample and self.spiel.current_player() == seat:
+            # With a fixed seed, this follows from the information state and tells nothing more.
+            possible = self.spiel.resample_from_infostate(seat, Random(0).random)
+            seen["possible_history"] = possible.history()
         if self._tensor == "observation":
             seen["tensor"] = self.spiel.observation_tensor(seat)
         elif self._tensor == "information-state":

@@ -1,31 +1,13 @@
 """One battle: where every card lies, and how a played turn moves them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
 
-from referee.engine.games.squadron.cards import Card, Deck, Squadron, aircraft_of, same_cards
-from referee.engine.games.squadron.plays import Played, Situation
+from referee.engine.games.squadron.cards import HAND_SIZE, Card, Deck, Placed, Squadron, same_cards
+from referee.engine.games.squadron.plays import Finish, Played, Situation, Swap
 from referee.engine.seeds import derive, shuffled
 
-HAND_SIZE = 7
 _LEAST_TO_RESHUFFLE = 3
-
-Role = Literal["laid", "attacker", "shot-down"]
-
-
-@dataclass
-class Placed:
-    """A squadron on the table. It scores for `owner`: after an attack, the attacker."""
-
-    cards: Squadron
-    owner: int
-    role: Role
-
-    def __post_init__(self) -> None:
-        aircraft = aircraft_of(self.cards)
-        assert aircraft
-        self.aircraft = aircraft
 
 
 @dataclass
@@ -55,19 +37,33 @@ class Battle:
         allies = [placed.cards for placed in targets if not placed.aircraft.axis]
         axis = [placed.cards for placed in targets if placed.aircraft.axis]
         table = [placed.cards for placed in self.table]
-        return Situation(self.hands[self.to_move], self.deck[0], self.stack, allies, axis, table)
+        top = self.deck[0] if self.deck else None
+        return Situation(self.hands[self.to_move], top, self.stack, allies, axis, table)
+
+    def copy(self) -> "Battle":
+        hands, table = list(map(list, self.hands)), [replace(placed) for placed in self.table]
+        return replace(self, hands=hands, deck=self.deck[:], stack=self.stack[:], table=table)
 
     def apply(self, played: Played) -> list[tuple[int, Squadron]]:
         """Moves the cards. Returns each squadron shot down, with the seat that lost it."""
-        seat, finish = self.to_move, played.finish
-        hand = self.hands[seat]
-        pile = self.stack if played.from_stack else self.deck
-        hand += pile[: played.from_stack or 1]
-        del pile[: played.from_stack or 1]
-        for aircraft, wild in played.swaps:
-            home = next(placed for placed in self.table if wild in placed.cards)
-            home.cards = tuple(aircraft if card is wild else card for card in home.cards)
-            hand[hand.index(aircraft)] = wild
+        self.draw(played.from_stack)
+        for swap in played.swaps:
+            self.swap(swap)
+        return self.finish(played.finish)
+
+    def draw(self, from_stack: int | None) -> None:
+        pile = self.stack if from_stack else self.deck
+        self.hands[self.to_move] += pile[: from_stack or 1]
+        del pile[: from_stack or 1]
+
+    def swap(self, swap: Swap) -> None:
+        hand, (aircraft, wild) = self.hands[self.to_move], swap
+        home = next(placed for placed in self.table if wild in placed.cards)
+        home.cards = tuple(aircraft if card is wild else card for card in home.cards)
+        hand[hand.index(aircraft)] = wild
+
+    def finish(self, finish: Finish) -> list[tuple[int, Squadron]]:
+        seat, hand = self.to_move, self.hands[self.to_move]
         for card in finish.cards():
             hand.remove(card)
         if finish.returned:

@@ -1,11 +1,13 @@
 """Cards, squadrons and decks."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 FIGHTER, BOMBER = "fighter", "bomber"
 SQUADRON_SIZE = 3
 KEEPEM_CARDS = 6
+HAND_SIZE = 7
 
 
 class Aircraft(NamedTuple):
@@ -36,6 +38,23 @@ class Card:
 
 
 Squadron = tuple[Card, ...]
+
+
+Role = Literal["laid", "attacker", "shot-down"]
+
+
+@dataclass
+class Placed:
+    """A squadron on the table. It scores for `owner`: after an attack, the attacker."""
+
+    cards: Squadron
+    owner: int
+    role: Role
+
+    def __post_init__(self) -> None:
+        aircraft = aircraft_of(self.cards)
+        assert aircraft
+        self.aircraft = aircraft
 
 
 class Deck:

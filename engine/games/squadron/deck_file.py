@@ -6,8 +6,7 @@ from pathlib import Path
 
 from referee.engine.files.errors import excerpt, suggest
 from referee.engine.files.text import Source, read_shipped
-from referee.engine.files.xml_file import load_xml
-from referee.engine.files.yaml_file import load_yaml
+from referee.engine.files.yaml_file import dump_yaml, load_yaml
 from referee.engine.files.yaml_node import YamlNode, root_node
 from referee.engine.games.squadron.cards import BOMBER, FIGHTER, Aircraft, Deck
 
@@ -37,7 +36,16 @@ def read_deck(source: Source) -> Deck:
     return Deck(found.values())
 
 
+def deck_source(aircraft: Sequence[Aircraft]) -> Source:
+    """A YAML file that gives this deck."""
+    rows = [dict(zip(_FIELDS, each[:3], strict=True)) for each in aircraft]
+    axis = sorted({each.nation for each in aircraft if each.axis})
+    return Source("deck.yml", dump_yaml({"axis": axis, "aircraft": rows}))
+
+
 def _xml_rows(source: Source) -> tuple[Sequence[YamlNode], Collection[str]]:
+    from referee.engine.files.xml_file import load_xml  # Bots read decks too, and have no lxml.
+
     root = load_xml(source)
     for node, tag in [(root, "DECK"), *((child, "AIRCRAFT") for child in root.children)]:
         if node.tag != tag:

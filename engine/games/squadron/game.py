@@ -7,7 +7,7 @@ from referee.engine.files.errors import InputError
 from referee.engine.foul import Mutant
 from referee.engine.game import Game, GameSpec
 from referee.engine.games.squadron import checks
-from referee.engine.games.squadron.battle import HAND_SIZE
+from referee.engine.games.squadron.cards import HAND_SIZE
 from referee.engine.games.squadron.deck_file import default_source, read_deck
 from referee.engine.games.squadron.how_to_play import squadron_rules
 from referee.engine.games.squadron.mutants import MUTANTS

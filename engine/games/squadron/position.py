@@ -4,8 +4,8 @@ import json
 from typing import Any, get_args
 
 from referee.engine.files.errors import InputError, excerpt, suggest
-from referee.engine.games.squadron.battle import Battle, Placed, Role
-from referee.engine.games.squadron.cards import SQUADRON_SIZE, Card
+from referee.engine.games.squadron.battle import Battle
+from referee.engine.games.squadron.cards import SQUADRON_SIZE, Card, Placed, Role
 from referee.engine.games.squadron.war import War
 from referee.engine.seeds import derive, shuffled
 

@@ -1,15 +1,19 @@
 """A match of Squadron Scramble: battles, until the target or their number is reached."""
 
+import copy
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from referee.engine.census import Census, Vocabulary
+from referee.engine.foul import ILLEGAL_MOVE
 from referee.engine.game import Outcome, State
 from referee.engine.games.squadron.battle import Battle
 from referee.engine.games.squadron.cards import BOMBER, FIGHTER, Card, Deck, Squadron
+from referee.engine.games.squadron.moves import list_draws, list_plays, read_move
 from referee.engine.games.squadron.picture import draw_battle
-from referee.engine.games.squadron.plays import Played
+from referee.engine.games.squadron.plays import Draw, Finish, Played, Swap
+from referee.engine.games.squadron.turn import Turn
 from referee.engine.picture import Picture
 from referee.engine.seeds import derive
 
@@ -32,6 +36,7 @@ class War(State):
         self.lost = [0] * seats
         self.number = 1
         self.ended: str | None = None
+        self.has_drawn = False  # Only `play` stops in the middle of a turn.
         self.battle = self._deal()
 
     def battle_seed(self) -> int:
@@ -41,13 +46,62 @@ class War(State):
         return self.battle.to_move
 
     def apply(self, played: Played) -> Report:
+        return self._end_turn(played.finish, self.battle.apply(played))
+
+    def moves(self) -> list[str]:
+        """For look-ahead, a turn is several moves in text: see `moves.py`."""
+        if self.ended:
+            return []
+        exchanging, situation = self.settings["exchange"], self.battle.situation()
+        if self.has_drawn:
+            return list_plays(self.deck, situation, exchanging)
+        return list_draws(bool(self.battle.deck), situation)
+
+    def play(self, move: str) -> None:
+        """Raises a `Foul` and changes nothing, unless the move is legal."""
+        if self.ended:
+            raise ILLEGAL_MOVE.broken("The war is over.")
         battle = self.battle
-        losses = battle.apply(played)
+        turn = Turn(battle.situation())
+        turn.has_drawn = self.has_drawn
+        match read_move(self.deck, move, battle.hands[battle.to_move]):
+            case Draw() as draw:
+                turn.draw(draw)
+                battle.draw(int(draw.number) if draw.number else None)
+                self.has_drawn = True
+            case Swap() as swap:
+                if not (self.has_drawn and self.settings["exchange"]):
+                    raise ILLEGAL_MOVE.broken("A swap needs `exchange`, and follows the draw.")
+                turn.swap(swap)
+                battle.swap(swap)
+            case Finish() as finish:
+                turn.finish(finish)
+                self.has_drawn = False
+                self._end_turn(finish, battle.finish(finish))
+
+    def copy(self) -> Self:
+        twin = copy.copy(self)
+        twin.playing, twin.battle = self.playing[:], self.battle.copy()
+        twin.shot_down, twin.lost, twin.scores = self.shot_down[:], self.lost[:], self.scores[:]
+        return twin
+
+    def after(self, move: str) -> Self:
+        twin = self.copy()
+        twin.play(move)
+        return twin
+
+    def evaluate(self, side: int) -> float:
+        """The seat's lead over the best of the others, if the battle were to end now."""
+        totals = {s: self.scores[s] + (0 if self.ended else self._points(s)) for s in self.playing}
+        return totals.pop(side, 0) - max(totals.values())
+
+    def _end_turn(self, finish: Finish, losses: Sequence[tuple[int, Squadron]]) -> Report:
+        battle = self.battle
         for owner, _ in losses:
             self.shot_down[battle.to_move] += 1
             self.lost[owner] += 1
         too_long = battle.turns >= self.settings["battle-turns"]
-        if played.finish.ends_battle or too_long or not battle.refill_deck():
+        if finish.ends_battle or too_long or not battle.refill_deck():
             return Report(losses, self._end_battle())
         self._pass_turn()
         return Report(losses, None)

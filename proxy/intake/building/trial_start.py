@@ -8,6 +8,7 @@ from referee.engine.foul import Foul
 from referee.proxy.bot import Bot, Tier
 from referee.proxy.intake.building.runner import BUILD_LIMITS
 from referee.proxy.intake.cache import cached, key_of, look_up
+from referee.proxy.intake.rules import with_rules
 from referee.proxy.players.channel import Channel
 from referee.proxy.players.launch import launch
 from referee.proxy.players.player import ProxyPlayer
@@ -38,6 +39,7 @@ def try_start(bot: Bot, tier: Tier, most_seconds: float) -> Start:
 
 
 def _start(bot: Bot, tier: Tier, seconds: float) -> Start:
+    bot = with_rules(bot, None)
     with closing(launch(bot, BUILD_LIMITS, tier, {"REFEREE_BOT_SEED": "0"})) as channel:
         player, heard = ProxyPlayer(bot.name, channel), bytearray()
         if bot.speaks == "uci":

@@ -4,8 +4,9 @@ from random import Random
 from typing import Any
 
 from referee.engine.board import BoardState, after_move
+from referee.engine.lookahead.shared import check_rules_load
 from referee.engine.steps import seats_to_move
-from referee.proxy.players.function.lookahead import Lookahead
+from referee.proxy.lookahead import Lookahead
 from referee.proxy.players.function.wire import Wire
 from referee.proxy.protocol.message import TRUE
 
@@ -20,6 +21,8 @@ def follow(wire: Wire, lookahead: Lookahead) -> None:
         if message.tag == "SAID":
             lookahead.said(message.children[0])
         elif message.tag == "CHECK":
+            if message.attributes["search"] == "True":
+                check_rules_load()
             if message.attributes["decision"] == "True":
                 state = lookahead.state()
                 if message.attributes["search"] == "True":

@@ -9,10 +9,10 @@ from typing import Any, NoReturn
 
 from referee.engine.files.xml_node import Node
 from referee.engine.foul import Foul
+from referee.proxy.lookahead import Lookahead, start_lookahead
 from referee.proxy.players.function import tracebacks
 from referee.proxy.players.function.finding import find_function
 from referee.proxy.players.function.importing import import_entry
-from referee.proxy.players.function.lookahead import Lookahead
 from referee.proxy.players.function.returns import NoMove, move_text
 from referee.proxy.players.function.terms import CONTROL, IN_THE_RULES, VERDICT, Entry, Mistake
 from referee.proxy.players.function.turn import Turn, TurnMaker
@@ -28,7 +28,7 @@ def main(argument: str) -> NoReturn:
     entry, top = Entry.read(argument), os.getcwd()
     seed = os.environ.get("REFEREE_BOT_SEED")
     try:
-        lookahead = Lookahead(random.Random(seed and f"look-ahead {seed}"))
+        lookahead = start_lookahead(random.Random(seed and f"look-ahead {seed}"))
         if CONTROL in os.environ:
             from referee.proxy.players.function.control import follow
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from referee.engine.files.errors import InputError, excerpt, suggest
 from referee.engine.files.text import DEFAULT_LIMIT, Source, read_shipped, read_source
-from referee.engine.files.yaml_file import load_yaml
+from referee.engine.files.yaml_file import dump_yaml, load_yaml
 from referee.engine.files.yaml_node import YamlNode, root_node
 
 VERSION = 1
@@ -80,11 +80,7 @@ def without(node: YamlNode, *keys: str) -> YamlNode:
 
 
 def dump(name: str, data: Any) -> Source:
-    import yaml
-
-    text = yaml.safe_dump(
-        data, sort_keys=False, allow_unicode=True, default_flow_style=None, width=100
-    )
+    text = dump_yaml(data)
     if len(text.encode()) > DEFAULT_LIMIT:
         raise InputError(f"with all it extends, it is over {DEFAULT_LIMIT // 1024} KiB", name, 1)
     return Source(name, text)

@@ -1,6 +1,5 @@
 """The built-in bots at any board game. They know the rules, and only what their seat is sent."""
 
-import json
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -23,11 +22,12 @@ from referee.engine.steps import (
     is_writable,
     legal_moves,
     legal_steps,
-    play_step,
+    play_told,
     seats_to_move,
     try_move,
 )
 from referee.proxy.protocol.client import Connection
+from referee.proxy.protocol.dialects.board.reading import game_of_deal, last_in, view_in
 from referee.proxy.protocol.message import TRUE, element
 
 _NO_MOVES = "moves() lists none here; make the game a referee.UnlistedGame, with a random_move()"
@@ -56,13 +56,15 @@ class BoardBot:
     def notice(self, admin: Connection, message: Node) -> None:
         if message.tag == "START":
             self._seat, self._seats = (int(message.attributes[key]) for key in ("seat", "seats"))
+            if self._game and (drawn := game_of_deal(self._game, message)) is not self._game:
+                self._game, self._guesser = drawn, self._guesser and _StateGuesser(drawn)
             admin.say(TRUE)
 
     def play(self, admin: Connection, turn: Node) -> None:
         moves, move = turn.attributes["moves"].split(), None
         if self._game and self._guesser:
             with self._guesser.guessing():
-                if (state := self._guesser.state(self._view(turn), _last(turn))) is not None:
+                if (state := self._guesser.state(self._view(turn), last_in(turn))) is not None:
                     move = greedy_choice(self._game, state, self._view(turn), self._chance)
         if move is None or (moves and move not in moves):
             move = self._random(turn, moves)
@@ -85,7 +87,7 @@ class BoardBot:
         """Where it cannot tell the state, it tries its ideas on a new match."""
         state = None
         with guesser.guessing():
-            state = guesser.state(self._view(turn), _last(turn))
+            state = guesser.state(self._view(turn), last_in(turn))
         seat, is_known = self._seat, state is not None
         if state is None:
             state = game.start(self._seats, 0)
@@ -113,8 +115,7 @@ class BoardBot:
         return self._game.random_move(self._view(turn), self._chance)
 
     def _view(self, turn: Node) -> SeatView:
-        observation = json.loads(turn.attributes.get("observation", "null"))
-        return SeatView(self._seat, self._seats, turn.attributes["position"], observation)
+        return view_in(turn, self._seat, self._seats)
 
 
 class _StateGuesser:
@@ -139,11 +140,7 @@ class _StateGuesser:
         self._can_follow = False  # For good, if anything below goes wrong.
         if self._followed is None:
             self._followed = self._game.start(view.seats, 0)
-        state, told = self._followed, iter(last)
-        for first in told:
-            seats = sorted(seats_to_move(state), key=lambda seat: seat != view.seat)
-            step = zip(seats, (first, *islice(told, len(seats) - 1)), strict=True)
-            play_step(state, dict(sorted(step)))
+        play_told(state := self._followed, last, view.seat)
         self._can_follow = state.view(view.seat) == view.position  # Else chance has parted them.
         return state if self._can_follow else None
 
@@ -158,11 +155,6 @@ class _StateGuesser:
             if not self._has_explained:
                 print(f"cannot look ahead from this seat's view: {error!r}", file=sys.stderr)
             self._has_explained = True
-
-
-def _last(turn: Node) -> Sequence[str]:
-    listed = turn.attributes.get("last-json")
-    return json.loads(listed) if listed else turn.attributes["last"].split()
 
 
 def _ideas(state: BoardState, legal: Sequence[str]) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 
 from referee.engine.files.errors import excerpt, suggest
-from referee.engine.files.xml_file import Node
+from referee.engine.files.xml_node import Node
 from referee.engine.foul import Kind, Rule
 from referee.engine.games.squadron.cards import Card, Deck, Squadron
 from referee.engine.games.squadron.plays import Attack, Draw, Finish, Situation, Swap

@@ -1,0 +1,107 @@
+"""Decides which rules a bot may have, and adds their folders and variables to its command."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+
+from referee.engine.game import Game, GameSpec
+from referee.engine.game_files import has_private_data
+from referee.engine.games.squadron.deck_file import deck_source
+from referee.engine.kinds import SampledGame
+from referee.engine.lookahead.shared import GAME_VARIABLE, NOT_SHARED, SharedGame
+from referee.engine.registry import entry_point_of
+from referee.proxy import IMPORT_ROOT
+from referee.proxy.bot import Bot, Command
+from referee.proxy.intake.cache import cached, key_of
+from referee.proxy.intake.rules.game_copy import copied_game
+from referee.proxy.intake.rules.library import bots_library
+from referee.proxy.intake.rules.packages import linked_packages
+from referee.proxy.intake.rules.wanted import RULES_VARIABLE, Wants
+from referee.proxy.intake.toolchains.executables import toolchain_program
+from referee.proxy.intake.toolchains.python import bare_python
+from referee.proxy.players.function.terms import BOOT
+
+_HIDES = (
+    "this game hides something, so bots get its rules only if the environment has "
+    "`share-rules: true`"
+)
+_DRAWN = "for_deal() draws this game's rules from the deal's seed, which no bot may have"
+_START = (
+    "import os, sys; sys.path.append(sys.argv[1]); os.environ[sys.argv[2]] = sys.argv[3]; "
+    "from referee.proxy.players.rules_program import main; main()"
+)
+
+
+def show_rules(bot: Bot, wants: Wants, game: Game | None, drawn_from: GameSpec | None) -> Bot:
+    library = bots_library(with_games=bot.share_rules is not False)
+    command, env = bot.command, dict(bot.command.env)
+    readable = [*command.readable, library]
+    if bot.function:
+        boot = str(library / os.path.relpath(BOOT, IMPORT_ROOT))
+        command = command._replace(argv=tuple(boot if w == BOOT else w for w in command.argv))
+    elif wants.python:
+        env["PYTHONPATH"] = os.pathsep.join(filter(None, (env.get("PYTHONPATH"), str(library))))
+    if game:
+        shown = _shown_game(game, drawn_from, bot.share_rules, library, wants)
+        readable += shown.readable
+        env |= shown.env
+    readable = list(dict.fromkeys(readable))
+    return bot._replace(command=command._replace(readable=tuple(readable), env=tuple(env.items())))
+
+
+def _shown_game(
+    game: Game, drawn_from: GameSpec | None, share: bool | None, library: Path, wants: Wants
+) -> Command:
+    """The files and the variables, without a program."""
+    shared, readable = _share(game, drawn_from, share)
+    python = bare_python() if wants.program and shared.spec else None
+    program = "rules.cmd" if os.name == "nt" else "rules"
+
+    def write(folder: Path) -> None:
+        (folder / "game.json").write_text(shared.text(), encoding="ascii")
+        if python:
+            argv = [python, "-I", "-c", _START, library, GAME_VARIABLE, folder / "game.json"]
+            (folder / program).write_text(_script(list(map(str, argv))), encoding="utf-8")
+            (folder / program).chmod(0o755)
+
+    folder = cached("rules", key_of(shared.text(), python, library), write).folder
+    env = {GAME_VARIABLE: str(folder / "game.json")}
+    if python:
+        readable += toolchain_program(python, Path()).readable
+        env[RULES_VARIABLE] = str(folder / program)
+    return Command((), None, (folder, *readable), tuple(env.items()))
+
+
+def _share(
+    game: Game, drawn_from: GameSpec | None, share: bool | None
+) -> tuple[SharedGame, list[Path]]:
+    spec, squadron = game.spec, None
+    if game.dialect == "squadron":
+        squadron = game.deck.aircraft, dict(game.settings)  # type: ignore[attr-defined]
+    if share is False:
+        return SharedGame(game.dialect, None, NOT_SHARED, squadron), []
+    is_own = bool(spec.plugin or entry_point_of(spec))
+    if is_own and not share and (game.hidden or has_private_data(spec)):
+        return SharedGame(game.dialect, None, _HIDES, squadron), []
+    # With its spec unchanged, whatever the deal drew cannot be made again.
+    is_drawn = is_own and type(game).for_deal is not Game.for_deal and spec == drawn_from
+    obstacle = _DRAWN if is_drawn and not isinstance(game, SampledGame) else ""
+    copy = copied_game(spec) if is_own else None
+    readable, packages = [], linked_packages(spec, copy.needs if copy else ())
+    if copy:
+        spec, readable = spec._replace(plugin=str(copy.main)), [copy.main.parent]
+    if spec.rules and squadron:  # A deck in XML would need lxml.
+        spec = spec._replace(rules=deck_source(squadron[0]))
+    elif spec.rules:
+        spec = spec._replace(rules=spec.rules._replace(name=os.path.basename(spec.rules.name)))
+    libraries = str(packages[0]) if packages else None
+    return SharedGame(game.dialect, spec, obstacle, squadron, libraries), [*readable, *packages]
+
+
+def _script(argv: list[str]) -> str:
+    if sys.platform == "win32":
+        from subprocess import list2cmdline
+
+        return f"@{list2cmdline(argv)}\n"
+    return f"#!/bin/sh\nexec {shlex.join(argv)}\n"

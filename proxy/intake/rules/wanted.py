@@ -1,0 +1,81 @@
+"""Tells from a program's own files whether it uses the rules. One that does not is shown none."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from referee.proxy.bot import Bot, Command
+
+RULES_VARIABLE = "REFEREE_RULES"
+
+_IMPORT = re.compile(rb"\b(from +|import +([\w., ]{0,200}, *)?|import_module\(.)referee\b")
+_PROSE = (".md", ".txt", ".rst", ".pdf")
+_MOST_FILES, _LARGEST_FILE, _MOST_BYTES = 5000, 32 << 20, 128 << 20
+
+
+class Wants(NamedTuple):
+    python: bool  # `import referee`.
+    program: bool  # `REFEREE_RULES`.
+
+
+def wants_of(bot: Bot) -> Wants:
+    if bot.speaks == "uci":
+        return Wants(False, False)
+    if bot.share_rules:  # A course's own library may use them for the bot.
+        return Wants(True, True)
+    found = _search(bot.command, bot.digest)
+    return found._replace(python=True) if bot.function else found
+
+
+@lru_cache(maxsize=4096)
+def _search(command: Command, digest: str) -> Wants:
+    python = program = False
+    left = _MOST_BYTES
+    for name, data in _contents(command):
+        program = program or RULES_VARIABLE.encode() in data
+        if not python and name.endswith((".py", ".sh")) and b"referee" in data:
+            python = bool(_IMPORT.search(data))
+        if (left := left - len(data)) < 0:
+            break
+    return Wants(python, program)
+
+
+def _contents(command: Command) -> Iterator[tuple[str, bytes]]:
+    line = " ".join(command.argv)
+    yield "command.sh", os.fsencode(line)
+    named = [path for path in command.readable if str(path) in line and not _is_python(path)]
+    roots = [command.folder] if command.folder else named
+    for path in islice((path for root in roots for path in _files_in(root)), _MOST_FILES):
+        with suppress(OSError):
+            if path.suffix == ".jar":
+                yield from _classes_in(path)
+            elif path.suffix.lower() not in _PROSE and path.stat().st_size <= _LARGEST_FILE:
+                yield path.name, path.read_bytes()
+
+
+def _is_python(folder: Path) -> bool:
+    """An interpreter's `bin`, in which our own command may lie."""
+    return folder.is_dir() and any(folder.glob("python3*"))
+
+
+def _files_in(root: Path) -> Iterator[Path]:
+    if root.is_file():
+        yield root
+    for parent, _, names in os.walk(root):
+        paths = (Path(parent, name) for name in sorted(names))
+        yield from (path for path in paths if path.is_file() and not path.is_symlink())
+
+
+def _classes_in(jar: Path) -> Iterator[tuple[str, bytes]]:
+    from zipfile import ZipFile
+
+    # A damaged archive fails in many ways, and the bot's own start will show that.
+    with suppress(Exception), ZipFile(jar) as archive:
+        for name in archive.namelist()[:_MOST_FILES]:
+            with archive.open(name) as member:
+                yield name, member.read(1 << 20)
