@@ -22,7 +22,7 @@ _Reader = Callable[[Sequence[Path], Sequence[Person]], list[Handin]]
 
 # Canvas comes last, since the others' names may hold two numbers as well.
 _SYSTEMS: Sequence[tuple[Callable[[Path], bool], _Reader]] = (
-    (moodle.is_moodle_entry, lambda paths, _: moodle.read_moodle(paths)),
+    (moodle.is_moodle_entry, moodle.read_moodle),
     (blackboard.is_blackboard_file, blackboard.read_blackboard),
     (brightspace.is_brightspace_entry, lambda paths, _: brightspace.read_brightspace(paths)),
     (gradescope.is_gradescope_folder, lambda paths, _: gradescope.read_gradescope(paths)),

@@ -2,22 +2,29 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from referee.admin.classlist.directory import GROUP_WORDS
 from referee.admin.classlist.handin import Handin, Person
 from referee.admin.classlist.worksheet import is_blind
 from referee.engine.files.text import single_spaced
 
 # The number is a participant's or a group's. Those who are in no group share an entry without one.
 _ENTRY = re.compile(r"(.*?)(?:_(\d+))?_assignsubmission_([a-z]+)(?:_(.*))?", re.DOTALL)
+_OF_A_GROUP = re.compile(
+    rf"\b(?:{'|'.join(GROUP_WORDS)}|gr(?:upp|oep)|équip|(?:and|pair|squad)\b)|^(?:the|les|los) |&",
+    re.IGNORECASE,
+)
+_FULL_NAME = re.compile(r"[^\W\d_][^\d!?+#]*[ _][^\d!?+#]+")
+_WITH_FULL_NAMES = 0.9  # Of a class. Some people have only one name.
 
 
 def is_moodle_entry(path: Path) -> bool:
     return bool(_ENTRY.fullmatch(path.name))
 
 
-def read_moodle(paths: Sequence[Path]) -> list[Handin]:
+def read_moodle(paths: Sequence[Path], roster: Sequence[Person]) -> list[Handin]:
     files: dict[tuple[str, str], dict[str, Path]] = defaultdict(dict)
     others = defaultdict(list)
     for path in paths:
@@ -31,9 +38,22 @@ def read_moodle(paths: Sequence[Path]) -> list[Handin]:
             others[name, number].append(f"{path.name}, which is no uploaded file")
     # Folders that end in `_` are from before 4.1, when a team's too had a person's number.
     old = all(path.name.endswith("_") and _has_full_name(path.name) for path in paths)
+    of_people = old or (not roster and _are_people(files))
     return [
-        _handin(*who, own, old)._replace(left_out=tuple(others[who])) for who, own in files.items()
+        _handin(*who, own, of_people)._replace(left_out=tuple(others[who]))
+        for who, own in files.items()
     ]
+
+
+def _are_people(entries: Collection[tuple[str, str]]) -> bool:
+    """An assignment is for groups or it is not, so any sign of a group speaks for all."""
+    names = [single_spaced(name) for name, _ in entries]
+    return (
+        all(number and not _OF_A_GROUP.search(name) for name, number in entries)
+        and sum(bool(_FULL_NAME.fullmatch(n)) for n in names) >= _WITH_FULL_NAMES * len(names)
+        and 2 * sum(name.endswith("s") for name in names) <= len(names) - 1  # Red Kites.
+        and len({name.partition(" ")[0] for name in names}) >= min(2, len(names))  # Lab A, Lab B.
+    )
 
 
 def _has_full_name(entry: str) -> bool:

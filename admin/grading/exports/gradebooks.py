@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from referee.admin.classlist.worksheet import is_blind
 from referee.admin.grading.gradebook import EXCUSED, Grade, Gradebook
 from referee.engine.files.csv_file import csv_text
 from referee.engine.files.errors import excerpt
@@ -132,6 +133,11 @@ def upload_notices(book: Gradebook) -> Iterator[str]:
         yield (
             f"Not in moodle-worksheet.csv: {unknown}. A folder's number may be a group's, so give "
             "the assignment's grading worksheet as --roster to get a row for everyone."
+        )
+    if not book.roster.people and any(p.record and not is_blind(p.name) for _, p in people):
+        yield (
+            "moodle-worksheet.csv takes each folder for one student's, going by the names. If they "
+            "are groups', do not upload it: give the assignment's grading worksheet as --roster."
         )
     if book.changed_at and moodle_worksheet(book):
         yield (

@@ -188,6 +188,25 @@ def test_a_moodle_groups_number_is_never_a_participants(read):
         read(files, SHEET.replace("Group", "Other"))
 
 
+@pytest.mark.parametrize(
+    ("names", "are_people"),
+    [
+        ("Ada Quill; Bo Jones; Zoë de la Cruz-O'Neil", True),
+        ("; ".join([*(f"{first} Lee" for first in "ABCDEFGHI"), "Sukarno"]), True),
+        ("Ada Quill; Otter", False),
+        ("Red Kites; Blue Heron", False),
+        ("Team Rocket; Deep Blue", False),
+        ("Lab A; Lab B", False),
+        ("Row 1; Bench 2", False),
+        ("Ann and Lee; Bo Marsh", False),
+        ("The Flock; Deep Blue", False),
+    ],
+)
+def test_without_a_roster_moodles_names_tell_people_from_groups(read, names, are_people):
+    read([f"{name}_{n}_assignsubmission_file/b.py" for n, name in enumerate(names.split("; "), 1)])
+    assert {bool(student.person.record) for student in read.group.students} == {are_people}
+
+
 def test_moodles_default_group_is_no_team(read):
     files = ["Wrens_7_assignsubmission_file/b.py", "Default group_assignsubmission_file/b.py"]
     sheet = SHEET.replace("Terns", "Default group")

@@ -191,7 +191,7 @@ def test_from_a_canvas_download_to_its_uploads(tmp_path):
 def test_from_a_moodle_download_to_its_uploads(tmp_path):
     write(tmp_path, {"class/Ann_B_12_assignsubmission_file/run.sh": shell_bot()})
     write_rubric(tmp_path, STARTS)
-    grade(write(tmp_path, {"roster.csv": "name\nAnn_B\n"}), "roster.csv")
+    assert "takes each folder for one student's" in grade(tmp_path).notices[0]
     assert rows(tmp_path / "out/moodle-worksheet.csv")[1][:3] == ["Participant 12", "Ann_B", "5"]
     with ZipFile(tmp_path / "out/feedback-moodle.zip") as returned:
         assert returned.namelist() == ["Ann B_12_assignsubmission_file_/feedback.html"]
