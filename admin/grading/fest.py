@@ -8,8 +8,11 @@ from pathlib import Path
 from referee.admin.cases.tester import unfit_for_testers
 from referee.admin.classlist.entries import entries
 from referee.admin.grading.checks.base import Course
+from referee.admin.grading.checks.one_answer import Answers, one_answer
 from referee.admin.grading.checks.tester import tester_job
+from referee.admin.grading.copies import Originals, original_of, read_originals
 from referee.admin.grading.exports.fest_files import Failure, Fest, FestRow, write_fest
+from referee.admin.grading.marks import Ungraded
 from referee.admin.grading.overrides import admin_command
 from referee.admin.grading.own_cases import case_files, read_own_cases
 from referee.admin.grading.rubric_file import FestOptions, SuiteOptions
@@ -18,6 +21,7 @@ from referee.admin.grading.same_game import check_same_games
 from referee.admin.grading.scheduler import Job, Product, Scheduler, make_job
 from referee.admin.grading.work import Work, prepare_all
 from referee.admin.match.config import read_game, read_settings
+from referee.admin.match.settings import MatchSettings
 from referee.admin.progress import counted
 from referee.admin.series.bots import sandbox_notice
 from referee.admin.series.store.database import Database
@@ -41,6 +45,7 @@ class _Member:
         self.name, self.work = name, work
         self.cases: list[Source] = []
         self.failed: dict[int, int] = {}  # By author.
+        self.answers, self.has_one_answer = Answers(), False
         self.notes: list[str] = []
         self.cases_known = self.admin_known = True  # False after a failure of ours.
         program = work.programs.get(run, work.error or "")
@@ -65,6 +70,7 @@ def run_fest(course: Course, submissions: Path, out: Path, given: Lists, workers
         refuse_students_cases(game.spec)
     settings = read_settings(config, file, file.seats or game.seats[0], course.builder.tier)
     fingerprint = settings.fingerprint(course.environment)
+    originals = read_originals(course.given_cases(), game)
     lists = settle_lists(course, out, given)
     if lists.overrides and not (given.overrides or lists.overrides.exists()):
         lists = lists._replace(overrides=None)  # The rubric names one for the appeals to come.
@@ -81,9 +87,8 @@ def run_fest(course: Course, submissions: Path, out: Path, given: Lists, workers
         names = [" & ".join(each.name for each in entry.members) for entry in entries(group)]
         members = [_Member(*each, run) for each in zip(names, works, strict=True)]
         with course.scheduler(works, workers, database) as scheduler:
-            _collect_cases(
-                members, scheduler, fingerprint, (game.spec, folder, file.fest.max_cases)
-            )
+            reading = game.spec, folder, file.fest.max_cases, originals
+            _collect_cases(members, scheduler, fingerprint, reading)
             trial = partial(tester_job, settings=settings, fingerprint=fingerprint)
             _drop_endless(members, scheduler, trial)
             failures: list[Failure] = []
@@ -96,6 +101,7 @@ def run_fest(course: Course, submissions: Path, out: Path, given: Lists, workers
                     for case in author.cases
                 ]
                 failures += _try_cases(trials, members, scheduler)
+            _find_one_answers(members, scheduler, settings, fingerprint)
     rows = [_row(members, place, file.fest) for place in range(len(works))]
     fest = Fest(file.title or game.name, rows, failures, group.notices, file.fest)
     write_fest(fest, out)
@@ -106,7 +112,7 @@ def _collect_cases(
     members: Sequence[_Member],
     scheduler: Scheduler,
     fingerprint: str,
-    given: tuple[GameSpec, str, int],
+    given: tuple[GameSpec, str, int, Originals],
 ) -> None:
     jobs = {
         member: make_job(
@@ -126,13 +132,17 @@ def _collect_cases(
             member.notes += result["notes"]
 
 
-def _valid_cases(submission: Submission, spec: GameSpec, folder: str, most: int) -> Product:
+def _valid_cases(
+    submission: Submission, spec: GameSpec, folder: str, most: int, originals: Originals
+) -> Product:
     files = dict(islice(case_files(submission, folder).items(), max(most, _FILES_READ)))
     names: dict[str, str] = {}  # By text, so that copies count once.
     notes = []
     for own in read_own_cases(files, make_game(spec)):
         if problem := unfit_for_testers(own.case) if own.case else own.problem:
             notes.append(f"{own.name}: {problem}")
+        elif own.case and (original := original_of(own.case, originals)):
+            notes.append(f"{own.name}: it is the same as {original}")
         else:
             names.setdefault(own.text, own.name)
     if len(names) > most:
@@ -167,9 +177,24 @@ def _try_cases(
             if member.admin_known:
                 member.notes.append(f"our own failure in trying its admin: {errors[job.key]}")
             member.admin_known = author.cases_known = False
-        elif not (result := scheduler.store.get(job.key))["passed"]:
+            continue
+        member.answers.add(case, result := scheduler.store.get(job.key))
+        if not result["passed"]:
             member.failed[place] += 1
             yield Failure(member.name, author.name, case.name, result["message"])
+
+
+def _find_one_answers(
+    members: Sequence[_Member], scheduler: Scheduler, settings: MatchSettings, fingerprint: str
+) -> None:
+    tasks = {e: one_answer(e.admin, settings, fingerprint, e.answers) for e in members if e.admin}
+    for member, proof in zip(tasks, scheduler.drive(list(tasks.values())), strict=True):
+        if isinstance(proof, Ungraded):
+            member.admin_known = False
+            member.notes.append(f"our own failure in trying its admin: {proof}")
+        elif proof:
+            member.has_one_answer = True
+            member.notes.append("its admin gives one answer whatever it is shown")
 
 
 def _row(members: Sequence[_Member], place: int, points: FestOptions) -> FestRow:
@@ -184,7 +209,8 @@ def _row(members: Sequence[_Member], place: int, points: FestOptions) -> FestRow
     # Each author weighs the same, however many cases they wrote.
     written = {at: len(each.cases) for at, each in enumerate(members) if at != place}
     passed = [1 - member.failed.get(at, 0) / count for at, count in written.items() if count]
-    surviving = 0.0 if not member.admin else sum(passed) / len(passed) if passed else 1.0
+    judges = member.admin and not member.has_one_answer
+    surviving = 0.0 if not judges else sum(passed) / len(passed) if passed else 1.0
     found = round(points.found * finding, 2) if member.cases_known else None
     survived = round(points.survived * surviving, 2) if member.admin_known else None
     total = None if found is None or survived is None else round(found + survived, 2)

@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Generic, NamedTuple, Self, TypeVar
 
+from referee.admin.cases.reading import find_cases, xml_files
 from referee.admin.cases.verdict import foul_text
 from referee.admin.grading.handout import Handout
 from referee.admin.grading.marks import Exhibit, Loss, Mark, Reproduction
-from referee.admin.grading.rubric_file import CheckOptions, RubricFile
+from referee.admin.grading.rubric_file import CasesOptions, CheckOptions, RubricFile
 from referee.admin.grading.scheduler import Job, Product, Scheduler, Steps, make_job
 from referee.admin.grading.work import BOT, Work
 from referee.admin.match.config import read_game, read_settings
@@ -56,6 +57,14 @@ class Course(NamedTuple):
         if not named or not (path := self.config.path(named)).exists():
             return None
         return self.builder.receive(path)
+
+    def given_cases(self) -> list[Path]:
+        """A hidden check's cases are not among them: one that is alike was written unseen."""
+        visible = [check for check in self.config.value.checks if not check.hidden]
+        texts = [text for c in visible if isinstance(c, CasesOptions) for text in c.cases]
+        paths = list(find_cases(filter(Path.exists, map(self.config.path, texts))))
+        starter = self.starter()
+        return [*paths, *(xml_files(starter.folder) if starter and starter.folder else ())]
 
     @contextmanager
     def scheduler(

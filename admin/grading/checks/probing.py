@@ -1,6 +1,7 @@
 """`probe`: a search for situations that break the bot."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from referee.admin.grading.checks.base import Check
 from referee.admin.grading.marks import Exhibit, Loss, Mark
@@ -14,6 +15,7 @@ from referee.proxy.bot import Bot
 from referee.proxy.protocol.dialects import dialect_for
 
 _RESIGNED = "resigned"
+_ENOUGH_SITUATIONS = 10  # In fewer, a bot with one flaw may well meet it every time.
 
 
 class Probe(Check[ProbeOptions]):
@@ -25,9 +27,8 @@ class Probe(Check[ProbeOptions]):
     def jobs(self, work: Work, seed: int) -> Sequence[Job]:
         search = derive(seed, "probe", str(self.hidden)), self.options.situations
         given = work.program(), self.settings, *search
-        upgrade = _never if "RESIGN" in self._dialect.grammar else None
         depends_on, game = (self.fingerprint, search), self.game.spec
-        return [make_job("probe", depends_on, _search, *given, game=game, upgrade=upgrade)]
+        return [make_job("probe", depends_on, _search, *given, game=game, upgrade=self._upgraded)]
 
     def judge(self, work: Work, seed: int) -> Steps[Mark]:
         (result,) = yield self.jobs(work, seed)
@@ -36,8 +37,8 @@ class Probe(Check[ProbeOptions]):
             share, reason = self.options.per_finding, f"{found['kind']} ({found['rule']})."
             if found["rule"] == _RESIGNED:
                 reason = "It resigns where it should make a move."
-                if not result["ever_played"]:
-                    share, reason = 1, "It resigns, and made a legal move in no situation at all."
+            if (found["rule"] == _RESIGNED or self._is_thorough()) and not result["ever_played"]:
+                share, reason = 1, f"{reason} It made a legal move in no situation at all."
             cost = min(score, self.points * share)
             score -= cost
             name = f"{number}-{found['rule']}.xml"
@@ -48,9 +49,14 @@ class Probe(Check[ProbeOptions]):
             return Mark(score, "No awkward situation broke it.")
         return Mark(score, f"Awkward situations broke it in {counted(len(losses), 'way')}.", losses)
 
+    def _is_thorough(self) -> bool:
+        return (self.options.situations or _ENOUGH_SITUATIONS) >= _ENOUGH_SITUATIONS
 
-def _never(old: Product) -> None:
-    """Version 1.0 took a resignation for a legal move."""
+    def _upgraded(self, old: Product) -> dict[str, Any] | None:
+        """Version 1.0 took a resignation for a legal move, and did not note whether any came."""
+        if "RESIGN" in self._dialect.grammar or (old.result["findings"] and self._is_thorough()):
+            return None
+        return old.result | {"ever_played": True}
 
 
 def _search(bot: Bot, settings: MatchSettings, seed: int, situations: int | None) -> Product:

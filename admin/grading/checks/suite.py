@@ -1,19 +1,18 @@
 """`test-suite`: how many faulty admins the student's own cases expose."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from referee.admin.cases.judging import judge_script
-from referee.admin.cases.reading import find_cases, xml_files
 from referee.admin.grading.checks.base import Check
 from referee.admin.grading.copies import Originals, course_case, original_of, read_originals
 from referee.admin.grading.marks import Exhibit, Loss, Mark, Reproduction
 from referee.admin.grading.own_cases import case_files, read_own_cases
-from referee.admin.grading.rubric_file import CasesOptions, SuiteOptions
+from referee.admin.grading.rubric_file import SuiteOptions
 from referee.admin.grading.scheduler import Job, Product, Steps, make_job
 from referee.admin.grading.work import Work
 from referee.admin.match.settings import digest
@@ -40,17 +39,8 @@ class TestSuite(Check[SuiteOptions]):
         self.faults = self.game.for_deal(0).faults()
         if not self.faults:
             raise self.course.config.error(self.at, f"{self.game.name} names no rules to test")
-        self._given = list(self._handed_out())
+        self._given = self.course.given_cases()
         self._originals = read_originals(self._given, self.game)
-
-    def _handed_out(self) -> Iterator[Path]:
-        """A hidden check's cases are not among them: one that is alike was written unseen."""
-        config = self.course.config
-        visible = [check for check in config.value.checks if not check.hidden]
-        texts = [text for c in visible if isinstance(c, CasesOptions) for text in c.cases]
-        yield from find_cases(filter(Path.exists, map(config.path, texts)))
-        if (starter := self.course.starter()) and starter.folder:
-            yield from xml_files(starter.folder)
 
     def jobs(self, work: Work, seed: int) -> Sequence[Job]:
         submission, options = work.received(), self.options

@@ -29,7 +29,7 @@ def test_points_for_faults_found_and_cases_survived(tmp_path):
     found = referee_json(*words, cwd=tmp_path)["fest"]
     assert [(r["name"], r["cases"], r["found"], r["survived"]) for r in found] == [
         ("=sound", 2, 6, 4),
-        ("lazy", 1, 0, 1),
+        ("lazy", 1, 0, 0),
         ("no admin", 1, 6, 0),
     ]
     assert rows(tmp_path / "out/fest-matrix.csv") == [
@@ -55,7 +55,7 @@ def test_an_admin_that_hangs_is_not_given_every_case(tmp_path):
     write(tmp_path / "class", files)
     course = read_course(write_rubric(tmp_path, time="50ms", startup="200ms"))
     fest = run_fest(course, tmp_path / "class", tmp_path / "out", Lists(), Workers(jobs=1))
-    assert [(row.survived, row.failed) for row in fest.rows] == [(10, [0, None]), (0, [None] * 2)]
+    assert [(row.survived, row.failed) for row in fest.rows] == [(0, [0, None]), (0, [None] * 2)]
     assert "ran out of time on the first 5 cases" in fest.rows[1].notes[0]
 
 
@@ -77,3 +77,26 @@ def test_breaking_ones_own_admin_does_not_pay(tmp_path):
     broken = referee_json(*words, "--overrides", "mend.csv", cwd=tmp_path)["fest"][0]
     assert (without["failed"], broken["failed"]) == ([None] * 3, [1, 1, 1])
     assert without["total"] == broken["total"] == 3
+
+
+def test_one_answer_and_copied_cases_earn_nothing(tmp_path):
+    case = '<CHEATING game="othello"><MOVE text="{}"/></CHEATING>'.format
+    files = {
+        "idle/tester.sh": "cat >/dev/null; echo '<CHEATING/>'",
+        "idle/tests/a.xml": case("a1").replace("><", ">\n<!-- Mine. --><"),
+        "partly/tester.sh": "if grep -q 'text=\"a[12]\"'; then echo '<CHEATING/>'; fi",
+        "partly/tests/a.xml": case("h8"),
+        "writer/tests/a.xml": case("a2"),
+        "writer/tests/b.xml": case("h1"),
+    }
+    write(write(tmp_path, {"given.xml": case("a1")}) / "class", files)
+    given = {"name": "Admin", "kind": "tester-cases", "cases": "given.xml", "points": 1}
+    course = read_course(write_rubric(tmp_path, given, game="othello", options={}))
+    idle, partly, _ = run_fest(
+        course, tmp_path / "class", tmp_path / "out", Lists(), Workers(1)
+    ).rows
+    assert (idle.cases, idle.total, idle.failed, partly.survived) == (0, 0, [None, 0, 0], 5)
+    assert idle.notes == [
+        "tests/a.xml: it is the same as the course's given.xml",
+        "its admin gives one answer whatever it is shown",
+    ]

@@ -112,3 +112,10 @@ def test_resigning_shows_nothing(tmp_path):
     marks = grade(tmp_path).grades[0].marks
     assert [mark.score for mark in marks] == [10, 0, 0, 0]
     assert marks[1].summary == "It resigned 2 of 2 matches."
+
+
+def test_a_probe_gives_nothing_for_fouling_everywhere(tmp_path):
+    write(tmp_path, {"class/a/run.sh": board_bot('<MOVE text="z9"/>')})
+    write_rubric(tmp_path, check("probe", situations=10), game="othello", options={})
+    (mark,) = grade(tmp_path).grades[0].marks
+    assert mark.score == 0 and "a legal move in no situation" in mark.losses[0].reason
