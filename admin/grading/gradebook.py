@@ -10,7 +10,7 @@ from referee.admin.grading.late import Penalty
 from referee.admin.grading.marks import Mark, earned_interval, points_earned
 from referee.admin.grading.overrides import BY_THE_STAFF, MANUAL, Overrides, SetPoints
 from referee.admin.grading.rubric import Rubric
-from referee.admin.grading.similarity.pairs import Similarity
+from referee.admin.grading.similarity.results import Similarity
 from referee.admin.grading.work import Work
 
 GRADED, UNGRADED, MISSING, EXCUSED = "graded", "ungraded", "missing", "excused"

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from referee.admin.classlist.entries import open_class_list
 from referee.admin.classlist.handin import Handin
 from referee.admin.classlist.join import Class, join
+from referee.admin.classlist.several_archives import with_archives_opened
 from referee.admin.grading.changes import with_changes
 from referee.admin.grading.checks.base import Course
 from referee.admin.grading.exports import claim_folder, write_exports
@@ -64,7 +65,7 @@ def grade_class(
             book = with_changes(book._replace(starved=marked.starved), database)
             notices = [*_notices(rubric, group, marked.works), *marked.notices]
             notices += upload_notices(book)
-            similarity = compare_works(rubric.course, marked.works)
+            similarity = compare_works(rubric.course, marked.works, database)
             notices += [f"warning: {similarity.failure}"] if similarity.failure else []
             book = book._replace(notices=notices, similarity=similarity)
             write_exports(book, out, Jobs(database))
@@ -79,11 +80,13 @@ def grade_one(
     """Nothing is kept: the logs can be read from the store until the block ends."""
     if not submission.exists():
         raise InputError("no such file or folder", str(submission))
-    group = join([Handin(default_name(submission), submission)], ())
     with (
         TemporaryDirectory(prefix="referee-check-") as folder,
         Database(Path(folder), KIND, write=True) as database,
     ):
+        handin = Handin(default_name(submission), submission)
+        limit = rubric.course.builder.environment.max_size
+        group = join([with_archives_opened(handin, Path(folder, "opened"), limit)], ())
         seed = master_seed(rubric, None)
         marked = mark_all(rubric, group, seed, database, workers, deadline=deadline)
         grades = assemble(rubric, group, marked.works, marked.marks, {})

@@ -19,6 +19,7 @@ from referee.admin.grading.exports.returns import (
 )
 from referee.admin.grading.gradebook import Gradebook
 from referee.admin.grading.similarity import pairs
+from referee.admin.grading.similarity.results import Similarity
 from referee.admin.series.store.database import has_store
 from referee.admin.series.store.jobs import Jobs
 from referee.engine.files.errors import InputError
@@ -80,7 +81,7 @@ def write_exports(book: Gradebook, out: Path, store: Jobs) -> None:
         draft.rmdir()
 
 
-def similarity_page(found: pairs.Similarity) -> bytes:
+def similarity_page(found: Similarity) -> bytes:
     return render("similar.html", found=found)
 
 

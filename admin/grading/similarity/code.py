@@ -17,13 +17,15 @@ from referee.proxy.intake.names import suffix_of
 RUN = 25  # Reduced characters in the shortest match: copydetect's default, and a line or two.
 NO_RUN = 0  # In place of a hash, where the file ends too soon.
 
-# By suffix, Pygments's lexer. Copydetect keeps the names that the lexers for JavaScript and Go
-# find, so a renamed copy would pass. Java's reads those languages well enough.
+# By suffix, Pygments's lexer.
 _LEXERS = {
     suffix: lexer
     for lexer, suffixes in {
         "python": ".py",
-        "java": ".java .js .mjs .cjs .ts .go",
+        "java": ".java",
+        "javascript": ".js .mjs .cjs",
+        "typescript": ".ts",
+        "go": ".go",
         "cpp": ".c .h .cc .cpp .cxx .hh .hpp",
         "rust": ".rs",
         "ruby": ".rb",
@@ -38,6 +40,8 @@ _LEXERS = {
     }.items()
     for suffix in suffixes.split()
 }
+# Copydetect keeps the names that these find, so a renamed copy would pass.
+_NAMES_KEPT = ("javascript", "typescript", "go")
 # Honest students import the same things, and copydetect keeps the names of modules.
 _IMPORT = re.compile(r"^(?:from [\w.]+ )?(?:import|using|package) [\w .,*]+;?$", re.MULTILINE)
 _LIBRARIES = {"node_modules", "site-packages", "vendor"}
@@ -96,7 +100,9 @@ def _reduced(path: str, text: str) -> SourceFile:
 
     lines, text = text.split("\n"), _IMPORT.sub("", text)
     body = text.lstrip("\n")  # The lexer would drop these lines, and shift every offset.
-    reduced, offsets = filter_code(body, path, _LEXERS[suffix_of(path)])
+    if (lexer := _LEXERS[suffix_of(path)]) in _NAMES_KEPT:
+        body = _without_names(body, lexer)
+    reduced, offsets = filter_code(body, path, lexer)
     hashes = np.full(len(reduced), NO_RUN, np.int64)
     runs = hashed_kgrams(reduced, RUN)
     hashes[: len(runs)] = runs
@@ -108,6 +114,18 @@ def _reduced(path: str, text: str) -> SourceFile:
     ends = np.cumsum([len(line) + 1 for line in text.split("\n")])
     line_of = np.minimum(np.searchsorted(ends, at + 1, "right"), len(lines) - 1)
     return SourceFile(path, lines, hashes, line_of)
+
+
+def _without_names(text: str, lexer: str) -> str:
+    """Everything stays in its place."""
+    from pygments.lexers import get_lexer_by_name
+    from pygments.token import Name
+
+    chars = list(text)
+    for at, kind, word in get_lexer_by_name(lexer).get_tokens_unprocessed(text):
+        if kind is Name.Other:
+            chars[at : at + len(word)] = "V".ljust(len(word))
+    return "".join(chars)
 
 
 class _TooMuch(Exception):
@@ -128,7 +146,8 @@ def _cpu_limit(seconds: float) -> Iterator[None]:
         raise _TooMuch
 
     before = signal.signal(signal.SIGVTALRM, stop)
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    # It repeats, since an exception that lands in a finaliser is swallowed.
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds / 10)
     try:
         yield
     finally:

@@ -2,40 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+
+from pydantic import TypeAdapter
 
 from referee.admin.classlist.entries import entries, open_class_list
 from referee.admin.grading.checks.base import Course
+from referee.admin.grading.revisions import rules_digest
+from referee.admin.grading.similarity.results import MOST_LEADS, Pair, Similarity
 from referee.admin.grading.work import Work
+from referee.admin.match.settings import digest
+from referee.admin.series.store.database import Database
 from referee.engine.files.errors import InputError
 from referee.proxy import kits
 from referee.proxy.intake import BotBuilder, NoVerdict
 from referee.proxy.intake.names import listing, suffix_of
 
-if TYPE_CHECKING:
-    from referee.admin.grading.similarity.passages import Excerpt
-
 PAGE = "similar.html"
 
-_LEAD = 0.33  # As copydetect's own report.
-_MOST_LEADS = 10
-
-
-class Pair(NamedTuple):
-    names: tuple[str, str]
-    share: float  # Of the own code of the one that has less.
-
-
-class Similarity(NamedTuple):
-    pairs: Sequence[Pair] = ()  # All that share anything.
-    passages: Sequence[Sequence[tuple["Excerpt", "Excerpt"]]] = ()  # Of the first few pairs.
-    compared: int = 0
-    notices: Sequence[str] = ()
-    failure: str = ""
-
-    def leads(self) -> list[Pair]:
-        """The pairs that are worth a mention among the grades."""
-        return [pair for pair in self.pairs[:_MOST_LEADS] if pair.share >= _LEAD]
+_SHOWN_IN_GRADES = 2 * MOST_LEADS
 
 
 def compare_download(
@@ -59,15 +43,21 @@ def compare_download(
     return found._replace(notices=[*group.notices, *notices, *found.notices])
 
 
-def compare_works(course: Course, works: Sequence[Work]) -> Similarity:
-    """For `grade`, which must go on whatever happens here."""
+def compare_works(course: Course, works: Sequence[Work], database: Database) -> Similarity:
+    """For `grade`, which must go on whatever happens here. A regrade reuses the last result."""
     try:
-        starter = course.starter()
+        starter, form = course.starter(), TypeAdapter(Similarity)
+        read = {work.aliases[0]: work.submission for work in works if work.submission}
+        digests = [(name, each.digest) for name, each in read.items()]
+        key = digest(rules_digest("similar", None), digests, starter and starter.digest)
+        if (stored := database.fact("similar", {})).get("key") == key:
+            return form.validate_python(stored["found"])
         starters = [starter.folder] if starter and starter.folder else []
-        folders = {
-            w.aliases[0]: w.submission.folder for w in works if w.submission and w.submission.folder
-        }
-        return _compare(folders, starters, 2 * _MOST_LEADS)
+        folders = {name: each.folder for name, each in read.items() if each.folder}
+        found = _compare(folders, starters, _SHOWN_IN_GRADES)
+        found = found._replace(pairs=found.pairs[:_SHOWN_IN_GRADES])
+        database.set_facts(similar={"key": key, "found": found})
+        return found
     except Exception as error:
         return Similarity(failure=f"The submissions could not be compared for shared code: {error}")
 

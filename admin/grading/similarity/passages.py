@@ -5,23 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from referee.admin.grading.similarity.code import RUN, Code, SourceFile
+from referee.admin.grading.similarity.results import Excerpt, Line
 
 _PLACES_TRIED = 8  # For a run that the other has in many places.
 _GAP = 3  # Lines that may differ within one passage.
 _MOST_PASSAGES = 25
 _MOST_LINES = 150
 _LONGEST_LINE = 300
-
-
-class Line(NamedTuple):
-    number: int
-    text: str
-    shared: bool
-
-
-class Excerpt(NamedTuple):
-    path: str
-    lines: Sequence[Line]
 
 
 class _Span(NamedTuple):

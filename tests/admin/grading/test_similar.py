@@ -38,6 +38,16 @@ def test_a_renamed_and_reordered_copy_ranks_above_every_honest_pair(tmp_path):
     assert not any("kit1" in pair["names"] for pair in pairs)
 
 
+@pytest.mark.parametrize(
+    ("suffix", "start"), [("js", """q = /"/; r = '"'; s = `"`;"""), ("go", 'var q = `"`')]
+)
+def test_an_odd_quote_hides_no_copy(tmp_path, suffix, start):
+    for name in (1, 2):
+        source = "\n".join([start, *own_functions("javascript", 1, name, 4)])
+        write(tmp_path / "class", {f"s{name}/bot.{suffix}": source})
+    assert shares(tmp_path)["s1+s2"] > 0.9
+
+
 def test_starter_code_and_what_most_of_the_class_shares_are_taken_out(tmp_path):
     given = functions(100, count=12)
     write(tmp_path, {"starter.zip": zip_of({"hw/search.py": "\n".join(given)})})
@@ -108,6 +118,18 @@ def test_grade_tells_the_staff_and_no_student(tmp_path, starter):
     assert (tmp_path / "out/similar.html").exists()
     own = (path for path in (tmp_path / "out/feedback/alpha").rglob("*") if path.is_file())
     assert not any(b"omega" in path.read_bytes() for path in own)
+
+
+def test_a_regrade_compares_again_only_after_a_change(tmp_path, monkeypatch):
+    source = "\n".join(functions(1))
+    for name in "ab":
+        write(tmp_path / "class" / name, {"run.sh": shell_bot(name), "search.py": source})
+    write_rubric(tmp_path, STARTS)
+    first, page = grade(tmp_path).similarity, (tmp_path / "out/similar.html").read_text()
+    monkeypatch.setitem(code._LEXERS, ".sh", "no-such-lexer")
+    assert grade(tmp_path).similarity == first and first.leads()
+    assert (tmp_path / "out/similar.html").read_text() == page
+    assert grade(write(tmp_path, {"class/b/search.py": ""})).similarity.failure
 
 
 def test_grades_are_written_although_the_comparison_fails(tmp_path, monkeypatch):

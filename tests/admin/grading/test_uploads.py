@@ -15,8 +15,9 @@ from tests.admin.grading.classroom import (
     totals,
     write,
     write_rubric,
+    zip_of,
 )
-from tests.support import referee
+from tests.support import referee, referee_json
 
 SHEET = (
     "ID,Vollständiger Name,Status,Gruppe,Bewertung,Bestwertung,Zuletzt geändert (Bewertung),"
@@ -127,3 +128,13 @@ def test_grace_may_be_days_or_nothing(tmp_path):
     assert hours == [24, 36, 0, 0, 1.5]
     with pytest.raises(InputError, match=r"rubric.yml:\d+.*1d, or 0"):
         grace("-1d")
+
+
+def test_check_joins_archives_as_grade_does(tmp_path):
+    case = '<CHEATING game="othello"><MOVE text="a1"/></CHEATING>'
+    uploads = {"bot.zip": zip_of({"run.sh": shell_bot()}), "tests.zip": zip_of({"a.xml": case})}
+    write(tmp_path / "class/ada", uploads)
+    suite = {"name": "Tests", "kind": "test-suite", "points": 5, "at-least": "1%"}
+    write_rubric(tmp_path, STARTS, suite, game="othello", options={})
+    checked = referee_json("check", "rubric.yml", "class/ada", "-j1", cwd=tmp_path)
+    assert checked["grades"][0]["total"] == grade(tmp_path).grades[0].total == 10
