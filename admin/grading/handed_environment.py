@@ -1,5 +1,6 @@
 """The course's environment, as files that go with the commands in feedback."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from referee.admin.grading.rubric_file import RubricFile
@@ -44,6 +45,10 @@ def environment_files(
     note = _ELSEWHERE if environment.folders or environment.tools or jars.keys() - files else ""
     text = note + yaml.safe_dump(keys, sort_keys=False, allow_unicode=True)
     return {f"{FOLDER}/{name}": content for name, content in files.items()} | {FILE: text}
+
+
+def names_paths_elsewhere(files: Mapping[str, str | bytes]) -> bool:
+    return str(files.get(FILE)).startswith(_ELSEWHERE)
 
 
 def _as_written(config: Config[RubricFile]) -> dict[Any, Any]:

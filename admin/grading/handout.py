@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path, PurePath
 
 from referee.admin.grading.handed_environment import FILE as ENVIRONMENT
+from referee.admin.grading.handed_environment import names_paths_elsewhere
 from referee.admin.grading.marks import Reproduction, StoredLog
 from referee.admin.grading.rubric_file import CheckOptions
 from referee.admin.match.settings import Default, MatchSettings
@@ -99,6 +100,8 @@ class Handout:
             purpose += f" (the game also needs {missing} beside it: ask the staff)"
         elif entry_point_of(self._game.spec):
             purpose += f" (with the course's own {self._game.name} installed)"
+        if names_paths_elsewhere(files):
+            purpose += f" (first put the paths of your own copies in {ENVIRONMENT})"
         return Reproduction(purpose, line, files)
 
     def _placed(self, files: Mapping[str, _Content]) -> dict[str, _Content]:

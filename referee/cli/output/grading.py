@@ -37,7 +37,7 @@ def show_class(book: "Gradebook", out: Path) -> None:
         rows.append((grade.name, score_text(grade.total), *interval, *scores, _flags(grade)))
     say()
     print_table(headers, rows)
-    zeros = [g for g in book.grades if g.work and g.total == 0]
+    zeros = [g for g in book.grades if g.work and g.total == 0 and not g.settled]
     _section("No points:", [f"{g.name}: {excerpt(g.marks[0].summary, 200)}" for g in zeros])
     _section("To look at:", book.notices)
     leads = [f"{pair.share:.0%}  {' and '.join(pair.names)}" for pair in book.similarity.leads()]

@@ -176,6 +176,8 @@ def test_requirements_and_jars_are_copied_and_folders_are_named(tmp_path):
     assert (there.requirements.read_text(), there.jars[0].read_bytes()) == ("numpy\n", b"\0")
     assert there.jars[0].is_relative_to(away) and there.folders == (tmp_path / "env/data",)
     assert files["environment/environment.yml"].startswith("# A full path")
+    handout = load_rubric(read_course(away / "rubric.yml")).checks[0].handout
+    assert "put the paths of your own copies" in handout.play(["a", "b"], 1).purpose
 
 
 @pytest.mark.parametrize("game", ["tron", "openspiel/kuhn_poker"])
