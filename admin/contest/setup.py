@@ -59,8 +59,9 @@ class Contest:
         rounds: int | None,
         absent: tuple[str, ...] = (),
         late: tuple[tuple[str, int], ...] = (),
+        by_lot: bool = False,
     ) -> Format:
-        """`absent` and `late` are as in a `Plan`."""
+        """`absent`, `late` and `by_lot` are as in a `Plan`."""
         file, entrants = self.config.value, tuple(names)
         for key, listed in (("challengers", file.challengers), ("seeding", file.seeding)):
             for index, name in enumerate(listed):
@@ -79,7 +80,7 @@ class Contest:
             tuple(name for name in listed if name not in absent)
             for listed in (file.challengers, file.seeding)
         )
-        seed, rest = derive(seed, "pairing"), (self.rank_by, absent, late)
+        seed, rest = derive(seed, "pairing"), (self.rank_by, absent, late, by_lot)
         plan = Plan(entrants, self.sides, seed, rounds, budget, challengers, seeding, *rest)
         with self.config.at("format"):
             return make_format(file.format, plan)

@@ -33,7 +33,10 @@ class Tournament:
         self._seats = len(contest.sides)
         self.field = field = Field(contest, entrants, self._writer)
         rounds = contest.config.value.rounds
-        self.format = contest.format(field.bots, seed, rounds, field.absent, field.late())
+        # A given seed keeps giving the same matches, and a contest that has begun keeps its order.
+        is_new = not database.fact("settings")
+        by_lot = database.fact("by_lot", is_new and contest.config.value.seed is None)
+        self.format = contest.format(field.bots, seed, rounds, field.absent, field.late(), by_lot)
         self._check()
         self._run: int = database.fact("runs", 0) + 1
         self._spent_before: float = database.fact("seconds", 0.0)
@@ -95,6 +98,7 @@ class Tournament:
                 about={"note": self.format.note(), "tier": tier, **field.about()},
                 members=field.members(),
                 late=self.format.plan.late,
+                by_lot=self.format.plan.by_lot,
                 listed_by_file=contest.listed_by_file,
                 seed=self._seed,
                 seed_given=contest.config.value.seed is not None,

@@ -1,7 +1,7 @@
 """What every format provides. A format is a pure function of its plan and the finished batches."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import ClassVar, NamedTuple
 
 from referee.admin.contest.ratings.played import DealKey, MatchRanks
@@ -23,6 +23,7 @@ class Plan(NamedTuple):
     rank_by: Measure = "wins"
     absent: tuple[str, ...] = ()  # Left out or withdrawn, and so not among the entrants.
     late: tuple[tuple[str, int], ...] = ()  # Who joined after how many batches.
+    by_lot: bool = False  # Whether a fixed schedule takes the entrants by lot, and not by name.
 
 
 class Deal(NamedTuple):
@@ -39,6 +40,7 @@ class Deal(NamedTuple):
 class Batch(NamedTuple):
     deals: Sequence[Deal]
     played: Sequence[MatchRanks]  # In any order, without the matches that ended in our own error.
+    unfinished: Collection[DealKey] = ()  # Only for showing a knockout that is under way.
 
 
 class Tie(NamedTuple):

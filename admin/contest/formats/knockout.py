@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from referee.admin.contest.formats.base import Batch, Deal, Format, Table, Tie
@@ -69,6 +69,7 @@ class Knockout(Format):
         for batch in history:
             for match in batch.played:
                 results.setdefault(match.deal_key, []).append(match)
+        unfinished = {key for batch in history for key in batch.unfinished}
         slots, stage = self.seeded(self.entrants), 0
         progress = _Progress([], [])
         while len(slots) > 1 and not progress.wanted:
@@ -78,7 +79,8 @@ class Knockout(Format):
             progress.ties.extend(Tie(stage, (name,), (0,), (name,), "bye") for name in slots[:byes])
             following = dict(enumerate(slots[:byes]))
             for held, out in zip(_snake(byes, len(losses), self.seats), losses, strict=True):
-                tie, wanted = self._tie(stage, tuple(slots[slot] for slot in held), out, results)
+                table = tuple(slots[slot] for slot in held)
+                tie, wanted = self._tie(stage, table, out, results, unfinished)
                 progress.ties.append(tie)
                 progress.wanted.extend(wanted)
                 # Winners take over the table's best slots, which keeps the bracket fixed.
@@ -86,16 +88,21 @@ class Knockout(Format):
             slots = [following[slot] for slot in sorted(following)]
         return progress
 
-    def _tie(self, stage: int, table: Table, out: int, results: _Results) -> tuple[Tie, list[Deal]]:
+    def _tie(
+        self, stage: int, table: Table, out: int, results: _Results, unfinished: Container[DealKey]
+    ) -> tuple[Tie, list[Deal]]:
         tables, cut = lineups(table, self.plan.sides), len(table) - out
         rounds = self.plan.rounds or 1
         for extra in range(TIE_BREAK_ROUNDS + 1):
             deals = [Deal(lineup, n) for n, lineup in enumerate(tables * (rounds + extra), 1)]
             # A deal that lost a rotation to our own error would favour some seats.
             whole = [results[d.key] for d in deals if len(results.get(d.key, ())) == self.seats]
-            points, scores = _totals(table, [match for deal in whole for match in deal])
+            begun = [results[deal.key] for deal in deals if deal.key in unfinished]
+            points, scores = _totals(table, [match for deal in whole + begun for match in deal])
             tie = Tie(stage, table, tuple(points[name] for name in table), (), "")
-            if wanted := [deal for deal in deals if deal.key not in results]:
+            if wanted := [
+                deal for deal in deals if deal.key not in results or deal.key in unfinished
+            ]:
                 return tie, wanted
             order = sorted(self.seeded(table), key=lambda name: (-points[name], -scores[name]))
             last_in, first_out = order[cut - 1], order[cut]

@@ -19,6 +19,8 @@ class _Schedule:
     """Every table that seats `host`, if there is one, with players from `pool`; or a sample."""
 
     def __init__(self, plan: Plan, pool: Sequence[str], host: Table = ()) -> None:
+        if plan.by_lot:  # Or the order of play and the seating would undo any pseudonyms.
+            pool = sorted(pool, key=lambda name: derive(plan.seed, "lot", name))
         self._plan, self._pool, self._host = plan, pool, host
         self._size = len(plan.sides) - len(host)
         self._rounds = plan.rounds or 1
@@ -56,7 +58,8 @@ class _Schedule:
         if self._size == 1:
             return [(name,) for name in self._pool]
         if self._size == 2:
-            return [tuple(sorted(pair)) for pairs in circle(self._pool) for pair in pairs]
+            seats = circle(range(len(self._pool)))
+            return [(self._pool[min(p)], self._pool[max(p)]) for pairs in seats for p in pairs]
         left, ordered = list(combinations(self._pool, self._size)), []
         load: Counter[str] = Counter()
         while left:
@@ -111,4 +114,9 @@ class Gauntlet(RoundRobin):
                 f"challengers: at least {self.seats - 1} of the players must be left out of the "
                 "list, to be their opponents"
             )
-        return [_Schedule(self.plan, field, (name,)) for name in sorted(self.plan.challengers)]
+        hosts = (
+            self.seeded(self.plan.challengers)
+            if self.plan.by_lot
+            else sorted(self.plan.challengers)
+        )
+        return [_Schedule(self.plan, field, (name,)) for name in hosts]

@@ -24,34 +24,39 @@ class Rating(NamedTuple):
     above_next: float | None  # The chance that it is stronger than the next row; None at the end.
 
 
-def rate_alone(entrants: Iterable[str], played: Iterable[PlayedMatch]) -> list[Rating]:
+def rate_alone(
+    entrants: Iterable[str], played: Iterable[PlayedMatch], order: Sequence[str] = ()
+) -> list[Rating]:
     """In a solo game the opponent is the game, which wins whatever the bot does not."""
     duels = [
         MatchRanks(deal, (seat.name, _THE_GAME), (0, 1), (0, 1 if seat.outcome == VICTORY else -1))
         for deal, (seat,) in played
     ]
-    return rate(entrants, duels, unlisted=[_THE_GAME] if duels else [])
+    return rate(entrants, duels, [_THE_GAME] if duels else [], order)
 
 
 def rate(
-    entrants: Iterable[str], played: Iterable[MatchRanks], unlisted: Sequence[str] = ()
+    entrants: Iterable[str],
+    played: Iterable[MatchRanks],
+    unlisted: Sequence[str] = (),
+    order: Sequence[str] = (),
 ) -> list[Rating]:
-    """Best first. Matches with a player who is in neither list are left out."""
+    """Best first, and equals in `order` or else by name. Strangers' matches are left out."""
     from referee.admin.contest.ratings.fit import Fit
 
-    names = sorted(set(entrants))
+    names = list(order) or sorted(set(entrants))
     if not names:
         return []
     fit = Fit([*names, *unlisted], played)
     strengths, covariance = fit.strengths[: len(names)], fit.covariance(len(names)) * ELO**2
     centre = strengths.mean() if unlisted else 0
     ratings = [round(MEAN + ELO * float(strength - centre), 1) for strength in strengths]
-    order = sorted(range(len(names)), key=lambda bot: -ratings[bot])
+    ranking = sorted(range(len(names)), key=lambda bot: -ratings[bot])
     rows: list[Rating] = []
-    for place, bot in enumerate(order, 1):
+    for place, bot in enumerate(ranking, 1):
         rating, above_next = ratings[bot], None
-        if place < len(order):
-            rival = order[place]
+        if place < len(ranking):
+            rival = ranking[place]
             variance = covariance[bot, bot] + covariance[rival, rival] - 2 * covariance[bot, rival]
             above_next = round(NormalDist().cdf((rating - ratings[rival]) / math.sqrt(variance)), 3)
         rank = rows[-1].rank if rows and rows[-1].rating == rating else place

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from referee.admin.contest.ratings.played import PlayedMatch, SeatResult
+from referee.admin.contest.store.bracket import read_bracket
 from referee.admin.contest.store.records import Entrant, Standing, Status, StoredMatch
 from referee.admin.contest.store.standings import rank_entrants
 from referee.admin.match.result import CalledFoul, Result
@@ -93,13 +94,17 @@ class Results(ExitStack):
                 for (_, number), seats in matches
             ]
 
-    def standings(self) -> list[Standing]:
-        """Best first. A knockout ranks by how far each got, and the other formats by `rank_by`."""
+    def standings(self, order: Sequence[str] = ()) -> list[Standing]:
+        """Best first. A knockout ranks by how far each got, and the other formats by `rank_by`.
+
+        Equals come in the order of their names, or in `order`, which then has every entrant.
+        """
         with self._database.transaction():
             failures = {entrant.name: entrant.failure for entrant in self.entrants()}
-            played, places = self.played(), self._database.fact("places") or {}
+            played = self.played()
+            places = read_bracket(self._database, played).places
             last, rule = self.never_played(), self.foul_rule(played)
-        return rank_entrants(failures, played, last, places, rule)
+        return rank_entrants(failures, played, last, places, rule, order)
 
     def never_played(self) -> set[str]:
         """Those who fouled before play in every match, such as by crashing as they start."""
@@ -134,13 +139,10 @@ class Results(ExitStack):
         }
 
     def bracket(self) -> "list[Tie]":
-        """A knockout's tables, as of its last finished batch."""
-        from referee.admin.contest.formats import Tie
-
-        return [
-            Tie(stage, tuple(players), tuple(points), tuple(through), decided_by)
-            for stage, players, points, through, decided_by in self._database.fact("bracket", [])
-        ]
+        """A knockout's tables, as of its latest match."""
+        with self._database.transaction():
+            played = self.played() if self._database.fact("bracket") else ()
+            return read_bracket(self._database, played).ties
 
     def matches(
         self, player: str | None = None, *, fouls: bool = False, superseded: bool = False

@@ -20,16 +20,18 @@ def rank_entrants(
     last: Container[str],
     places: Mapping[str, int],
     rule: FoulRule | None,
+    order: Sequence[str] = (),
 ) -> list[Standing]:
     """Best first: by a knockout's `places`, by score if there is a `rule`, or else by rating.
 
     `failures` has every entrant. Those with one share the last place with those in `last`.
+    Equals come in `order`, or else by name.
     """
     solo = bool(played) and len(played[0].seats) == 1
     if solo:
-        ratings = rate_alone(failures, () if rule else played)
+        ratings = rate_alone(failures, () if rule else played, order)
     else:
-        ratings = rate(failures, (match.ranks() for match in played))
+        ratings = rate(failures, (match.ranks() for match in played), order=order)
     scores, seats = ScoreTable(played, rule), _seats_by_name(played)
     means = {name: scores.mean(name) for name in failures}
 
