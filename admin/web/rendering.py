@@ -39,6 +39,11 @@ def seconds_text(seconds: float) -> str:
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{float(f'{seconds:.3g}'):g} s"
 
 
+def _ordinal(place: int) -> str:
+    last = 0 if place % 100 in (11, 12, 13) else place % 10
+    return f"{place}{dict(enumerate(('st', 'nd', 'rd'), 1)).get(last, 'th')}"
+
+
 def _points(score: float) -> str:
     return f"{score:,.0f}" if abs(score) >= 100_000 else f"{score:,g}"
 
@@ -62,6 +67,7 @@ def _environment() -> Environment:
         "seconds": seconds_text,
         "number": "{:,}".format,
         "points": _points,
+        "ordinal": _ordinal,
         "finite": math.isfinite,
     }
     return environment

@@ -35,6 +35,10 @@ def has_store(folder: Path) -> bool:
     return (folder / FILE_NAME).is_file()
 
 
+class NoResults(InputError):
+    """The folder has no store, or one whose tables are still to be made."""
+
+
 class Database(ExitStack):
     """Use it in a `with` block. `kind` says what the folder is for: `contest` or `grading`.
 
@@ -141,7 +145,7 @@ class Database(ExitStack):
 
     def _no_results(self) -> InputError:
         message = f"no results here; name the folder that was given to --out (it has {FILE_NAME})"
-        return InputError(message, str(self.folder))
+        return NoResults(message, str(self.folder))
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -25,12 +25,22 @@ function pictureOf(replay, frame, view) {
   };
 }
 
+// Fouls, resignations and new deals come between turns. Each such frame gets a `then`, which
+// counts from 1 after the frame of its turn, so that a turn and a `then` name one frame.
+function countBetweenTurns(frames) {
+  for (const [at, frame] of frames.entries()) {
+    frame.then ??= frames[at - 1]?.turn === frame.turn ? frames[at - 1].then + 1 : 0;
+  }
+}
+
+const sentenceCase = (text) => text[0].toUpperCase() + text.slice(1);
+
 // What a frame's seat did, in a few words.
 function deedOf(frame, secret) {
   if (frame.foul) return `${frame.foul.kind}: ${frame.foul.rule}`;
-  if (frame.seat === undefined) return frame.turn ? "Play goes on" : "Start";
+  if (frame.seat === undefined) return frame.dealt ? "A new deal" : frame.then || frame.turn ? "Play goes on" : "Start";
   if (secret || frame.move === undefined) return "Moves unseen";
-  return frame.words ? frame.words[0].toUpperCase() + frame.words.slice(1) : frame.move;
+  return frame.words ? sentenceCase(frame.words) : frame.move;
 }
 
 function secondsText(seconds) {

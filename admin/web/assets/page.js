@@ -42,6 +42,15 @@ function setUpTheme() {
   };
 }
 
+function replaceKeepingFocus(old, fresh) {
+  const active = document.activeElement;
+  const identity = (node) => node.getAttribute("href") ?? node.parentNode.id;
+  const likeActive = (root) => [...root.querySelectorAll(active.localName)].filter((node) => identity(node) === identity(active));
+  const at = likeActive(old).indexOf(active);
+  old.replaceWith(fresh);
+  likeActive(fresh)[at]?.focus({ preventScroll: true });
+}
+
 async function keepFresh() {
   const scrollers = () => [...document.querySelectorAll(".scroll")];
   let shown = null;
@@ -53,11 +62,16 @@ async function keepFresh() {
     byId("connection").hidden = text !== null;
     if (text === null || text === shown) continue;
     shown = text;
-    const fresh = new DOMParser().parseFromString(text, "text/html").querySelector("main");
+    const page = new DOMParser().parseFromString(text, "text/html");
+    const fresh = page.querySelector("main");
+    // The contest has begun, and the page that waited for it has none of its links.
+    if (page.querySelector("nav")?.textContent !== document.querySelector("nav")?.textContent) location.reload();
     const main = document.querySelector("main");
+    const opened = new Set([...main.querySelectorAll("details[open]")].map((node) => node.id));
+    for (const node of fresh.querySelectorAll("details")) node.open = opened.has(node.id);
     if (fresh.isEqualNode(main)) continue;
     const places = scrollers().map((node) => [node.scrollLeft, node.scrollTop]);
-    main.replaceWith(fresh);
+    replaceKeepingFocus(main, fresh);
     scrollers().forEach((node, at) => node.scrollTo(...(places[at] ?? [0, 0])));
   }
 }

@@ -2,6 +2,7 @@
 // The panels beside the picture. Each takes the Viewer, and shows its present frame.
 
 const TURNS_LISTED = 150; // Either side of the present one: a war may have thousands.
+const NARROW = matchMedia("(max-width: 900px)"); // As in viewer.css.
 
 // The moves of a simultaneous step, or else the frame itself.
 const partsOf = (frame) => frame.step ?? [frame];
@@ -10,6 +11,20 @@ const scoreText = (score) => (Number.isInteger(score) ? score : Number(score.toP
 function showPanel(id, wanted, content) {
   byId(id).hidden = !wanted;
   if (wanted) fill(byId(id), content());
+}
+
+// With no room beside the picture, a foul and the result go above it, next to the controls.
+function placePanels() {
+  const panels = ["foul", "over"].map(byId);
+  if (NARROW.matches) document.querySelector(".caption").after(...panels);
+  else document.querySelector(".aside").prepend(...panels);
+}
+
+function showBriefing({ howToPlay, mission, unit }) {
+  fill(byId("rules").querySelector("ul"), howToPlay.map((line) => html("li", {}, line)));
+  fill(byId("moves-heading"), `${sentenceCase(unit)}s`);
+  showPanel("mission", mission.title || mission.description, () => [
+    html("b", {}, mission.title || "The mission"), " ", mission.description]);
 }
 
 function showPlayers(viewer) {
@@ -41,24 +56,33 @@ function showPlayers(viewer) {
 }
 
 function listLine(viewer, at, seat, ...words) {
+  const { turn, then } = viewer.replay.frames[at];
   const jump = (event) => {
     event.preventDefault();
     viewer.jump(at);
   };
-  return html("li", {}, html("a", { href: viewer.linkTo(at), "aria-current": at === viewer.at, click: jump },
-    html("span", { class: "muted n" }, viewer.replay.frames[at].turn),
+  return html("li", {}, html("a", { href: viewer.linkTo(at), "aria-current": at === viewer.at, tabindex: -1, click: jump },
+    html("span", { class: "muted n" }, !then && turn),
     seat === undefined ? html("span") : viewer.icon(seat),
     html("span", {}, words)));
 }
 
+// A list is one stop for Tab, at its `current` line, which keeps the focus if the list had it.
+function fillList(list, lines, current) {
+  const hadFocus = list.contains(document.activeElement);
+  fill(list, lines);
+  if (!current) return;
+  current.firstChild.tabIndex = 0;
+  if (hadFocus) current.firstChild.focus({ preventScroll: true });
+  list.scrollTop = current.offsetTop - (list.clientHeight - current.offsetHeight) / 2;
+}
+
 function showMoves(viewer) {
-  const list = byId("moves");
   const first = Math.max(0, viewer.at - TURNS_LISTED);
   const lines = viewer.replay.frames.slice(first, viewer.at + TURNS_LISTED).map((frame, offset) =>
     listLine(viewer, first + offset, frame.seat, partsOf(frame).map((part) =>
       html("span", { class: part.foul ? "bad strong" : "part" }, frame.step && viewer.icon(part.seat), viewer.deed(part)))));
-  const current = fill(list, lines).children[viewer.at - first];
-  list.scrollTop = current.offsetTop - (list.clientHeight - current.offsetHeight) / 2;
+  fillList(byId("moves"), lines, lines[viewer.at - first]);
 }
 
 function showEvents(viewer) {
@@ -68,7 +92,16 @@ function showEvents(viewer) {
     listLine(viewer, at, seat, html("bdi", { class: "muted" }, `To ${players[seat].name}: `),
       html("span", { class: "lines" }, kind === "sound" ? `♪ ${text}` : text)));
   byId("scenario").hidden = !lines.length;
-  fill(byId("events"), lines).scrollTop = 1e9;
+  fillList(byId("events"), lines, lines.at(-1));
+}
+
+// What the bots wrote to stderr in the turn on show.
+function showOutput({ replay, frame }) {
+  showPanel("output", replay.frames.some((each) => each.output), () => [
+    html("h2", {}, `Stderr in this ${replay.unit}`),
+    frame.output?.map(([seat, text]) => [html("h3", { class: "name" }, replay.players[seat].name), html("pre", {}, text)])
+      ?? html("p", { class: "muted small" }, "Nothing was written."),
+  ]);
 }
 
 function showLegend(viewer) {
@@ -86,11 +119,12 @@ function showFoul({ replay, frame }) {
     html("pre", { class: fromBot ? "sent" : "heard" }, html("b", {}, fromBot ? "The bot sent" : "The referee sent"), text);
   showPanel("foul", foul, () => [
     html("h2", {}, html("span", { class: `badge kind ${foul.kind.toLowerCase()}` }, foul.kind), " ", foul.rule),
-    html("p", { class: "muted small name" }, html("bdi", {}, replay.players[frame.seat].name),
-      frame.turn ? `, in turn ${frame.turn}.` : ", before play.", foul.summary && ` It is a foul when a player ${foul.summary}.`),
+    html("p", { class: "small name" }, html("bdi", { class: "strong" }, replay.players[frame.seat].name),
+      foul.turn ? `, in ${replay.unit} ${foul.turn}.` : ", before play.", foul.summary && ` It is a foul when a player ${foul.summary}.`),
     foul.message && html("p", { class: "lines" }, foul.message),
     foul.evidence && [html("h3", {}, "The offending message"), html("pre", { id: "evidence" }, foul.evidence)],
     foul.exchange?.length > 0 && [html("h3", {}, "The XML exchanged"), html("div", { class: "exchange" }, foul.exchange.map(message))],
+    foul.withheld && html("p", { class: "note" }, "What the bot wrote is left out, as it could name its author."),
     foul.case && [
       html("a", { id: "case", class: "button primary", download: foul.file, href: `data:application/xml,${encodeURIComponent(foul.case)}` },
         "Download the test case"),
@@ -100,7 +134,7 @@ function showFoul({ replay, frame }) {
 }
 
 function showEnding(viewer) {
-  const { ending, players, frames } = viewer.replay;
+  const { ending, players, frames, unit } = viewer.replay;
   showPanel("over", ending && viewer.at === frames.length - 1, () => {
     const places = ending.places.map((place, seat) => ({ ...place, name: players[seat].name })).sort((a, b) => a.rank - b.rank);
     const winners = places.filter((place) => place.outcome === "victory").map((place) => place.name);
@@ -108,12 +142,19 @@ function showEnding(viewer) {
     const unwon = !drawn ? "Nobody wins" : places.length > 1 ? "A draw" : `${places[0].name} scores ${scoreText(places[0].score)}`;
     const verdict = winners.length ? `${winners.join(" and ")} win${winners.length > 1 ? "" : "s"}` : unwon;
     const reason = ending.reason.replace(/\bseat (\d+)\b/g, (words, seat) => (players[seat] ? `${words} (${players[seat].name})` : words));
+    const sides = new Set(players.map((player) => player.side)).size;
+    const fate = ({ outcome, foul, resigned }) => {
+      if (foul) return html("span", { class: "bad" }, `Foul: ${foul}`);
+      if (resigned) return "Resigned";
+      if (outcome === "defeat" && sides > 2) return ""; // Its place says more.
+      return html("span", { class: `outcome ${outcome}` }, outcome === "draw" && sides === 1 ? "finished" : outcome);
+    };
     return [
       html("h2", {}, verdict),
-      html("p", { class: "name" }, `Game over after ${ending.turns} turn${ending.turns === 1 ? "" : "s"}: ${reason}.`),
-      html("table", { class: "small" }, html("tbody", {}, places.map(({ rank, name, outcome, score }) =>
-        html("tr", {}, html("td", { class: "rank" }, rank), html("td", { class: "name" }, name),
-          html("td", { class: `outcome ${outcome}` }, outcome === "draw" && places.length === 1 ? "finished" : outcome), html("td", { class: "n" }, scoreText(score)))))),
+      html("p", { class: "name" }, `Game over after ${ending.turns} ${unit}${ending.turns === 1 ? "" : "s"}: ${reason}.`),
+      html("table", { class: "small" }, html("tbody", {}, places.map((place) =>
+        html("tr", {}, html("td", { class: "rank" }, place.rank), html("td", { class: "name" }, place.name),
+          html("td", {}, fate(place)), html("td", { class: "n" }, scoreText(place.score)))))),
     ];
   });
 }
@@ -121,7 +162,7 @@ function showEnding(viewer) {
 function showStderr({ players }) {
   const wrote = players.filter((player) => player.stderr);
   showPanel("stderr", wrote.length, () => [
-    html("h2", {}, "Stderr"),
+    html("h2", {}, "Stderr of the whole match"),
     wrote.map((player) => [html("h3", { class: "name" }, player.name), html("pre", {}, player.stderr)]),
   ]);
 }

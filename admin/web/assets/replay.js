@@ -1,6 +1,9 @@
 "use strict";
 // Starts a replay from the data in its page.
 
+// Browsers refuse a flood of changes to the address: Safari takes 100 in 30 seconds.
+const ADDRESS_REST = 330;
+
 async function startReplay() {
   const bytes = Uint8Array.from(atob(byId("replay-data").textContent), (letter) => letter.charCodeAt(0));
   const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
@@ -11,13 +14,17 @@ async function startReplay() {
   }
   viewer.follow(location.hash);
 
-  // Browsers limit how often the address may change, and scrubbing would pass that limit.
-  let pending;
-  viewer.onShow = () => {
-    clearTimeout(pending);
-    pending = setTimeout(() => history.replaceState(null, "", viewer.linkTo(viewer.at)), 300);
+  let resting = false;
+  const keepAddress = async () => {
+    if (resting || location.hash === viewer.linkTo(viewer.at)) return;
+    history.replaceState(null, "", viewer.linkTo(viewer.at));
+    resting = true;
+    await pause(ADDRESS_REST);
+    resting = false;
+    keepAddress();
   };
-  addEventListener("hashchange", () => viewer.follow(location.hash));
+  viewer.onShow = keepAddress;
+  addEventListener("hashchange", (event) => viewer.follow(new URL(event.newURL).hash));
   byId("play").addEventListener("click", () => viewer.at === 1 && viewer.sound(viewer.replay.frames[0]));
 }
 

@@ -1,7 +1,7 @@
 "use strict";
 // Shows a replay one frame at a time, with its controls. The replay may grow meanwhile.
 
-const SMALLEST_CARDS = 70; // Per cent.
+const SCORED_PAUSE = 3; // Play rests on a scored table for as long as on this many turns.
 
 class Viewer {
   at = 0;
@@ -12,10 +12,10 @@ class Viewer {
   onShow = () => {};
   #timer = null;
   #audible = true;
-  #zoom = 100;
 
   constructor(replay) {
     this.replay = replay;
+    showBriefing(replay);
     const foulAfter = (at) => replay.frames.findIndex((frame, index) => index > at && frame.foul);
     const actions = {
       first: () => this.jump(0),
@@ -24,7 +24,10 @@ class Viewer {
       forward: () => this.jump(this.at + 1),
       last: () => this.jump(this.last),
       flip: () => this.flip(),
-      "to-foul": () => this.jump([foulAfter(this.at), foulAfter(-1), this.at].find((at) => at >= 0)),
+      "to-foul": () => {
+        this.jump([foulAfter(this.at), foulAfter(-1), this.at].find((at) => at >= 0));
+        this.#revealFoul();
+      },
       sound: () => this.#toggleSound(),
     };
     for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
@@ -33,10 +36,9 @@ class Viewer {
       End: actions.last, r: actions.flip, f: actions["to-foul"],
       PageUp: () => this.jump(this.at - 10), PageDown: () => this.jump(this.at + 10),
     });
-    addEventListener("resize", () => {
-      byId("stage").style.zoom = `${(this.#zoom = 100)}%`;
-      this.drawStage();
-    });
+    addEventListener("resize", () => this.picture && this.drawStage());
+    placePanels();
+    NARROW.addEventListener("change", placePanels);
     byId("scrub").oninput = (event) => this.jump(Number(event.target.value));
     byId("sound").hidden = !Object.keys(replay.sounds ?? {}).length;
     byId("viewer").hidden = replay.viewers.length < 2;
@@ -62,26 +64,44 @@ class Viewer {
   // The cells to mark for a frame: those of its move, or of all the moves of a simultaneous step.
   #marked(frame) {
     if (!frame.step) return this.isSecret(frame) ? {} : frame;
-    return { marks: Object.assign({}, ...frame.step.map((part) => this.#marked(part).marks)) };
+    const parts = frame.step.map((part) => this.#marked(part));
+    return { marks: Object.assign({}, ...parts.map((part) => part.marks)), arrows: parts.flatMap((part) => part.arrows ?? []) };
   }
 
+  // A seat fouls at most once, so its number names the frame.
   linkTo(at) {
-    const { foul, seat, turn, step } = this.replay.frames[at];
-    const view = this.viewer === null ? "" : `&seat=${this.viewer}`;
-    return foul ? `#foul=${seat}${view}` : `#turn=${turn}${at > 0 && seat === undefined && !step ? "&resumed" : ""}${view}`;
+    const { foul, seat, turn, then } = this.replay.frames[at];
+    const frame = foul ? `foul=${seat}` : `turn=${turn}${then ? `&then=${then}` : ""}`;
+    return `#${frame}${this.viewer === null ? "" : `&seat=${this.viewer}`}${this.flipped ? "&flip" : ""}`;
   }
 
-  // Goes where a link from `linkTo` points.
+  // Goes where a link from `linkTo` points. Version 1.0 wrote `resumed` for the frame after a foul.
   follow(hash) {
     const asked = new URLSearchParams(hash.slice(1));
     const { frames, viewers } = this.replay;
-    const turn = Number(asked.get("turn")) || 0;
+    countBetweenTurns(frames);
+    const [turn, then] = ["turn", "then"].map((name) => Number(asked.get(name)) || 0);
     this.view = byId("viewer").selectedIndex = Math.max(0, viewers.findIndex((seat) => String(seat) === asked.get("seat")));
-    const resumed = asked.has("resumed") ? frames.findLastIndex((frame) => frame.turn === turn && frame.seat === undefined && !frame.step) : 0;
-    const at = asked.has("foul")
-      ? frames.findIndex((frame) => frame.foul && ["", String(frame.seat)].includes(asked.get("foul")))
-      : frames.findIndex((frame, index) => index >= resumed && frame.turn >= turn);
+    this.flipped = asked.has("flip");
+    const isAsked = (frame) => {
+      if (asked.has("foul")) return frame.foul && ["", String(frame.seat)].includes(asked.get("foul"));
+      if (frame.turn !== turn) return frame.turn > turn;
+      return asked.has("resumed") ? frame.then && frame.seat === undefined : frame.then >= then;
+    };
+    const at = frames.findIndex(isAsked);
     this.jump(at < 0 ? this.last : at);
+    this.#revealFoul();
+  }
+
+  #revealFoul() {
+    if (this.frame.foul) byId("foul").querySelector("h2 + p").scrollIntoView({ block: "nearest" });
+  }
+
+  #counter() {
+    const { frames, unit } = this.replay;
+    const { turn, then } = this.frame;
+    if (then && !turn) return `Before ${unit} 1`;
+    return `${then ? `After ${unit}` : sentenceCase(unit)} ${turn} of ${frames.at(-1).turn}`;
   }
 
   jump(at) {
@@ -91,7 +111,7 @@ class Viewer {
 
   flip() {
     this.flipped = !this.flipped;
-    this.drawStage();
+    this.show(this.at);
   }
 
   play(wanted) {
@@ -101,30 +121,33 @@ class Viewer {
     if (!wanted) return;
     this.show(this.at === this.last ? 0 : this.at + 1);
     if (this.at === this.last || this.frame.foul) this.play(false);
-    else this.#timer = setTimeout(() => this.play(true), Number(byId("speed").value));
+    else this.#timer = setTimeout(() => this.play(true), Number(byId("speed").value) * (this.frame.scored ? SCORED_PAUSE : 1));
   }
 
   show(at) {
     const from = this.at;
     this.at = Math.max(0, Math.min(at, this.last));
     const { replay, frame } = this;
+    countBetweenTurns(replay.frames);
     this.picture = pictureOf(replay, frame, this.view);
     const sides = 1 + Math.max(...replay.players.map((player) => player.side));
     this.sides = Array.from({ length: Math.max(sides, this.picture.sides.length) }, (_, side) => this.picture.sides[side] ?? "");
     Object.assign(byId("scrub"), { max: this.last, value: this.at });
-    Object.assign(byId("turn"), { href: this.linkTo(this.at), textContent: `Turn ${frame.turn} of ${replay.frames.at(-1).turn}` });
-    byId("first").disabled = byId("back").disabled = this.at === 0;
-    byId("last").disabled = byId("forward").disabled = this.at === this.last;
+    Object.assign(byId("turn"), { href: this.linkTo(this.at), textContent: this.#counter() });
+    byId("scrub").setAttribute("aria-valuetext", this.#counter());
+    byId("flip").setAttribute("aria-pressed", this.flipped);
+    // Not `disabled`, which would take the keyboard's focus from the button that was just pressed.
+    for (const id of ["first", "back"]) byId(id).setAttribute("aria-disabled", this.at === 0);
+    for (const id of ["last", "forward"]) byId(id).setAttribute("aria-disabled", this.at === this.last);
     byId("to-foul").hidden = !replay.frames.some((each) => each.foul);
     byId("flip").hidden = !this.picture.cells.length || this.picture.upright;
     document.querySelector(".screen").classList.toggle("fixed", !this.picture.rows.length);
-    byId("stage").classList.toggle("crowded", this.picture.rows.length > 0 && !this.picture.cells.length && replay.players.length > 3);
     fill(byId("caption"), this.picture.caption);
     fill(byId("said"), partsOf(frame).map((part) => html("span", { class: "part" },
       part.seat !== undefined && [html("bdi", { class: "strong" }, replay.players[part.seat].name), " "],
       html("span", { class: part.foul && "bad" }, this.deed(part)), " ",
       part.words && !this.isSecret(part) && html("code", { class: "muted" }, part.move))));
-    for (const panel of [showFoul, showEnding, showPlayers, showEvents, showMoves, showLegend]) panel(this);
+    for (const panel of [showFoul, showEnding, showPlayers, showEvents, showOutput, showMoves, showLegend]) panel(this);
     this.onShow();
     this.drawStage();
     if (this.at === from + 1) this.sound(frame);
@@ -139,14 +162,7 @@ class Viewer {
       picture.text !== undefined && html("pre", {}, picture.text),
       picture.cells.length > 0 && drawBoard(picture, this.sides, move, this.flipped, this.picking),
       picture.rows.length > 0 && drawCards(picture, earlier(), frame.seat, heading, replay.person));
-    if (picture.rows.length && replay.person === undefined) this.#fitCards();
-  }
-
-  // Shrinks the cards until every seat is on a wide screen. They do not grow back, which would jitter.
-  #fitCards() {
-    const stage = byId("stage");
-    const overflows = () => stage.getBoundingClientRect().bottom + scrollY > innerHeight - 20;
-    while (innerWidth > 900 && this.#zoom > SMALLEST_CARDS && overflows()) stage.style.zoom = `${(this.#zoom -= 5)}%`;
+    fitCards(byId("stage"));
   }
 
   sound(frame) {
@@ -166,13 +182,19 @@ class Viewer {
   #listenTo(keys) {
     addEventListener("keydown", (event) => {
       const action = keys[event.key] ?? keys[event.key.toLowerCase()];
-      const owned = event.target.matches?.(event.key === " " ? "button, summary, select, [type=search], [type=text]" : "select, [type=search], [type=text]");
+      const owned = event.target.matches?.(`select, textarea, input:not(#scrub)${event.key === " " ? ", button, summary" : ""}`)
+        || (event.key.length > 1 && event.target.matches?.("pre, .exchange")); // They scroll.
       if (!action || owned || event.altKey || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
       action();
     });
     // After a click with the mouse, Space should play rather than press that button again.
     document.querySelector(".transport").addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
-    for (const id of ["viewer", "speed"]) byId(id).addEventListener("change", (event) => event.target.blur());
+    for (const menu of ["viewer", "speed"].map(byId)) {
+      let typing = false;
+      menu.addEventListener("keydown", () => (typing = true));
+      menu.addEventListener("pointerdown", () => (typing = false));
+      menu.addEventListener("change", () => typing || menu.blur());
+    }
   }
 }

@@ -1,5 +1,9 @@
-"""A match as frames to draw: one for the start, one for each step and one for each foul."""
+"""A match as frames to draw: one for the start, one for each step and one for each foul.
 
+A frame's `turn` is the number of turns played, so it never falls.
+"""
+
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -9,11 +13,16 @@ from referee.admin.match.match import Match
 from referee.admin.match.result import ScenarioEvent
 from referee.admin.web.replay.pictures import Interner
 from referee.engine.checked import checked_score
+from referee.engine.how_to_play import how_to_play, reason_in_words
 from referee.engine.picture import MoveNote
+from referee.engine.registry import make_game
 from referee.engine.steps import keeps_secrets
+from referee.engine.triggers import mission_of
 from referee.proxy.protocol.exchange import TURN
 
 Json = dict[str, Any]
+
+_OWN_TURNS = re.compile(r"\bturn \d", re.IGNORECASE)
 
 
 class Replay:
@@ -36,6 +45,7 @@ class Replay:
         self._step: list[Moved] = []  # Its moves so far.
         self._untold = 0  # Steps that the seat may not even count, as a bot in it could not.
         self._is_behind = False  # Whether one of those came after the last frame.
+        self._unit = "turn"
 
     def observe(self, event: Event) -> None:
         match event:
@@ -45,12 +55,17 @@ class Replay:
                 (self._add_foul if self.frames else self._opening_fouls.append)(event)
             case Opened():
                 self.frames.append(self._position())
+                # A game that counts turns of its own, as Hexwar does, keeps the word.
+                picture = self._match.state.picture(self._viewers[0])
+                if picture and _OWN_TURNS.search(picture.caption):
+                    self._unit = "move"
                 for answer in self._opening_fouls:
                     self._add_foul(answer)
             case Asking(seats):
                 # Play goes on without an offender, or after steps that the seat was not told of.
                 if "foul" in self.frames[-1] or (self._is_behind and self._seat in seats):
                     self.frames.append(self._position())
+                self._deal_again()
                 self._explain = self._match.session.explainer()
             case Moved():
                 self._step.append(event)
@@ -64,6 +79,9 @@ class Replay:
         players = zip(match.players, match.sides, strict=False)
         return {
             "game": match.game.name,
+            "howToPlay": how_to_play(match.game, len(match.players)),
+            "mission": mission_of(match.settings.triggers)._asdict(),
+            "unit": self._unit,
             "players": [{"name": player.name, "side": side} for player, side in players],
             "viewers": self._viewers,
             "secretMoves": self._secret,
@@ -76,20 +94,34 @@ class Replay:
         step, self._step, seat = self._step, [], self._seat
         if seat is None or self._match.outcome or any(moved.ply.news(seat) for moved in step):
             parts = [self._maker(moved.answer) | self._move(moved) for moved in step]
-            self.frames.append(
-                self._position() | (parts[0] if len(parts) == 1 else {"step": parts})
-            )
+            frame = self._position() | (parts[0] if len(parts) == 1 else {"step": parts})
+            self.frames.append(self._as_scored(frame))
         else:
             self._untold, self._is_behind = self._untold + 1, True
+
+    def _as_scored(self, frame: Json) -> Json:
+        """A step that was scored and cleared away is shown with the table that it left."""
+        tables = list(filter(None, map(self._match.session.scored_picture, self._viewers)))
+        if tables:
+            frame |= {"views": list(map(self.interner.picture, tables)), "scored": True}
+            frame.pop("next", None)
+        return frame
+
+    def _deal_again(self) -> None:
+        if "scored" in self.frames[-1]:
+            self.frames.append(self._position() | {"dealt": True})
 
     def _add_foul(self, answer: Exchanged) -> None:
         """A foul is shown in the position that the bot faced."""
         foul = answer.conversation.foul
         assert foul
         summary = {r.name: r.summary for r in self._match.dialect.all_rules()}.get(foul.rule, "")
-        kept = ("views", "scores", "clocks", "timers", "out")
+        if self._match.outcome is None:
+            self._deal_again()
+        kept = ("turn", "views", "scores", "clocks", "timers", "out")
         frame = {key: value for key, value in self.frames[-1].items() if key in kept}
         frame["foul"] = {"kind": foul.kind.value, "rule": foul.rule, "summary": summary}
+        frame["foul"]["turn"] = answer.turn - self._untold
         self.fouls[len(self.frames)] = answer
         self.frames.append(frame | self._maker(answer))
 
@@ -129,11 +161,7 @@ class Replay:
                 return shown
         shown["move"] = ply.words()
         if self._explain and (note := self._explain(seat, shown["move"])):
-            shown |= {
-                "words": note.description,
-                "marks": dict(note.marks),
-                "clicks": list(note.clicks),
-            }
+            shown |= note.to_json()
         return shown
 
     def _view(self, viewer: int | None) -> int:
@@ -148,7 +176,7 @@ class Replay:
 
     def _maker(self, answer: Exchanged) -> Json:
         """Whose frame it is, and how long they took."""
-        maker: Json = {"turn": answer.turn - self._untold, "seat": answer.seat}
+        maker: Json = {"seat": answer.seat}
         if answer.moment == TURN:
             maker["took"] = round(answer.conversation.timing.charged, 6)
         return maker
@@ -156,5 +184,10 @@ class Replay:
 
 def ending(log: Log) -> Json:
     """The game-over panel."""
-    places = [{"rank": p.rank, "score": p.score, "outcome": p.outcome} for p in log.result.players]
-    return {"reason": log.result.reason, "turns": log.result.turns, "places": places}
+    places = [
+        {"rank": p.rank, "score": p.score, "outcome": p.outcome}
+        | {"foul": p.foul and p.foul.rule, "resigned": p.resigned}
+        for p in log.result.players
+    ]
+    reason = reason_in_words(make_game(log.settings.game), log.result.reason)
+    return {"reason": reason, "turns": log.result.turns, "places": places}

@@ -1,12 +1,20 @@
 """A log as the data of a replay page."""
 
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from referee.admin.match.conversation import Conversation
 from referee.admin.match.events import Exchanged
 from referee.admin.match.log import Log
 from referee.admin.match.replay import Diverged, replay
 from referee.admin.web.replay.frames import Json, Replay, ending
+from referee.admin.web.replay.free_text import (
+    WITHHELD,
+    HoldsFreeText,
+    Vocabulary,
+    case_without_free_text,
+)
 from referee.admin.web.replay.privacy import Censor, Privacy
 from referee.admin.web.replay.sounds import Sound, find_sounds
 from referee.engine.files.errors import InputError, RefereeError, printable
@@ -18,6 +26,7 @@ from referee.proxy.shell import shell_line
 
 _LINE_SHOWN = 4000
 _LINES_SHOWN = 40
+_DEAL_SEED = re.compile(r'<[^<>]* seed="')
 
 
 def replay_data(
@@ -28,17 +37,26 @@ def replay_data(
 ) -> Json:
     match = replay(log)
     shown = Replay(match)
+    vocabulary = Vocabulary(match) if privacy.hides_free_text else None
     try:
-        again = match.run([shown.observe])
+        again = match.run([shown.observe, *([vocabulary.observe] if vocabulary else [])])
     except RefereeError as error:
         if isinstance(error.__cause__, Diverged):
             raise InputError(f"this log does not replay: {error.__cause__}") from None
         raise
-    ours = _our_phrases(log) if privacy.pseudonyms and shown.fouls else ()
+    if vocabulary and vocabulary.has_free_moves:
+        raise HoldsFreeText
+    ours = _our_phrases(log) if privacy.pseudonyms and privacy.stderr and shown.fouls else ()
     censors = [_censor(log, privacy, seat, ours) for seat in range(len(log.result.players))]
     for index, answer in shown.fouls.items():
-        evidence = _evidence(again, answer, censors[answer.seat], privacy, match.dialect)
-        shown.frames[index]["foul"] |= evidence
+        case = again.cases[answer.seat]
+        if vocabulary:
+            evidence = _without_free_text(answer.conversation, case, vocabulary, privacy)
+        else:
+            evidence = _evidence(answer.conversation, case, censors[answer.seat], match.dialect)
+        if privacy.pseudonyms and _DEAL_SEED.search(case):  # It is a hash of the names.
+            evidence["case"] = None
+        shown.frames[index]["foul"] |= evidence | _download(log, answer, privacy)
     data = shown.heading()
     for seat, player in enumerate(data["players"]):
         player["name"] = printable(privacy.name(player["name"]))
@@ -66,27 +84,55 @@ def _censor(log: Log, privacy: Privacy, seat: int, ours: Iterable[str]) -> Censo
     return Censor(privacy, log.result.players[seat].name, b" ".join(said), ours)
 
 
-def _evidence(
-    log: Log, answer: Exchanged, censor: Censor, privacy: Privacy, dialect: Dialect
-) -> Json:
-    foul = answer.conversation.foul
+def _evidence(talk: Conversation, case: str, censor: Censor, dialect: Dialect) -> Json:
+    foul = talk.foul
     assert foul
 
     def shown(line: Outbound | bytes) -> str:
-        text = censor.text(line.decode(errors="replace")) if isinstance(line, bytes) else line.xml()
-        return printable(text[:_LINE_SHOWN], keep="\n\t") + "…" * (len(text) > _LINE_SHOWN)
+        return _cut(
+            censor.text(line.decode(errors="replace")) if isinstance(line, bytes) else line.xml()
+        )
 
-    lines = list(answer.conversation.lines)
-    if answer.conversation.cut_off and foul.evidence:
-        lines.append(foul.evidence)
-    name = privacy.name(log.result.players[answer.seat].name)
-    file, plugin = f"{file_stem(name)}-{foul.rule}.xml", log.settings.game.plugin
-    game = ["--game", Path(plugin).name] if plugin else []  # Its folder is not for publishing.
+    lines = [*talk.lines, *([foul.evidence] if talk.cut_off and foul.evidence else [])]
     return {
         "message": censor.message(foul.rule, foul.message),
         "evidence": shown(foul.evidence),
         "exchange": [(isinstance(line, bytes), shown(line)) for line in lines[-_LINES_SHOWN:]],
-        "case": censor.case(log.cases[answer.seat], dialect.setup_tags),
-        "file": file,
-        "command": shell_line("referee", "test", file, *game, "--player", "BOT"),
+        "case": censor.case(case, dialect.setup_tags),
     }
+
+
+def _without_free_text(
+    talk: Conversation, case: str, vocabulary: Vocabulary, privacy: Privacy
+) -> Json:
+    """Our sentence quotes the offending message, so it is shown only with that."""
+    assert talk.foul
+    said = vocabulary.said(talk)
+    in_turn = iter(said)
+    lines = [
+        (True, _cut(next(in_turn) or WITHHELD))
+        if isinstance(line, bytes)
+        else (False, _cut(line.xml()))
+        for line in talk.lines
+    ]
+    is_whole = not talk.cut_off and None not in said
+    return {
+        "message": privacy.message(talk.foul.message) if is_whole else "",
+        "evidence": lines[-1][1] if is_whole else "",
+        "withheld": not is_whole and bool(talk.foul.evidence),
+        "exchange": lines[-_LINES_SHOWN:],
+        "case": case_without_free_text(case, talk, said),
+    }
+
+
+def _cut(text: str) -> str:
+    return printable(text[:_LINE_SHOWN], keep="\n\t") + "…" * (len(text) > _LINE_SHOWN)
+
+
+def _download(log: Log, answer: Exchanged, privacy: Privacy) -> Json:
+    assert answer.conversation.foul
+    name = privacy.name(log.result.players[answer.seat].name)
+    file = f"{file_stem(name)}-{answer.conversation.foul.rule}.xml"
+    plugin = log.settings.game.plugin
+    game = ["--game", Path(plugin).name] if plugin else []  # Its folder is not for publishing.
+    return {"file": file, "command": shell_line("referee", "test", file, *game, "--player", "BOT")}

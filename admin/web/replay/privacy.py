@@ -1,6 +1,7 @@
 """What pages leave out: stderr unless it is asked for, tokens, and names under pseudonyms."""
 
 import base64
+import html
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -49,6 +50,11 @@ class Privacy:
     pseudonyms: Mapping[str, str] = field(default_factory=dict)
     stderr: bool = False
     hosted: bool = False  # Then the name in a stray REGISTER may be a token.
+    authors: Mapping[str, Sequence[str]] = field(default_factory=dict)  # All that they go by.
+
+    @property
+    def hides_free_text(self) -> bool:
+        return bool(self.pseudonyms) and not self.stderr
 
     def name(self, name: str) -> str:
         return self.pseudonyms[name] if self.pseudonyms else name
@@ -74,7 +80,8 @@ class Censor:
         self._privacy, self._shown = privacy, privacy.name(name)
         self._hides_names = bool(privacy.pseudonyms or privacy.hosted)
         registered = _REGISTERED_NAME.findall(registration[:2000].decode(errors="replace"))
-        aliases = {name, *map("".join, registered)} if privacy.pseudonyms else ()
+        written = [*map("".join, registered), *privacy.authors.get(name, ())]
+        aliases = {name, *written, *map(html.unescape, written)} if privacy.pseudonyms else ()
         names = "|".join(filter(None, map(_pattern, sorted(aliases, key=len, reverse=True))))
         self._names = None
         if names:

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from referee.admin.web.report.overview import BotRecord, MatchRow, SeatRow
+from referee.admin.web.report.rows import BotRecord, MatchRow, SeatRow
 from referee.proxy.protocol.rules import TIMEOUT
 
 _COLUMNS = 100

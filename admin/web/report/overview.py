@@ -1,20 +1,18 @@
 """A contest at one moment, as its pages show it: every name and text here is fit to publish."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import groupby, pairwise, permutations
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import chain, count, permutations
 from pathlib import Path
-from statistics import fmean
-from typing import NamedTuple
 from zlib import crc32
 
-from referee.admin.contest.formats import Tie
-from referee.admin.contest.store.records import Standing, StoredMatch, TurnTimes
+from referee.admin.contest.store.records import Standing, StoredMatch
 from referee.admin.contest.store.results import Results
 from referee.admin.match.result import CalledFoul, Result
 from referee.admin.series.store.database import Database
 from referee.admin.web.replay.privacy import Censor, Privacy, make_pseudonyms
+from referee.admin.web.report import anonymity, bracket
+from referee.admin.web.report.rows import BotRecord, MatchRow, Offence, SeatRow
 from referee.engine.files.errors import printable
 from referee.engine.files.writing import file_stem
 from referee.engine.foul import Kind
@@ -22,64 +20,17 @@ from referee.engine.foul import Kind
 _LATEST = 8
 
 
-class SeatRow(NamedTuple):
-    bot: "BotRecord"
-    side: int
-    rank: int
-    score: float
-    outcome: str
-    kind: str  # Of its foul, or empty.
-    rule: str
-    foul_turn: int
-    times: TurnTimes
-    counted: float  # What its score counts for.
-
-
-class MatchRow(NamedTuple):
-    """A match that was played to a result."""
-
-    id: int
-    deal: int  # Its number at its table.
-    turns: int
-    reason: str
-    seats: Sequence[SeatRow]
-
-    @property
-    def has_foul(self) -> bool:
-        return any(seat.kind for seat in self.seats)
-
-
-@dataclass(eq=False)
-class BotRecord:
-    name: str
-    page: str
-    standing: Standing
-    notes: Sequence[str]
-    build_output: str
-    matches: list[tuple[MatchRow, SeatRow]] = field(default_factory=list)
-    # Against each opponent: the matches in which it finished above, level and below.
-    records: dict["BotRecord", list[int]] = field(
-        default_factory=lambda: defaultdict(lambda: [0] * 3)
-    )
-    # Its scores with each other bot at the table, or in a solo contest on each deal.
-    scores: dict["BotRecord | int", list[float]] = field(default_factory=lambda: defaultdict(list))
-
-    def mean_score(self, met: "BotRecord | int") -> float | None:
-        return fmean(self.scores[met]) if met in self.scores else None
-
-
-class Offence(NamedTuple):
-    """All of one bot's fouls under one rule."""
-
-    bot: BotRecord
-    kind: str
-    rule: str
-    matches: list[MatchRow]
-    message: str  # Of the first.
-
-
 class Overview:
-    def __init__(self, folder: Path, *, pseudonyms: bool, stderr: bool) -> None:
+    """`numbers` has those that matches were given in earlier pages of a contest that is watched."""
+
+    def __init__(
+        self,
+        folder: Path,
+        *,
+        pseudonyms: bool,
+        stderr: bool,
+        numbers: Mapping[int, int] | None = None,
+    ) -> None:
         with Database(folder, "contest") as database, database.transaction():
             results = Results(database)
             self.settings, self.status = results.settings(), results.status()
@@ -92,19 +43,33 @@ class Overview:
                 make_pseudonyms([*entrants, *left_out], key) if pseudonyms else {},
                 stderr,
                 bool(database.fact("remote")),
+                _authors(database) if pseudonyms and stderr else {},
             )
             self.named = not privacy.pseudonyms
             self.left_out = sorted(map(self._shown, left_out))
+            matches = [match for match in results.matches() if not match.error]
+            standings, self.numbers = results.standings(), dict(numbers or {})
+            self.withheld, self.warnings = anonymity.Withheld(), list[str]()
+            if not self.named:
+                standings, matches = self._reorder(database, standings, matches)
             self._by_name: dict[str, BotRecord] = {}
-            for standing in self._standings(results):
+            for standing in standings:
                 entrant = entrants[standing.name]
                 self._enter(standing, entrant.notes, entrant.build_output)
             self.bots = list(self._by_name.values())
             self._offences: dict[tuple[str, str, str], Offence] = {}
-            self.rows = {m.id: self._row(m) for m in results.matches() if not m.error}
-            self.latest = [self.rows[m.id] for m in results.latest(_LATEST) if not m.error]
-            self.stages = [list(map(self._tie, ties)) for ties in _stages(results.bracket())]
-        self.offences = sorted(self._offences.values(), key=lambda o: (-len(o.matches), o.bot.name))
+            self.rows = {row.id: row for row in map(self._row, matches)}
+            if self.named:
+                self.latest = [self.rows[m.id] for m in results.latest(_LATEST) if not m.error]
+            else:  # When a match ended tells where it was in the schedule.
+                self.latest = [*self.rows.values()][: -_LATEST - 1 : -1]
+            ties = results.bracket()
+        self.stages = bracket.lay_out(ties, self._by_name, self.rows.values(), self.named)
+        self.champion = bracket.champion(self.stages)
+        place = {record: at for at, record in enumerate(self.bots)}
+        self.offences = sorted(
+            self._offences.values(), key=lambda o: (-len(o.matches), place[o.bot])
+        )
         self._count_records()
         self.deals = sorted({row.deal for row in self.rows.values()})
         self.by_page = {record.page: record for record in self.bots}
@@ -119,14 +84,27 @@ class Overview:
     def _shown(self, name: str) -> str:
         return printable(self.privacy.name(name))
 
-    def _standings(self, results: Results) -> list[Standing]:
-        standings = results.standings()
-        if self.named:
-            return standings
-        # Equal bots come in the order of their names, which would hint at them.
-        ordered = sorted(standings, key=lambda s: (s.rank, -s.rating, self._shown(s.name)))
-        pairs = zip(ordered, standings, strict=True)
-        return [standing._replace(above_next=at.above_next) for standing, at in pairs]
+    @property
+    def state(self) -> str:
+        """A knockout that its budget ended has no champion, so it is not finished."""
+        if self.status.finished and (self.champion or not self.stages):
+            return "finished"
+        return "running" if self.status.running and not self.status.finished else "stopped"
+
+    def _reorder(
+        self, database: Database, standings: Sequence[Standing], matches: Sequence[StoredMatch]
+    ) -> tuple[list[Standing], list[StoredMatch]]:
+        """Takes out all that follows from the real names, and numbers the matches afresh."""
+        self.withheld = anonymity.withheld(database, matches)
+        self.warnings = anonymity.warnings(database, self.withheld)
+        order = anonymity.order_of_bots(standings, matches, self.privacy.pseudonyms)
+        seated = not self.withheld.replays
+        ordered = anonymity.order_of_matches(matches, order, self.settings, seated)
+        new = [match.id for match in ordered if match.id not in self.numbers]
+        self.numbers.update(zip(new, count(len(self.numbers) + 1)))
+        ordered.sort(key=lambda match: self.numbers[match.id])
+        self._place = {name: at for at, name in enumerate(order)}
+        return Results(database).standings(order), ordered
 
     def _enter(self, standing: Standing, notes: Sequence[str], build_output: str) -> None:
         name, privacy = self._shown(standing.name), self.privacy
@@ -142,14 +120,20 @@ class Overview:
     def _row(self, match: StoredMatch) -> MatchRow:
         result, seats = match.result, list[SeatRow]()
         assert isinstance(result, Result)
-        row = MatchRow(match.id, match.number, result.turns, result.reason, seats)
+        number = self.numbers.get(match.id, match.id)
+        reason = result.reason if self.named else ""  # It names seats, and may quote a move.
+        row = MatchRow(number, match.id, match.number, result.turns, reason, seats)
         players = result.players
         scores = self._rule.counted(players) if self._rule else [p.score for p in players]
-        for player, times, score in zip(players, match.times, scores, strict=True):
+        parts = list(zip(players, match.times, scores, strict=True))
+        if self.withheld.replays:  # And with them the seating.
+            parts.sort(key=lambda part: self._place[part[0].name])
+        sides = list(dict.fromkeys(player.side for player, _, _ in parts))
+        for player, times, score in parts:
             name, foul = player.name, player.foul
-            kind, rule, turn = foul[:3] if foul else ("", "", 0)
-            placed = player.side, player.rank, player.score, player.outcome
-            seat = SeatRow(self._by_name[name], *placed, kind, rule, turn, times, score)
+            kind, rule = foul[:2] if foul else ("", "")
+            placed = sides.index(player.side), player.rank, player.score, player.outcome
+            seat = SeatRow(self._by_name[name], *placed, kind, rule, times, score, player.resigned)
             seats.append(seat)
             seat.bot.matches.append((row, seat))
             if foul:
@@ -166,11 +150,6 @@ class Overview:
             return ""
         return Censor(self.privacy, name).message(foul.rule, foul.message.partition("\n")[0])
 
-    def _tie(self, tie: Tie) -> tuple[list[tuple[BotRecord, float, bool]], str]:
-        points = zip(tie.players, tie.points, strict=True)
-        lines = [(self._by_name[name], won, name in tie.through) for name, won in points]
-        return lines, tie.decided_by
-
     def _count_records(self) -> None:
         for row in self.rows.values():
             if self.solo:
@@ -183,10 +162,9 @@ class Overview:
                     one.bot.records[other.bot][column] += 1
 
 
-def _stages(bracket: Sequence[Tie]) -> list[list[Tie]]:
-    """Each stage in the order of the next, so that a table lies beside the one that it feeds."""
-    stages = [list(ties) for _, ties in groupby(bracket, key=lambda tie: tie.stage)]
-    for later, earlier in pairwise(reversed(stages)):
-        order = {name: at for at, name in enumerate(n for tie in later for n in tie.players)}
-        earlier.sort(key=lambda tie: min(order.get(name, len(order)) for name in tie.players))
-    return stages
+def _authors(database: Database) -> dict[str, list[str]]:
+    """Each entrant's people, by their ids and by each part of their names."""
+    return {
+        name: [*chain.from_iterable([*each.values(), *each["name"].split()] for each in people)]
+        for name, people in database.fact("members", {}).items()
+    }

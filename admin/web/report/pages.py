@@ -1,6 +1,6 @@
 """A contest's pages, the same on disk and from `watch`."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -13,11 +13,13 @@ from referee.admin.web.rendering import packed, render
 from referee.admin.web.replay.page import replay_data
 from referee.admin.web.replay.sounds import Sound, scenario_folder
 from referee.admin.web.report.charts import Axis, Shades, TimeChart
-from referee.admin.web.report.overview import BotRecord, Overview
+from referee.admin.web.report.overview import Overview
+from referee.admin.web.report.rows import BotRecord
 from referee.engine.files.errors import InputError
 from referee.engine.files.units import TimeControl
 
 TOP_PAGES = ("index.html", "table.html", "fouls.html")
+LACKS_GAME = "This contest's game is a Python file: add --game FILE.py to get replays."
 
 _MATCHES_LISTED = 1000
 _CROSS_TABLE_SIZE = 200
@@ -33,12 +35,21 @@ class PageOptions(NamedTuple):
 
 
 class Pages:
-    def __init__(self, folder: Path, options: PageOptions, live: bool = False) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        options: PageOptions,
+        live: bool = False,
+        numbers: Mapping[int, int] | None = None,
+    ) -> None:
         self._folder, self._options, self._live = folder, options, live
-        self.overview = Overview(folder, pseudonyms=options.pseudonyms, stderr=options.stderr)
+        self.overview = Overview(
+            folder, pseudonyms=options.pseudonyms, stderr=options.stderr, numbers=numbers
+        )
         self.lacks_game = bool(self.overview.settings.get("code")) and not options.plugin
         # The matches that have a replay to link to.
-        self.replays: Container[int] = () if self.lacks_game else self.overview.rows
+        self.has_replays = not (self.lacks_game or self.overview.withheld.replays)
+        self.replays: Container[int] = self.overview.rows if self.has_replays else ()
         self._rendered: dict[str, str] = {}
         self._time = TimeControl.parse(self.overview.settings.get("time", Default.time))
         bots, by_score = self.overview.bots, self.overview.by_score
@@ -51,7 +62,7 @@ class Pages:
 
     def top(self, name: str) -> str:
         if name not in self._rendered:  # A live page asks every second.
-            scales = {"axis": self._axis, "shades": self._shades}
+            scales = {"axis": self._axis, "shades": self._shades, "widest": self._widest_cell}
             self._rendered[name] = self._render(name, "", most=_CROSS_TABLE_SIZE, **scales)
         return self._rendered[name]
 
@@ -67,9 +78,14 @@ class Pages:
         self, results: Results, number: int, sound_url: Callable[[Sound], str] = Sound.data_url
     ) -> str:
         check_game_is_named(results, self._options.plugin)
-        log = stored_log(results, number, self._options.plugin)
+        if self.overview.withheld.replays:
+            raise InputError(self.overview.withheld.why)
         if (row := self.overview.rows.get(number)) is None:
+            if not self.overview.named:
+                raise InputError(f"there is no match {number} in the site with pseudonyms")
+            results.log(number)  # It may have a better reason.
             raise InputError(f"match {number} no longer counts: a bot was resubmitted or withdrawn")
+        log = stored_log(results, row.stored, self._options.plugin)
         near = self._folder, self._folder.parent
         sounds_in = scenario_folder(log.settings.triggers, self._options.triggers, *near)
         data = replay_data(log, self.overview.privacy, sounds_in, sound_url)
@@ -85,6 +101,15 @@ class Pages:
             seed=log.result.seed if self.overview.named else None,
             data=packed(data),
         )
+
+    def _widest_cell(self) -> int:
+        """Of the cross-table, in characters."""
+        bots = self.overview.bots
+        if self.overview.by_score or self.overview.solo:
+            scores = [score for bot in bots for own in bot.scores.values() for score in own] or [0]
+            return max(len(format(end(scores), self._score_format)) for end in (min, max))
+        records = {tuple(counts) for bot in bots for counts in bot.records.values()}
+        return max((len("–".join(map(str, counts))) for counts in records), default=0)
 
     def _render(self, template: str, root: str, **values: object) -> str:
         shared = {"contest": self.overview, "replays": self.replays, "time": self._time}

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee.admin.contest.store.results import Results
-from referee.admin.progress import Notify
+from referee.admin.progress import Notify, counted
 from referee.admin.web.rendering import ASSETS
+from referee.admin.web.replay.free_text import HoldsFreeText
 from referee.admin.web.replay.sounds import Sound
-from referee.admin.web.report.pages import TOP_PAGES, PageOptions, Pages
+from referee.admin.web.report.pages import LACKS_GAME, TOP_PAGES, PageOptions, Pages
 from referee.admin.web.report.selection import choose_replays
 from referee.engine.files.csv_file import write_csv
 from referee.engine.files.errors import InputError, RefereeError
@@ -19,6 +20,7 @@ from referee.engine.files.writing import write_file, writing_in
 
 FOLDER = "report"
 KEY_FILE = "pseudonyms.csv"
+MATCH_KEY_FILE = "match-numbers.csv"
 
 # Both are in templates/base.html.
 _OURS = b'<meta name="generator" content="Referee">'
@@ -31,6 +33,7 @@ class Written(NamedTuple):
     matches: int
     replays: Sequence[int]
     key: Path | None  # Which pseudonym is whose. It lies outside the site.
+    offers_more: bool  # Whether other matches can have replays too.
 
 
 def write_site(
@@ -51,17 +54,24 @@ def write_site(
         for number, page in asked.items():
             site.add(f"matches/{number}.html", page)
         if pages.lacks_game:
-            notify("This contest's game is a Python file: add --game FILE.py to get replays.")
-        replays = list(asked)
-        for number in () if pages.lacks_game else choose_replays(overview, most):
+            notify(LACKS_GAME)
+        for warning in overview.warnings:
+            notify(warning)
+        replays, wordy = list(asked), 0
+        for number in choose_replays(overview, most) if pages.has_replays else ():
             if number not in asked:
                 try:
                     page = replay(number)
+                except HoldsFreeText:
+                    wordy += 1
+                    continue
                 except (InputError, RefereeError) as error:
                     notify(f"warning: match {number} has no replay: {error}")
                     continue
                 site.add(f"matches/{number}.html", page)
                 replays.append(number)
+    if wordy:
+        notify(f"No replay of {counted(wordy, 'match')}, where {HoldsFreeText.WHY}.")
     pages.replays = set(replays)
     for asset in ASSETS.iterdir():
         site.add(f"assets/{asset.name}", asset.read_bytes())
@@ -69,13 +79,17 @@ def write_site(
         site.add(f"bots/{record.page}", pages.bot(record))
     for name in TOP_PAGES:
         site.add(name, pages.top(name))
-    return Written(index, len(overview.rows), replays, _write_key(folder, pages))
+    return Written(
+        index, len(overview.rows), replays, _write_key(folder, pages), not overview.withheld.replays
+    )
 
 
 def _write_key(folder: Path, pages: Pages) -> Path | None:
     if not (pseudonyms := pages.overview.privacy.pseudonyms):
         return None
     write_csv(folder / KEY_FILE, [("name", "pseudonym"), *sorted(pseudonyms.items())])
+    numbers = [(row.id, row.stored) for row in pages.overview.rows.values()]
+    write_csv(folder / MATCH_KEY_FILE, [("published", "match"), *numbers])
     return folder / KEY_FILE
 
 

@@ -8,45 +8,53 @@ from flask import Flask, Response, abort
 
 from referee.admin.contest.store.results import Results
 from referee.admin.progress import Notify
-from referee.admin.series.store.database import has_store
+from referee.admin.series.store.database import NoResults
 from referee.admin.web.rendering import render
-from referee.admin.web.report.pages import TOP_PAGES, PageOptions, Pages
+from referee.admin.web.replay.free_text import HoldsFreeText
+from referee.admin.web.report.pages import LACKS_GAME, TOP_PAGES, PageOptions, Pages
 from referee.admin.web.server import local_app
 from referee.engine.files.errors import InputError, RefereeError
 
 _REST = 10  # Times as long as reading the contest took, so that the bots keep the machine.
-_PATIENCE = 10.0
-
-
-def wait_for_contest(folder: Path, notify: Notify) -> None:
-    """A run that was started a moment ago has stored nothing yet."""
-    deadline = time.monotonic() + _PATIENCE
-    if not has_store(folder) and not folder.is_file():
-        notify(f"Waiting for a contest to begin in {folder}")
-        while not has_store(folder) and time.monotonic() < deadline:
-            time.sleep(0.2)
-        time.sleep(0.5)  # For its tables to be made.
 
 
 class PageCache:
-    """The contest's pages, read again when it has changed."""
+    """The contest's pages, read again when it has changed. It may begin later."""
 
-    def __init__(self, folder: Path, options: PageOptions) -> None:
-        self.folder, self._options = folder, options
+    def __init__(self, folder: Path, options: PageOptions, notify: Notify) -> None:
+        self.folder, self._options, self._notify = folder, options, notify
         self._lock = Lock()
         self._due = 0.0
-        self._pages = Pages(folder, options, live=True)
+        self._pages: Pages | None = None
+        self._said: set[str] = set()
+        try:
+            self.pages()
+        except NoResults:
+            if folder.is_file():
+                raise
+            notify(f"Waiting for a contest to begin in {folder}")
 
     def pages(self, at_once: bool = False) -> Pages:
         with self._lock:
             started = time.monotonic()
-            if at_once or started >= self._due:
-                with Results(self.folder) as results:
-                    now = results.status(), results.settings()
-                if now != (self._pages.overview.status, self._pages.overview.settings):
-                    self._pages = Pages(self.folder, self._options, live=True)
+            if self._pages is None or at_once or started >= self._due:
+                self._pages = self._read(self._pages)
                 self._due = started + (time.monotonic() - started) * _REST
             return self._pages
+
+    def _read(self, earlier: Pages | None) -> Pages:
+        with Results(self.folder) as results:
+            now = results.status(), results.settings()
+        if not now[1]:
+            raise NoResults("the bots are being built")
+        if earlier and now == (earlier.overview.status, earlier.overview.settings):
+            return earlier
+        pages = Pages(self.folder, self._options, True, earlier and earlier.overview.numbers)
+        for warning in (*[LACKS_GAME] * pages.lacks_game, *pages.overview.warnings):
+            if warning not in self._said:
+                self._said.add(warning)
+                self._notify(warning)
+        return pages
 
 
 def watch_app(cache: PageCache) -> Flask:
@@ -71,6 +79,14 @@ def watch_app(cache: PageCache) -> Flask:
             abort(404)
         with Results(cache.folder) as results:
             return pages.replay(results, number)
+
+    @app.errorhandler(NoResults)
+    def waiting(_: Exception) -> str:
+        return render("waiting.html", "/", live=True, page="waiting.html")
+
+    @app.errorhandler(HoldsFreeText)
+    def withheld(_: Exception) -> Response:
+        return _failure("Its moves hold a bot’s own words, which could name its author.", 403)
 
     @app.errorhandler(InputError)
     @app.errorhandler(RefereeError)

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from referee.admin.web.report.pages import PageOptions
 
 Pseudonyms = Annotated[bool, Option("--pseudonyms", help="Show made-up names, not the bots' own.")]
-Stderr = Annotated[bool, Option("--stderr", help="Show what the bots wrote to stderr.")]
+Stderr = Annotated[
+    bool, Option("--stderr", help="Show the bots' stderr and, with --pseudonyms, all their words.")
+]
 Triggers = Annotated[
     Path | None,
     Option("--triggers", metavar="FILE", help="The trigger file, beside which its sounds lie."),
@@ -62,7 +64,7 @@ def report(
         return
     written = write_site(path, options, warn, replays, matches or ())
     say(f"Report: {written.front_page}")
-    if len(written.replays) < written.matches:
+    if len(written.replays) < written.matches and written.offers_more:
         count = f"{len(written.replays):,} of {written.matches:,} matches"
         say(f"It replays {count}; add others with --match N, or see all with `referee watch`.")
     for number in matches or ():
@@ -80,14 +82,11 @@ def watch(
     triggers: Triggers = None,
 ) -> None:
     """Follow a contest in the browser as it runs, with a replay of every match."""
-    from referee.admin.web.report.watch import PageCache, wait_for_contest, watch_app
+    from referee.admin.web.report.watch import PageCache, watch_app
     from referee.admin.web.server import serving
 
     options = _page_options(pseudonyms, stderr, game, triggers)
-    wait_for_contest(folder, warn)
-    cache = PageCache(folder, options)
-    if cache.pages().lacks_game:
-        warn("This contest's game is a Python file: add --game FILE.py to get replays.")
+    cache = PageCache(folder, options, warn)
     with suppress(KeyboardInterrupt), serving(watch_app(cache), port) as address:
         say(f"Watching {folder} at {address}/ (Ctrl-C stops)")
         sys.stdout.flush()

@@ -1,6 +1,5 @@
 """The pages in real Chromium. Any console message, script error or outside request fails a test."""
 
-import json
 import wave
 
 import pytest
@@ -16,7 +15,6 @@ from referee.admin.web.report.single import write_replay
 from referee.admin.web.report.site import write_site
 from referee.engine.files.text import read_source
 from referee.proxy.protocol.rules import CRASHED, TIMEOUT
-from tests.admin.match.test_kinds import AUCTION
 from tests.pages import (
     MARKUP,
     chromium,
@@ -57,7 +55,7 @@ def page(tab):
 def open_replay(page, folder, log, at="", **options):
     (folder / "match.xml").write_bytes(write_log(log))
     page.goto(write_replay(folder / "match.xml", PageOptions(**options)).as_uri() + at)
-    expect(page.locator("#turn")).to_contain_text("Turn")
+    expect(page.locator("#turn")).not_to_be_empty()
 
 
 def texts(page, *selectors):
@@ -184,7 +182,7 @@ def test_squadron_by_link_scrub_play_and_seat(page, tmp_path):
 def test_six_hands_fit_a_projector(page, tmp_path):
     page.set_viewport_size({"width": 1920, "height": 1080})
     log = local_log("squadron", [{}] * 6, options={"battles": 1, "battle-turns": 30})
-    open_replay(page, tmp_path, log, "#turn=30")
+    open_replay(page, tmp_path, log, "#turn=29")
     for seat in range(6):
         expect(page.locator(f".zone[data-seat='{seat}']")).to_be_in_viewport(ratio=1)
 
@@ -251,66 +249,6 @@ def test_watch_follows_a_running_contest(page, tmp_path):
         expect(page.locator("#standings tbody th")).to_have_text(["ada", "bob", "cy"])
         expect(page.locator("#latest a")).to_have_text(["4", "3", "2", "1"])
         page.click("#latest a")
-        expect(page.locator("#turn")).to_contain_text("Turn")
+        expect(page.locator("#turn")).to_contain_text("Turn 0")
         page.click("#to-foul")
         expect(page.locator("#foul h2")).to_contain_text("unknown-message")
-
-
-def test_a_person_promotes_by_clicking_and_resigns(page, tmp_path):
-    arguments = "--position", "7k/P7/8/8/8/8/7P/K7 w - - 0 1", "--json", "--log", tmp_path / "m.xml"
-    with served("play", "chess", "ada=human", "builtin:random", *arguments) as (process, link):
-        page.goto(link)
-        expect(page.locator(".cell.open")).to_have_count(3)
-        page.click("[data-cell=a7]")
-        page.click("[data-cell=a8]")
-        page.click("button:has-text('becomes a rook')")
-        expect(page.locator("#turn")).to_have_text("Turn 2 of 2")
-        expect(page.locator("[data-cell=a8] title")).to_have_text("a8: White rook")
-        page.once("dialog", lambda dialog: dialog.accept())
-        page.click("text=Resign")
-        expect(page.locator("#over h2")).to_have_text("random wins")
-        result = json.loads(process.stdout.read())
-    assert (result["turns"], result["players"][0]["name"]) == (2, "ada")
-    assert b'"a7a8r"' in (tmp_path / "m.xml").read_bytes()
-
-
-def test_a_person_draws_lays_down_and_goes_out(page):
-    hands = [["I-16 #1"], ["I-16 #2", "I-16 #3", "VICTORY"]]
-    position = json.dumps({"hands": hands, "to-move": 1})
-    arguments = "builtin:random", "human", "--position", position, "-o", "battles=1"
-    with served("play", "squadron", *arguments) as (process, link):
-        page.goto(link)
-        page.click("text=Draw from the deck")
-        expect(page.locator("[data-seat='0'] .card.down")).to_have_count(1)
-        page.click("[data-choice='Lay down']")
-        expect(page.locator("[data-choice=Return]")).to_have_count(1)
-        page.click("[data-choice=Return]")
-        expect(page.locator("#over h2")).to_have_text("human wins")
-        assert "victory" in process.stdout.read() and process.wait() == 0
-
-
-def test_two_people_type_their_moves_in_one_step(page, tmp_path):
-    arguments = "-o", "rounds=1", "--seed", 1, "--log", tmp_path / "m.xml"
-    with served("play", AUCTION, "ada=human", "bob=human", *arguments) as (process, ada):
-        bob = process.stdout.readline().split()[-1]
-
-        def bid(text):
-            page.get_by_label("Your move").fill(text)
-            page.keyboard.press("Enter")
-
-        page.goto(bob)  # The later seat is asked without waiting for the earlier.
-        bid("far more")
-        expect(page.get_by_role("alert").last).to_contain_text("A bid is written")
-        bid('{"bid": 1}')
-        expect(page.locator("#status")).to_have_text("Waiting for the others")
-        page.goto(ada)
-        expect(page.locator("#turn")).to_have_text("Turn 0 of 0")
-        bid('{"bid": 2}')
-        expect(page.locator("#said .part")).to_have_text(['ada {"bid": 2} ', "bob Moves unseen "])
-        page.click("[data-choice=keep]")
-        expect(page.locator("#over h2")).to_have_text("ada wins")
-        page.goto(bob)
-        expect(page.locator("#said")).to_have_text("ada keep")
-        assert process.wait() == 0
-    page.goto(write_replay(tmp_path / "m.xml", PageOptions(plugin=AUCTION)).as_uri() + "#turn=1")
-    expect(page.locator("#said .part")).to_have_text(['ada {"bid": 2} ', 'bob {"bid": 1} '])

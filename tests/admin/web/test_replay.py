@@ -60,7 +60,8 @@ def test_a_foul_is_shown_as_the_bot_saw_it_and_then_play_goes_on():
     ]
     assert 1 in [seat for _, seat, _ in rows_of(data, at, 0)]
     assert data["frames"][at + 1]["out"] == [1] and "seat" not in data["frames"][at + 1]
-    assert data["frames"][at + 2]["turn"] == data["frames"][at]["turn"]
+    assert [frame["turn"] for frame in data["frames"][at - 1 : at + 3]] == [3, 3, 3, 4]
+    assert foul["turn"] == 4
 
 
 def test_fouls_before_play_follow_the_start():

@@ -2,6 +2,7 @@ import csv
 import re
 import shutil
 
+import lxml.html
 import pytest
 
 from referee.admin.cases.judging import judge_script
@@ -109,9 +110,34 @@ def test_a_capped_site_has_each_kind_of_foul_first_and_no_dead_link(contest):
 
 def test_long_matches_get_fewer_replays_unless_a_number_is_given(tmp_path, monkeypatch):
     folder = stored_contest(tmp_path / "out", {"a": {}, "b": {}, "c": {}})
-    monkeypatch.setattr(selection, "DEFAULT_TURNS", 13)
-    assert len(write(folder).replays) == 2
+    monkeypatch.setattr(selection, "DEFAULT_TURNS", 25)
+    assert len(write(folder).replays) == 4
     assert len(write(folder, most=5).replays) == 5
+
+
+def test_every_bot_has_a_replay_of_a_loss_whatever_our_caps(tmp_path, monkeypatch):
+    bots = {f"b{at}": {"seed": at, "greedy": at < 2} for at in range(6)} | {"x": CLASS["knuth"]}
+    folder = stored_contest(tmp_path / "out", bots)
+    monkeypatch.setattr(selection, "DEFAULT_TURNS", 1)
+    monkeypatch.setattr(selection, "DEFAULT_REPLAYS", 1)
+    replays = write(folder).replays
+    rows = Overview(folder, pseudonyms=False, stderr=False).rows.values()
+    losses = [(row.id, s.bot.name) for row in rows for s in row.seats if s.outcome == "defeat"]
+    losers = {name for _, name in losses}
+    assert {name for match, name in losses if match in replays} == losers and len(losers) > 4
+    assert len(replays) <= len(bots)
+
+
+def test_each_foul_has_a_link_or_is_counted(contest):
+    for most in (None, 8):
+        write(contest, most)
+        rows = lxml.html.parse(contest / "report/fouls.html").xpath("//tr[td]")
+        for row in rows:
+            others = sum(
+                int(re.search(r"\d+", each.text)[0]) for each in row.find_class("unlinked")
+            )
+            assert len(row.find_class("replay")) + others == int(row[1].text)
+        assert max(int(row[1].text) for row in rows) > 4
 
 
 def test_the_cross_table_counts_from_the_rows_side(contest):
@@ -143,7 +169,7 @@ def test_watch_gives_out_the_reports_own_pages_and_nothing_else(tmp_path):
     folder = tmp_path / "out"
     with (
         open_contest(folder, CLASS, STDERR) as play,
-        serving(watch_app(PageCache(folder, PageOptions()))) as address,
+        serving(watch_app(PageCache(folder, PageOptions(), pytest.fail))) as address,
     ):
         assert "None has finished yet" in fetch(f"{address}/")[1]
         play("lovelace", "liskov")
@@ -161,7 +187,11 @@ def test_watch_gives_out_the_reports_own_pages_and_nothing_else(tmp_path):
             "../out.yml",
         ):
             assert fetch(f"{address}/{path}")[0] == 404, path
-        lost = watch_app(PageCache(folder, PageOptions())).test_client().get("/matches/3.html")
+        lost = (
+            watch_app(PageCache(folder, PageOptions(), pytest.fail))
+            .test_client()
+            .get("/matches/3.html")
+        )
         assert "Back to the standings" in lost.text
         assert fetch(f"{address}/", Host="elsewhere.example")[0] == 403
         with pytest.raises(InputError, match="choose another"):
