@@ -1,6 +1,8 @@
 """Why a student who seems to have handed in nothing may have handed in after all."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations
 from pathlib import PurePath
 
 from referee.admin.classlist.claims import Claim
@@ -21,7 +23,7 @@ def doubts(
 ) -> dict[int, str]:
     """For the staff, by place in `people`: the cause, and what would settle it."""
     directory = Directory(people)
-    wrote = {at: name for name in documents for at in directory.named(PurePath(name).stem)}
+    wrote = {at: name for name in documents for at in _named_in(name, directory)}
     unmatched, in_groups, without_team = [], False, []
     for handin, own in zip(handins, claims, strict=True):
         if not all(claim.owners for claim in own) and handin.name != _TEST_STUDENT:
@@ -61,3 +63,10 @@ def doubts(
         return ""
 
     return {at: doubt(at) for at in absent}
+
+
+def _named_in(document: str, directory: Directory) -> Iterator[int]:
+    """Any run of its words may be the name, as in `HW3 Ada Quill report.pdf`."""
+    words = re.split(r"[\s_-]+", PurePath(document).stem)
+    for start, end in combinations(range(len(words) + 1), 2):
+        yield from directory.named(" ".join(words[start:end]))

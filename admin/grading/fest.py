@@ -44,7 +44,9 @@ class _Member:
     def __init__(self, name: str, work: Work, run: str) -> None:
         self.name, self.work = name, work
         self.cases: list[Source] = []
+        self.copies: set[str] = set()  # Of its cases, those that it was given.
         self.failed: dict[int, int] = {}  # By author.
+        self.caught_by: set[int] = set()  # The authors with a case of their own that it fails.
         self.answers, self.has_one_answer = Answers(), False
         self.notes: list[str] = []
         self.cases_known = self.admin_known = True  # False after a failure of ours.
@@ -129,6 +131,7 @@ def _collect_cases(
         else:
             result = scheduler.store.get(job.key)
             member.cases = [Source(*case) for case in result["cases"]]
+            member.copies = set(result["copies"])
             member.notes += result["notes"]
 
 
@@ -137,17 +140,19 @@ def _valid_cases(
 ) -> Product:
     files = dict(islice(case_files(submission, folder).items(), max(most, _FILES_READ)))
     names: dict[str, str] = {}  # By text, so that copies count once.
-    notes = []
+    notes, copies = [], set()
     for own in read_own_cases(files, make_game(spec)):
         if problem := unfit_for_testers(own.case) if own.case else own.problem:
             notes.append(f"{own.name}: {problem}")
-        elif own.case and (original := original_of(own.case, originals)):
-            notes.append(f"{own.name}: it is the same as {original}")
-        else:
-            names.setdefault(own.text, own.name)
+            continue
+        names.setdefault(own.text, own.name)
+        if own.case and (original := original_of(own.case, originals)):
+            copies.add(own.name)
+            notes.append(f"{own.name}: it earns nothing, as it is the same as {original}")
     if len(names) > most:
         notes.append(f"only the first {most} of its {len(names)} valid cases were used")
-    return Product({"cases": [(name, text) for text, name in names.items()][:most], "notes": notes})
+    cases = sorted(((name, text) for text, name in names.items()), key=lambda c: c[0] in copies)
+    return Product({"cases": cases[:most], "copies": sorted(copies), "notes": notes})
 
 
 def _drop_endless(
@@ -181,6 +186,8 @@ def _try_cases(
         member.answers.add(case, result := scheduler.store.get(job.key))
         if not result["passed"]:
             member.failed[place] += 1
+            if case.name not in author.copies:
+                member.caught_by.add(place)
             yield Failure(member.name, author.name, case.name, result["message"])
 
 
@@ -201,11 +208,16 @@ def _row(members: Sequence[_Member], place: int, points: FestOptions) -> FestRow
     member = members[place]
     exposed_by = [{author for author, count in each.failed.items() if count} for each in members]
     # A fault that only its author's cases show does not count, or one could be planted.
-    faulty = {at: place in authors for at, authors in enumerate(exposed_by) if authors - {at}}
+    faulty = {
+        at: place in members[at].caught_by
+        for at, authors in enumerate(exposed_by)
+        if authors - {at}
+    }
     exposed = sum(faulty.values())
     # Nor does exposing one's own admin earn anything, though missing its fault counts.
     to_find = [caught for at, caught in faulty.items() if not (at == place and caught)]
-    finding = sum(to_find) / len(to_find) if to_find else float(bool(member.cases))
+    wrote_one = any(case.name not in member.copies for case in member.cases)
+    finding = sum(to_find) / len(to_find) if to_find else float(wrote_one)
     # Each author weighs the same, however many cases they wrote.
     written = {at: len(each.cases) for at, each in enumerate(members) if at != place}
     passed = [1 - member.failed.get(at, 0) / count for at, count in written.items() if count]

@@ -37,6 +37,7 @@ def test_the_same_seed_gives_a_class_the_same_deals(folder, sandbox):
 
 
 def test_a_fest_runs_no_trial_again(folder, stored):
+    """Release 1 paid Ada and Bob for their copies of the course's cases."""
     out = stored("fest")
     said = re.compile(r"CHEATING: (\d+)")  # One admin puts the time into each verdict.
     before = said.findall((out / "fest-failures.csv").read_text())

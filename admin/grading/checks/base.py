@@ -95,7 +95,7 @@ class Check(ABC, Generic[Options]):
         self.settings = read_settings(config, options, self.seats, course.builder.tier, self.at)
         self.fingerprint = self.settings.fingerprint(course.environment)
         self.handout = Handout(folder, options, self.game, self.settings, course.environment_files)
-        self.warnings: list[str] = list(self.game.warnings)
+        self.warnings = [line.replace("warning: ", "", 1) for line in self.game.warnings]
         self.load()
 
     def load(self) -> None:

@@ -84,7 +84,7 @@ def test_one_answer_and_copied_cases_earn_nothing(tmp_path):
     files = {
         "idle/tester.sh": "cat >/dev/null; echo '<CHEATING/>'",
         "idle/tests/a.xml": case("a1").replace("><", ">\n<!-- Mine. --><"),
-        "partly/tester.sh": "if grep -q 'text=\"a[12]\"'; then echo '<CHEATING/>'; fi",
+        "partly/tester.sh": "if grep -q 'text=\"a2\"'; then echo '<CHEATING/>'; fi",
         "partly/tests/a.xml": case("h8"),
         "writer/tests/a.xml": case("a2"),
         "writer/tests/b.xml": case("h1"),
@@ -95,8 +95,8 @@ def test_one_answer_and_copied_cases_earn_nothing(tmp_path):
     idle, partly, _ = run_fest(
         course, tmp_path / "class", tmp_path / "out", Lists(), Workers(1)
     ).rows
-    assert (idle.cases, idle.total, idle.failed, partly.survived) == (0, 0, [None, 0, 0], 5)
+    assert (idle.cases, idle.total, idle.failed, partly.survived) == (1, 0, [0, 0, 0], 2.5)
     assert idle.notes == [
-        "tests/a.xml: it is the same as the course's given.xml",
+        "tests/a.xml: it earns nothing, as it is the same as the course's given.xml",
         "its admin gives one answer whatever it is shown",
     ]

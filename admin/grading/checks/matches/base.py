@@ -83,9 +83,13 @@ class MatchCheck(Check[Options]):
 
     def load(self) -> None:
         options, config = self.options, self.course.config
-        self.opponents = list(self._opponents()) if self.seats > 1 else []
+        self.opponents = list(self._opponents()) if self.is_opposed() else []
         with config.at(*self.at, "openings"):
             self.openings = Openings(config, options.openings, self.game, self.seats)
+
+    def is_opposed(self) -> bool:
+        """Not in a solo game, nor where all the seats are partners."""
+        return len(set(self.game.sides(self.seats))) > 1
 
     def _opponents(self) -> Iterator[Bot]:
         for index, spec in enumerate(self.options.against):

@@ -26,7 +26,7 @@ class ScoreCheck(MatchCheck[ScoreOptions]):
     fewest_deals = FEW_DEALS
 
     def load(self) -> None:
-        if self.seats == 1 and "against" in self.options.model_fields_set:
+        if not self.is_opposed() and "against" in self.options.model_fields_set:
             message = f"{self.game.name} is played alone here; remove 'against'"
             raise self.course.config.error((*self.at, "against"), message)
         super().load()
