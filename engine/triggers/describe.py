@@ -24,6 +24,7 @@ class Description(NamedTuple):
     line: int
     text: str
     is_trigger: bool = True
+    column: int = 0  # Of a trigger.
 
 
 class _Context(NamedTuple):
@@ -70,7 +71,7 @@ class _Describer:
                 text = f"When {when}: {what}. It repeats as long as its action gives #t."
         if context.provisos:
             text += f" Added only {' and '.join(context.provisos)}."
-        self.found.append(Description(call.at.line, text))
+        self.found.append(Description(call.at.line, text, column=call.at.column))
 
     def actions(self, body: Sequence[Expression], context: _Context) -> str:
         return "; ".join(filter(None, [self._action(part, context) for part in body]))

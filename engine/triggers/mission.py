@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from referee.engine.files.errors import excerpt, printable
+from referee.engine.files.errors import printable
 from referee.engine.files.text import Source
 
 TITLE_LENGTH, DESCRIPTION_LENGTH = 120, 2000
@@ -36,8 +36,14 @@ def mission_of(triggers: Source | None) -> Mission:
         paragraphs[line.field][-1] += line.text.split()
     title, description = ([" ".join(words) for words in each] for each in paragraphs.values())
     whole = "\n".join(filter(None, description))
-    cut = printable(whole[:DESCRIPTION_LENGTH], keep="\n") + "…" * (len(whole) > DESCRIPTION_LENGTH)
-    return Mission(excerpt(title[0], TITLE_LENGTH) if title else "", cut)
+    return Mission(
+        _shown(title[0] if title else "", TITLE_LENGTH), _shown(whole, DESCRIPTION_LENGTH)
+    )
+
+
+def _shown(text: str, limit: int) -> str:
+    joiners = "\u200c\u200d"  # Persian and emoji are spelt with them.
+    return printable(text[:limit], keep="\n" + joiners) + "…" * (len(text) > limit)
 
 
 def mission_lines(text: str) -> Iterator[MissionLine]:

@@ -25,7 +25,7 @@ _FIXED = {
     "action-start-timer": "start this seat's timer",
     "action-stop-timer": "stop this seat's timer",
 }
-_AMOUNTS = {
+AMOUNTS = {
     "==": "exactly",
     "=": "exactly",
     "!=": "other than",
@@ -34,7 +34,7 @@ _AMOUNTS = {
     ">": "more than",
     ">=": "at least",
 }
-_PLAYERS = {"this": "this seat", "any": "some seat", "all": "every seat"}
+PLAYERS = {"this": "this seat", "any": "some seat", "all": "every seat"}
 _GROUPS = {
     "all": ("unit", "units", " of any kind"),
     "any": ("unit", "units", " of some one type"),
@@ -42,7 +42,7 @@ _GROUPS = {
     "building": ("building", "buildings", ""),
     "buildings": ("building", "buildings", ""),
 }
-_RESOURCES = {"all": "resources in total", "any": "of some one resource"}
+RESOURCES = {"all": "resources in total", "any": "of some one resource"}
 _VERBS = {"if-kills": "has destroyed", "if-deaths": "has lost"}
 _OWN_PLURALS = ("s", "ry")  # Endings such as that of "cavalry".
 
@@ -68,7 +68,7 @@ def command(name: str, arguments: Sequence[Argument]) -> str:
     family = name.removesuffix("-most").removesuffix("-least")
     lead = {"-most": " (more than any opponent)", "-least": " (fewer than any opponent)"}
     player, *rest = arguments
-    who = _PLAYERS.get(_word(player), f"seat {_plain(player)}")
+    who = PLAYERS.get(_word(player), f"seat {_plain(player)}")
     return f"{who} {_holding(family, *rest)}{lead.get(name.removeprefix(family), '')}"
 
 
@@ -88,7 +88,7 @@ def calculation(name: str, operands: Sequence[str]) -> str | None:
 
 def _level(operator: Argument, quantity: Argument) -> str:
     """A comparison of something that is measured, not counted."""
-    words = _AMOUNTS.get(_word(operator), _plain(operator)).replace("fewer", "less")
+    words = AMOUNTS.get(_word(operator), _plain(operator)).replace("fewer", "less")
     return f"{words} {_plain(quantity)}".removeprefix("exactly ")
 
 
@@ -98,7 +98,7 @@ def _holding(family: str, operator: Argument, quantity: Argument, *rest: Argumen
     if family == "if-opponents":
         return f"has {_amount(operator, quantity)} opponent{'s' * (quantity != 1)} left"
     if family == "if-resource":
-        what = _RESOURCES.get(_word(rest[0]), _plain(rest[0]))
+        what = RESOURCES.get(_word(rest[0]), _plain(rest[0]))
         return f"has {_level(operator, quantity)} {what.removesuffix('s' * (quantity == 1))}"
     if not rest:
         quantity, rest = (1, (quantity,)) if _word(quantity) else (quantity, (Symbol("all"),))
@@ -114,7 +114,7 @@ def _holding(family: str, operator: Argument, quantity: Argument, *rest: Argumen
 def _amount(operator: Argument, quantity: Argument) -> str:
     if quantity == 0 and _word(operator) in ("==", "=", "<="):
         return "no"
-    return f"{_AMOUNTS.get(_word(operator), _plain(operator))} {_plain(quantity)}"
+    return f"{AMOUNTS.get(_word(operator), _plain(operator))} {_plain(quantity)}"
 
 
 def _units(unit: Argument, plural: bool) -> str:

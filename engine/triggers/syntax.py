@@ -7,7 +7,7 @@ from typing import NamedTuple
 from referee.engine.files.errors import excerpt
 from referee.engine.triggers import limits
 
-_TOKEN = re.compile(r"""\s+|;[^\n]*|[()']|"(?>(?:[^"\\]|\\.)*)"|"|[^\s()'";]+""", re.DOTALL)
+TOKEN = re.compile(r"""\s+|;[^\n]*|[()']|"(?>(?:[^"\\]|\\.)*)"|"|[^\s()'";]+""", re.DOTALL)
 _INTEGER = re.compile(r"([-+]?)0*([0-9]+)")
 _FRACTION = re.compile(r"[-+]?[0-9]*+[.,/][0-9]+")
 _STRAY = re.compile(r"[‘’´`“”„\[\]{},|\\]")
@@ -94,7 +94,7 @@ def read(text: str) -> list[Item]:
     quotes: list[Item] = []  # Apostrophes that wait for their datum.
     enclosing: list[tuple[Item, list[Item], list[Item]]] = []
     line, line_start = 1, 0
-    for match in _TOKEN.finditer(text):
+    for match in TOKEN.finditer(text):
         token = match.group()
         node = Item(token, line, match.start() - line_start + 1)
         if "\n" in token:

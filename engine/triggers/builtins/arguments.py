@@ -13,7 +13,7 @@ Compare = Callable[[int, int], bool]
 Player = int | str  # A seat, or "this", "any" or "all".
 Cells = frozenset[Place]
 
-_OPERATORS: dict[str, Compare] = {
+OPERATORS: dict[str, Compare] = {
     "==": operator.eq,
     "=": operator.eq,
     "!=": operator.ne,
@@ -22,8 +22,8 @@ _OPERATORS: dict[str, Compare] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_PLAYERS = ("this", "any", "all")
-_GROUPS = ("all", "any", "units", "building", "buildings")
+PLAYERS = ("this", "any", "all")
+GROUPS = ("all", "any", "units", "building", "buildings")
 _CLASSIC_RESOURCES = ("gold", "wood", "oil", "ore", "stone", "coal")
 
 
@@ -47,15 +47,15 @@ class ArgumentReader:
                 raise TriggerError(f"there is no player {value}; seats are numbered 0 to {last}")
             return value
         name = _name(value, "a player: a seat number, 'this, 'any or 'all")
-        if name not in _PLAYERS:
-            raise _unknown("player", name, _PLAYERS)
+        if name not in PLAYERS:
+            raise _unknown("player", name, PLAYERS)
         return name
 
     def operator(self, value: object) -> Compare:
         name = _name(value, "a quoted operator such as '>=")
-        if name not in _OPERATORS:
-            raise _unknown("operator", name, _OPERATORS)
-        return _OPERATORS[name]
+        if name not in OPERATORS:
+            raise _unknown("operator", name, OPERATORS)
+        return OPERATORS[name]
 
     def quantity(self, value: object) -> int:
         if not is_integer(value) or value < 0:
@@ -66,19 +66,19 @@ class ArgumentReader:
         name = _name(value, "a unit such as 'unit-pawn or 'all")
         game = self.vocabulary
         if game is None:
-            if name not in _GROUPS and not (name.startswith("unit-") and name != "unit-"):
+            if name not in GROUPS and not (name.startswith("unit-") and name != "unit-"):
                 stem = name.lower().removeprefix("unit").lstrip("-_")
-                raise _unknown("unit", name, (*_GROUPS, f"unit-{stem or 'NAME'}"))
+                raise _unknown("unit", name, (*GROUPS, f"unit-{stem or 'NAME'}"))
             return Kinds()
-        if name in _GROUPS:
+        if name in GROUPS:
             units = () if name.startswith("building") else game.units
             buildings = () if name == "units" else game.buildings
             return Kinds(frozenset((*units, *buildings)) - set(game.landmarks), name == "any")
-        kinds = {f"unit-{_word(k)}": k for k in (*game.units, *game.buildings, *game.landmarks)}
+        kinds = {f"unit-{word_for(k)}": k for k in (*game.units, *game.buildings, *game.landmarks)}
         if name not in kinds:
             if f"unit-{name}" in kinds:
                 raise _unknown("unit", name, [f"unit-{name}"])
-            raise _unknown("unit", name, (*kinds, *_GROUPS))
+            raise _unknown("unit", name, (*kinds, *GROUPS))
         return Kinds(frozenset([kinds[name]]))
 
     def anchor(self, value: object) -> Kinds:
@@ -101,7 +101,7 @@ class ArgumentReader:
         name = _name(value, "a resource such as 'gold or 'all")
         if self.vocabulary is None:
             return Kinds()
-        resources = {_word(resource): resource for resource in self.vocabulary.resources}
+        resources = {word_for(resource): resource for resource in self.vocabulary.resources}
         if name in ("all", "any"):
             return Kinds(frozenset(resources.values()), name == "any")
         if name in resources:
@@ -156,7 +156,8 @@ def is_integer(value: object) -> TypeGuard[int]:
     return type(value) is int  # Python's booleans are integers; Scheme's are not.
 
 
-def _word(name: str) -> str:
+def word_for(name: str) -> str:
+    """A game's name for a unit or a resource, as a trigger file spells it."""
     return "-".join(name.lower().replace("'", "").split())
 
 

@@ -4,6 +4,7 @@ Code is a chain of steps, each a closure that does a little and returns the next
 the machine's own stack, so no program can reach Python's recursion limit.
 """
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
@@ -48,7 +49,17 @@ class Linker(Protocol):
 
 
 class Machine:
-    __slots__ = ("calls", "frame", "linker", "seat", "steps_left", "top", "triggers", "values")
+    __slots__ = (
+        "calls",
+        "fired",
+        "frame",
+        "linker",
+        "seat",
+        "steps_left",
+        "top",
+        "triggers",
+        "values",
+    )
 
     def __init__(self, seat: SeatState, linker: Linker) -> None:
         self.seat, self.linker = seat, linker
@@ -57,6 +68,7 @@ class Machine:
         self.values: list[object] = []
         self.calls: list[tuple[Step, Frame]] = []
         self.triggers: list[Trigger] = []
+        self.fired: Counter[tuple[int, int]] = Counter()
         self.steps_left = limits.STEPS_PER_CYCLE
 
     def run(self, first: Step, frame: Frame, at: Item) -> object:

@@ -1,6 +1,6 @@
 """One match's triggers: a private copy of the file for each seat, checked after every ply."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from referee.engine.files.errors import RefereeError
@@ -78,6 +78,10 @@ class Run:
     def timers(self) -> list[Timer | None]:
         return [machine.seat.timer() for machine in self._machines]
 
+    def fired(self) -> list[Mapping[tuple[int, int], int]]:
+        """For each seat, how often the trigger added at each line and column has fired."""
+        return [machine.fired for machine in self._machines]
+
     def _failure(self, error: TriggerError, seat: int) -> RefereeError:
         place = f"{self._file}:{error.at.line}:{error.at.column}" if error.at else self._file
         when = f"in cycle {self._view.cycle}, seat {seat}"
@@ -98,6 +102,7 @@ def _check_triggers(machine: Machine) -> None:
             if value is False:
                 continue
         action = trigger.action
+        machine.fired[trigger.at.line, trigger.at.column] += 1
         if machine.run(action.code.first, {None: action.frame}, trigger.at) is not True:
             del triggers[next(index for index, live in enumerate(triggers) if live is trigger)]
         if seat.decision:
