@@ -37,9 +37,9 @@ class _Context(NamedTuple):
         return self._replace(provisos=(*self.provisos, excerpt(proviso, 300)))
 
 
-def describe(scenario: Scenario) -> list[Description]:
+def describe(scenario: Scenario, cells: phrases.CellNames | None = None) -> list[Description]:
     """One entry for each trigger, and for each action that the top level takes."""
-    describer = _Describer(scenario.checker)
+    describer = _Describer(scenario.checker, cells or {})
     for form in scenario.forms:
         if opening := _unbracketed(describer.actions([form], _Context())):
             describer.found.append(Description(form.at.line, f"At the start: {opening}.", False))
@@ -50,8 +50,8 @@ def describe(scenario: Scenario) -> list[Description]:
 
 
 class _Describer:
-    def __init__(self, checker: Checker) -> None:
-        self._checker = checker
+    def __init__(self, checker: Checker, cells: phrases.CellNames) -> None:
+        self._checker, self._cells = checker, cells
         self.found: list[Description] = []
         self.seen: set[Item] = set()
         self._effort = _EFFORT
@@ -149,7 +149,8 @@ class _Describer:
             case tree.Cond(at, [tree.Clause(None, body)]):
                 return self._value(tree.Begin(at, body), context)
             case tree.Call(_, tree.BuiltinName(_, GameFunction(name)), arguments):
-                return phrases.command(name, [self._argument(a, context) for a in arguments])
+                given = [self._argument(argument, context) for argument in arguments]
+                return phrases.command(name, given, self._cells)
             case tree.Call(_, tree.BuiltinName(_, builtin), [only]) if builtin.name == "not":
                 if isinstance(only, tree.Variable):
                     return f"{self._value(only, context)} is false"

@@ -1,7 +1,7 @@
 """Each built-in condition and action in plain English."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from referee.engine.triggers.syntax import Datum, Form, Symbol, written
 
@@ -13,6 +13,7 @@ class Computed(NamedTuple):
 
 
 Argument = Datum | Computed
+CellNames = Mapping[Any, str]  # By (x, y).
 
 ARITHMETIC = {"+": "+", "-": "-", "*": "times", "quotient": "divided by", "modulo": "modulo"}
 
@@ -47,7 +48,7 @@ _VERBS = {"if-kills": "has destroyed", "if-deaths": "has lost"}
 _OWN_PLURALS = ("s", "ry")  # Endings such as that of "cavalry".
 
 
-def command(name: str, arguments: Sequence[Argument]) -> str:
+def command(name: str, arguments: Sequence[Argument], cells: CellNames) -> str:
     if name in _FIXED:
         return _FIXED[name]
     match name, arguments:
@@ -69,7 +70,7 @@ def command(name: str, arguments: Sequence[Argument]) -> str:
     lead = {"-most": " (more than any opponent)", "-least": " (fewer than any opponent)"}
     player, *rest = arguments
     who = PLAYERS.get(_word(player), f"seat {_plain(player)}")
-    return f"{who} {_holding(family, *rest)}{lead.get(name.removeprefix(family), '')}"
+    return f"{who} {_holding(family, cells, *rest)}{lead.get(name.removeprefix(family), '')}"
 
 
 def calculation(name: str, operands: Sequence[str]) -> str | None:
@@ -92,7 +93,9 @@ def _level(operator: Argument, quantity: Argument) -> str:
     return f"{words} {_plain(quantity)}".removeprefix("exactly ")
 
 
-def _holding(family: str, operator: Argument, quantity: Argument, *rest: Argument) -> str:
+def _holding(
+    family: str, cells: CellNames, operator: Argument, quantity: Argument, *rest: Argument
+) -> str:
     if family == "if-score":
         return f"has a score of {_level(operator, quantity)}"
     if family == "if-opponents":
@@ -107,7 +110,7 @@ def _holding(family: str, operator: Argument, quantity: Argument, *rest: Argumen
         unit = Symbol("all")
     rescued = "rescued " * (family == "if-rescued-near-unit")
     count = f"{_amount(operator, quantity)} {rescued}{_units(unit, quantity != 1)}"
-    where = f" {_place(family, place[0])}" if place else ""
+    where = f" {_place(family, place[0], cells)}" if place else ""
     return f"{_VERBS.get(family, 'has')} {count}{where}"
 
 
@@ -127,15 +130,19 @@ def _units(unit: Argument, plural: bool) -> str:
     return kind + "s" * (plural and not kind.endswith(_OWN_PLURALS))
 
 
-def _place(family: str, place: Argument) -> str:
+def _place(family: str, place: Argument, cells: CellNames) -> str:
     if isinstance(place, Form):
-        numbers = [written(item.value) for item in place.items]
-        if len(numbers) == 4:
-            return f"in the area from ({' '.join(numbers[:2])}) to ({' '.join(numbers[2:])})"
-        return f"on or next to {written(place)}"
+        if len(place.items) == 4:
+            first, last = (_cell(Form(half), cells) for half in (place.items[:2], place.items[2:]))
+            return f"in the area from {first} to {last}"
+        return f"on or next to {_cell(place, cells)}"
     if isinstance(place, Computed):
         return f"{'in' if family == 'if-near' else 'next to'} {place.words}"
     return f"next to any one {_units(Symbol('all') if _word(place) == 'any' else place, False)}"
+
+
+def _cell(place: Form, cells: CellNames) -> str:
+    return cells.get(tuple(item.value for item in place.items)) or written(place)
 
 
 def _word(argument: Argument) -> str:

@@ -1,5 +1,6 @@
-;; For hexwar: seat 0 must get a cavalry next to a tower within 30 turns. Seat 1 must stop it.
-;; A turn is two actions for each side, and the very first is one short: 119 plies in all.
+;; Title: Cavalry to the tower
+;; Description: Seat 0 must get a cavalry next to a tower within 30 turns. Seat 1 must stop it.
+;; For hexwar. A turn is two actions for each side, and the very first is one short: 119 plies in all.
 
 (if (= (this-player) 0)
     (begin

@@ -1,4 +1,6 @@
-;; For archers.yml: bring an archer next to the circle of power.
+;; Title: The circle of power
+;; Description: Bring an archer next to the circle of power. Lose your last archer, and you lose.
+;; For archers.yml.
 
 (add-message "Bring an archer next to the circle of power")
 

@@ -1,3 +1,5 @@
+;; Title: The classic rules
+;; Description: Lose with no units left, and win with no opponents left.
 ;; For any game: the two rules that FreeCraft gave every map.
 
 (add-trigger

@@ -1,4 +1,6 @@
-;; For hexwar: win by manning two towers at once, or by leading in kills after 200 plies.
+;; Title: Two towers
+;; Description: Win by manning two towers at once, or by leading in kills after 200 plies.
+;; For hexwar.
 
 (add-trigger
   (lambda () (if-unit 'this '>= 2 'unit-garrison))

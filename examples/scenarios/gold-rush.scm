@@ -1,3 +1,5 @@
+;; Title: Gold rush
+;; Description: Be the first to store 30 gold and 10 wood.
 ;; For homestead.py, written as old campaign files are: with quoted lists in place of lambdas.
 
 (add-trigger

@@ -1,4 +1,6 @@
-;; For chess: keep more pieces on d4, e4, d5 and e5 than your opponent for ten plies running.
+;; Title: Hold the centre
+;; Description: Keep more pieces on d4, e4, d5 and e5 than your opponent for ten plies running.
+;; For chess.
 
 (define centre '(3 3 4 4))
 (define holding #f)

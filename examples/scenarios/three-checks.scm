@@ -1,4 +1,6 @@
-;; For chess: the third check wins.
+;; Title: Three checks
+;; Description: The third check wins.
+;; For chess.
 
 (define (on-check number action)
   (add-trigger (lambda () (if-resource 'this '>= number 'checks)) action))

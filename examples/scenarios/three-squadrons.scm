@@ -1,4 +1,6 @@
-;; For squadron: the first to shoot down three squadrons wins the war.
+;; Title: Three squadrons
+;; Description: The first to shoot down three squadrons wins the war.
+;; For squadron.
 
 (add-trigger
   (lambda () (if-kills 'this '>= 2 'unit-bomber))

@@ -102,5 +102,5 @@ def test_a_mission_in_squadron_scramble():
         *("play", "squadron", "builtin:greedy", "builtin:random", "--seed", 1),
         *("-o", "target=9999", "--triggers", SCENARIOS / "three-squadrons.scm"),
     )
-    assert result["reason"] == "victory for seat 0 by the trigger at three-squadrons.scm:7"
+    assert result["reason"] == "victory for seat 0 by the trigger at three-squadrons.scm:9"
     assert result["events"][-1]["text"] == "Three squadrons down"

@@ -6,6 +6,7 @@ a plain grid.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import product
 from random import Random
 from typing import Any, NamedTuple
@@ -46,6 +47,7 @@ class Board(NamedTuple):
         }
 
 
+@lru_cache(maxsize=8)  # Every reading names its cells.
 def board_of(rules: Game) -> Board | None:
     """As a match begins. None in a game without places."""
     game, seats = rules.for_deal(0), usual_seats(rules)
@@ -65,6 +67,11 @@ def board_of(rules: Game) -> Board | None:
         return Board(opening._replace(side_names=sides), pairings[0], neighbours)
     names = {(x, y): f"{x},{y}" for x, y in neighbours}
     return Board(_grid(names, units)._replace(side_names=sides), names, neighbours)
+
+
+def cell_names(game: Game | None) -> _Pairing:
+    board = board_of(game) if game else None
+    return board.names if board else {}
 
 
 def _pairings(places: Sequence[Place], cells: Sequence[Cell]) -> Iterator[_Pairing]:

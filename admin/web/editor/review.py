@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from referee.admin.web.editor.blocks import Block, blocks_of, comments_in
+from referee.admin.web.editor.board import cell_names
 from referee.engine.files.errors import InputError
 from referee.engine.files.text import Source
 from referee.engine.game import Game
@@ -33,9 +34,9 @@ def review(text: str, game: Game | None) -> dict[str, Any]:
         entry |= {"readings": [], "error": None}
         shown.append(entry)
         if block.rule:
-            checked = _checked_rule(" " * (entry["column"] - 1) + source, game)
+            checked = _checked_rule(source, game)
             if isinstance(checked, InputError):
-                entry["error"] = _error(checked, line)
+                entry["error"] = _error(checked, line, entry["column"])
             else:
                 entry["readings"] = [each.text for each in checked]
     _add_code_review(_checked(_without_rules(text, blocks), game), shown)
@@ -50,7 +51,7 @@ def _add_code_review(checked: _Checked, shown: Sequence[dict[str, Any]]) -> None
         return code[max(0, bisect_right(starts, (line or 1, column or float("inf"))) - 1)]
 
     if isinstance(checked, InputError):
-        at(checked.line, checked.column)["error"] = _error(checked, 1)
+        at(checked.line, checked.column)["error"] = _error(checked)
     else:
         for each in checked:
             at(each.line, each.column)["readings"].append(each.text)
@@ -59,7 +60,7 @@ def _add_code_review(checked: _Checked, shown: Sequence[dict[str, Any]]) -> None
 def _checked(text: str, game: Game | None) -> _Checked:
     reader = ArgumentReader(game.vocabulary(), max(game.seats)) if game else ArgumentReader()
     try:
-        return describe(Scenario(Source("", text), reader))
+        return describe(Scenario(Source("", text), reader), cell_names(game))
     except InputError as error:
         return error
 
@@ -67,9 +68,11 @@ def _checked(text: str, game: Game | None) -> _Checked:
 _checked_rule = lru_cache(maxsize=4096)(_checked)  # One edit leaves every other rule as it was.
 
 
-def _error(error: InputError, first_line: int) -> dict[str, Any]:
-    line = (error.line or 1) + first_line - 1
-    return {"line": line, "column": error.column or 1, "message": error.message}
+def _error(error: InputError, line: int = 1, column: int = 1) -> dict[str, Any]:
+    """`line` and `column` are where the text that was checked begins."""
+    down, across = (error.line or 1) - 1, error.column or 1
+    across += 0 if down else column - 1
+    return {"line": line + down, "column": across, "message": error.message}
 
 
 def _without_rules(text: str, blocks: Sequence[Block]) -> str:

@@ -29,7 +29,8 @@ class Session:
     def __init__(self, path: Path, game: Game | None, others: Sequence[str] = ()) -> None:
         """The page may choose among the `others`, and can name no game of its own."""
         self.path, self.secret = path, secrets.token_urlsafe(16)
-        self.game_name = game.name if game else ""
+        rules = game.spec.rules if game else None
+        self.game_name = Path(rules.name).name if rules else game.name if game else ""
         self.game_names = list(dict.fromkeys(filter(None, [self.game_name, *others])))
         self.tryout: Tryout | None = None
         self._games = {self.game_name: game, "": None}

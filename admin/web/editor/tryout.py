@@ -12,6 +12,7 @@ from referee.admin.match.match import Match
 from referee.admin.match.play import play_match
 from referee.admin.match.settings import match_settings
 from referee.admin.series.pools.pool import attempt
+from referee.admin.web.editor.board import cell_names
 from referee.engine.files.errors import RefereeError
 from referee.engine.files.text import Source
 from referee.engine.game import Game
@@ -35,7 +36,7 @@ class Tryout(Thread):
         self._settings = match_settings(game, len(bots), triggers=triggers)
         self._bots = [builtin_bot(kind, f"{kind}-{seat}") for seat, kind in enumerate(bots)]
         self._triggers: dict[tuple[int, int], list[str]] = {}
-        for each in describe(read_scenario(triggers, game, len(bots))):
+        for each in describe(read_scenario(triggers, game, len(bots)), cell_names(game)):
             if each.is_trigger:
                 self._triggers.setdefault((each.line, each.column), []).append(each.text)
         self._matches, self._error = matches, ""

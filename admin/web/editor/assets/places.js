@@ -2,8 +2,7 @@
 // Picks a location on the game's board. A location is "x y" or "x1 y1 x2 y2".
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const SMALLEST_TEXT = 11.5; // In pixels.
-const SMALLEST_CELL = 28;
+const SMALLEST_CELL = 26; // In pixels. A larger board scrolls.
 
 const isLocation = (value) => /^-?\d+ -?\d+( -?\d+ -?\d+)?$/.test(value);
 
@@ -33,18 +32,16 @@ function cellTowards(cells, from, [right, down]) {
   return cells.filter((cell) => ahead(cell) > 0.01).sort((a, b) => cost(a) - cost(b))[0] ?? from;
 }
 
-function keepLegible(drawing) {
+function keepClickable(drawing) {
   drawing.style.minWidth = `${(drawing.viewBox.baseVal.width * SMALLEST_CELL) / 100}px`;
   drawing.style.minHeight = `${(drawing.viewBox.baseVal.height * SMALLEST_CELL) / 100}px`;
-  const least = SMALLEST_TEXT / drawing.getScreenCTM().a;
-  const small = [...drawing.querySelectorAll("text")].filter((text) => parseFloat(getComputedStyle(text).fontSize) < least);
-  for (const text of small) text.style.fontSize = `${least}px`;
 }
 
 // Gives the new location, or null if the choice is cancelled.
 function pickLocation(board, location) {
   const [dialog, area, rectangle] = ["picker", "picker-board", "shape-rectangle"].map(byId);
   const cellNamed = (name) => board.cells.find((cell) => cell.name === name);
+  const placeNamed = (name) => board.places.find((place) => place.name === name);
   let cursor = cellNamed(cornersOf(location, board)[0].name) ?? board.cells[0];
   let firstCorner = null;
 
@@ -55,7 +52,7 @@ function pickLocation(board, location) {
     const ring = svg("circle", { class: "cursor", cx: cursor.x * 100, cy: cursor.y * 100, r: 44 });
     drawing.append(ring);
     fill(area, drawing);
-    keepLegible(drawing);
+    keepClickable(drawing);
     const what = !rectangle.checked ? "a cell" : firstCorner ? "the opposite corner, or keep this one cell" : "a corner";
     fill(byId("picker-help"), `Click ${what}. Or use the arrow keys and Enter.`);
     const count = `${inside.length} cell${inside.length === 1 ? "" : "s"}`;
@@ -65,7 +62,7 @@ function pickLocation(board, location) {
   }
 
   function pick(name) {
-    const { x, y } = board.places.find((place) => place.name === name);
+    const { x, y } = placeNamed(name);
     const here = `${x} ${y}`;
     location = rectangle.checked ? `${firstCorner ?? here} ${here}` : here;
     firstCorner = rectangle.checked && !firstCorner ? here : null;
@@ -83,9 +80,8 @@ function pickLocation(board, location) {
     event.preventDefault();
   };
   rectangle.onchange = byId("shape-around").onchange = () => {
-    firstCorner = null;
-    pick(cursor.name);
-    firstCorner = null;
+    const { x, y } = placeNamed(cursor.name);
+    [location, firstCorner] = [rectangle.checked ? `${x} ${y} ${x} ${y}` : `${x} ${y}`, null];
     draw();
   };
   byId(location.split(" ").length === 4 ? "shape-rectangle" : "shape-around").checked = true;
