@@ -16,13 +16,15 @@ def file(tmp_path):
 def test_a_file_is_explained():
     printed = referee("triggers", SCENARIOS / "gold-rush.scm", "--game", HOMESTEAD).stdout
     assert f"2 triggers, no errors for {HOMESTEAD}." in printed
-    assert "line 7 The first time that this seat has at least 1 farm:" in " ".join(printed.split())
+    assert "line 9 The first time that this seat has at least 1 farm:" in " ".join(printed.split())
 
 
 def test_a_file_saved_on_windows_as_json(file):
     text = "; é\r\n(add-message \"Allez, héros\")\r\n(add-trigger '((if-timer '> 1)) action-draw)"
     file.write_bytes(text.encode("utf-16"))
     assert referee_json("triggers", file) == {
+        "title": "",
+        "description": "",
         "file": str(file),
         "game": None,
         "start": [{"line": 2, "text": 'At the start: show the message "Allez, héros".'}],

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import groupby
 from typing import NamedTuple
 
 from referee.admin.web.editor.rules import Rule, read_rule
@@ -17,7 +18,7 @@ class Block(NamedTuple):
 
 
 def blocks_of(text: str) -> list[Block]:
-    blocks, top = list(_cut(text)), Scope()
+    blocks, top = list(_joined(text, _cut(text))), Scope()
     for block in blocks:
         if "define" in (source := text[block.start : block.end]):
             with suppress(TriggerError):
@@ -29,6 +30,13 @@ def blocks_of(text: str) -> list[Block]:
 
 def comments_in(source: str) -> list[str]:
     return [token for token in TOKEN.findall(source) if token[0] == ";"]
+
+
+def _joined(text: str, blocks: Iterator[Block]) -> Iterator[Block]:
+    """Stray words in a row, such as a comment that lost its `;`, are one block."""
+    for is_form, group in groupby(blocks, lambda block: text[block.start] == "("):
+        row = list(group)
+        yield from row if is_form else [row[-1]._replace(start=row[0].start)]
 
 
 def _cut(text: str) -> Iterator[Block]:

@@ -94,7 +94,9 @@ def _with_line_ends(text: str, before: str) -> str:
     new_ends = [counts.most_common(1)[0][0] if ends else "\n"] * (len(lines) - 1)
     if len(counts) > 1:
         matcher = SequenceMatcher(None, _LINE_END.split(before)[:-1], lines[:-1])
-        for old, new, size in matcher.get_matching_blocks():
+        for _, old, old_end, new, new_end in matcher.get_opcodes():
+            size = min(old_end - old, new_end - new)
             new_ends[new : new + size] = ends[old : old + size]
     last = "\x1a" * before.endswith("\x1a")
-    return "".join(line + end for line, end in zip(lines, [*new_ends, last], strict=True))
+    raw = "".join(line + end for line, end in zip(lines, [*new_ends, last], strict=True))
+    return raw if plain_lines(raw) == text else text  # A CR and an LF may have come together.

@@ -90,8 +90,12 @@ def test_first_to_shoot_down_three_squadrons_with_menus_alone(tab, tmp_path):
         save(page)
     assert "(if-kills 'this '>= 3 'unit-bomber)" in path.read_text()
     match = "play", "squadron", "builtin:greedy", "builtin:greedy", "--seed", 1
-    result = referee_json(*match, "-o", "target=9999", "--triggers", path)
-    assert result["reason"] == "victory for seat 0 by the trigger at three.scm:1"
+    made, example = (
+        referee_json(*match, "-o", "target=9999", "--triggers", file)
+        for file in (path, ARCHERS.with_name("three-squadrons.scm"))
+    )
+    assert made["reason"].endswith("by the trigger at three.scm:1")
+    assert (made["turns"], made["players"]) == (example["turns"], example["players"])
 
 
 def test_places_are_picked_on_the_board_by_mouse_and_by_keyboard(tab, tmp_path):
@@ -104,7 +108,7 @@ def test_places_are_picked_on_the_board_by_mouse_and_by_keyboard(tab, tmp_path):
         expect(page.locator(".mark.picked")).to_have_count(6)
         press(page, "Use this place")
         expect(page.locator(".reading")).to_contain_text("from d4 to f5")
-        for key in "Enter ArrowUp Enter ArrowLeft ArrowUp Enter".split():  # noqa: SIM905
+        for key in ("Enter", "ArrowUp", "Enter", "ArrowLeft", "ArrowUp", "Enter"):
             page.keyboard.press(key)
         page.locator("#picker-done").press("Enter")
         expect(page.locator(".place")).to_have_text("the area d5 to c6")
@@ -132,6 +136,29 @@ def test_unsaved_work_survives_a_reload_and_a_change_on_disk(tab, tmp_path):
         expect(page.locator("#saved")).to_have_text("Not saved")
         save(page)
     assert path.read_bytes() == b"; mine\r\n(action-draw)"
+
+
+def test_groups_are_built_and_triggers_moved_deleted_and_brought_back(tab, tmp_path):
+    (path := tmp_path / "m.scm").write_text("(action-draw)\n")
+    with editing(tab, path, "chess") as page:
+        press(page, "Add a trigger")
+        press(page, "Add a condition")
+        choose(page, "Condition", "Which seat")
+        page.locator(".not").last.click()
+        press(page, "Add a group of conditions")
+        choose(page, "Condition", "Plies played")
+        page.get_by_label("How many").last.press("End")
+        page.keyboard.type("00")
+        page.get_by_label("Remove this condition").first.click()
+        page.get_by_label("Move up").last.click()
+        expect(page.locator("h3")).to_have_text(["Trigger 1", "At the start"])
+        page.get_by_label("Delete").first.click()
+        expect(page.locator("#source")).to_have_value("(action-draw)\n")
+        page.keyboard.press("Control+z")
+        expect(page.locator(".reading").first).to_have_text(
+            "The first time that not (this is seat 0) or at least 100 plies have been played: "
+            "this seat wins."
+        )
 
 
 def tried(tmp_path, text, game="chess"):

@@ -97,6 +97,7 @@ def test_a_text_that_would_not_open_again_is_not_saved(tmp_path):
             "(add-trigger\n  ;; why \n  (lambda () #t)\n  (lambda () #t))",
         ),
         (Remove("remove", 1), "(a)\n\n(b)\n\n(c)\n", "(a)\n\n(c)\n"),
+        (Remove("remove", 1), "(a)\nstray words)\n(b)", "(a)\n(b)"),
         (Remove("remove", 0), "; one\n(a) ; two\n", "; one\n ; two\n"),
         (Swap("swap", 0), "; top\n(a) ; 1\n\n; 2\n(b)", "; top\n; 2\n(b)\n\n(a) ; 1"),
         (Swap("swap", 0), "(a) (b) ; end", "(b) (a) ; end"),
@@ -108,7 +109,7 @@ def test_a_text_that_would_not_open_again_is_not_saved(tmp_path):
             ";title:A\n;; Description: B\n;; Description: C",
         ),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_changes_keep_the_comments(change, before, after):
     assert change.apply(before) == after
