@@ -26,6 +26,7 @@ from referee.engine.checked import checked_outcome, checked_score
 from referee.engine.clashes import name_clash
 from referee.engine.files.errors import RefereeError, excerpt
 from referee.engine.game import Game, Outcome
+from referee.engine.options import option_text
 from referee.engine.registry import make_game
 from referee.proxy.players.player import Player, UnfitPlayer
 from referee.proxy.protocol.dialects import dialect_for
@@ -159,7 +160,10 @@ class Match:
 
     def _welcome(self, seat: int) -> None:
         player = self.players[seat]
-        player.send(News("seat", {"seat": seat, "seats": len(self.players)}))
+        given = (each for each in self.game.settings.items() if each[0] != self.game.file_option)
+        typed = (f"{name}={option_text(value)}" for name, value in given if value not in (None, ""))
+        options = " ".join(word for word in typed if len(word.split()) == 1)
+        player.send(News("seat", {"seat": seat, "seats": len(self.players), "options": options}))
         if self.settings.triggers:
             player.send(News("scenario", {}, self.settings.triggers.text))
 

@@ -5,7 +5,13 @@ from collections.abc import Collection
 from referee.proxy.bot import Bot, Tier
 from referee.proxy.intake.building.candidates import Candidate, Candidates, find_candidates
 from referee.proxy.intake.building.entry_point import Sources
-from referee.proxy.intake.building.functions import Call, found_call, named_call, speaks
+from referee.proxy.intake.building.functions import (
+    Call,
+    found_call,
+    named_call,
+    needs_the_driver,
+    speaks,
+)
 from referee.proxy.intake.building.manifest import Manifest
 from referee.proxy.intake.building.notebooks import notebooks_as_modules
 from referee.proxy.intake.building.planner import Planner, script
@@ -44,23 +50,24 @@ class Choice:
         try:
             call = found_call(self._sources, self._toolchains.environment.call, run, provided)
         except UnclearEntryPoint:
-            if program := self._try_programs().bot:
+            if program := self._try_programs(None).bot:
                 return program
             raise
         if call is None:
             return self._program()
-        trial = self._try_programs()
+        trial = self._try_programs(call.file if call.is_meant else None)
         if trial.bot:
             return trial.bot._replace(notes=(*trial.bot.notes, *self._passed_over(call)))
         # A program that fails is told its own cause, and a part of it must not stand in for it.
-        if not trial.ended_quietly and (speaks(self._sources) or not call.is_meant):
+        is_plain = trial.ended_quietly or needs_the_driver(self._sources, call)
+        if not is_plain and (speaks(self._sources) or not call.is_meant):
             return self._program()
         return self._function(call, may_not_build=trial.was_built)
 
     def _program(self) -> Bot:
         return self._selection().choose(self._candidates())
 
-    def _try_programs(self) -> Trial:
+    def _try_programs(self, function_file: str | None) -> Trial:
         """Whatever registers is a program, and the course's libraries may do that for it."""
         given, is_likely = self._toolchains.environment, speaks(self._sources)
         is_possible = is_likely or given.requirements or given.folders or given.tools
@@ -68,9 +75,12 @@ class Choice:
             candidates = self._candidates()
         except Refusal:
             return Trial(None, False)
-        if not is_likely:
-            candidates = candidates._replace(ranks=candidates.ranks[:1])
-        return self._selection(None if is_possible else _SECONDS_TO_SURPRISE).trial(candidates)
+        # A program that is less likely than the function's own file is only a leftover.
+        labels = [[each.label for each in rank] for rank in candidates.ranks]
+        ends = (count for count, rank in enumerate(labels, 1) if function_file in rank)
+        ranks = candidates.ranks[: next(ends, None) if is_likely else 1]
+        patience = None if is_possible else _SECONDS_TO_SURPRISE
+        return self._selection(patience).trial(candidates._replace(ranks=ranks))
 
     def _passed_over(self, call: Call) -> list[str]:
         """A starter that was left beside the student's function still plays, which may surprise."""
@@ -81,7 +91,10 @@ class Choice:
         return [f"the unchanged starter {starters[0]} plays, and not {call.file}; {cure}"]
 
     def _function(self, call: Call, may_not_build: bool = False) -> Bot:
-        """What has entered a contest as a program that builds must not become one that does not."""
+        """With `may_not_build`, the driver tells of a syntax error, so that a contest can resume.
+
+        Version 1.0 checked only the likeliest program, and a bot that built then must build now.
+        """
         notes = [f"calls {call.name} in {call.file}"] if len(self._sources.code()) > 1 else []
         template = self._template._replace(function=str(call))
 

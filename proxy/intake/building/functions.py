@@ -7,18 +7,25 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from referee.engine.files.errors import excerpt
+from referee.proxy.bot import Command
 from referee.proxy.intake.building.entry_point import Sources, has_usual_name, narrow
 from referee.proxy.intake.building.starters import is_starter
 from referee.proxy.intake.errors import Refusal, UnclearEntryPoint
 from referee.proxy.intake.names import listing, stem_of, suffix_of
 from referee.proxy.intake.toolchains.executables import is_python, program_name
 from referee.proxy.intake.unpacking.files import find_path
-from referee.proxy.players.function.terms import FUNCTION
+from referee.proxy.players.function.terms import BOOT, FUNCTION, Entry
 
-_SPEAKS = re.compile(rb"REGISTER|<register", re.ASCII)
+_SPEAKS = re.compile(rb"\bREGISTER\b|<(?i:register)\b")
 _READS_MESSAGES = re.compile(r"\bstdin\b|\bsocket\b|REFEREE_PORT")
 _A_FUNCTION = re.compile(r"^[ \t]*def +\w+ *\( *[^\s)]", re.MULTILINE)
 _LIKE_IT = re.compile(r"\bdef +\w*(move|choose)", re.IGNORECASE)
+_IMPORTS_US = re.compile(r"^(from|import) +referee\b", re.MULTILINE)
+_IMPORT_ONLY = (
+    "import runpy, sys, unittest.mock; sys.modules['referee'] = unittest.mock.MagicMock(); "
+    "module, file, *folders = sys.argv[1:]; sys.path += folders; "
+    "runpy.run_module(module) if module else runpy.run_path(file)"
+)
 
 
 class Call(NamedTuple):
@@ -68,6 +75,21 @@ def found_call(
 def speaks(sources: Sources) -> bool:
     """Whether some code has the protocol's first word in it."""
     return any(_SPEAKS.search(sources.files[path]) for path in sources.code())
+
+
+def needs_the_driver(sources: Sources, call: Call) -> bool:
+    """It imports `referee`, which a program cannot."""
+    is_own = any(stem_of(path) == "referee" for path in sources.files)
+    return not is_own and bool(_IMPORTS_US.search(sources.text(call.file)))
+
+
+def import_only(driver: Command) -> Command:
+    """Runs the function's file without a game, to see whether it lacks a library."""
+    python, entry = driver.argv[: driver.argv.index(BOOT)], Entry.read(driver.argv[-1])
+    folders = (posixpath.dirname(entry.file), *entry.search)
+    return driver._replace(
+        argv=(*python, "-c", _IMPORT_ONLY, entry.module or "", entry.file, *folders)
+    )
 
 
 def _python(sources: Sources) -> list[str]:

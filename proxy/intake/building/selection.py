@@ -11,6 +11,7 @@ from referee.proxy.bot import Bot, Command, Tier
 from referee.proxy.intake.building.candidates import Candidate, Candidates
 from referee.proxy.intake.building.control import Controls, HostCheck
 from referee.proxy.intake.building.diagnosis import Lack, diagnose, may_lack_something
+from referee.proxy.intake.building.functions import import_only
 from referee.proxy.intake.building.manifest import Manifest
 from referee.proxy.intake.building.recipe import Recipe
 from referee.proxy.intake.building.runner import Built, RecipeRunner
@@ -159,8 +160,8 @@ class Selection:
         """Starts it, unless there is nothing to learn from that."""
         bot, seconds = option.outcome, self._patience
         is_settled = self._template.run or (is_only_one and len(self._connections) == 1)
-        if self._template.function:  # The driver cannot start without a game.
-            return option
+        if self._template.function:
+            return self._with_its_libraries(option)
         if not (isinstance(bot, Bot) and option.recipe) or (is_settled and not option.is_in_doubt):
             return option
         from referee.proxy.intake.building.trial_start import try_start
@@ -182,6 +183,16 @@ class Selection:
             bot, starts = bot._replace(connect="tcp"), starts[1:]  # So its foul has the true cause.
         problem, running = starts[0].said.partition("\n")[0], any(s.still_running for s in starts)
         return option._replace(outcome=bot, problem=problem, still_running=running)
+
+    def _with_its_libraries(self, option: _Option) -> _Option:
+        """For a function, whose driver cannot start without a game."""
+        if not (option.is_in_doubt and option.recipe and isinstance(bot := option.outcome, Bot)):
+            return option
+        from referee.proxy.intake.building.trial_start import try_start
+
+        importer = bot._replace(command=import_only(bot.command), connect="stdio")
+        said = try_start(importer, self._tier, _SECONDS_TO_MISS_A_TOOL).said
+        return option._replace(outcome=diagnose(option.recipe, said, self._toolchains) or bot)
 
 
 def connections_of(bot: Bot, manifest: Manifest, files: Files) -> Sequence[Connection]:

@@ -30,7 +30,11 @@ class Tidied(NamedTuple):
 
 
 def tidy(
-    files: Files, suffixes: Collection[str], max_size: int, notes: list[str], known: Collection[str]
+    files: Files,
+    suffixes: Collection[str],
+    max_size: int,
+    notes: list[str],
+    known: Collection[str] = (),
 ) -> Tidied:
     """`suffixes` are those of source files, and `known` the folders that the course gives out.
 

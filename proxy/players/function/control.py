@@ -1,16 +1,17 @@
 """The driver without the student's code. It goes over a match in which a function bot failed."""
 
+from contextlib import suppress
 from random import Random
+from time import process_time
 from typing import Any
 
-from referee.engine.board import BoardState, after_move
 from referee.engine.lookahead.shared import check_rules_load
-from referee.engine.steps import seats_to_move
+from referee.engine.view_only import LookaheadError, PartialState
 from referee.proxy.lookahead import Lookahead
 from referee.proxy.players.function.wire import Wire
 from referee.proxy.protocol.message import TRUE
 
-_MOST_MOVES = 200
+_MOST_MOVES, _MOST_PLIES, _MOST_SECONDS = 200, 2000, 3.0
 
 
 def follow(wire: Wire, lookahead: Lookahead) -> None:
@@ -26,19 +27,26 @@ def follow(wire: Wire, lookahead: Lookahead) -> None:
             if message.attributes["decision"] == "True":
                 state = lookahead.state()
                 if message.attributes["search"] == "True":
-                    _search(state)
+                    with suppress(LookaheadError):  # The game offers none, and the bot was told.
+                        _search(state)
             wire.say(TRUE)
         else:
             lookahead.hear(message)
 
 
 def _search(state: Any) -> None:
-    """Does once what any search does."""
-    if not isinstance(state, BoardState):
-        return
-    moves, seats = list(state.moves()), seats_to_move(state)
-    tried = Random(0).sample(moves, min(len(moves), _MOST_MOVES)) if len(seats) == 1 else []
-    for each in (state.copy(), *(after_move(state, move) for move in tried)):
-        if each.outcome() is None:
-            each.moves()
-            each.evaluate(0)
+    """Does what any search does: it tries each move, and plays on at random."""
+    chance, until = Random(0), process_time() + _MOST_SECONDS
+    if isinstance(state, PartialState):
+        state = state.sample(chance)
+    state.evaluate(0)
+    for move in (first := state.moves()[:_MOST_MOVES]):
+        line = state.copy()
+        for _ in range(_MOST_PLIES // len(first)):
+            line.play(move)
+            if process_time() > until:
+                return
+            if line.outcome() is not None or not line.moves():
+                break
+            line.evaluate(0)
+            move = chance.choice(line.moves())

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from referee.engine.files.xml_node import Node
-from referee.engine.foul import Foul
+from referee.engine.foul import Foul, Kind
 from referee.proxy.lookahead import Lookahead, start_lookahead
 from referee.proxy.players.function import tracebacks
 from referee.proxy.players.function.finding import find_function
@@ -102,7 +102,13 @@ class Driver:
     def _say(self, message: str) -> Node:
         """Notes it first: work after an answer would be held over to the next turn."""
         node = parse(message)
-        self._lookahead.said(node)
+        try:
+            self._lookahead.said(node)
+        except Exception:  # The move may be illegal, and then that is the foul to call.
+            self._wire.say(message)
+            while self._wire.hear().tag in ("EVENT", *Kind):
+                pass
+            raise
         self._wire.say(message)
         return node
 

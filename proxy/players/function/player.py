@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 
 from referee.engine.files.errors import RefereeError, excerpt, printable
+from referee.engine.files.xml_node import Node
 from referee.engine.foul import Foul
 from referee.proxy.bot import Bot
 from referee.proxy.players.channel import Channel
@@ -16,6 +17,7 @@ from referee.proxy.protocol.rules import BAD_SHAPE, CRASHED, DID_NOT_START, OUT_
 
 _SECONDS_TO_FOLLOW = 60.0
 _VERDICT = re.compile(rf"(?s)[^\n]*?( If it tried[^\n]*)?\n(.*)^{VERDICT} ([\w-]+): ([^\n]*)", re.M)
+_MEANINGFUL = ("text", "no", "name", "tag")
 
 Start = Callable[[Bot], Channel]
 
@@ -30,8 +32,9 @@ class FunctionPlayer(ProxyPlayer):
     def __init__(self, bot: Bot, startup: float, start: Start) -> None:
         super().__init__(bot.name, start(bot))
         self._bot, self._startup, self._start = bot, startup, start
-        self._lines: list[Outbound | bytes] = []  # All that was sent each way, for the control.
+        self._lines: list[Outbound | Node] = []  # All that was sent each way, for the control.
         self._prompt: Outbound | None = None
+        self._has_driver = True
 
     def send(self, message: Outbound) -> None:
         self._lines.append(message)
@@ -50,13 +53,16 @@ class FunctionPlayer(ProxyPlayer):
         if problem := message.node.attributes.get("msg"):
             raise BAD_SHAPE.broken(excerpt(problem, 500), element(message.node.tag).encode())
         if self._prompt:
-            self._lines.append(message.raw)
+            self._lines.append(message.node)
+        else:  # If the student's code has registered by itself, the control can show nothing.
+            wishes = {key: text for key, text in message.node.attributes.items() if key != "name"}
+            self._has_driver = wishes == {"events": "true"}
         return message
 
     def _judged(self, foul: Foul) -> Foul:
         verdict = _VERDICT.fullmatch(foul.message) if foul.rule == CRASHED.name else None
         is_late_start = foul.rule == TIMEOUT.name and not self._prompt
-        if is_late_start or foul.rule in (CRASHED.name, OUT_OF_MEMORY.name):
+        if self._has_driver and (is_late_start or foul.rule in (CRASHED.name, OUT_OF_MEMORY.name)):
             self._run_control(search=bool(verdict and verdict[3] == IN_THE_RULES))
         if not verdict:
             return foul
@@ -70,9 +76,7 @@ class FunctionPlayer(ProxyPlayer):
         command = self._bot.command
         bot = self._bot._replace(command=command._replace(env=(*command.env, (CONTROL, "1"))))
         lines = [
-            f"<SAID>{line.decode(errors='replace')}</SAID>"
-            if isinstance(line, bytes)
-            else line.xml()
+            element("SAID", _plain(line)) if isinstance(line, Node) else line.xml()
             for line in self._lines
         ]
         decision = bool(self._prompt and self._prompt.xml().startswith("<TURN"))
@@ -91,6 +95,12 @@ class FunctionPlayer(ProxyPlayer):
                     f"'{self.name}' failed, but so do the driver of function bots and the rules, "
                     f"without the bot's own code ({foul.rule}): {foul.message}"
                 ) from None
+
+
+def _plain(node: Node) -> str:
+    """Only what counts, so that no spelling of a message can fail the control."""
+    given = {key: node.attributes[key].strip() for key in _MEANINGFUL if key in node.attributes}
+    return element(node.tag, "".join(map(_plain, node.children)), **given)
 
 
 class _WithClock:

@@ -3,8 +3,8 @@
 import linecache
 import os
 import re
-import sys
 from collections.abc import Iterator
+from itertools import takewhile
 from traceback import FrameSummary, StackSummary, TracebackException
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from referee.proxy.players.function.importing import OWN_PACKAGE
 from referee.proxy.players.function.terms import CELL
 
 _OURS = os.path.normpath(os.path.join(os.path.abspath(__file__), *[os.pardir] * 4)) + os.sep
+_LIBRARY = os.path.dirname(os.__file__)
 _CELL = re.compile(CELL.format(name="(.+)", number=r"(\d+)") + "$")
 _PLACE = re.compile(r'File "([^"\n]+)", line (\d+)')
 
@@ -21,7 +22,7 @@ _PLACE = re.compile(r'File "([^"\n]+)", line (\d+)')
 class Report(NamedTuple):
     sentence: str
     traceback: str
-    is_ours: bool  # Whether it arose outside the student's files, other than as a refused move.
+    is_ours: bool  # Whether it may have arisen in the driver or the rules.
 
 
 def report(error: BaseException, top: str) -> Report:
@@ -29,7 +30,12 @@ def report(error: BaseException, top: str) -> Report:
     whole = TracebackException.from_exception(error)
     frames = list(whole.stack)
     own = [frame for frame in frames if frame.filename.startswith(top)]
-    is_ours = not (frames[-1] in own or isinstance(error, Foul | SystemExit | SyntaxError))
+    called = [*takewhile(lambda frame: frame not in own, reversed(frames))][
+        ::-1
+    ]  # Below their code.
+    is_ours = bool(called) and not (
+        os.path.dirname(called[0].filename) == _LIBRARY or isinstance(error, Foul | SystemExit)
+    )
     where = _place(own[-1].filename, own[-1].lineno or 0) if own else ""
     if isinstance(error, SyntaxError) and (error.filename or "").startswith(top):
         where = _place(error.filename or "", error.lineno or 0)
@@ -68,7 +74,7 @@ def _chain(first: TracebackException) -> Iterator[TracebackException]:
 
 
 def _is_shown(frame: FrameSummary) -> bool:
-    importer = os.path.dirname(sys.modules["importlib"].__file__ or "") + os.sep
+    importer = os.path.join(_LIBRARY, "importlib", "")
     return not frame.filename.startswith((_OURS, importer, "<frozen importlib"))
 
 
