@@ -127,7 +127,7 @@ def settle(
     def because(*outcomes: DecisionKind) -> str:
         return _reason([v for v in by_side.values() if v.outcome in outcomes], file)
 
-    is_solo = len(sides) == 1  # Otherwise a verdict that all share tells nobody apart.
+    is_solo = len(set(sides)) == 1  # Otherwise a verdict that all share tells nobody apart.
     if winners := seats_with("victory"):
         if not others(winners) and not is_solo:
             return Ruling((), (), True, because("victory") + ", so a draw")
