@@ -25,6 +25,14 @@ class Command(NamedTuple):
     preload: tuple[str, ...] = ()  # For a built-in bot: modules of ours that it will import.
 
 
+class Debugging(NamedTuple):
+    """How somebody at a terminal follows a bot."""
+
+    own_folder: Path | None = None  # The folder that `Command.folder` is our copy of.
+    show_line: Callable[[str], None] | None = None  # Is given its output as it comes.
+    at_terminal: bool = False  # It runs unconfined and untimed, and has the terminal.
+
+
 class Bot(NamedTuple):
     name: str
     spec: str  # As the user gave it, without `NAME=`.
@@ -39,6 +47,7 @@ class Bot(NamedTuple):
     source: str | None = None  # The cache's key for the files that it was built from.
     run: str | None = None  # Set for a submission's second program.
     former_digest: str = ""  # As version 1.0 had it, where that differs.
+    debugging: Debugging = Debugging()
     # Gives known-good programs of its languages, which print `hello`. See players/control.py.
     controls: "Callable[[], Sequence[Bot]] | None" = None
     function: str | None = None  # For a bot that our driver calls: as `bot.py:choose_move`.

@@ -4,6 +4,7 @@ What the admin sent is not stored, because replaying the inputs gives it again.
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from referee.admin.match import starvation
@@ -37,6 +38,17 @@ class Log(NamedTuple):
     stderr: Mapping[int, str]
     intact: bool = True  # False for a file that does not match its digest.
     revision: int = REVISION
+    # By seat: each turn in which it wrote to stderr, and how many characters.
+    stderr_turns: Mapping[int, Sequence[tuple[int, int]]] = {}
+    debugged: tuple[int, ...] = ()  # The seats that ran unconfined, with no clock.
+
+    def output_by_turn(self, seat: int) -> list[tuple[int, str]]:
+        """The seat's `stderr` in pieces, each with its turn. Empty if the log does not say."""
+        text, turns = self.stderr.get(seat, ""), self.stderr_turns.get(seat, ())
+        ends = [0, *accumulate(length for _, length in turns)]
+        if ends[-1] != len(text):
+            return []
+        return [(turn, text[ends[at] : ends[at + 1]]) for at, (turn, _) in enumerate(turns)]
 
     def turn_times(self, seat: int) -> list[Timing]:
         return [e.timing for e in self.answers if e.seat == seat and e.moment == TURN]

@@ -4,8 +4,8 @@ import base64
 import hashlib
 import math
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, cast, get_args
 
@@ -91,7 +91,8 @@ def _lines(log: Log) -> Iterator[str]:
     yield '<?xml version="1.0" encoding="UTF-8"?>'
     head = f'version="{VERSION}" digest="{_NO_DIGEST}" game="{game}" seed="{result.seed}"'
     revision = f' revision="{log.revision}"' if log.revision > 1 else ""
-    yield f"<MATCH {head}{revision}>"
+    debugged = f' debugged="{" ".join(map(str, log.debugged))}"' if log.debugged else ""
+    yield f"<MATCH {head}{revision}{debugged}>"
     yield element(
         "LIMITS",
         time=settings.time,
@@ -123,8 +124,14 @@ def _lines(log: Log) -> Iterator[str]:
         yield _text("CASE", case, seat=seat)
     for seat, text in sorted(log.stderr.items()):
         if text:
-            yield _text("STDERR", printable(text, keep="\n\t"), seat=seat)
+            yield _stderr(text, log.output_by_turn(seat), seat)
     yield "</MATCH>\n"
+
+
+def _stderr(text: str, pieces: Sequence[tuple[int, str]], seat: int) -> str:
+    plain = partial(printable, keep="\n\t")
+    turns = " ".join(f"{turn}:{len(plain(piece))}" for turn, piece in pieces)
+    return _text("STDERR", plain(text), seat=seat, turns=turns or None)
 
 
 @lru_cache(maxsize=256)  # Bots say the same few things again and again.
@@ -156,6 +163,11 @@ def _content(node: "Element") -> bytes:
     return base64.b64decode(text) if node.get("encoding") == "base64" else text.encode()
 
 
+def _stderr_turns(node: "Element") -> list[tuple[int, int]]:
+    pairs = (word.partition(":") for word in node.get("turns", "").split())
+    return [(int(turn), int(length)) for turn, _, length in pairs]
+
+
 def _number(text: str) -> float:
     if not math.isfinite(number := float(text)):
         raise ValueError(f"'{text}' is not a number")
@@ -175,9 +187,11 @@ class _Reader:
             for tag in ("CASE", "STDERR")
         )
         answers = [self._answer(node) for node in self._all("ANSWER")]
+        turns = {int(node.attrib["seat"]): _stderr_turns(node) for node in self._all("STDERR")}
+        debugged = tuple(map(int, self._root.get("debugged", "").split()))
         settings, result, digest = self._settings(plugin), self._result(), self._root.get("digest")
         intact, revision = _digest(self._root) == digest, int(self._root.get("revision", "1"))
-        return Log(settings, result, answers, cases, stderr, intact, revision)
+        return Log(settings, result, answers, cases, stderr, intact, revision, turns, debugged)
 
     def _all(self, path: str) -> Iterator["Element"]:
         for node in self._root.iterfind(path):

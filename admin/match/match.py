@@ -71,6 +71,7 @@ class Match:
         self._resigned: set[int] = set()
         self._cases: dict[int, str] = {}
         self._stderr: dict[int, str] = {}
+        self._stderr_turns: dict[int, list[tuple[int, int]]] = {}
         self._shared_victory = False
 
     def run(self, observers: Sequence[Observer] = ()) -> Log:
@@ -112,7 +113,9 @@ class Match:
         result = Result(self.game.name, self.seed, self.turns, players, reason, events)
         log = Log(self.settings, result, self._answers, self._cases, self._stderr)
         starved = is_starved(map(log.turn_times, range(len(players))), self.settings.time)
-        return log._replace(result=result._replace(starved=starved))
+        return log._replace(
+            result=result._replace(starved=starved), stderr_turns=self._stderr_turns
+        )
 
     def _player_results(self, ending: Outcome) -> list[PlayerResult]:
         players = []
@@ -221,6 +224,7 @@ class Match:
         """Logs an answer, and calls any foul in it."""
         seat, moment = exchange.seat, exchange.moment
         turn = self.turns + (moment == TURN)
+        self.players[seat].mark_output(turn)
         instead = talk.foul if talk.cut_off else None
         said = talk.said if talk.foul else list(map(self.dialect.unpadded, talk.said))
         self._answers.append(Answer(seat, moment, turn, said, instead, talk.timing))
@@ -302,3 +306,5 @@ class Match:
     def _close(self, seat: int) -> None:
         if seat not in self._stderr:
             self._stderr[seat] = self.players[seat].close()
+            pieces = self.players[seat].output_by_turn().items()
+            self._stderr_turns[seat] = [(turn, len(text)) for turn, text in pieces]

@@ -49,7 +49,10 @@ def play_match(
         is_ours = isinstance(bot, Bot) and bot.trusted and bot.spec in SOUND_SPECS
         if is_ours and player.foul and player.foul.kind != Kind.TIMING:
             raise RefereeError(f"the built-in bot {player.name} failed: {player.foul.message}")
-    return log
+    debugged = (
+        s for s, bot in enumerate(bots) if isinstance(bot, Bot) and bot.debugging.at_terminal
+    )
+    return log._replace(debugged=tuple(debugged))
 
 
 def bot_seed(deal_seed: int, seat: int) -> int:

@@ -1,6 +1,7 @@
 """The connection to one bot: bytes each way, under a clock. It knows nothing of XML or of games."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 
 from referee.engine.foul import Foul
 from referee.proxy.clock.fair import Timing
@@ -44,6 +45,17 @@ class Channel(ABC):
 
     def end_input(self) -> None:  # noqa: B027
         """Lets the bot see the end of its input once it has read what was sent."""
+
+    def mark_output(self, turn: int) -> None:  # noqa: B027
+        """What the bot has written to stderr since the last mark belongs to this turn."""
+
+    def output_by_turn(self) -> Mapping[int, str]:
+        """Once closed: its stderr, in the order written."""
+        return {}
+
+    def own_paths(self, text: str) -> str:
+        """The bot's `text`, with its files named as the student knows them."""
+        return text
 
     def close(self) -> str:
         """Ends the bot and all that it started. Returns its stderr, capped. May be repeated."""

@@ -7,6 +7,7 @@ from referee.engine.foul import Foul
 from referee.proxy.bot import Bot, Limits, Tier
 from referee.proxy.players.channel import Channel
 from referee.proxy.players.transport.base import HostCheck
+from referee.proxy.players.transport.output import BotOutput
 from referee.proxy.protocol import rules
 from referee.proxy.sandbox import run
 from referee.proxy.sandbox.launch_spec import CannotStart, make_launch_spec
@@ -40,10 +41,10 @@ def _start(
             if run.HAS_SUPERVISORS:
                 from referee.proxy.players.transport.supervised import SupervisedChannel
 
-                return SupervisedChannel(spec, host_check, tidying)
+                return SupervisedChannel(spec, host_check, tidying, BotOutput(bot))
             from referee.proxy.players.transport.threaded import ThreadedChannel
 
-            return ThreadedChannel(spec, host_check)
+            return ThreadedChannel(spec, host_check, BotOutput(bot))
     except CannotStart as error:
         return _UnstartedChannel(f"The bot {error}.", host_check)
 

@@ -47,6 +47,13 @@ class Player(ABC):
     def stop_clock(self) -> Timing:
         return Timing()
 
+    def mark_output(self, turn: int) -> None:  # noqa: B027 (a player may have no stderr)
+        """What it has written to stderr since the last mark belongs to this turn."""
+
+    def output_by_turn(self) -> Mapping[int, str]:
+        """Once closed: its stderr, in the order written."""
+        return {}
+
     def close(self) -> str:
         """Lets the player go, and returns its stderr."""
         return ""
@@ -64,6 +71,12 @@ class ChannelPlayer(Player):
 
     def stop_clock(self) -> Timing:
         return self._channel.stop_clock()
+
+    def mark_output(self, turn: int) -> None:
+        self._channel.mark_output(turn)
+
+    def output_by_turn(self) -> Mapping[int, str]:
+        return self._channel.output_by_turn()
 
     def close(self) -> str:
         return self._channel.close()

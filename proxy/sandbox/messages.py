@@ -1,5 +1,6 @@
 """What the referee and a supervisor tell each other, and how it travels."""
 
+import codecs
 import errno
 import math
 import mmap
@@ -16,7 +17,8 @@ HOST = "127.0.0.1"
 LONGEST_COMMAND = 100_000  # Bytes of arguments and environment together.
 _LONGEST_MESSAGE = 200_000
 _OUTPUT_EDGE = 32 * 1024  # Bytes of output saved from the start, and as many from the end.
-_TOTAL, _SINCE, _UNHEARD, _HELD = range(4)  # The cells of `AskedTime`.
+LIVE_BYTES = 1024 * 1024  # Of output that is passed on as it comes.
+_TOTAL, _SINCE, _UNHEARD, _HELD, _DRAINED = range(5)  # The cells of `AskedTime`.
 
 
 class User(NamedTuple):
@@ -40,6 +42,7 @@ class LaunchSpec(NamedTuple):
     bwrap: str  # The path of bubblewrap.
     cores: frozenset[int] = frozenset()
     preload: tuple[str, ...] = ()  # If there are any, see supervisor/forked_python.py.
+    is_live: bool = False  # A last pipe comes with the message, for a copy of its output.
 
     def is_spawned(self) -> bool:
         """Whether bubblewrap does all the confining. Those get supervisors of their own."""
@@ -63,7 +66,7 @@ class Stop(NamedTuple):
 
 
 class Started(NamedTuple):
-    """For TCP, the listening socket comes with the message."""
+    """Its stderr comes with the message, to be measured. For TCP, the listening socket follows."""
 
     pid: int
     group: int
@@ -85,16 +88,8 @@ class Breach(NamedTuple):
     phrase: str  # Completes "The bot …".
 
 
-class Ended(NamedTuple):
-    """Nothing of the program is left."""
-
-    status: int | None  # None if it had to be killed. Negative for a signal.
-    breach: Breach | None
-    output: str
-
-
 class CappedOutput:
-    """Gathers `Ended.output`: a program's stderr, with the middle cut out if it is long."""
+    """A program's stderr, with the middle cut out if it is long."""
 
     def __init__(self) -> None:
         self._head, self._tail, self._cut = b"", b"", 0
@@ -106,9 +101,33 @@ class CappedOutput:
         self._cut += max(0, len(tail) - _OUTPUT_EDGE)
         self._tail = tail[-_OUTPUT_EDGE:]
 
+    def size(self) -> int:
+        """Of all that was added."""
+        return len(self._head) + self._cut + len(self._tail)
+
     def text(self) -> str:
+        return self.pieces(())[0]
+
+    def pieces(self, ends: Sequence[int]) -> list[str]:
+        """Its text, split where it had reached each of these sizes."""
         mark = f"\n[… {self._cut:,} bytes cut …]\n".encode() if self._cut else b""
-        return (self._head + mark + self._tail).decode(errors="replace")
+        kept, head = self._head + mark + self._tail, len(self._head)
+        stops = [end if end <= head else max(end - self._cut, head) + len(mark) for end in ends]
+        decode = codecs.getincrementaldecoder("utf-8")("replace").decode
+        spans = zip([0, *stops], [*stops, None], strict=True)
+        return [decode(kept[start:stop], stop is None) for start, stop in spans]
+
+
+class Ended(NamedTuple):
+    """Nothing of the program is left."""
+
+    status: int | None  # None if it had to be killed. Negative for a signal.
+    breach: Breach | None
+    captured: CappedOutput
+
+    @property
+    def output(self) -> str:
+        return self.captured.text()
 
 
 class Failed(NamedTuple):
@@ -128,7 +147,7 @@ def receive(connection: socket.socket) -> tuple[Message | None, list[int]]:
     """None when the other end has gone. No bot holds either end, so unpickling is safe."""
     try:
         data, extras, flags, _ = connection.recvmsg(
-            _LONGEST_MESSAGE, socket.CMSG_SPACE(8), socket.MSG_CMSG_CLOEXEC
+            _LONGEST_MESSAGE, socket.CMSG_SPACE(12), socket.MSG_CMSG_CLOEXEC
         )
     except ConnectionError:
         return None, []
@@ -139,12 +158,12 @@ def receive(connection: socket.socket) -> tuple[Message | None, list[int]]:
 
 
 class AskedTime:
-    """How long a bot has been asked for answers.
+    """How long a bot has been asked for answers, and how much it has written to stderr.
 
-    It is in shared memory: the referee writes it on every turn, which is too often for a message.
+    It is in shared memory: the referee uses it on every turn, which is too often for a message.
     """
 
-    SIZE = 32
+    SIZE = 40
 
     def __init__(self, descriptor: int) -> None:
         self._cells = memoryview(mmap.mmap(descriptor, self.SIZE)).cast("d")
@@ -183,3 +202,12 @@ class AskedTime:
     @held_until.setter
     def held_until(self, moment: float) -> None:
         self._cells[_HELD] = moment
+
+    @property
+    def drained(self) -> float:
+        """The bytes of stderr that the supervisor has read. Negative while it is reading."""
+        return self._cells[_DRAINED]
+
+    @drained.setter
+    def drained(self, size: float) -> None:
+        self._cells[_DRAINED] = size

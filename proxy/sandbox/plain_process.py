@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Callable
 from typing import IO
 
 from referee.proxy.sandbox.launch_spec import CannotStart
@@ -19,10 +20,21 @@ from referee.proxy.sandbox.supervisor.descendants import signal_all
 _WATCHDOG = 'read -r _; kill -s KILL -- "-$1"; test -z "$2" || rm -rf -- "$2"'
 _BAD_PROGRAM = (errno.ENOENT, errno.ENOTDIR, errno.EACCES, errno.ENOEXEC, errno.ENAMETOOLONG)
 _BAD_WINDOWS_PROGRAM = (193, 216)  # Not a program for Windows, or not for this one.
+_STDIN, _STDERR = 0, 2
 
 
 class PlainProcess:
-    def __init__(self, spec: LaunchSpec) -> None:
+    def __init__(
+        self,
+        spec: LaunchSpec,
+        live: Callable[[bytes], None] | None = None,
+        at_terminal: bool = False,
+    ) -> None:
+        """`live` is given its output as it comes, and then an empty chunk.
+
+        `at_terminal` gives it our own stdin and stderr, wherever the protocol needs no pipe.
+        """
+        self._live = live
         self.listener: socket.socket | None = None
         self._output = CappedOutput()
         self._ended: Ended | None = None
@@ -37,11 +49,14 @@ class PlainProcess:
             if spec.connect == "tcp":
                 self.listener = cleanup.enter_context(socket.create_server((HOST, 0)))
                 port = self.listener.getsockname()[1]
-            self.process = _start(spec, *spec.filled(scratch, port), spec.folder or scratch)
-            output = self.process.stderr or self.process.stdout
-            drain = threading.Thread(target=self._collect, args=(output,), daemon=True)
-            drain.start()
-            cleanup.callback(drain.join, 0.2)  # A child that got away may hold the pipe.
+            self.process = _start(
+                spec, *spec.filled(scratch, port), spec.folder or scratch, at_terminal
+            )
+            if not at_terminal:
+                output = self.process.stderr or self.process.stdout
+                drain = threading.Thread(target=self._collect, args=(output,), daemon=True)
+                drain.start()
+                cleanup.callback(drain.join, 0.2)  # A child that got away may hold the pipe.
             cleanup.callback(self.process.wait)
             cleanup.callback(self.process.kill)
             _tie_to_referee(self.process.pid, scratch, cleanup)
@@ -53,30 +68,42 @@ class PlainProcess:
             status = None
             with self._cleanup, contextlib.suppress(subprocess.TimeoutExpired):
                 status = self.process.wait(grace)
-            self._ended = Ended(status, None, self._output.text())
+            self._ended = Ended(status, None, self._output)
         return self._ended
+
+    def output_size(self) -> int:
+        return self._output.size()
 
     def _collect(self, stream: IO[bytes]) -> None:
         with stream, contextlib.suppress(OSError):
             while data := stream.read(65536):
                 self._output.add(data)
+                if self._live:
+                    self._live(data)
+        if self._live:
+            self._live(b"")
 
 
 def _start(
-    spec: LaunchSpec, argv: list[str], env: dict[str, str], folder: str | None
+    spec: LaunchSpec, argv: list[str], env: dict[str, str], folder: str | None, at_terminal: bool
 ) -> subprocess.Popen[bytes]:
     stdio = spec.connect == "stdio"
     if folder and os.path.dirname(argv[0]):
         argv[0] = os.path.join(folder, argv[0])  # Windows would look in the referee's own folder.
+    if at_terminal:
+        stdin, stdout, stderr = _STDIN, _STDERR, _STDERR
+    else:
+        stdin, stdout = subprocess.DEVNULL, subprocess.PIPE
+        stderr = subprocess.PIPE if stdio else subprocess.STDOUT
     try:
         return subprocess.Popen(
             argv,
             bufsize=0,
             cwd=folder,
             env=env,
-            stdin=subprocess.PIPE if stdio else subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE if stdio else subprocess.STDOUT,
+            stdin=subprocess.PIPE if stdio else stdin,
+            stdout=subprocess.PIPE if stdio else stdout,
+            stderr=stderr,
             start_new_session=True,
         )
     except OSError as error:

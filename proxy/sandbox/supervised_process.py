@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import fcntl
 import math
 import os
 import select
@@ -10,8 +11,10 @@ import socket
 import subprocess
 import sys
 import tempfile
+import termios
 import time
 import weakref
+from array import array
 from collections.abc import Sequence
 from typing import IO, TYPE_CHECKING
 
@@ -21,7 +24,7 @@ from referee.proxy.clock.fair import Clock
 from referee.proxy.clock.meter import Meter, share_to_be_had
 from referee.proxy.clock.usage import Usage
 from referee.proxy.sandbox import cores, messages
-from referee.proxy.sandbox.messages import AskedTime, Ended, LaunchSpec
+from referee.proxy.sandbox.messages import AskedTime, CappedOutput, Ended, LaunchSpec
 from referee.proxy.sandbox.supervisor.descendants import signal_all
 from referee.proxy.sandbox.supervisor.shortages import with_cure
 
@@ -34,6 +37,7 @@ _SUPERVISOR = (
     "from referee.proxy.sandbox.supervisor.main import main; main(*map(int, sys.argv[2:]))"
 )
 _ANSWER_SECONDS = 120  # Seconds that a supervisor may take to answer before it counts as broken.
+_LOOKS_AT_OUTPUT = 100  # A flood can keep the supervisor reading for good.
 
 
 def _nameless_file() -> IO[bytes]:
@@ -107,6 +111,7 @@ class SupervisedProcess:
         self.ended: Ended | None = None
         self._listener: socket.socket | None = None
         self._group = 0
+        self._stderr, self._undrained = -1, array("i", [0])
         self._counter: CpuCounter | None = None
         self.is_pausing = False
         self._tier = spec.tier
@@ -120,6 +125,7 @@ class SupervisedProcess:
         self._asked_time = self._supervisor.asked_time
         self._asked_time.begin()  # Starting up is not work between turns.
         self._asked_time.unheard_limit, self._asked_time.held_until = math.inf, 0.0
+        self._asked_time.drained = 0
         self.descriptor = self._supervisor.connection.fileno()
         self._poll = select.poll()
         self._poll.register(self.descriptor, select.POLLIN)
@@ -148,6 +154,18 @@ class SupervisedProcess:
             self._asked_time.end()
         if self.is_pausing:
             self._signal(signal.SIGSTOP)
+
+    def output_size(self) -> int:
+        """The bytes that it has written to stderr: those drained, and those still in the pipe."""
+        if self._stderr < 0:
+            return self.ended.captured.size() if self.ended else 0
+        for _ in range(_LOOKS_AT_OUTPUT):
+            drained = self._asked_time.drained
+            fcntl.ioctl(self._stderr, termios.FIONREAD, self._undrained)
+            if 0 <= drained == self._asked_time.drained:
+                return int(drained) + self._undrained[0]
+            time.sleep(0.0001)
+        return 0
 
     def await_start(self) -> socket.socket | None:
         """For a TCP bot, returns the socket that it will connect to."""
@@ -184,7 +202,8 @@ class SupervisedProcess:
             case messages.Started(pid, group, start_time):
                 self.start_time = start_time
                 self.started, self._group, self.meter.pids = True, group, (pid,)
-                self._listener = socket.socket(fileno=descriptors[0]) if descriptors else None
+                self._stderr, *listeners = descriptors
+                self._listener = socket.socket(fileno=listeners[0]) if listeners else None
             case messages.Processes(pids):
                 self.meter.pids = pids
             case messages.Paused():
@@ -215,7 +234,7 @@ class SupervisedProcess:
                 self._listener.close()
             if not self.ended:  # Interrupted: the supervisor clears up by itself.
                 self._supervisor.connection.close()
-                self._release(Ended(None, None, ""))
+                self._release(Ended(None, None, CappedOutput()))
         return self.ended
 
     def _await_message(self) -> None:
@@ -261,6 +280,9 @@ class SupervisedProcess:
 
     def _release(self, ended: Ended) -> None:
         self.started, self.ended, self._group, self.meter.pids = True, ended, 0, ()
+        if self._stderr >= 0:
+            os.close(self._stderr)
+            self._stderr = -1
         if self._counter:
             self._counter.close()
             self._counter = None
@@ -269,6 +291,6 @@ class SupervisedProcess:
         self._core = None
 
     def _failure(self, reason: str) -> RefereeError:
-        self._release(Ended(None, None, ""))
+        self._release(Ended(None, None, CappedOutput()))
         self._supervisor.close()
         return RefereeError(f"cannot run a program (sandbox: {self._tier}): {printable(reason)}")

@@ -2,6 +2,7 @@
 
 import re
 import signal
+from collections.abc import Callable
 
 from referee.engine.files.errors import printable
 from referee.engine.foul import Foul
@@ -27,20 +28,21 @@ _WHERE_TO_WRITE = (
 )
 
 
-def foul_for(ended: Ended) -> Foul:
+def foul_for(ended: Ended, own_paths: Callable[[str], str]) -> Foul:
     """The first line of its message says how. The end of stderr follows."""
+    output = own_paths(ended.output)
     if ended.breach:
         rule, phrase = ended.breach
     elif ended.status is None:
         rule, phrase = rules.DISCONNECTED, "closed its connection before the match ended"
-    elif ended.status and any(sign in ended.output[-8192:] for sign in _OUT_OF_MEMORY):
+    elif ended.status and any(sign in output[-8192:] for sign in _OUT_OF_MEMORY):
         rule, phrase = rules.OUT_OF_MEMORY, f"ran out of memory and {describe(ended.status)}"
     else:
         rule, phrase = rules.CRASHED, f"{describe(ended.status)} before the match ended"
     sentence = f"The bot {printable(phrase)}."
-    if not ended.breach and _REFUSED_WRITE.search(ended.output[-8192:]):
+    if not ended.breach and _REFUSED_WRITE.search(output[-8192:]):
         sentence += _WHERE_TO_WRITE
-    lines = ended.output.rstrip()[-_TAIL_CHARACTERS:].splitlines()[-_TAIL_LINES:]
+    lines = output.rstrip()[-_TAIL_CHARACTERS:].splitlines()[-_TAIL_LINES:]
     if lines:
         sentence += "\nThe end of its stderr:\n" + printable("\n".join(lines), keep="\n\t")
     return rule.broken(sentence)

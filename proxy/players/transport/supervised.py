@@ -1,10 +1,13 @@
 """The channel to a bot that a supervisor has started for us, on Linux."""
 
 import contextlib
+import fcntl
 import math
 import os
 import select
 import socket
+import threading
+from collections.abc import Mapping
 from functools import partial
 
 from referee.proxy.clock.fair import Timing
@@ -16,13 +19,19 @@ from referee.proxy.players.transport.base import (
     acknowledge,
 )
 from referee.proxy.players.transport.exit_foul import EXIT_SECONDS, LAST_READ_SECONDS, foul_for
+from referee.proxy.players.transport.output import BotOutput, LiveOutput
 from referee.proxy.sandbox import run
-from referee.proxy.sandbox.messages import Ended, LaunchSpec
+from referee.proxy.sandbox.messages import LIVE_BYTES, Ended, LaunchSpec
 from referee.proxy.sandbox.supervised_process import SupervisedProcess
+
+_LAST_LINES_SECONDS = 5.0  # For the terminal to take what is left of a bot's live output.
 
 
 class SupervisedChannel(ClockedChannel):
-    def __init__(self, spec: LaunchSpec, host_check: HostCheck | None, tidying: float) -> None:
+    def __init__(
+        self, spec: LaunchSpec, host_check: HostCheck | None, tidying: float, output: BotOutput
+    ) -> None:
+        self._output = output
         self._spec, self._tidying, self._left_work = spec, tidying, False
         self._unsent = WriteBuffer()
         self._poll = select.poll()
@@ -31,7 +40,8 @@ class SupervisedChannel(ClockedChannel):
         self._writing = self._hung_up = self._expects_more = False
         with contextlib.ExitStack() as ours, contextlib.ExitStack() as theirs:
             pipes = self._open_pipes(ours, theirs) if spec.connect == "stdio" else ()
-            self._process = SupervisedProcess(spec, pipes)
+            live = [_open_live_pipe(output.live, ours, theirs)] if output.live else []
+            self._process = SupervisedProcess(spec._replace(is_live=bool(live)), [*pipes, *live])
             self._open = ours.pop_all()
         self._poll.register(self._process.descriptor, select.POLLIN)
         super().__init__(self._process.make_clock(), host_check)
@@ -72,11 +82,21 @@ class SupervisedChannel(ClockedChannel):
     def end_input(self) -> None:
         self._unsent.end()
 
+    def mark_output(self, turn: int) -> None:
+        self._output.mark(turn, self._process.output_size())
+
+    def output_by_turn(self) -> Mapping[int, str]:
+        return self._output.by_turn(self._process.ended.captured) if self._process.ended else {}
+
+    def own_paths(self, text: str) -> str:
+        return self._output.own_paths(text)
+
     def close(self) -> str:
         with self._open:
             self._unsent.end()
             self._unsent = WriteBuffer()  # No more may go to descriptors that will be used again.
-            return self._process.stop(LAST_READ_SECONDS).output
+            self._process.stop(LAST_READ_SECONDS)
+        return "".join(self.output_by_turn().values())
 
     def _diagnose(self) -> str:
         from referee.proxy.players.transport.timeout_foul import diagnose
@@ -133,7 +153,7 @@ class SupervisedChannel(ClockedChannel):
                     return data
             if not events:
                 if finished:
-                    raise foul_for(process.ended or self._await_exit())
+                    raise foul_for(process.ended or self._await_exit(), self.own_paths)
                 return None
             patience = 0
 
@@ -179,3 +199,25 @@ class SupervisedChannel(ClockedChannel):
         self._process.await_end(EXIT_SECONDS)
         self._poll.unregister(self._process.descriptor)
         return self._process.stop(0.0)
+
+
+def _open_live_pipe(
+    live: LiveOutput, ours: contextlib.ExitStack, theirs: contextlib.ExitStack
+) -> int:
+    """The supervisor copies the bot's output to it. A thread reads it, off every bot's clock."""
+    reader, writer = os.pipe()
+    theirs.callback(os.close, writer)
+    os.set_blocking(writer, False)
+    with contextlib.suppress(OSError):
+        fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, LIVE_BYTES)
+
+    def pass_on() -> None:
+        with open(reader, "rb", buffering=0) as pipe:
+            while data := pipe.read(CHUNK):
+                live.add(data)
+        live.add(b"")
+
+    thread = threading.Thread(target=pass_on, daemon=True)
+    thread.start()
+    ours.callback(thread.join, _LAST_LINES_SECONDS)
+    return writer

@@ -4,12 +4,13 @@ import contextlib
 import queue
 import socket
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import IO
 
 from referee.proxy.clock.fair import Clock
 from referee.proxy.players.transport.base import CHUNK, ClockedChannel, HostCheck
 from referee.proxy.players.transport.exit_foul import EXIT_SECONDS, LAST_READ_SECONDS, foul_for
+from referee.proxy.players.transport.output import BotOutput
 from referee.proxy.sandbox.messages import LaunchSpec
 from referee.proxy.sandbox.plain_process import PlainProcess
 
@@ -17,9 +18,16 @@ _POLL = 0.05
 
 
 class ThreadedChannel(ClockedChannel):
-    def __init__(self, spec: LaunchSpec, host_check: HostCheck | None) -> None:
+    def __init__(
+        self,
+        spec: LaunchSpec,
+        host_check: HostCheck | None,
+        output: BotOutput,
+        at_terminal: bool = False,
+    ) -> None:
         super().__init__(Clock(), host_check)
-        self._program = PlainProcess(spec)
+        self._output = output
+        self._program = PlainProcess(spec, output.live.add if output.live else None, at_terminal)
         # An empty chunk is the end of a stream. The queue is short, so a flood waits in its pipe.
         self._received: queue.Queue[bytes] = queue.Queue(maxsize=2)
         self._unsent: queue.SimpleQueue[bytes] = queue.SimpleQueue()
@@ -40,12 +48,22 @@ class ThreadedChannel(ClockedChannel):
     def end_input(self) -> None:
         self._unsent.put(b"")
 
+    def mark_output(self, turn: int) -> None:
+        self._output.mark(turn, self._program.output_size())
+
+    def output_by_turn(self) -> Mapping[int, str]:
+        return self._output.by_turn(self._program.stop(0.0).captured)
+
+    def own_paths(self, text: str) -> str:
+        return self._output.own_paths(text)
+
     def close(self) -> str:
         self.end_input()
         try:
-            return self._program.stop(LAST_READ_SECONDS).output
+            self._program.stop(LAST_READ_SECONDS)
         finally:
             self._closed.set()
+        return "".join(self.output_by_turn().values())
 
     def _receive(self, patience: float) -> bytes | None:
         if not self._hung_up:
@@ -60,7 +78,7 @@ class ThreadedChannel(ClockedChannel):
                 if not exited:
                     return None
             self._hung_up = True
-        raise foul_for(self._program.stop(EXIT_SECONDS))
+        raise foul_for(self._program.stop(EXIT_SECONDS), self.own_paths)
 
     def _accept(self, listener: socket.socket) -> None:
         with contextlib.suppress(OSError), listener:

@@ -70,13 +70,17 @@ class _Supervision:
         self._spec, self._referee, self._signals = spec, referee, signals
         self._referee_pid = os.getppid()
         self._descendants, self._pauser = Descendants(), Pauser(asked, referee)
-        self._output = CappedOutput()
+        self._output, self._asked = CappedOutput(), asked
+        self._live: int | None = None
         self._reported: tuple[int, ...] = ()
         self._status: int | None = None
         self._stop_at = math.inf
 
     def run(self, pipes: Sequence[int]) -> Ended:
         with contextlib.ExitStack() as cleanup:
+            if self._spec.is_live:
+                *pipes, self._live = pipes
+                cleanup.callback(os.close, self._live)
             self._stderr, writer = os.pipe()
             cleanup.callback(os.close, self._stderr)
             os.set_blocking(self._stderr, False)
@@ -98,13 +102,13 @@ class _Supervision:
             is_early = self._spec.connect and self._stop_at == math.inf
             if status is not None and (status or is_early) and not breach:
                 breach = self._explain(status, output)
-            return Ended(status, breach, output)
+            return Ended(status, breach, self._output)
 
     def _supervise(self) -> Breach | None:
         program, poll = self._program, select.poll()
         listeners = [program.listener.fileno()] if program.listener else []
         started = messages.Started(program.pid, program.group, time.monotonic())
-        messages.send(self._referee, started, listeners)
+        messages.send(self._referee, started, [self._stderr, *listeners])
         if program.listener:
             program.listener.close()
         self._reported = (program.pid,)
@@ -171,10 +175,15 @@ class _Supervision:
                     os.sched_setaffinity(tid, self._spec.cores)
 
     def _drain(self) -> bool:
+        size, self._asked.drained = self._output.size(), -1
         try:
             data = os.read(self._stderr, _WIDE_PIPE)
         except BlockingIOError:
-            return False
+            data = b""
+        self._asked.drained = size + len(data)
+        if self._live is not None and size < messages.LIVE_BYTES:
+            with contextlib.suppress(OSError):  # A slow terminal must not hold up the program.
+                os.write(self._live, data[: messages.LIVE_BYTES - size])
         if 16 * 1024 < len(data) <= 64 * 1024:  # So that a talkative bot seldom waits for us.
             with contextlib.suppress(OSError):
                 fcntl.fcntl(self._stderr, fcntl.F_SETPIPE_SZ, _WIDE_PIPE)
