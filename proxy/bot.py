@@ -31,6 +31,7 @@ class Debugging(NamedTuple):
     own_folder: Path | None = None  # The folder that `Command.folder` is our copy of.
     show_line: Callable[[str], None] | None = None  # Is given its output as it comes.
     at_terminal: bool = False  # It runs unconfined and untimed, and has the terminal.
+    on_start: Callable[[int], None] | None = None  # Is then given its process id.
 
 
 class Bot(NamedTuple):

@@ -22,7 +22,7 @@ def launch(
     """
     if bot.failure:
         return _UnstartedChannel(bot.failure, None)
-    if bot.trusted:
+    if bot.trusted or bot.debugging.at_terminal:
         return _start(bot, limits, tier, env, None, 0.0)
     return _start(bot, limits, tier, env, partial(_check_host, bot, limits, tier), tidying)
 
@@ -36,6 +36,10 @@ def _start(
     tidying: float = 0.0,
 ) -> Channel:
     try:
+        if bot.debugging.at_terminal:
+            from referee.proxy.players.debug.channel import DebugChannel
+
+            return DebugChannel(bot, limits, env)
         spec = make_launch_spec(bot.command, bot.connect, limits, tier, env, bot.trusted)
         with run.blaming_the_host(spec):
             if run.HAS_SUPERVISORS:

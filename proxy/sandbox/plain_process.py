@@ -90,8 +90,12 @@ def _start(
     stdio = spec.connect == "stdio"
     if folder and os.path.dirname(argv[0]):
         argv[0] = os.path.join(folder, argv[0])  # Windows would look in the referee's own folder.
+    keyboard: list[int] = []
     if at_terminal:
         stdin, stdout, stderr = _STDIN, _STDERR, _STDERR
+        if stdio:  # See players/debug/site.
+            keyboard = [] if sys.platform == "win32" else [os.dup(_STDIN)]
+            env = env | {"REFEREE_KEYBOARD": str(keyboard[0]) if keyboard else "CONIN$"}
     else:
         stdin, stdout = subprocess.DEVNULL, subprocess.PIPE
         stderr = subprocess.PIPE if stdio else subprocess.STDOUT
@@ -104,6 +108,7 @@ def _start(
             stdin=subprocess.PIPE if stdio else stdin,
             stdout=subprocess.PIPE if stdio else stdout,
             stderr=stderr,
+            pass_fds=keyboard,
             start_new_session=True,
         )
     except OSError as error:
@@ -111,6 +116,9 @@ def _start(
         if bad_program or getattr(error, "winerror", None) in _BAD_WINDOWS_PROGRAM:
             raise CannotStart(f"could not be started: {argv[0][:200]}: {error.strerror}") from None
         raise
+    finally:
+        for descriptor in keyboard:
+            os.close(descriptor)
 
 
 def _tie_to_referee(pid: int, scratch: str | None, cleanup: contextlib.ExitStack) -> None:

@@ -21,6 +21,9 @@ GameFile = Annotated[
     Option("--game", metavar="FILE.py", help="A game in Python that the files refer to."),
 ]
 ContestFolder = Annotated[Path, Argument(metavar="DIR", help="The contest's --out folder.")]
+ShowOutput = Annotated[
+    bool, Option("--show-output", help="Print what the bots print, as they play.")
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
 Seed = Annotated[int | None, Option("--seed", help="Fixes the deal. Default: 128 random bits.")]
 Time = Annotated[

@@ -58,6 +58,8 @@ def conclude(log: Log, log_path: Path | None, as_json: bool) -> None:
     if as_json:
         document = log.result.to_json()
         document["sandbox"] = log.settings.sandbox
+        if log.debugged:
+            document["debugged"] = log.debugged
         for seat, path in cases.items():
             document["players"][seat]["foul"]["case"] = str(path)
         print_json(document)
@@ -65,9 +67,16 @@ def conclude(log: Log, log_path: Path | None, as_json: bool) -> None:
         _show(log.result)
         for seat in log.cases:
             _show_foul(log.result, seat, cases.get(seat), log.settings.game)
+    if log.debugged:
+        warn(debug_note(log))
     if log.result.starved:
         share = f"{log.host_share():.0%} of the bots' thinking time"
         warn(f"warning: the host took {share}, which can change who wins")
+
+
+def debug_note(log: Log) -> str:
+    names = [player.name for seat, player in enumerate(log.result.players) if seat in log.debugged]
+    return f"This was a debug match: {' and '.join(names)} had no sandbox and no clock."
 
 
 def _save_cases(log: Log, log_path: Path | None) -> dict[int, Path]:

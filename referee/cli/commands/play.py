@@ -33,9 +33,20 @@ def play(
     human_time: Annotated[
         str, Option("--human-time", help="A person's own clock: for each turn, or as 10min+5s.")
     ] = "1h",
+    show_output: flags.ShowOutput = False,
+    debug: Annotated[
+        list[str] | None,
+        Option(
+            "--debug", metavar="NAME", help="Run this bot at the terminal, unconfined and untimed."
+        ),
+    ] = None,
+    wait_for_debugger: Annotated[
+        bool, Option("--wait-for-debugger", help="With --debug, wait for Enter before the match.")
+    ] = False,
     as_json: flags.Json = False,
 ) -> None:
     """Play one match. Seats go in the order given."""
+    from referee.cli.debugging import followed
     from referee.cli.matches import conclude, person_name, play_seats
     from referee.engine.files.units import TimeControl
     from referee.engine.files.writing import check_writable
@@ -50,6 +61,7 @@ def play(
         check_pgn_file(settings, pgn)
     clock = TimeControl.parse(human_time)
     programs = given.bots([spec for spec in bots if not person_name(spec)])
+    programs = followed(programs, show_output, debug or (), wait_for_debugger)
     played = play_seats(settings, bots, programs, seed_or_fresh(seed), clock)
     conclude(played, log, as_json)
     if pgn:
