@@ -2,16 +2,20 @@
 
 import re
 import threading
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
 from referee.admin.match.log import Log
 from referee.admin.match.play import play_match
 from referee.admin.match.settings import MatchSettings
-from referee.admin.progress import Notify
+from referee.admin.progress import Notify, counted
 from referee.engine.files.text import read_source
+from referee.engine.files.writing import unused_name
 from referee.engine.files.xml_file import Node
+from referee.proxy.bot import Bot
 from referee.proxy.players.lobby import Lobby
+from referee.proxy.protocol.description import Description
 
 _POLL_SECONDS = 0.1
 
@@ -24,9 +28,15 @@ def is_contest_file(path: Path) -> bool:
 
 
 def serve_match(
-    settings: MatchSettings, seats: int, seed: int, host: str, port: int, tell: Notify
+    settings: MatchSettings,
+    table: Sequence[Bot | None],
+    seed: int,
+    host: str,
+    port: int,
+    tell: Notify,
 ) -> Log:
-    """Seats go in the order of registering. `tell` is given news for the operator."""
+    """Callers take the table's empty seats as they register. `tell` gets the operator's news."""
+    seats, description = table.count(None), Description(settings.game, settings.time, False)
     started, over = threading.Event(), threading.Event()
 
     def admission(_: Node) -> str | None:
@@ -36,15 +46,19 @@ def serve_match(
         while not over.is_set():
             lobby.poll(_POLL_SECONDS)
 
-    with closing(Lobby(host, port, settings.startup, admission)) as lobby:
-        tell(f"Listening on {host}:{lobby.port} for {seats} players.")
+    with closing(Lobby(host, port, settings.startup, admission, None, description)) as lobby:
+        tell(f"Listening on {host}:{lobby.port} for {counted(seats, 'player')}.")
         names: list[str] = []
         while len(names) < seats:
             lobby.poll(_POLL_SECONDS)
             if lobby.waiting() != names:
                 names = lobby.waiting()
                 tell(f"Seated {len(names)} of {seats}: {', '.join(names)}")
-        players = [lobby.take(name) for name in names]
+        callers = map(lobby.take, names)
+        players = [
+            bot._replace(name=unused_name(bot.name, names)) if bot else next(callers)
+            for bot in table
+        ]
         started.set()
         latecomers = threading.Thread(target=turn_callers_away, daemon=True)
         latecomers.start()

@@ -15,6 +15,7 @@ from referee.engine.files.xml_file import Node
 from referee.engine.foul import Foul
 from referee.proxy.players.player import ProxyPlayer
 from referee.proxy.players.transport.remote import SocketChannel
+from referee.proxy.protocol.description import DESCRIBE, Description
 from referee.proxy.protocol.exchange import COMMON_GRAMMAR, Registering
 from referee.proxy.protocol.framing import MAX_BYTES, Framer
 from referee.proxy.protocol.message import TRUE, Message, element
@@ -23,6 +24,8 @@ from referee.proxy.protocol.outbound import Outbound
 NETWORK_MARGIN = 0.25  # Seconds added to a remote bot's every limit.
 MAX_UNREGISTERED = 128
 MAX_NAME = 64
+CLOSING, REPLACED = "the server is closing", "you have connected again"
+_NEEDS_TOKEN = 'register with your token: <REGISTER name="…" token="…"/>'
 
 # Given a REGISTER element, says why the caller is refused, or None.
 Admission = Callable[[Node], str | None]
@@ -36,6 +39,7 @@ class _Caller:
     framer: Framer = field(default_factory=Framer)
     hello: Message | None = None
     name: str = ""
+    unsent: memoryview | None = None  # The rest of the description that it asked for.
 
 
 class RemotePlayer(ProxyPlayer):
@@ -68,6 +72,7 @@ class Lobby:
         startup: float,
         admission: Admission,
         tokens: Mapping[str, str] | None = None,
+        description: Description | None = None,
     ) -> None:
         try:
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -80,6 +85,7 @@ class Lobby:
         self._listener.setblocking(False)
         self.port: int = self._listener.getsockname()[1]
         self._startup, self._admission = startup, admission
+        self._description = f"{description.xml()}\n".encode() if description else b""
         self._owners = {_digest(token): name for token, name in (tokens or {}).items()}
         self._selector = selectors.DefaultSelector()
         self._selector.register(self._listener, selectors.EVENT_READ)
@@ -99,7 +105,10 @@ class Lobby:
         """Attends to whatever happens within `seconds`."""
         ready = [key.data for key, _ in self._selector.select(seconds)]
         for caller in sorted(filter(None, ready), key=lambda caller: not caller.hello):
-            self._hear(caller)  # The seated first: one that has left frees its name.
+            if caller.unsent:
+                self._send_description(caller, caller.unsent)
+            else:
+                self._hear(caller)  # The seated first: one that has left frees its name.
         if None in ready:
             self._accept()
         while self._unregistered and self._unregistered[0].deadline < time.monotonic():
@@ -107,7 +116,7 @@ class Lobby:
 
     def close(self) -> None:
         for caller in [*self._unregistered, *self._waiting.values()]:
-            self._drop(caller, "the server is closing")
+            self._drop(caller, CLOSING)
         self._selector.close()
         self._listener.close()
 
@@ -136,10 +145,31 @@ class Lobby:
             self._drop(caller, "the connection ended, or too much was sent out of turn")
         elif not caller.hello:
             try:
-                if message := caller.framer.next():
+                message = caller.framer.next()
+                if message and message.node.tag == DESCRIBE and self._description:
+                    self._describe(caller, message.node.attributes.get("token", ""))
+                elif message:
                     self._register(caller, message)
             except Foul as foul:
                 self._drop(caller, foul.message)
+
+    def _describe(self, caller: _Caller, token: str) -> None:
+        if self._owners and _digest(token) not in self._owners:
+            self._drop(caller, _NEEDS_TOKEN)
+        else:
+            caller.unsent = memoryview(self._description)
+            self._selector.modify(caller.socket, selectors.EVENT_WRITE, caller)
+
+    def _send_description(self, caller: _Caller, unsent: memoryview) -> None:
+        """A long rule file takes several sends."""
+        try:
+            caller.unsent = unsent[caller.socket.send(unsent) :]
+        except OSError:
+            caller.unsent = None
+        if not caller.unsent:
+            self._unregistered.remove(caller)
+            self._selector.unregister(caller.socket)
+            caller.socket.close()
 
     def _register(self, caller: _Caller, message: Message) -> None:
         exchange = Registering(0, COMMON_GRAMMAR)
@@ -150,9 +180,9 @@ class Lobby:
             token = message.node.attributes.get("token") or name
             name = self._owners.get(_digest(token), "")
             if name in self._waiting:  # Perhaps a connection that died without a word.
-                self._drop(self._waiting[name], "you have connected again")
+                self._drop(self._waiting[name], REPLACED)
         if self._owners and not name:
-            self._drop(caller, 'register with your token: <REGISTER name="…" token="…"/>')
+            self._drop(caller, _NEEDS_TOKEN)
         elif not self._owners and not (0 < len(name) <= MAX_NAME and name.isprintable()):
             self._drop(caller, f"a name is 1 to {MAX_NAME} printable characters")
         elif refusal := self._admission(message.node):

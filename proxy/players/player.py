@@ -25,6 +25,7 @@ class GameNotOffered(UnfitPlayer):
 class Player(ABC):
     name: str
     asked_at_once = False  # Whether it thinks elsewhere, so that it need not wait for a core.
+    judged_elsewhere = False  # Whether a server times it, by the wall clock.
 
     @abstractmethod
     def receive(self) -> Message:

@@ -48,7 +48,7 @@ def _show_line(name: str, line: str) -> None:
 def _announce(bot: Bot, wait: bool, pid: int) -> None:
     warn(f"Debugging {bot.name}: process {pid}, with no sandbox and no clock.")
     if bot.command.folder and not can_run_in_own_folder(bot):
-        warn(f"It was unpacked or built, so it runs from {bot.command.folder}")
+        warn(f"It needs unpacked, built or added files, so it runs from {bot.command.folder}")
     if wait:
         warn("Attach your debugger, then press Enter.")
         sys.stdin.readline()

@@ -20,6 +20,7 @@ from referee.engine.files.errors import InputError, excerpt
 from referee.engine.files.units import parse_duration
 from referee.engine.files.xml_file import Node
 from referee.proxy.players.lobby import Lobby
+from referee.proxy.protocol.description import Description
 
 
 class Hosting(NamedTuple):
@@ -55,7 +56,9 @@ def host_contest(contest: Contest, out: Path, hosting: Hosting, reporter: Report
         contest = as_begun(contest, database)
         seed = settle_seed(contest, database)
         names += [] if names else [entrant.name for entrant in Results(database).entrants()]
-        lobby = Lobby(hosting.host, hosting.port, contest.settings.startup, gate, tokens)
+        settings = contest.settings
+        description = Description(settings.game, settings.time, is_contest=True)
+        lobby = Lobby(hosting.host, hosting.port, settings.startup, gate, tokens, description)
         with closing(lobby):
             notify(f"Listening on {hosting.host}:{lobby.port} for {size} players.")
             if tokens:

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from referee.engine.files.text import decode, plain_lines
 from referee.proxy.bot import Bot, Command
 
 _MOST_WRAPPERS = 4  # Folders around a submission's files.
@@ -26,11 +27,10 @@ def own_folder(bot: Bot) -> Path | None:
 
 
 def can_run_in_own_folder(bot: Bot) -> bool:
-    """Not if it needs a file that only our copy has, such as the product of a build."""
+    """Not if it needs a file that only our copy has: a build's product, or an instructor's."""
     copy, own = bot.command.folder, bot.debugging.own_folder
     if not (copy and own):
         return False
-    # A program that the student once built beside the source may be out of date.
     return all(
         os.path.isfile(own / path) and _is_same(copy / path, own / path) for path in _files(copy)
     )
@@ -54,6 +54,9 @@ def _files(folder: Path) -> list[Path]:
 
 
 def _is_same(copy: Path, own: Path) -> bool:
-    """Text counts as the same, since tidying changes only its encoding and its line ends."""
-    data = copy.read_bytes()
-    return b"\0" not in data or data == own.read_bytes()
+    """Tidying may have changed a text's encoding and its line ends."""
+    both = {copy.read_bytes(), own.read_bytes()}
+    return (
+        len(both) == 1
+        or len({plain_lines(decode(each).unicode_markup or "") for each in both}) == 1
+    )

@@ -2,7 +2,7 @@
 
 # For each panel of the help: its modules, and the commands that are functions there.
 PANELS = {
-    "Play": {"new": "new", "play": "play", "serve": "serve"},
+    "Play": {"new": "new", "play": "play", "serve": "serve", "connect": "connect"},
     "Test": {"test": "test", "probe": "probe", "logs": "verify transcript pgn"},
     "Contests": {
         "contest": "demo run standings export",

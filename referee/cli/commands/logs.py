@@ -50,8 +50,12 @@ def transcript(
     """Print a match's questions and answers: N< went to seat N, and N> came from it."""
     from referee.admin.match.log_xml import load_log
     from referee.admin.match.replay import transcript
+    from referee.cli.matches import debug_note
 
-    for line in transcript(load_log(log, flags.plugin_path(game)), str(log)):
+    match = load_log(log, flags.plugin_path(game))
+    if match.debugged:
+        warn(debug_note(match))
+    for line in transcript(match, str(log)):
         say(line)
 
 

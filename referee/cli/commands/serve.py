@@ -13,9 +13,16 @@ def serve(
     game: Annotated[
         str, Argument(metavar="GAME", help="A game as for `play`; with --out, a contest file.")
     ],
+    bots: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[BOT]...",
+            help="Bots to fill seats, such as builtin:greedy. Callers sit first, or at `remote`.",
+        ),
+    ] = None,
     players: Annotated[
         int | None,
-        Option("--players", help="How many bots to wait for. Default: 2, if the game allows."),
+        Option("--players", help="How many seats there are. Default: 2, if the game allows."),
     ] = None,
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8080,
@@ -55,6 +62,7 @@ def serve(
     from referee.cli.output import warn
     from referee.engine.files.writing import check_writable
     from referee.engine.seeds import seed_or_fresh
+    from referee.proxy.intake.names import split_name
 
     if out:
         from referee.admin.contest.hosted.run import Hosting, host_contest
@@ -63,6 +71,8 @@ def serve(
         from referee.cli.output.contest import finish
         from referee.cli.output.progress import resumable
 
+        if bots:
+            raise InputError("a hosted contest has only remote players; bring each with `connect`")
         if log:
             raise InputError("a contest keeps its logs in --out; `referee export` gives them")
         given = {"seed": seed, "time": time, "startup": startup, "position": position}
@@ -81,10 +91,29 @@ def serve(
         named = "--tokens, --wait, --start, --quorum and --reopen"
         raise InputError(f"{named} are for a contest: serve CONTEST.yml --out DIR")
     loaded = open_game(game, option)
-    if players is None:
-        players = 2 if 2 in loaded.seats else usual_seats(loaded)
-    typed = MatchFlags(time, startup or Default.startup, Default.memory, position, triggers, "none")
-    settings = typed.settings(loaded, players)
+    seats = _seats(bots or [], players, 2 if 2 in loaded.seats else usual_seats(loaded))
+    specs = list(filter(None, seats))
+    sandbox = (
+        "none" if all(split_name(s)[1].startswith("builtin:") for s in specs) else Default.sandbox
+    )
+    typed = MatchFlags(
+        time, startup or Default.startup, Default.memory, position, triggers, sandbox
+    )
+    settings = typed.settings(loaded, len(seats))
     if log:
         check_writable(log)
-    conclude(serve_match(settings, players, seed_or_fresh(seed), host, port, warn), log, as_json)
+    launched = iter(typed.bots(specs) if specs else ())
+    table = [next(launched) if spec else None for spec in seats]
+    conclude(serve_match(settings, table, seed_or_fresh(seed), host, port, warn), log, as_json)
+
+
+def _seats(bots: list[str], players: int | None, usual: int) -> list[str | None]:
+    """Each seat's bot, or None for a caller's."""
+    named = [None if spec.strip().lower() == "remote" else spec for spec in bots]
+    least = len(named) + (None not in named)
+    if bots and players is not None and players < least:
+        raise InputError(f"these bots and a caller need {least} seats; raise --players")
+    if "" in named:
+        raise InputError("a bot is a folder, an archive, a file, a command or builtin:KIND")
+    seats = max(usual, least) if players is None else players
+    return [*[None] * (seats - len(named)), *named]
