@@ -1,6 +1,6 @@
 """What `play` and `serve` share: seating people, and showing a result."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from zlib import crc32
 
@@ -33,12 +33,14 @@ def play_seats(
     bots: Sequence[Bot],
     seed: int,
     clock: TimeControl,
-) -> Log:
+    finished: Callable[[Log], None],
+) -> None:
     """`bots` are for those of `specs` that are not people, and `clock` is each person's."""
     if len(bots) == len(specs):
         from referee.admin.match.play import play_match
 
-        return play_match(settings, bots, seed)
+        finished(play_match(settings, bots, seed))
+        return
     from referee.admin.web.seat.person import HumanPlayer
     from referee.admin.web.seat.play import play_with_people
 
@@ -47,7 +49,7 @@ def play_seats(
     for name in map(person_name, specs):
         taken = {seat.name for seat in (*seats, *bots)}
         seats.append(HumanPlayer(unused_name(name, taken), clock) if name else next(waiting))
-    return play_with_people(settings, seats, seed, warn)
+    play_with_people(settings, seats, seed, warn, finished)
 
 
 def conclude(log: Log, log_path: Path | None, as_json: bool) -> None:
@@ -124,6 +126,8 @@ def _show_foul(result: Result, seat: int, case: Path | None, game: GameSpec) -> 
     say("  " + message.replace("\n", "\n  "))
     if evidence:
         say(f"  Sent: {excerpt(evidence, 400)}")
+    if message.endswith("BdbQuit"):
+        say(f"  To stop at a breakpoint(), play with: {shell_line('--debug', player.name)}")
     if case:
         say(f"  Try a mended bot there: {replay_command(case, game, 'BOT')}")
 

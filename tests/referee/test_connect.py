@@ -82,7 +82,7 @@ def test_without_the_games_python_a_function_still_has_its_moves(tmp_path):
 
 
 def test_an_engine_plays_on_a_game_clock(tmp_path):
-    engine = f"fish=uci:{sys.executable} {ROOT / 'tests/bots/uci_engine.py'}"
+    engine = f"fish=uci:{sys.executable} {ROOT / 'tests/bots/uci_engine.py'} e2e4"
     serve = ["chess", "builtin:random", "-o", "max-plies=2", "--time", "60s+1s"]
     result, _, _ = one_match(tmp_path, serve, [engine])
     assert names_and_fouls(result) == [("fish", None), ("random", None)] and result["turns"] == 2
@@ -101,8 +101,8 @@ def test_the_server_calls_the_foul_and_never_sees_stderr(tmp_path, kind, rule):
 
 def test_a_whole_contest_with_tokens(tmp_path):
     (tmp_path / "contest.yml").write_text("game: othello\nplayers: [ada, bob]\nrounds: 2\n")
-    (tmp_path / "bot.py").write_text(LOOKS_AHEAD)
-    (tmp_path / "broken.py").write_text("import absent_module\n" + FIRST_MOVE)
+    (tmp_path / "bot.py").write_text(FIRST_MOVE)
+    (tmp_path / "broken.py").write_text("print('hello')")
     with serving(tmp_path, "contest.yml", "--out", "out", "--tokens", "t.csv") as (server, port):
         tokens = dict(csv.reader((tmp_path / "t.csv").read_text().splitlines()))
         connect = "connect", "--port", port, "--token"

@@ -42,8 +42,6 @@ def foul_for(ended: Ended, own_paths: Callable[[str], str]) -> Foul:
     sentence = f"The bot {printable(phrase)}."
     if not ended.breach and _REFUSED_WRITE.search(output[-8192:]):
         sentence += _WHERE_TO_WRITE
-    if "BdbQuit" in output[-200:]:
-        sentence += " To stop at a breakpoint(), use `referee play --debug NAME`."
     lines = output.rstrip()[-_TAIL_CHARACTERS:].splitlines()[-_TAIL_LINES:]
     if lines:
         sentence += "\nThe end of its stderr:\n" + printable("\n".join(lines), keep="\n\t")

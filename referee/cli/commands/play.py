@@ -46,6 +46,7 @@ def play(
     as_json: flags.Json = False,
 ) -> None:
     """Play one match. Seats go in the order given."""
+    from referee.admin.match.log import Log
     from referee.cli.debugging import followed
     from referee.cli.matches import conclude, person_name, play_seats
     from referee.engine.files.units import TimeControl
@@ -62,9 +63,12 @@ def play(
     clock = TimeControl.parse(human_time)
     programs = given.bots([spec for spec in bots if not person_name(spec)])
     programs = followed(programs, show_output, debug or (), wait_for_debugger)
-    played = play_seats(settings, bots, programs, seed_or_fresh(seed), clock)
-    conclude(played, log, as_json)
-    if pgn:
-        from referee.admin.match.pgn import write_pgn_file
 
-        write_pgn_file(played, pgn)
+    def finished(played: Log) -> None:
+        conclude(played, log, as_json)
+        if pgn:
+            from referee.admin.match.pgn import write_pgn_file
+
+            write_pgn_file(played, pgn)
+
+    play_seats(settings, bots, programs, seed_or_fresh(seed), clock, finished)
