@@ -18,6 +18,7 @@ _AFTER_NAME = re.compile(
     r"(?:(?P<attachment>\d+)_(?P<file>.+)|(?P<entry>text|link)\.html)",
     re.IGNORECASE | re.DOTALL,
 )
+_LEAST_ATTACHMENT = 100  # A smaller number is likelier to be part of a name.
 _DECISIVE = 3  # How many of a reading's merits settle it by themselves.
 
 
@@ -41,7 +42,7 @@ def is_canvas_file(path: Path) -> bool:
 def has_real_ids(paths: Sequence[Path]) -> bool:
     """False for bots with names such as `mcts_100_2_fast.py` and `mcts_200_2_fast.py`."""
     files = [each for each in _read_names(paths, ()) if each.file]
-    small = (each.attachment < min(100, int(each.user)) for each in files if each.user)
+    small = (each.attachment < min(_LEAST_ATTACHMENT, int(each.user)) for each in files if each.user)
     return len({each.attachment for each in files}) == len(files) and not any(small)
 
 
@@ -55,7 +56,10 @@ def read_canvas(paths: Sequence[Path], roster: Sequence[Person]) -> list[Handin]
 def _readings(path: Path) -> list[_Reading]:
     starts = [0, *(found.end() for found in re.finditer("_", path.name))]
     readings: list[_Reading] = []
+    chosen = len(path.name)  # From here on the student chose the text, so it holds nobody's id.
     for start in starts:
+        if start >= chosen:
+            break
         if found := _AFTER_NAME.fullmatch(path.name, start):
             anonymous, name = found["anonymous"], path.name[:start].removesuffix("_")
             if found["late"] == "late_" and not name:  # Somebody's name, since Canvas writes LATE.
@@ -72,6 +76,8 @@ def _readings(path: Path) -> list[_Reading]:
             if found["late"] == "LATE_" and "." not in name:
                 return [reading]
             readings.append(reading)
+            if reading.attachment >= _LEAST_ATTACHMENT:
+                chosen = min(chosen, found.start("file"))
     return readings
 
 

@@ -176,6 +176,20 @@ def test_archives_share_one_limit_on_their_size(read):
     assert list(read(files, max_size=1000)["a"]) == ["x.py"] and "left out y.zip" in read.notices
 
 
+@pytest.mark.parametrize("roster", [CANVAS, None])
+@pytest.mark.parametrize("start", ["LATE_641_9999", "itokai_641_9999", "itokai_LATE_641_9999"])
+def test_a_files_own_name_cannot_make_it_another_students(read, start, roster):
+    files = {"itokai_641_7001_bot.py": "Kai's", f"terns_640_7002_{start}_bot.py": "Gil's"}
+    found = read(files, roster)
+    assert found["Ito, Kai" if roster else "itokai"] == {"bot.py": "Kai's"}
+    assert found["Ortiz, Gil" if roster else "terns"] == {f"{start}_bot.py": "Gil's"}
+
+
+def test_a_loose_document_with_a_students_name_keeps_their_cell_empty(read):
+    found = read(["Eva Lund/bot.py", "HW3_Gil Ortiz-report.pdf"], CANVAS)
+    assert whose(found) == ["Eva L", DOUBT, MISSING]
+
+
 def test_a_moodle_groups_number_is_never_a_participants(read):
     files = ["Wrens_2_assignsubmission_file/b.py", "Terns_1_assignsubmission_file/b.py"]
     assert whose(read(files, SHEET)) == ["Wrens", "Terns", "Terns"]
