@@ -56,7 +56,6 @@ def watch(name, check, seats=2, seed=1, options=None, lapses=None, **settings):
     result = match.run().result
     if failures:
         raise failures[0]
-    assert [bool(player.foul) for player in result.players] == [False] * (seats - 1) + [
-        bool(lapses)
-    ]
+    *others, last = [player.foul for player in result.players]
+    assert not any(others) and bool(last) == bool(lapses), (others, last)
     return result

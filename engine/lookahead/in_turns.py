@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Any, Self
+from typing import Any, Self, SupportsIndex
 
 from referee.engine.board import BoardState
 from referee.engine.kinds import SimultaneousState
@@ -38,6 +38,13 @@ class _InTurns(SimultaneousState):
     def sample(self, chance: Any) -> Self:
         return self._referee_like(super().sample(chance))  # type: ignore[misc]
 
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """This class has no name to be found by, and a pool of processes pickles its states."""
+        make, arguments, *rest = super().__reduce_ex__(protocol)
+        if arguments != (type(self),):
+            return make, arguments, *rest
+        return _blank, (type(self).__bases__[1],), *rest
+
     def _referee_like(self, twin: Self) -> Self:
         twin.__class__ = type(self)
         twin._referee_first, twin._referee_chosen = self._referee_first, self._referee_chosen
@@ -50,6 +57,10 @@ def in_turns(state: BoardState, seat: int) -> BoardState:
         state.__class__ = _class_in_turns(type(state))
         vars(state).update(_referee_first=seat, _referee_chosen={})
     return state
+
+
+def _blank(own: type) -> Any:
+    return object.__new__(_class_in_turns(own))
 
 
 @cache

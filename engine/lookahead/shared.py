@@ -51,7 +51,14 @@ class SharedGame(NamedTuple):
                 raise LookaheadError.because("the game needs its private data to load") from None
             if options and isinstance(error, InputError):
                 raise
-            raise RulesFailure.because(f"the rules do not load for bots ({error})") from error
+            cause = str(error.__cause__ or error)
+            if spec.plugin:  # The copy's folder means nothing to anyone.
+                cause = cause.replace(os.path.dirname(spec.plugin) + os.sep, "")
+            if self.libraries:
+                cause += (
+                    ". A course with its own Python needs the game's packages in `requirements`"
+                )
+            raise RulesFailure.because(f"the rules do not load for bots: {cause}") from error
 
     def is_called(self, name: str) -> bool:
         """Whether this names the operator's own game or rule file, whose path no bot knows."""
@@ -79,14 +86,14 @@ def shared_game() -> SharedGame | None:
     return read_shared(path) if path else None
 
 
-def check_rules_load() -> None:
-    """Raises `RulesFailure`, if there is one."""
+def rules_failure() -> str | None:
+    """Why the rules that this bot should have do not load, if they do not."""
     try:
         if shared := shared_game():
             shared.game()
     except LookaheadError as error:
-        if isinstance(error, RulesFailure):
-            raise
+        return error.reason if isinstance(error, RulesFailure) else None
+    return None
 
 
 def load_game(game: str | os.PathLike[str] | None = None, /, **options: object) -> Any:

@@ -1,6 +1,6 @@
 """Turns the messages that a bot hears into states to search with. It runs in the bot's sandbox."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from random import Random
 from typing import Any, Protocol
@@ -16,6 +16,7 @@ class Lookahead(Protocol):
 
     game: Game | None
     options: Mapping[str, Any]
+    last: Sequence[str]  # The moves since the seat's previous turn began, its own first.
 
     def hear(self, node: Node) -> None:
         """Takes in each of the admin's messages."""

@@ -1,6 +1,6 @@
 """Look-ahead in a board game."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -17,6 +17,7 @@ class BoardLookahead:
     def __init__(self, shared: SharedGame, game: BoardGame | None, chance: Random) -> None:
         self._obstacle, self._chance = shared.obstacle, chance
         self.options: Mapping[str, Any] = {}
+        self.last: Sequence[str] = ()
         self._use(game)
         self._seat, self._seats = 0, 2
         self._turn: Node | None = None
@@ -35,9 +36,9 @@ class BoardLookahead:
         elif node.tag == "EVENT" and given["type"] in ("move", "out"):
             self._events.append(int(given["seat"]) if given["type"] == "out" else None)
         elif node.tag == "TURN":
-            self._turn = node
+            self._turn, self.last = node, last_in(node)
             if self._follower:
-                self._catch_up(self._follower, node)
+                self._catch_up(self._follower)
             self._events = []
 
     def said(self, node: Node) -> None:
@@ -59,9 +60,9 @@ class BoardLookahead:
         self._follower = Follower(game, self._chance) if game and not self._obstacle else None
         self.options = game.settings if game else {}
 
-    def _catch_up(self, follower: Follower, turn: Node) -> None:
+    def _catch_up(self, follower: Follower) -> None:
         """Moves come from `last`, which also has an opening's. Events tell where a seat left."""
-        last, done = last_in(turn), 0
+        last, done = self.last, 0
         for at, seat in enumerate(self._events):
             if seat is not None:
                 before = max(done, len(last) - self._events[at:].count(None))

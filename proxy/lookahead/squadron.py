@@ -1,6 +1,6 @@
 """Look-ahead in Squadron Scramble."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from random import Random
 from typing import TYPE_CHECKING, Any
@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from referee.engine.files.xml_node import Node
 from referee.engine.games.squadron.cards import Aircraft, Deck
 from referee.engine.games.squadron.knowledge import Knowledge
-from referee.engine.games.squadron.moves import read_move
-from referee.engine.games.squadron.plays import Draw, Played, Swap
+from referee.engine.games.squadron.moves import read_move, write_move
+from referee.engine.games.squadron.plays import Draw, Finish, Swap
 from referee.engine.games.squadron.seat_state import SeatState
 from referee.engine.lookahead.shared import SharedGame
 from referee.proxy.protocol.dialects.squadron.codec import FROM_DECK, FROM_STACK, codec_for
@@ -26,6 +26,9 @@ class SquadronLookahead:
         self.options: Mapping[str, Any] = settings
         deck = game.deck if game else Deck(map(Aircraft._make, aircraft))
         self._codec, self._knowledge = codec_for(deck), Knowledge(deck)
+        self._readers = self._codec.grammar(exchanging=True)
+        self.last: Sequence[str] = ()
+        self._untold: list[str] = []
 
     def hear(self, node: Node) -> None:
         codec, known = self._codec, self._knowledge
@@ -33,6 +36,7 @@ class SquadronLookahead:
             known.deal(codec.read_cards(node))
         elif node.tag == "TURN":
             has_deck, *piles = node.children
+            self.last, self._untold = self._untold, []
             known.begin_turn(codec.read_view(piles, None, None), has_deck.tag == "TRUE")
         elif node.tag in ("AIRCRAFT", "KEEPEM", "VICTORY"):
             known.draw(known.seat, None, codec.read_card(node))
@@ -40,14 +44,9 @@ class SquadronLookahead:
             self._hear_event(node)
 
     def said(self, node: Node) -> None:
-        codec, known = self._codec, self._knowledge
-        if node.tag == FROM_STACK:
-            known.draw(known.seat, int(node.attributes["no"]))
-        elif node.tag == "EXCHANGE":
-            known.swap(known.seat, codec.read_swap(node))
-        elif node.tag in ("RET", "END"):
+        if read := self._readers.get(node.tag):
             with suppress(Misfit, AssertionError):  # The admin will call the foul.
-                known.finish(known.seat, codec.read_finish(node))
+                self._follow(self._knowledge.seat, read(node))
 
     def state(self) -> SeatState:
         seed, exchanging = self._chance.getrandbits(64), self.options["exchange"]
@@ -62,7 +61,7 @@ class SquadronLookahead:
         return self._codec.finish(read)
 
     def _hear_event(self, event: Node) -> None:
-        codec, known, given = self._codec, self._knowledge, event.attributes
+        known, given = self._knowledge, event.attributes
         if given["type"] == "seat":
             self._knowledge = Knowledge(known.deck, int(given["seat"]), int(given["seats"]))
         elif given["type"] == "out":
@@ -70,10 +69,20 @@ class SquadronLookahead:
         elif given["type"] == "battle":
             known.scores, known.number = list(map(int, given["scores"].split())), known.number + 1
         elif given["type"] == "play" and int(given["seat"]) != known.seat:
-            source, *swaps, last = event.children
-            from_stack = int(source.attributes["no"]) if source.tag == "STACK" else None
-            played = Played(from_stack, list(map(codec.read_swap, swaps)), codec.read_finish(last))
-            known.watch(int(given["seat"]), played)
+            source, *rest = event.children
+            draw = Draw(source.attributes.get("no"))
+            for move in (draw, *(self._readers[part.tag](part) for part in rest)):
+                self._follow(int(given["seat"]), move)
+
+    def _follow(self, seat: int, move: Any) -> None:
+        known = self._knowledge
+        self._untold.append(write_move(known.deck, move))
+        if isinstance(move, Swap):
+            known.swap(seat, move)
+        elif isinstance(move, Finish):
+            known.finish(seat, move)
+        elif move.number or seat != known.seat:  # Its own card from the deck is yet to come.
+            known.draw(seat, int(move.number) if move.number else None)
 
 
 LOOKAHEAD = SquadronLookahead

@@ -6,10 +6,9 @@ _BETTING = ("betting", "bettingAbstraction", "blind", "firstPlayer", "maxRaises"
 _CARDS = ("numBoardCards", "numHoleCards", "numRanks", "numRounds")
 
 # Each game with the parameters that may be changed. With others, resampling may fail or crash.
-# Other games have the method, but blackjack's and colored_trails' keep what is hidden, gin rummy's
-# gives no history, and bridge's takes a good part of a second.
+# Other games have the method, but in blackjack, bargaining and colored_trails it often gives the
+# true deal. Gin rummy's gives no history, and bridge's takes a good part of a second.
 _SAFE_PARAMETERS = {
-    "bargaining": ("max_turns", "discount"),
     "euchre": ("allow_lone_defender", "stick_the_dealer"),
     "hearts": ("pass_cards",),
     "kuhn_poker": ("players",),

@@ -13,7 +13,7 @@ from referee.engine.games.squadron.cards import (
     same_cards,
     without,
 )
-from referee.engine.games.squadron.plays import Finish, Played, Situation, Swap
+from referee.engine.games.squadron.plays import Finish, Situation, Swap
 
 
 @dataclass
@@ -95,20 +95,14 @@ class Knowledge:
         self.stack[:0] = [finish.returned] if finish.returned else []
         self.table += [Placed(cards, seat, "laid") for cards in finish.squadrons]
         for fighters, bombers in finish.attacks:
-            for placed in self.table:
-                if same_cards(placed.cards, bombers):
-                    placed.owner, placed.role = seat, "shot-down"
+            found = (placed for placed in self.table if same_cards(placed.cards, bombers))
+            if (target := next(found, None)) is None:  # It was there before the seat could see it.
+                self.table.append(target := Placed(bombers, seat, "laid"))
+            target.owner, target.role = seat, "shot-down"
             self.table.append(Placed(fighters, seat, "attacker"))
         self.turns += 1
         if self.deck_size <= 0:
             self._reshuffle()
-
-    def watch(self, seat: int, played: Played) -> None:
-        """Another seat's whole turn."""
-        self.draw(seat, played.from_stack)
-        for swap in played.swaps:
-            self.swap(seat, swap)
-        self.finish(seat, played.finish)
 
     def deal_the_rest(self, chance: Random) -> tuple[list[list[Card]], list[Card]]:
         """Every hand and the deck, with the unseen cards placed at random where they could be."""

@@ -60,6 +60,14 @@ def write_finish(
     return ",".join([*parts, f"return:{write_cards(deck, [returned])}"] if returned else parts)
 
 
+def write_move(deck: Deck, move: Draw | Swap | Finish) -> str:
+    if isinstance(move, Draw):
+        return f"stack:{move.number}" if move.number else "deck"
+    if isinstance(move, Swap):
+        return f"swap:{write_cards(deck, move)}"
+    return write_finish(deck, move.returned, move.squadrons, move.attacks)
+
+
 def read_move(deck: Deck, text: str, hand: Sequence[Card]) -> Draw | Swap | Finish:
     """It need not be legal. A last move ends the battle if it empties `hand` or returns no card."""
     if text == "deck":
@@ -115,7 +123,7 @@ def list_plays(deck: Deck, situation: Situation, exchanging: bool) -> list[str]:
     for squadron in situation.table if exchanging else ():
         wild = next((card for card in squadron if not card.aircraft), None)
         if wild and (aircraft := aircraft_of(squadron)) and aircraft in groups:
-            moves.append(f"swap:{write_cards(deck, [groups[aircraft][0], wild])}")
+            moves.append(write_move(deck, Swap(groups[aircraft][0], wild)))
     return moves
 
 

@@ -5,9 +5,10 @@ from random import Random
 from time import process_time
 from typing import Any
 
-from referee.engine.lookahead.shared import check_rules_load
+from referee.engine.lookahead.shared import rules_failure
 from referee.engine.view_only import LookaheadError, PartialState
 from referee.proxy.lookahead import Lookahead
+from referee.proxy.players.function.terms import Mistake
 from referee.proxy.players.function.wire import Wire
 from referee.proxy.protocol.message import TRUE
 
@@ -22,8 +23,8 @@ def follow(wire: Wire, lookahead: Lookahead) -> None:
         if message.tag == "SAID":
             lookahead.said(message.children[0])
         elif message.tag == "CHECK":
-            if message.attributes["search"] == "True":
-                check_rules_load()
+            if message.attributes["search"] == "True" and (failure := rules_failure()):
+                raise Mistake(failure)
             if message.attributes["decision"] == "True":
                 state = lookahead.state()
                 if message.attributes["search"] == "True":

@@ -143,7 +143,7 @@ def test_a_deck_in_xml_is_read_without_lxml(tmp_path, looks):
 def test_rules_that_fail_to_load_for_a_bot_are_not_its_fault(tmp_path):
     reads = "import pathlib\n(pathlib.Path(__file__).parent / 'undeclared.txt').read_text()\n"
     write(tmp_path, {"four/game.py": reads + FOUR, "four/undeclared.txt": ""})
-    with pytest.raises(referee.RefereeError, match=r"(?s)the rules do not load for bots.*undecl"):
+    with pytest.raises(referee.RefereeError, match=r"rules do not load for bots.*undeclared.txt"):
         play(tmp_path / "four", EXAMPLES / "alpha_beta.py")
 
 

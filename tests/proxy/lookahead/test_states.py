@@ -1,6 +1,8 @@
 """The state that a bot is given is the match's, and tells it nothing that its seat may not know."""
 
+import pickle
 from collections import Counter
+from itertools import chain
 from random import Random
 
 import pytest
@@ -91,7 +93,7 @@ def test_a_simultaneous_step_is_chosen_in_turns_with_the_bot_first():
 
     def check(state, match):
         asked.append(me := state.to_move())
-        half = state.after("defect").copy()
+        half = pickle.loads(pickle.dumps(state.after("defect"))).copy()
         assert (half.to_move(), half.position()) == (1 - me, state.position())
         whole = half.after("cooperate")
         assert whole.position() == state.after_step({me: "defect", 1 - me: "cooperate"}).position()
@@ -121,13 +123,15 @@ def test_the_next_die_is_foreseen_no_better_than_by_chance():
     hits = []
 
     def check(state, match):
+        if "roll" not in state.moves():
+            return None
         foreseen, real = (each.after("roll").spiel.history() for each in (state, match.state))
         hits.append(foreseen == real)
         return "roll" if match.turns % 3 else None
 
     for seed in range(3):
         watch("openspiel/pig", check, seed=seed)
-    assert len(hits) > 300 and abs(sum(hits) - len(hits) / 6) < 3 * (len(hits) * 5 / 36) ** 0.5
+    assert len(hits) > 200 and abs(sum(hits) - len(hits) / 6) < 3 * (len(hits) * 5 / 36) ** 0.5
 
 
 @pytest.mark.parametrize(("game", "seats"), [("2048", 1), ("openspiel/pig", 2)])
@@ -169,9 +173,7 @@ def test_deals_that_look_alike_give_the_same_look_ahead(game, seats):
     assert all(len(set(by_deal.values())) == 1 for by_deal in found.values())
 
 
-@pytest.mark.parametrize(
-    ("game", "seats"), [("hearts", 4), ("euchre", 4), ("oh_hell", 3), ("bargaining", 2)]
-)
+@pytest.mark.parametrize(("game", "seats"), [("hearts", 4), ("euchre", 4), ("oh_hell", 3)])
 def test_samples_of_larger_games_fit_and_are_not_the_deal(game, seats):
     found = looks_by_view(f"openspiel/{game}", seats, [1])
     deal, looks = next(iter(next(iter(found.values())).items()))
@@ -210,7 +212,7 @@ def test_a_released_games_own_sample_is_left_alone(tmp_path):
 
 def cards_in(battle):
     table = [card for placed in battle.table for card in placed.cards]
-    return Counter([*sum(battle.hands, []), *battle.deck, *battle.stack, *table])
+    return Counter([*chain(*battle.hands), *battle.deck, *battle.stack, *table])
 
 
 @few
@@ -245,7 +247,8 @@ def test_squadron_look_ahead_is_the_same_whatever_is_hidden(seed, other):
         looks = []
 
         def check(state, match):
-            looks.append((state.sample(Random(0)).position(), state.after("deck").position()))
+            later = state.after(state.moves()[0])
+            looks.append((state.sample(Random(0)).position(), later.position()))
 
         hands = f'[["I-16 #1", "VICTORY"], ["{theirs}", "KEEPEM #1"]]'
         position = f'{{"hands": {hands}, "stack": ["I-16 #2"]}}'
@@ -285,3 +288,17 @@ def test_a_wrong_squadron_move_is_a_foul_that_changes_nothing(move, rule):
     with pytest.raises(referee.Foul) as caught:
         state.play(move)
     assert (caught.value.rule, state.position()) == (rule, before)
+
+
+def test_last_gives_squadron_turns_as_moves():
+    made = []
+
+    def check(state, match):
+        told = match.players[state.seat]._channel.lookahead.last
+        if not state.has_drawn:
+            assert told == made[-4:]
+        made.append(state.moves()[0])
+        return made[-1]
+
+    watch("squadron", check, options={"battles": 1, "battle-turns": 9})
+    assert len(made) > 8
