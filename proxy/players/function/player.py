@@ -17,6 +17,7 @@ from referee.proxy.protocol.rules import BAD_SHAPE, CRASHED, DID_NOT_START, OUT_
 
 _SECONDS_TO_FOLLOW = 60.0
 _VERDICT = re.compile(rf"(?s)[^\n]*?( If it tried[^\n]*)?\n(.*)^{VERDICT} ([\w-]+): ([^\n]*)", re.M)
+_ABOUT_THE_WIRE = re.compile(r" (0 bytes arrived|It had not connected|If the answer was)[^.]*\.")
 _MEANINGFUL = ("text", "no", "name", "tag")
 
 Start = Callable[[Bot], Channel]
@@ -64,6 +65,8 @@ class FunctionPlayer(ProxyPlayer):
         is_late_start = foul.rule == TIMEOUT.name and not self._prompt
         if self._has_driver and (is_late_start or foul.rule in (CRASHED.name, OUT_OF_MEMORY.name)):
             self._run_control(search=bool(verdict and verdict[3] == IN_THE_RULES))
+        if foul.rule == TIMEOUT.name:
+            return TIMEOUT.broken(_late(foul.message, is_late_start))
         if not verdict:
             return foul
         advice, output, rule, sentence = verdict.groups("")
@@ -95,6 +98,18 @@ class FunctionPlayer(ProxyPlayer):
                     f"'{self.name}' failed, but so do the driver of function bots and the rules, "
                     f"without the bot's own code ({foul.rule}): {foul.message}"
                 ) from None
+
+
+def _late(message: str, is_starting: bool) -> str:
+    """The advice that a program gets about its connection means nothing to a function's author."""
+    account, newline, rest = message.partition("\n")
+    account = _ABOUT_THE_WIRE.sub("", account)
+    advice = (
+        "Importing the bot's files, and making its class, count as start-up."
+        if is_starting
+        else "A search can stop when turn.time_left() reaches 0."
+    )
+    return f"{account} {advice}{newline}{rest}"
 
 
 def _plain(node: Node) -> str:

@@ -167,6 +167,12 @@ def test_a_failure_of_the_rules_is_not_the_students(play):
         play("def choose_move(state):\n    return state.evaluate(0)\n", evaluation="{}[side]")
 
 
+def test_a_timeout_advises_time_left_and_not_flushing(play):
+    foul = play("import time\ndef choose_move(state):\n    time.sleep(9)\n", time="50ms")["foul"]
+    assert (foul["rule"], "time_left()" in foul["message"]) == ("timeout", True)
+    assert "bytes" not in foul["message"]
+
+
 def test_the_turn_has_its_facts_and_the_time_runs_down(play):
     result = play(
         "import time\ndef choose_move(state, turn):\n    first = turn.time_left()\n"
