@@ -3,7 +3,7 @@
 import os
 import sys
 from threading import Lock
-from time import monotonic
+from time import monotonic, process_time
 
 from referee.proxy.clock.fair import CEILING
 from referee.proxy.clock.meter import Meter, sees_delays
@@ -18,23 +18,24 @@ class Countdown:
         self._meter = Meter() if sys.platform == "linux" and sees_delays() else None
         self._pid = os.getpid()
         self._measuring = Lock()
-        self.start(0.0, False)
+        self.start(0.0, "wall")
 
-    def start(self, seconds: float, is_judged_here: bool) -> None:
-        """A referee on another machine knows only the wall time."""
+    def start(self, seconds: float, by: str) -> None:
+        """`by` is `fair`, or `wall` for a server, or `cpu`, which stands still at a breakpoint."""
+        self._now = process_time if by == "cpu" else monotonic
         self._allowed = seconds - min(_RESERVE, seconds * _RESERVED_SHARE)
-        self._began = self._measured = monotonic()
+        self._began = self._measured = self._now()
         self._deadline = self._began + self._allowed
         self._ceiling = self._deadline + max(CEILING, seconds) - _BEFORE_CEILING
         self._cpu = self._delay = 0.0
-        self._active = self._meter if is_judged_here else None
+        self._active = self._meter if by == "fair" else None
         if self._active:
             self._active.pids = (self._pid,)
             self._active.measure()
 
     def left(self) -> float:
         """Seconds of thinking that remain. Waiting for a busy host does not use them up."""
-        now = monotonic()
+        now = self._now()
         if self._active and now - self._measured > _FRESH and self._measuring.acquire(False):
             try:
                 self._measure(self._active)

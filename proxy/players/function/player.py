@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable
 from contextlib import closing
+from typing import NamedTuple
 
 from referee.engine.files.errors import RefereeError, excerpt, printable
 from referee.engine.files.xml_node import Node
 from referee.engine.foul import Foul
-from referee.proxy.bot import Bot
+from referee.proxy.bot import Bot, Debugging
 from referee.proxy.players.channel import Channel
 from referee.proxy.players.function.terms import CONTROL, IN_THE_RULES, VERDICT
 from referee.proxy.players.player import ProxyPlayer
@@ -44,7 +45,14 @@ class FunctionPlayer(ProxyPlayer):
     def ask(self, prompt: Outbound, seconds: float) -> None:
         self._lines.append(prompt)
         self._prompt = prompt
-        super().ask(_WithClock(prompt, seconds), seconds)
+        by = (
+            "cpu"
+            if self._bot.debugging.at_terminal
+            else "wall"
+            if self.judged_elsewhere
+            else "fair"
+        )
+        super().ask(_WithClock(prompt, News("clock", {"time": seconds, "by": by})), seconds)
 
     def receive(self) -> Message:
         try:
@@ -77,7 +85,8 @@ class FunctionPlayer(ProxyPlayer):
     def _run_control(self, search: bool) -> None:
         """Raises `RefereeError` if the same messages fail a driver that has no student's code."""
         command = self._bot.command
-        bot = self._bot._replace(command=command._replace(env=(*command.env, (CONTROL, "1"))))
+        command = command._replace(env=(*command.env, (CONTROL, "1")))
+        bot = self._bot._replace(command=command, debugging=Debugging())
         lines = [
             element("SAID", _plain(line)) if isinstance(line, Node) else line.xml()
             for line in self._lines
@@ -118,11 +127,11 @@ def _plain(node: Node) -> str:
     return element(node.tag, "".join(map(_plain, node.children)), **given)
 
 
-class _WithClock:
-    """Tells the driver its time, and that this machine's clock judges it."""
+class _WithClock(NamedTuple):
+    """A question, after an event that tells the driver its time and how that is measured."""
 
-    def __init__(self, prompt: Outbound, seconds: float) -> None:
-        self._messages = News("clock", {"time": seconds}), prompt
+    prompt: Outbound
+    clock: News
 
     def xml(self) -> str:
-        return "\n".join(message.xml() for message in self._messages)
+        return f"{self.clock.xml()}\n{self.prompt.xml()}"

@@ -8,7 +8,7 @@ from typing import Any
 from referee.engine.files.xml_node import Node
 from referee.proxy.players.function.countdown import Countdown
 
-_USUAL_SECONDS = 5.0  # For Squadron Scramble under `serve`, which does not tell its limit.
+_USUAL_SECONDS = 5.0  # A turn of Squadron Scramble does not tell its limit. Our referee does.
 
 
 class Turn:
@@ -38,17 +38,17 @@ class TurnMaker:
         self._chance, self._countdown = chance, Countdown()
         self._seat, self._seats = 0, 2
         self._seconds = _USUAL_SECONDS
-        self._is_judged_here = False
+        self._measured_by = "wall"
 
     def hear(self, message: Node) -> None:
         given = message.attributes
         if "seats" in given:  # START, or the event that tells a seat.
             self._seat, self._seats = int(given["seat"]), int(given["seats"])
         if message.tag == "EVENT" and given["type"] == "clock":
-            self._seconds, self._is_judged_here = float(given["time"]), True
+            self._seconds, self._measured_by = float(given["time"]), given["by"]
         if message.tag == "TURN":
             self._seconds = float(given.get("time", self._seconds))
-            self._countdown.start(self._seconds, self._is_judged_here)
+            self._countdown.start(self._seconds, self._measured_by)
 
     def make(self, request: Node, moves: Sequence[Any], options: Mapping[str, Any]) -> Turn:
         turn, given = Turn(), request.attributes
