@@ -31,7 +31,7 @@ _WORDING = {
     "if-unit": ("Units owned", "{} has {} {} {}"),
     "if-kills": ("Units destroyed", "{} has destroyed {} {} {}"),
     "if-deaths": ("Units lost", "{} has lost {} {} {}"),
-    "if-near-unit": ("Next to a unit", "{} has {} {} {} next to {}"),
+    "if-near-unit": ("Next to a unit", "{} has {} {} {} {}"),
     "if-near": ("In a place", "{} has {} {} {} in {}"),
     "if-rescued-near-unit": ("Rescued, next to a unit", "{} has {} {} rescued {} next to {}"),
     "if-resource": ("Resources", "{} has {} {} {}"),
@@ -116,7 +116,7 @@ def _choices(game: Vocabulary, seats: Choices) -> dict[str, Choices]:
         "OPERATOR": [(operator, phrases.AMOUNTS[operator]) for operator in operators],
         "UNIT": [*owned, *((group, _GROUP_LABELS[group]) for group in groups)],
         "OTHER-UNIT": anchors,
-        "UNIT-OR-LOCATION": anchors,
+        "UNIT-OR-LOCATION": [(word, f"next to {label}") for word, label in anchors],
         "RESOURCE": [*_named("", game.resources), *phrases.RESOURCES.items()],
         "INCREASING": [("0", "down"), ("1", "up")],
     }

@@ -78,8 +78,8 @@ def _edit(file: Path, game: "Game | None", port: int) -> None:
     from referee.engine.registry import list_games
 
     session = Session(file, game, list(list_games()))
-    for stop in signal.Signals:
-        if stop.name in ("SIGTERM", "SIGHUP"):  # Unsaved work outlives a closed terminal too.
+    for stop in signal.Signals:  # Unsaved work outlives a closed terminal too.
+        if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) == signal.SIG_DFL:
             signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt), serving(editor_app(session), port) as address:
         output.say(f"Editing {file} at {address}/edit/{session.secret}/ (Ctrl-C stops)")

@@ -3,7 +3,7 @@
 
 const ARGUMENT_NAMES = {
   PLAYER: "Who", SEAT: "Seat", OPERATOR: "Comparison", QUANTITY: "How many", SECONDS: "Plies", UNIT: "Unit",
-  "OTHER-UNIT": "Next to", "UNIT-OR-LOCATION": "Next to", RESOURCE: "Resource", LOCATION: "Place",
+  "OTHER-UNIT": "Next to", "UNIT-OR-LOCATION": "Where", RESOURCE: "Resource", LOCATION: "Place",
   INCREASING: "Direction", TEXT: "Text",
 };
 const A_PLACE = "a place on the board";
@@ -145,7 +145,7 @@ class RuleForm {
     const menu = html("select", { ...named, change },
       !isPlace && !choices.some(([each]) => each === value) && option(value, value), // The file's own word.
       choices.map((choice) => option(...choice)),
-      mayBePlace && option(A_PLACE, "or in a place:"));
+      mayBePlace && option(A_PLACE, "in a place:"));
     menu.value = isPlace ? A_PLACE : value;
     if (!isPlace) return menu;
     const place = { "aria-label": "Place", "data-key": `${key}-place` };

@@ -116,7 +116,7 @@ class TryoutPanel {
     if (!main) return;
     main.ownerDocument.querySelector("header.top").hidden = true;
     main.ownerDocument.head.append(html("style", {}, `main { display: flow-root; padding: 0 0.5rem 0.5rem; } .board { max-height: ${Math.round(innerHeight * 0.7)}px; }`));
-    const fit = () => (frame.style.height = `${Math.min(main.offsetHeight + 2, 3 * innerHeight)}px`);
+    const fit = () => (frame.style.height = `${Math.min(main.offsetHeight + 2, 10 * innerHeight)}px`);
     new frame.contentWindow.ResizeObserver(() => requestAnimationFrame(fit)).observe(main);
   }
 }

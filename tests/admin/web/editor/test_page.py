@@ -55,7 +55,7 @@ def test_an_archer_next_to_the_circle_of_power_with_menus_alone(tab, tmp_path):
         press(page, "Add a trigger")
         choose(page, "Condition", "Next to a unit")
         choose(page, "Unit", "archer")
-        choose(page, "Next to", "circle of power")
+        choose(page, "Where", "next to circle of power")
         press(page, "Add an action")
         page.get_by_label("Text").fill(MARKUP)
         expect(page.locator(".reading")).to_have_text(
