@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from referee.engine.files.errors import printable
-from referee.engine.files.text import Source
+from referee.engine.files.text import Source, single_spaced
 
 TITLE_LENGTH, DESCRIPTION_LENGTH = 120, 2000
 
-_LABELLED = re.compile(r"\s*;+\s*(title|description)\s*:(.*)", re.IGNORECASE | re.ASCII)
-_CONTINUED = re.compile(r"\s*;+(?:  |\t| \t)\s*(\S.*)")
+_LABELLED = re.compile(r"\s*;+\s*((?ai:title|description))\s*:(.*)")
+_CONTINUED = re.compile(r"\s*;+(?:\t|\s\s)\s*(\S.*)")
 
 
 class Mission(NamedTuple):
@@ -33,7 +33,7 @@ def mission_of(triggers: Source | None) -> Mission:
     for line in mission_lines(triggers.text if triggers else ""):
         if not line.continues:
             paragraphs[line.field].append([])
-        paragraphs[line.field][-1] += line.text.split()
+        paragraphs[line.field][-1] += single_spaced(line.text).split()
     title, description = ([" ".join(words) for words in each] for each in paragraphs.values())
     whole = "\n".join(filter(None, description))
     return Mission(
