@@ -10,6 +10,7 @@ from referee.admin.conformance.playing import expect
 from referee.admin.conformance.walk import Walk
 from referee.admin.web.replay.pictures import Interner
 from referee.engine.files.errors import excerpt
+from referee.engine.how_to_play import how_to_play
 from referee.engine.picture import Cell, Mark, MoveNote, Picture
 from referee.engine.steps import Step, explain_move
 
@@ -19,6 +20,9 @@ _ADVICE = "The fields of Picture and MoveNote are in the manual, under 'Adding a
 
 def try_pictures(walk: Walk, step: Step | None) -> None:
     before, cells = walk.look(), set[str]()
+    if not walk.steps:
+        with walk.calling("pictures", f"how_to_play({walk.seats})", "It returns lines of text."):
+            how_to_play(walk.game, walk.seats)
     for seat in (None, *range(walk.seats)):
         with walk.calling("pictures", call := f"picture({seat})", _ADVICE):
             picture = walk.state.picture(seat)

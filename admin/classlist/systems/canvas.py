@@ -42,7 +42,9 @@ def is_canvas_file(path: Path) -> bool:
 def has_real_ids(paths: Sequence[Path]) -> bool:
     """False for bots with names such as `mcts_100_2_fast.py` and `mcts_200_2_fast.py`."""
     files = [each for each in _read_names(paths, ()) if each.file]
-    small = (each.attachment < min(_LEAST_ATTACHMENT, int(each.user)) for each in files if each.user)
+    small = (
+        each.attachment < min(_LEAST_ATTACHMENT, int(each.user)) for each in files if each.user
+    )
     return len({each.attachment for each in files}) == len(files) and not any(small)
 
 

@@ -32,6 +32,7 @@ const NOBODYS = polygon(8, 40, 1 / 16);
 const BLOCK = { x: -45, y: -45, width: 90, height: 90, rx: 8 };
 const LEAST_TEXT = 11.1; // Pixels on the screen, whatever the board's scale.
 const NAMED_CELL = 34; // A cell narrower than this many pixels has no room for its name.
+const NUMBERED_CELL = 14; // Below this, there is room only for every second coordinate.
 const TILE_COLOURS = 12; // One for each doubling of a tile's number.
 const [OUTLINED, SOLID] = ["♔♕♖♗♘♙", "♚♛♜♝♞♟"];
 
@@ -135,6 +136,7 @@ const boardSizes = new ResizeObserver((entries) => {
     if (!scale) continue;
     board.style.setProperty("--least", `${LEAST_TEXT / scale}px`);
     board.classList.toggle("tiny", scale * 100 < NAMED_CELL);
+    board.classList.toggle("dense", scale * 100 < NUMBERED_CELL);
   }
 });
 

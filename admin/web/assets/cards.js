@@ -2,7 +2,7 @@
 // Draws a picture's rows of cards: those in the middle, then each seat's.
 
 const LONG_ROW = 12; // Beyond this many, a row's cards are drawn as strips.
-const CARD_FORMS = ["roomy", "", "compact"]; // Classes of the stage, the largest first.
+const CARD_FORMS = [["roomy"], [], ["compact"], ["compact", "tight"]]; // Classes of the stage, the largest first.
 
 // With an `offer`, the card is a button: {label, take}.
 function drawCard([title, glyph, detail, suit], isNew, offer) {
@@ -10,7 +10,7 @@ function drawCard([title, glyph, detail, suit], isNew, offer) {
   const button = offer && { title: offer.label, "aria-label": `${offer.label}: ${title}, ${detail}`, "data-choice": offer.label, click: offer.take };
   return html(
     offer ? "button" : "span",
-    { class: `card suit-${suit === null ? "none" : suit % 4}${isNew ? " new" : ""}`, ...button },
+    { class: `card suit-${suit === null ? "none" : suit % 4}${isNew ? " new" : ""}`, title: detail, ...button },
     html("span", { class: "title" }, title),
     html("span", { class: "glyph", "aria-hidden": true }, asText(glyph)),
     html("span", { class: "detail" }, detail),
@@ -36,7 +36,7 @@ function drawCards(picture, earlier, actor, headingOf, first) {
   return seats.sort((a, b) => (b === first) - (a === first)).map((seat) =>
     html(
       "div",
-      { class: `zone${seat === null ? " middle" : seat === actor ? " actor" : ""}`, "data-seat": seat ?? undefined },
+      { class: `zone${seat === null ? " middle" : seat === actor ? " actor" : ""}${seat === first ? " own" : ""}`, "data-seat": seat ?? undefined },
       seat !== null && html("h3", {}, headingOf(seat)),
       picture.rows.filter((row) => row.seat === seat).map(drawRow),
     ),
@@ -47,8 +47,11 @@ function drawCards(picture, earlier, actor, headingOf, first) {
 function fitCards(stage) {
   stage.classList.toggle("crowded", stage.querySelectorAll("[data-seat]").length > 3 && !stage.querySelector(".board"));
   if (!stage.querySelector(".zone")) return;
+  // Long rules or a mission above the table can be scrolled away, and should not shrink it.
+  const panel = stage.parentElement;
+  const room = innerHeight - Math.min(panel.getBoundingClientRect().top + scrollY, innerHeight / 6);
   for (const form of CARD_FORMS) {
-    for (const each of CARD_FORMS.filter(Boolean)) stage.classList.toggle(each, each === form);
-    if (stage.getBoundingClientRect().bottom + scrollY <= innerHeight) return;
+    for (const name of CARD_FORMS.flat()) stage.classList.toggle(name, form.includes(name));
+    if (stage.getBoundingClientRect().bottom - panel.getBoundingClientRect().top <= room) return;
   }
 }

@@ -59,6 +59,7 @@ class Chooser {
         html("h2", {}, "Your turn"),
         this.#prompt.sections.map(({ title, choices }) => [html("h3", {}, title), this.#section(choices)]),
       ]);
+      if (!open) fill(byId("choices"));
       fill(byId("next-step"), open && this.#nextStep());
       this.#drawn = drawing;
     }

@@ -81,9 +81,12 @@ class Seat {
     fill(byId("side"), sides[side] && `as ${sides[side]}`);
     byId("stage").before(byId("bar"));
     // On a narrow screen the side panels are far below, where only a board can do without its choices.
-    const [narrow, home] = [matchMedia("(max-width: 900px)"), byId("choices").previousElementSibling];
-    narrow.onchange = () => (narrow.matches && rows.length ? byId("bar") : home).after(byId("choices"));
-    narrow.onchange();
+    const place = () => byId(NARROW.matches && rows.length ? "stage" : "players").before(byId("choices"));
+    NARROW.addEventListener("change", () => {
+      place();
+      fitCards(byId("stage"));
+    });
+    place();
     return viewer;
   }
 

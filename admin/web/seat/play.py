@@ -61,7 +61,8 @@ def _resigning_on_interrupt(
 ) -> Iterator[threading.Event]:
     """The first Ctrl-C makes the people resign, so that the match has an end and a whole log."""
     interrupted = threading.Event()
-    if threading.current_thread() is not threading.main_thread():  # It gets no signals.
+    is_ignored = signal.getsignal(signal.SIGINT) is signal.SIG_IGN  # As in a background job.
+    if is_ignored or threading.current_thread() is not threading.main_thread():
         yield interrupted
         return
 

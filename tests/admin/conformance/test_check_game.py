@@ -222,3 +222,10 @@ def test_a_new_game_passes_and_is_never_written_over(tmp_path):
     report = referee_json("check-game", folder, "-o", "size=4", "--matches", 2)
     assert (report["game"], report["passed"], report["findings"]) == ("five-stones", True, [])
     assert "already has game.py" in referee("new", "game", folder, status=2).stderr
+
+
+def test_an_explanation_that_fails_is_found_before_a_page_needs_it(write):
+    broken = "Game(referee.ExplainedGame, referee.UnlistedGame, referee.ScoredGame):\n    def how_to_play(self, seats): return 7"
+    path = write("Game(referee.UnlistedGame, referee.ScoredGame):", broken, BIDS)
+    (failure,) = (each for each in findings(path) if each.level == "failure")
+    assert failure.check == "pictures" and "how_to_play(2) raised TypeError" in failure.message

@@ -125,7 +125,7 @@ def test_the_browser_is_sent_no_card_message_or_foul_of_another_seat():
             person.answer(*offers(prompt)[-drawn][1])
     frames = person.news(0, 0, 0)["frames"]
     assert frames[0]["events"] == [(0, "message", "psst")]
-    assert [set(f["foul"]) for f in frames if "foul" in f] == [{"kind", "rule", "summary"}]
+    assert [set(f["foul"]) for f in frames if "foul" in f] == [{"kind", "rule", "summary", "turn"}]
     assert "You may use only" in log.result().result.players[1].foul.message
 
 

@@ -59,7 +59,9 @@ def explain(position: Position, move: Move) -> MoveNote:
     if gives_check(position.moved(move), position.side):
         words += ", check"
     note = GuidedNote(words, marks, clicks)
-    note.arrows, note.prompts, note.notation = arrows, prompts, san(position, move)
+    note.arrows, note.prompts = arrows, prompts
+    if any(variant.royals) or "P" in variant.kinds:  # Nobody writes draughts or halma so.
+        note.notation = san(position, move)
     return note
 
 

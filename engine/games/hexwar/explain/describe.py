@@ -8,8 +8,6 @@ from referee.engine.games.hexwar.rule_file.formats import CellPattern, Format, P
 from referee.engine.games.hexwar.rule_file.rulebook import Rulebook
 from referee.engine.picture import GuidedNote, Mark, MoveNote
 
-_LAST_RESORT: Format = ("Act with ", Placeholder("P", "O"))
-
 
 def explain(book: Rulebook, board: Board, path: Path) -> MoveNote:
     """`board` is as it was before the move."""
@@ -34,7 +32,15 @@ def _format(book: Rulebook, board: Board, path: Path) -> Format:
     for patterns, default in book.formats.moves:
         if all(any(_fits(pattern, *cell) for cell in used) for pattern in patterns):
             return default
-    return _LAST_RESORT
+    # The file has no words for this move, so it is told by what it does.
+    plain: list[str | Placeholder] = ["Act with ", Placeholder("P", "O")]
+    for cell, use in path.uses:
+        if vectors.lands(use):
+            plain.append(f", landing at {NAMES[cell]}")
+        elif use != vectors.SHOW:
+            verb = "hitting" if use in vectors.HITS else "clearing"
+            plain.append(f", {verb} {book.contents[board[cell]].kind.name} at {NAMES[cell]}")
+    return tuple(plain)
 
 
 def _fits(pattern: CellPattern, held: Holding, use: str) -> bool:

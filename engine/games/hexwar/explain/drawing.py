@@ -107,9 +107,18 @@ def _test_words(cell: CellTest, contents: Contents) -> str:
     choices = ["a space"] if EMPTY in admitted else []
     if letters := friends or enemies:
         whose = "any" if friends and enemies else "a friendly" if friends else "an enemy"
-        choices.append(f"{whose} {'piece' if letters == owned else '/'.join(letters)}")
+        choices.append(f"{whose} {_kinds_words(letters, owned, contents)}")
     if TOWER in admitted:
         choices.append(f"a {contents.kinds[TOWER].name}")
     if choices[:2] == ["a space", "any piece"] and len(choices) == 3:
         return "anything"
     return " or ".join(choices) or "nothing"
+
+
+def _kinds_words(letters: Sequence[str], owned: Sequence[str], contents: Contents) -> str:
+    """Names the kinds that are meant or, where that is shorter, those that are not."""
+    meant = [contents.kinds[letter].name for letter in letters]
+    others = [contents.kinds[letter].name for letter in owned if letter not in letters]
+    if not others:
+        return "piece"
+    return f"piece (no {' or '.join(others)})" if len(others) < len(meant) else " or ".join(meant)

@@ -67,7 +67,9 @@ def test_a_tower_is_neutral_and_what_it_turns_into_is_the_movers():
 )
 def test_marks_and_clicks(vector, marks):
     state = hero(vector, "f6=X,d4=f")
-    assert state.explain(*state.moves()) == ("Act with Hero at f6", marks, ["f6", "d4", "c3"])
+    verb = "clearing" if ".0" in vector else "hitting"
+    words = f"Act with Hero at f6, {verb} Foot at d4, landing at c3"
+    assert state.explain(*state.moves()) == (words, marks, ["f6", "d4", "c3"])
 
 
 def test_the_first_vector_and_its_first_path_describe_a_move():
