@@ -122,7 +122,8 @@ class Scheduler:
         failures = {job.key: "the time allowed for grading ran out" for job in due}
         self._progress.total += len(due)
         for runs_bots, pool in self._pools.items():
-            share = (job for job in due if job.runs_bots == runs_bots)
+            # An upgrade may hold the check and its game, which a worker could not unpickle.
+            share = (job._replace(upgrade=None) for job in due if job.runs_bots == runs_bots)
             for done in pool.run(perform, takewhile(self._in_time, share)):
                 if done.value:
                     self._keep(done.job, *done.value)
