@@ -270,3 +270,25 @@ def test_a_bot_is_not_made_from_the_folder_that_holds_private_data(secretive):
     write(secretive, {"c.yml": "game: nim.py\nplayers: ['builtin:random', data]"})
     for command in ("play", "nim.py", "me=.", BOTS[0]), ("run", "c.yml", "--out", "o", "--jobs", 2):
         assert "the game's private data" in referee(*command, cwd=secretive, status=2).stderr
+
+
+def test_the_cheater_fouls_although_the_rules_are_closed_to_it(secretive):
+    edit(secretive / "nim.py", "class Pile", "WORD.read_text()\nclass Pile")
+    result = referee_json("play", "nim.py", "builtin:cheater", "builtin:random", cwd=secretive)
+    assert [player["name"] for player in result["players"] if player["foul"]] == ["cheater"]
+
+
+def test_a_worker_probes_a_game_that_was_not_the_first_to_be_loaded(course):
+    (course / "first.py").write_text(GAME)
+    probe = "{name: Odd, kind: probe, game: nim.py, situations: 1, points: 1}"
+    edit(course / "rubric.yml", "game: nim.py", "game: first.py")
+    edit(course / "rubric.yml", "}]", f"}}, {probe}]")
+    said = referee("grade", "rubric.yml", "class", "--out", "out", "--jobs", 2, cwd=course)
+    assert "referee error" not in said.stderr
+
+
+def test_a_report_takes_a_game_by_its_folder(course):
+    (course / "nim.py").rename(course / "game.py")
+    referee("play", course, *BOTS, "--log", "log.xml", cwd=course)
+    referee("report", "log.xml", "--game", course, cwd=course)
+    assert (course / "log.html").exists()

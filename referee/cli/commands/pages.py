@@ -30,9 +30,8 @@ def _page_options(
 ) -> "PageOptions":
     from referee.admin.web.report.pages import PageOptions
 
-    for path in (game, triggers):
-        if path and not path.is_file():
-            raise InputError("there is no such file", str(path))
+    if triggers and not triggers.is_file():
+        raise InputError("there is no such file", str(triggers))
     return PageOptions(pseudonyms, stderr, flags.plugin_path(game), triggers)
 
 

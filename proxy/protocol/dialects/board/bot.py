@@ -30,6 +30,7 @@ from referee.proxy.protocol.client import Connection
 from referee.proxy.protocol.dialects.board.reading import game_of_deal, last_in, view_in
 from referee.proxy.protocol.message import TRUE, element
 
+_NO_SUCH_MOVE = "cheat"
 _NO_MOVES = "moves() lists none here; make the game a referee.UnlistedGame, with a random_move()"
 _WITHHELD = "built-in bots may not read private data: read it in start(), not as the game loads"
 
@@ -72,7 +73,8 @@ class BoardBot:
 
     def cheat(self, admin: Connection, turn: Node) -> None:
         """Plays a move that is written well but not allowed here, if it can think of one."""
-        moves, move = turn.attributes["moves"].split(), None
+        moves = turn.attributes["moves"].split()
+        move: str | None = _NO_SUCH_MOVE  # If the rules are closed to it, as by private data.
         if self._game and self._guesser:
             with self._guesser.guessing():
                 move = self._illegal(self._game, self._guesser, turn, moves)
@@ -105,7 +107,7 @@ class BoardBot:
                 if moves and not is_known:  # Well written, and not on this turn's list.
                     return move
         # Every well-written move may be legal, and these kinds offer no other way to offend.
-        return "cheat" if isinstance(state, SimultaneousState | UnwritableState) else None
+        return _NO_SUCH_MOVE if isinstance(state, SimultaneousState | UnwritableState) else None
 
     def _random(self, turn: Node, moves: Sequence[str]) -> str:
         if moves:
