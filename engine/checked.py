@@ -7,8 +7,8 @@ from numbers import Integral
 from typing import Any
 
 from referee.engine.files.errors import RefereeError, excerpt
-from referee.engine.game import Outcome, State
-from referee.engine.kinds import ObservedState
+from referee.engine.game import Game, Outcome, State
+from referee.engine.kinds import ObservedState, ScoredGame
 
 _LARGEST_SCORE = 2**63  # What the store holds.
 _PLACES = (
@@ -17,11 +17,19 @@ _PLACES = (
 )
 
 
-def checked_score(state: State, seat: int) -> float | None:
+def needs_scores(game: Game) -> bool:
+    """In any other game, a win may stand in for a score."""
+    return isinstance(game, ScoredGame) and game.rank_by == "score"
+
+
+def checked_score(state: State, seat: int, required: bool = False) -> float | None:
     """As a plain int or float, whatever kind of number the game gave."""
     given: Any = state.score(seat)
-    if given is None:
+    if given is None and not required:
         return None
+    if type(state).score is State.score and given is None:
+        problem = f"the game is played for its score, but {type(state).__name__} has no score(seat)"
+        raise RefereeError(problem)
     try:
         if isinstance(given, str | bytes | complex) or getattr(given, "shape", ()) != ():
             raise TypeError

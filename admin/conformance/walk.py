@@ -8,11 +8,11 @@ from typing import Any, cast
 
 from referee.admin.conformance.findings import Began, Calling, Failed, Finding, Played, Tell
 from referee.engine.board import BoardGame, BoardState
-from referee.engine.checked import checked_outcome, checked_score, observation_json
+from referee.engine.checked import checked_outcome, checked_score, needs_scores, observation_json
 from referee.engine.files.errors import RefereeError, excerpt, place_in_game
 from referee.engine.foul import Foul
 from referee.engine.game import Game
-from referee.engine.kinds import ScoredGame, SimultaneousState, lowest_score
+from referee.engine.kinds import SimultaneousState, lowest_score
 from referee.engine.steps import Step, is_writable, legal_moves, play_step, seats_to_move
 
 _MEND = "An exception in a match is the game's failure, so mend that line."
@@ -146,8 +146,8 @@ class Walk:
             with self.calling("scores", call := f"score({seat})"):
                 score, lowest = checked_score(self.state, seat), lowest_score(self.game, self.seats)
             seen[call], advice = repr(score), ""
-            if over and score is None and isinstance(self.game, ScoredGame):
-                advice = "A ScoredGame must give every seat a number."
+            if score is None and needs_scores(self.game):
+                advice = "A ScoredGame must always give a number, as a foul can end a match early."
             elif over and score is not None and lowest is not None and score < lowest:
                 advice = f"That is under lowest_score(), {lowest:g}, so a foul would pay."
             if advice:

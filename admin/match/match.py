@@ -22,7 +22,7 @@ from referee.admin.match.result import (
 from referee.admin.match.settings import MatchSettings
 from referee.admin.match.starvation import is_starved
 from referee.engine.board import BoardState
-from referee.engine.checked import checked_outcome, checked_score
+from referee.engine.checked import checked_outcome, checked_score, needs_scores
 from referee.engine.clashes import name_clash
 from referee.engine.files.errors import RefereeError, excerpt
 from referee.engine.game import Game, Outcome
@@ -119,8 +119,10 @@ class Match:
 
     def _player_results(self, ending: Outcome) -> list[PlayerResult]:
         players = []
+        # Not where a bot has cut the match short, or its foul would be excused as our failure.
+        required = needs_scores(self.game) and self.state.outcome() is not None
         for seat, (rank, outcome) in enumerate(self._placing.places(ending, self._shared_victory)):
-            score = checked_score(self.state, seat)
+            score = checked_score(self.state, seat, required)
             if score is None:
                 score = {VICTORY: 1, DRAW: 0.5}.get(outcome, 0)
             foul, side = self._fouls.get(seat), self.sides[seat]
@@ -257,8 +259,8 @@ class Match:
             self._scenario_events.append(ScenarioEvent(cycle, seat, kind, text))
             if seat in self._listeners:
                 self.players[seat].send(News(kind, {"cycle": cycle, "text": text}))
-        # A solo game that ends without a verdict of its own leaves that to the scenario.
-        if ruling is None or (self.outcome and (len(self.players) > 1 or self.outcome.places)):
+        # A game of one side that ends without a verdict of its own leaves that to the scenario.
+        if ruling is None or (self.outcome and (len(set(self.sides)) > 1 or self.outcome.places)):
             return
         if ruling.winners:
             winners = {self.sides[seat] for seat in ruling.winners}

@@ -44,7 +44,7 @@ class Placing:
         }
         first = [side for side, rank in ranks.items() if rank == 1 and side not in self._gone]
         top = VICTORY if shared_victory or len(first) == 1 else DRAW
-        if len(self.sides) == 1:  # Being first of one is no victory: the game must give it.
+        if len(ranks) == 1:  # Being first of one side is no victory: the game must give it.
             won = order.get(self.sides[0]) == 0
             top = VICTORY if won else DEFEAT if outcome.places else DRAW
         return [(ranks[side], top if side in first else DEFEAT) for side in self.sides]

@@ -76,7 +76,8 @@ def verify_log(log: Log) -> str | None:
     except InputError as error:
         return f"its settings do not load: {error}"
     again = match.log()
-    if log.revision < 2 and [player.outcome for player in log.result.players] == [VICTORY]:
+    won = all(player.outcome == VICTORY for player in log.result.players)
+    if log.revision < 2 and won and len(set(match.sides)) == 1:
         again = again._replace(result=_as_victory(again.result, match))
     pairs = zip(_facts(log.result), _facts(again.result), strict=False)
     for (label, logged), (_, replayed) in pairs:
@@ -88,12 +89,14 @@ def verify_log(log: Log) -> str | None:
 
 
 def _as_victory(result: Result, match: Match) -> Result:
-    """A solo match as revision 1 judged it."""
-    (player,) = result.players
-    if player.foul or player.resigned:
+    """A match of one side as revision 1 judged it."""
+    if any(player.foul or player.resigned for player in result.players):
         return result
-    score = 1 if match.state.score(0) is None else player.score
-    return result._replace(players=[player._replace(outcome=VICTORY, score=score)])
+    players = [
+        player._replace(outcome=VICTORY, score=1 if match.state.score(at) is None else player.score)
+        for at, player in enumerate(result.players)
+    ]
+    return result._replace(players=players)
 
 
 def _exchanges(log: Log) -> list[tuple[int, str, int, int]]:

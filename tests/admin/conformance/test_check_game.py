@@ -141,6 +141,7 @@ def test_a_broken_game_fails_its_check_at_its_line(write, check, old, new, line,
     [
         ("junk-moves", "0 <= json.loads(move)[\"bid\"] <= 9", "not json.loads(move)['bid'] < 0", "finite"),
         ("scores", "return 0\n", "return 9\n", "a foul would pay"),
+        ("scores", "if self.bids else 0", "if self.bids else None", "end a match early"),
         ("views", '{"seat": seat}', "{seat}", "JSON"),
         ("listed-moves", "randrange(10)", "randrange(10, 20)", "random one"),
         ("turns", "[0, 1]\n", "[]\n", "no seat"),

@@ -245,6 +245,29 @@ def test_a_solo_game_is_won_only_if_it_says_so(ending, outcome):
     assert places(play(CLIMB, [saying(RESIGN)], options={"ending": ending})[0]) == [(1, "defeat")]
 
 
+def as_a_team(tmp_path):
+    team = "(referee.SoloGame):\n    seats, sides = (2,), lambda self, seats: [0, 0]"
+    return edited(tmp_path, CLIMB, "(referee.SoloGame):", team)
+
+
+@pytest.mark.parametrize(
+    ("ending", "outcome"), [("won", "victory"), ("lost", "defeat"), ("over", "draw")]
+)
+def test_a_cooperative_game_is_won_only_if_it_says_so(tmp_path, ending, outcome):
+    log, _ = play(as_a_team(tmp_path), [{}, {}], options={"ending": ending})
+    assert places(log) == [(1, outcome)] * 2
+    winners = [player._replace(outcome="victory") for player in log.result.players]
+    as_released = log._replace(result=log.result._replace(players=winners), revision=1)
+    assert verify_log(as_released) is None
+
+
+@pytest.mark.parametrize("verdict", ["victory", "defeat"])
+def test_a_scenario_gives_a_team_its_verdict(tmp_path, verdict):
+    text = f"(add-trigger (lambda () (if-elapsed '>= 4)) (lambda () (action-{verdict})))"
+    log, _ = play(as_a_team(tmp_path), [saying(*"3333"), {}], triggers=Source("s.scm", text))
+    assert places(log) == [(1, verdict)] * 2
+
+
 def test_a_solo_game_is_measured_by_score():
     game = find_game(CLIMB)
     assert (default_measure(game, 1), can_be_lost(game, 1)) == ("score", False)
@@ -305,6 +328,20 @@ def test_a_score_that_is_no_finite_number_is_the_games_failure(tmp_path, score):
     game = edited(tmp_path, CLIMB, "return self.height\n", f"return {score}\n")
     with pytest.raises(RefereeError, match=r"game\.py:30: the game's score\(\) gave .*finite"):
         play(game, [{}])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "says"),
+    [
+        ("return self.height\n", "self.height\n", r"game\.py:30: .*None; it must be a finite"),
+        ("def score", "def points", r"Ladder has no score\(seat\)"),
+    ],
+)
+def test_a_scored_game_without_a_score_fails_but_excuses_no_foul(tmp_path, old, new, says):
+    game = edited(tmp_path, CLIMB, old, new)
+    with pytest.raises(RefereeError, match=says):
+        play(game, [{}])
+    assert play(game, [saying(RUBBISH)])[0].result.players[0].foul
 
 
 @pytest.mark.parametrize(
