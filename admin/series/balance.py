@@ -30,7 +30,7 @@ class Sample(NamedTuple):
     drawn: bool
     turns: int
     foul: str | None  # The first rule broken, if any.
-    course: int  # Equal for matches with the same start and moves.
+    course: int  # Equal for matches with the same start, moves and scores.
     score: float = 0  # The mean of all seats.
     score_lead: float = 0  # The first mover's score, less the mean of its opponents'.
 
@@ -139,7 +139,7 @@ def _sample(log: Log) -> Sample:
         drawn=any(player.outcome == DRAW for player in players),
         turns=log.result.turns,
         foul=fouls[0][1] if fouls else None,
-        course=derive(0, start.position(), repr(said)),
+        course=derive(0, start.position(), repr(said), repr([p.score for p in players])),
         score=fmean(player.score for player in players),
         score_lead=first.score - fmean(others) if others else 0,
     )

@@ -64,6 +64,12 @@ class Comparison:
         """Whether every deal seems to have been the same games again."""
         return len(self.deals) > 1 and len(self._courses) == 1 and not self.fouls
 
+    @property
+    def shares_scores(self) -> bool:
+        """Whether the bots met, and always got the same score, as in a cooperative game."""
+        met = [seats for deal in self._played for seats in deal if len({s.name for s in seats}) > 1]
+        return bool(self.rule and met) and all(len({s.score for s in seats}) == 1 for seats in met)
+
     def add(self, results: Sequence[Result]) -> float:
         """One deal. Gives what the sequential test takes of it."""
         self._played.append(deal := [result.players for result in results])

@@ -30,6 +30,7 @@ class FoulRule:
     def __init__(self, lowest: float | None) -> None:
         """`lowest` is the game's. Without it, the lowest score of any match takes its place."""
         self._lowest = math.inf if lowest is None else lowest
+        self._is_bound = lowest is not None
         # Of the matches that nobody spoiled, and those that the bot spoiled itself:
         self._matches: Counter[str] = Counter()
         self._offences: Counter[str] = Counter()
@@ -50,6 +51,11 @@ class FoulRule:
             self._lowest if is_offender(seat) else max(seat.score, self._mean_elsewhere(seat.name))
             for seat in seats
         ]
+
+    @property
+    def floor(self) -> float:
+        """What no true mean can be under."""
+        return self._lowest if self._is_bound else -math.inf
 
     def _mean_elsewhere(self, name: str) -> float:
         total = self._clean_total[name] + self._offences[name] * self._lowest

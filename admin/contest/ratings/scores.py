@@ -26,6 +26,7 @@ class ScoreTable:
         counted = [rule.counted(m.seats) if rule else [s.score for s in m.seats] for m in played]
         sides = tuple(seat.side for seat in played[0].seats) if played else (0,)
         self._lineups = len(lineups(sides, sides))
+        self._floor = rule.floor if rule else -math.inf
         scores = defaultdict(list)
         self._deals: dict[str, dict[DealKey, list[float]]] = defaultdict(dict)
         for match, row in zip(played, counted, strict=True):
@@ -49,6 +50,7 @@ class ScoreTable:
         if not (scatter := self._scatter(name)):
             return MeanScore(self._means.get(name))
         score, low, high = map(_rounded, scatter.around(self._means[name]))
+        low = max(low, min(self._floor, score))
         return MeanScore(score, low, high, len(self._deals[name]) < FEW_DEALS)
 
     def chance_above(self, name: str, rival: str) -> float | None:

@@ -84,7 +84,12 @@ def compare(
     if comparison.errors:
         count, error = len(comparison.errors), comparison.errors[0]
         warn(f"warning: deals left out for a failure that was no bot's: {count}. First: {error}")
-    if comparison.repetitive:
+    if comparison.shares_scores and not comparison.fouls:
+        warn(
+            "warning: the bots got the same score in every match. If they cooperate in this game, "
+            "that says nothing of which is better: rank them in a contest with other partners."
+        )
+    elif comparison.repetitive:
         warn("warning: every deal went the same way. Vary the start with --openings random.")
     if as_json:
         print_json(comparison.to_json())

@@ -118,6 +118,7 @@ def _show_table(standings: Sequence[Standing], rank_by: Measure, solo: bool) -> 
         say("Score: the mean for a match. One that the bot fouls or resigns counts as the lowest.")
     if by_score and any(row.score_rough and not row.forfeit for row in standings):
         say(f"A range from fewer than {FEW_DEALS} deals is rough (~), and one deal gives none.")
+        say("For more deals, raise `rounds` in the contest's file, and run the same command.")
 
 
 def _show_fouls(results: Results, folder: Path, forfeits: set[str]) -> None:

@@ -145,6 +145,19 @@ def test_compare_by_score_does_not_call_a_crasher_equal(site):
     assert "grim is better than crasher" in shown and "rough 95% interval" in shown
 
 
+def test_compare_warns_where_both_bots_always_get_the_same_score(site):
+    site.script("ada", prisoner("cooperate", ":"))
+    command = "compare", "dilemma", "a=bots/ada", "b=bots/ada", "--max-matches", 2, "-j", 1
+    done = referee(*command, "-o", "rounds=2", "--sandbox", "none", cwd=site.folder)
+    assert "the same score in every match" in done.stderr
+
+
+def test_the_same_moves_on_other_deals_are_no_repeats_in_balance(site):
+    write_dice(site, {})
+    command = "balance", "dice.py", "--matches", 4, "--seed", 1, "-j", 1
+    assert "matches differ" not in referee(*command, cwd=site.folder).stderr
+
+
 def test_balance_gives_a_scored_games_scores():
     sets = "--set", "rounds=2", "--set", "rounds=5"
     shown = " ".join(referee("balance", "dilemma", *sets, "--matches", 2, "-j", 1).stdout.split())

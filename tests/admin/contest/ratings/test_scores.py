@@ -70,6 +70,11 @@ def test_where_scores_only_fall_a_bot_that_crashes_at_once_is_still_last():
     ]
 
 
+def test_an_interval_stops_at_the_games_lowest_score():
+    played = [match(1, a=1), match(2, a=9)]
+    assert standings(played, lowest=0)["a"].score_low == 0 > standings(played)["a"].score_low
+
+
 def test_a_partner_is_no_offender():
     played = [match(1, a=9, b=9, sides=(0, 0)), match(2, a=0, b=0, offender="b", sides=(0, 0))]
     assert means(played) == {"a": 9, "b": 4.5}
