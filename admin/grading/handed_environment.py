@@ -47,7 +47,7 @@ def environment_files(
     return {f"{FOLDER}/{name}": content for name, content in files.items()} | {FILE: text}
 
 
-def names_paths_elsewhere(files: Mapping[str, str | bytes]) -> bool:
+def names_paths_elsewhere(files: Mapping[str, object]) -> bool:
     return str(files.get(FILE)).startswith(_ELSEWHERE)
 
 
