@@ -77,7 +77,7 @@ class Driver:
         lookahead, is_board = self._lookahead, "position" in request.attributes
         state: Any = lookahead.state()
         moves = request.attributes["moves"].split() if is_board else list(state.moves())
-        value = self._function(state, self._turns.make(request, moves, lookahead.options))
+        value = self._function(state, self._turns.make(request, moves, lookahead))
         try:
             move = move_text(value, moves)
             return element("MOVE", text=move) if is_board else self._squadron_message(move)

@@ -1,11 +1,12 @@
 """The second parameter of `choose_move`."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any
 
 from referee.engine.files.xml_node import Node
+from referee.proxy.lookahead import Lookahead
 from referee.proxy.players.function.countdown import Countdown
 
 _USUAL_SECONDS = 5.0  # A turn of Squadron Scramble does not tell its limit. Our referee does.
@@ -16,8 +17,8 @@ class Turn:
 
     seat: int
     seats: int
-    moves: list[Any]
-    last: list[Any]
+    moves: list[str]
+    last: list[str]
     options: dict[str, Any]
     random: Random
     seconds: float
@@ -50,12 +51,11 @@ class TurnMaker:
             self._seconds = float(given.get("time", self._seconds))
             self._countdown.start(self._seconds, self._measured_by)
 
-    def make(self, request: Node, moves: Sequence[Any], options: Mapping[str, Any]) -> Turn:
+    def make(self, request: Node, moves: Sequence[str], lookahead: Lookahead) -> Turn:
         turn, given = Turn(), request.attributes
         turn.seat, turn.seats, turn.moves = self._seat, self._seats, list(moves)
-        listed = given.get("last-json")
-        turn.last = json.loads(listed) if listed else given.get("last", "").split()
-        turn.options, turn.random = dict(options), self._chance
+        turn.last = list(lookahead.last)
+        turn.options, turn.random = dict(lookahead.options), self._chance
         turn.seconds, turn.time_left = self._seconds, self._countdown.left
         turn.increment = float(given["increment"]) if "increment" in given else None
         turn.position = given.get("position")
