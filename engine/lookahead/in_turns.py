@@ -40,10 +40,10 @@ class _InTurns(SimultaneousState):
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
         """This class has no name to be found by, and a pool of processes pickles its states."""
-        make, arguments, *rest = super().__reduce_ex__(protocol)
-        if arguments != (type(self),):
-            return make, arguments, *rest
-        return _blank, (type(self).__bases__[1],), *rest
+        usual = super().__reduce_ex__(protocol)
+        if usual[1] != (type(self),):
+            return usual
+        return _blank, (type(self).__bases__[1],), *usual[2:]
 
     def _referee_like(self, twin: Self) -> Self:
         twin.__class__ = type(self)

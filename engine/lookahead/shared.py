@@ -18,6 +18,7 @@ from referee.engine.view_only import LookaheadError
 
 GAME_VARIABLE = "REFEREE_GAME_FILE"  # Names the JSON of a `SharedGame`.
 NOT_SHARED = "the environment has `share-rules: false`"
+_OWN_PYTHON = ". A course with its own Python needs the game's packages in `requirements`"
 
 
 class RulesFailure(LookaheadError):
@@ -32,6 +33,7 @@ class SharedGame(NamedTuple):
     obstacle: str = ""  # Why the state of a match cannot be rebuilt, if that is known already.
     squadron: Any = None  # Its aircraft and options, which its messages do not give.
     libraries: str | None = None  # A folder with the packages that the game imports.
+    stands_in: bool = False  # For any game, while it is only seen whether the program registers.
 
     def text(self) -> str:
         return json.dumps(self)
@@ -51,13 +53,9 @@ class SharedGame(NamedTuple):
                 raise LookaheadError.because("the game needs its private data to load") from None
             if options and isinstance(error, InputError):
                 raise
-            cause = str(error.__cause__ or error)
+            cause = str(error.__cause__ or error) + (_OWN_PYTHON if self.libraries else "")
             if spec.plugin:  # The copy's folder means nothing to anyone.
                 cause = cause.replace(os.path.dirname(spec.plugin) + os.sep, "")
-            if self.libraries:
-                cause += (
-                    ". A course with its own Python needs the game's packages in `requirements`"
-                )
             raise RulesFailure.because(f"the rules do not load for bots: {cause}") from error
 
     def is_called(self, name: str) -> bool:
@@ -105,11 +103,16 @@ def load_game(game: str | os.PathLike[str] | None = None, /, **options: object) 
     if shared and (name is None or shared.is_called(name)):
         given = {option_key(key): option_text(value) for key, value in options.items()}
         kept = shared.spec.options if shared.spec else ()
-        return shared.game({**dict(kept), **given} if given else None)
+        return shared.game({**dict(kept), **given} if given and not shared.stands_in else None)
     if name is None:
         raise InputError("outside a match, name the game, as in load_game('chess')")
     if not find_spec("referee.engine.games.chess"):
         raise LookaheadError.because(NOT_SHARED)
     if shared and shared.spec and shared.spec.name.startswith(BUILT_IN):
         shared.game()  # Puts its libraries within reach.
-    return find_game(name, options)
+    try:
+        return find_game(name, options)
+    except InputError:
+        if shared and shared.stands_in:
+            return shared.game()
+        raise

@@ -9,7 +9,8 @@ from referee.engine.files.text import is_utf8
 from referee.engine.game import GameSpec
 from referee.engine.game_files import game_files, private_places
 from referee.engine.registry import entry_point_of, make_game
-from referee.proxy.intake.cache import cached, key_of
+from referee.proxy.intake.cache import key_of
+from referee.proxy.intake.rules.entries import shown_entry
 
 _INSTALLED_MAIN = "referee_installed_game.py"
 
@@ -36,7 +37,7 @@ def copied_game(spec: GameSpec) -> GameCopy:
         files = filter(Path.is_file, folder.rglob("*"))
         return {"needs": "" if all(is_utf8(path.read_bytes()) for path in files) else "bs4"}
 
-    entry = cached("games", _key(spec, make_game(spec)), make)
+    entry = shown_entry("games", _key(spec, make_game(spec)), make)
     return GameCopy(entry.folder / main, entry.facts["needs"].split())
 
 

@@ -8,7 +8,8 @@ from importlib.util import cache_from_source
 from pathlib import Path
 
 from referee.proxy import IMPORT_ROOT
-from referee.proxy.intake.cache import cached, key_of
+from referee.proxy.intake.cache import key_of
+from referee.proxy.intake.rules.entries import shown_entry
 
 _PACKAGE = Path(IMPORT_ROOT, "referee")
 _PARTS = (
@@ -51,7 +52,7 @@ def bots_library(with_games: bool) -> Path:
         reader.write_text(text.replace("import yaml\n", "import referee._yaml as yaml\n"), "utf-8")
         compileall.compile_dir(folder, quiet=2)  # A bot cannot write there.
 
-    return cached("library", _key(with_games), make).folder
+    return shown_entry("library", _key(with_games), make).folder
 
 
 @cache
@@ -84,4 +85,4 @@ def _copy(source: Path, target: Path) -> None:
     for old, new in pairs:
         new.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy2(old, new)
-        new.chmod(0o644)
+        new.chmod(0o644)  # The original may be read-only.

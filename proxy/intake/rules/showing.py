@@ -10,10 +10,11 @@ from referee.engine.game_files import has_private_data
 from referee.engine.games.squadron.deck_file import deck_source
 from referee.engine.kinds import SampledGame
 from referee.engine.lookahead.shared import GAME_VARIABLE, NOT_SHARED, SharedGame
-from referee.engine.registry import entry_point_of
+from referee.engine.registry import entry_point_of, make_game
 from referee.proxy import IMPORT_ROOT
 from referee.proxy.bot import Bot, Command
-from referee.proxy.intake.cache import cached, key_of
+from referee.proxy.intake.cache import key_of
+from referee.proxy.intake.rules.entries import shown_entry
 from referee.proxy.intake.rules.game_copy import copied_game
 from referee.proxy.intake.rules.library import bots_library
 from referee.proxy.intake.rules.packages import linked_packages
@@ -27,6 +28,7 @@ _HIDES = (
     "`share-rules: true`"
 )
 _DRAWN = "for_deal() draws this game's rules from the deal's seed, which no bot may have"
+_STAND_IN = GameSpec("builtin:othello")
 _START = (
     "import os, sys; sys.path.append(sys.argv[1]); os.environ[sys.argv[2]] = sys.argv[3]; "
     "from referee.proxy.players.rules_program import main; main()"
@@ -42,19 +44,18 @@ def show_rules(bot: Bot, wants: Wants, game: Game | None, drawn_from: GameSpec |
         command = command._replace(argv=tuple(boot if w == BOOT else w for w in command.argv))
     elif wants.python:
         env["PYTHONPATH"] = os.pathsep.join(filter(None, (env.get("PYTHONPATH"), str(library))))
-    if game:
-        shown = _shown_game(game, drawn_from, bot.share_rules, library, wants)
-        readable += shown.readable
-        env |= shown.env
-    readable = list(dict.fromkeys(readable))
+    shown = _shown_game(game, drawn_from, bot.share_rules, library, wants)
+    readable = list(dict.fromkeys([*readable, *shown.readable]))
+    env |= shown.env
     return bot._replace(command=command._replace(readable=tuple(readable), env=tuple(env.items())))
 
 
 def _shown_game(
-    game: Game, drawn_from: GameSpec | None, share: bool | None, library: Path, wants: Wants
+    game: Game | None, drawn_from: GameSpec | None, share: bool | None, library: Path, wants: Wants
 ) -> Command:
     """The files and the variables, without a program."""
-    shared, readable = _share(game, drawn_from, share)
+    shared, readable = _share(game or make_game(_STAND_IN), drawn_from, share)
+    shared = shared._replace(stands_in=game is None)
     python = bare_python() if wants.program and shared.spec else None
     program = "rules.cmd" if os.name == "nt" else "rules"
 
@@ -65,7 +66,7 @@ def _shown_game(
             (folder / program).write_text(_script(list(map(str, argv))), encoding="utf-8")
             (folder / program).chmod(0o755)
 
-    folder = cached("rules", key_of(shared.text(), python, library), write).folder
+    folder = shown_entry("rules", key_of(shared.text(), python, library), write).folder
     env = {GAME_VARIABLE: str(folder / "game.json")}
     if python:
         readable += toolchain_program(python, Path()).readable
@@ -84,8 +85,9 @@ def _share(
     is_own = bool(spec.plugin or entry_point_of(spec))
     if is_own and not share and (game.hidden or has_private_data(spec)):
         return SharedGame(game.dialect, None, _HIDES, squadron), []
-    # With its spec unchanged, whatever the deal drew cannot be made again.
-    is_drawn = is_own and type(game).for_deal is not Game.for_deal and spec == drawn_from
+    is_drawn = is_own and drawn_from and _is_drawn_in_secret(game, drawn_from)
+    if drawn_from and is_drawn:
+        spec = drawn_from
     obstacle = _DRAWN if is_drawn and not isinstance(game, SampledGame) else ""
     copy = copied_game(spec) if is_own else None
     readable, packages = [], linked_packages(spec, copy.needs if copy else ())
@@ -97,6 +99,14 @@ def _share(
         spec = spec._replace(rules=spec.rules._replace(name=os.path.basename(spec.rules.name)))
     libraries = str(packages[0]) if packages else None
     return SharedGame(game.dialect, spec, obstacle, squadron, libraries), [*readable, *packages]
+
+
+def _is_drawn_in_secret(game: Game, drawn_from: GameSpec) -> bool:
+    """Whether the deal has made the game differ in some way that START does not tell."""
+    if type(game).for_deal is Game.for_deal or game is make_game(drawn_from):
+        return False
+    drawn = set(game.spec.options) - set(drawn_from.options)
+    return game.spec == drawn_from or any(game.settings.get(name) is None for name, _ in drawn)
 
 
 def _script(argv: list[str]) -> str:

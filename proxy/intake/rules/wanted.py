@@ -13,7 +13,8 @@ from referee.proxy.bot import Bot, Command
 
 RULES_VARIABLE = "REFEREE_RULES"
 
-_IMPORT = re.compile(rb"\b(from +|import +([\w., ]{0,200}, *)?|import_module\(.)referee\b")
+_IMPORTS = (b"import referee", b"from referee")
+_IMPORT_IN_A_LIST = re.compile(rb"(?m)^import [\w., ]{1,80}\breferee\b")
 _PROSE = (".md", ".txt", ".rst", ".pdf")
 _MOST_FILES, _LARGEST_FILE, _MOST_BYTES = 5000, 32 << 20, 128 << 20
 
@@ -39,7 +40,9 @@ def _search(command: Command, digest: str) -> Wants:
     for name, data in _contents(command):
         program = program or RULES_VARIABLE.encode() in data
         if not python and name.endswith((".py", ".sh")) and b"referee" in data:
-            python = bool(_IMPORT.search(data))
+            python = any(words in data for words in _IMPORTS) or bool(
+                _IMPORT_IN_A_LIST.search(data)
+            )
         if (left := left - len(data)) < 0:
             break
     return Wants(python, program)

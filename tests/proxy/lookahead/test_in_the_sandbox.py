@@ -43,11 +43,13 @@ def write(folder, files):
     return folder
 
 
-def play(game, bot, tier=None, options=None, time="20s", seed=SEED, **environment):
+def play(game, bot, tier=None, options=None, position=None, **environment):
     """The log of a match against `builtin:random`, in which the bot made no foul."""
     builder = BotBuilder(tier := tier or choose_tier("auto"), Environment(**environment))
-    settings = match_settings(find_game(str(game), options), 2, time=time, sandbox=tier)
-    log = play_match(settings, [builder.prepare(str(bot)), builder.prepare("builtin:random")], seed)
+    settings = match_settings(
+        find_game(str(game), options), 2, time="20s", position=position, sandbox=tier
+    )
+    log = play_match(settings, [builder.prepare(str(bot)), builder.prepare("builtin:random")], SEED)
     assert log.result.players[0].foul is None
     return log
 
@@ -133,6 +135,21 @@ def test_rules_drawn_from_the_seed_are_shared_only_if_they_can_be_without_it(tmp
     assert "for_deal() draws this game's rules" in sentence
 
 
+def test_a_seed_that_a_game_keeps_out_of_start_is_kept_from_bots(tmp_path):
+    drawn = """
+    options = (referee.Option("seed", None, "The deal's"),)
+    def for_deal(self, seed):
+        game = type(self)(self.spec._replace(options=(("seed", str(seed)),)))
+        game.seed = game.settings.pop("seed")
+        return game
+"""
+    game = find_game(str(write(tmp_path, {"game.py": FOUR + drawn})))
+    bot = BotBuilder("none").prepare(f"{sys.executable} -c 'import referee'")
+    env = dict(with_rules(bot, game.for_deal(SEED), game.spec).command.env)
+    shared = Path(env["REFEREE_GAME_FILE"]).read_text()
+    assert "for_deal() draws" in shared and str(SEED) not in shared
+
+
 def test_a_deck_in_xml_is_read_without_lxml(tmp_path, looks):
     rows = [f'<aircraft name="A {n}+" category="fighter" nation="UK"/>' for n in range(9)]
     write(tmp_path, {"deck.xml": f"<deck>{''.join(rows)}</deck>"})
@@ -169,16 +186,33 @@ def test_only_a_program_that_asks_is_shown_anything(tmp_path):
     assert added["runs"] == {"REFEREE_RULES", "REFEREE_GAME_FILE"}
 
 
-@pytest.mark.parametrize("example", ["alpha_beta.py", "mcts.py"])
-def test_the_examples_are_short_and_beat_a_random_bot(example):
-    assert len((EXAMPLES / example).read_text().splitlines()) < 50
-    log = play(CONNECT_FOUR, EXAMPLES / example, time="0.4s")
-    assert log.result.players[0].outcome == "victory"
+def test_a_program_that_loads_its_game_is_found_among_other_scripts(tmp_path):
+    bot = """import re, sys, yaml, referee
+game = referee.load_game("connect-four")
+assert yaml.OWNER and referee.load_game("chess").name == "chess"
+print('<REGISTER name="program"/>')
+for line in sys.stdin:
+    if line.startswith("<START"):
+        print("<TRUE/>")
+    elif line.startswith("<TURN"):
+        state = game.start(2, 0, re.search('position="(.*?)"', line)[1])
+        print(f'<MOVE text="{state.moves()[0]}"/>')
+"""
+    write(tmp_path, {"player.py": bot, "main.py": "print('training')", "yaml.py": "OWNER = 1"})
+    assert play(CONNECT_FOUR, tmp_path).result.turns > 6
 
 
-@pytest.mark.skipif(not shutil.which("javac"), reason="needs Java")
-def test_the_java_example_searches_through_the_rules_program():
-    log = play("openspiel/nim", EXAMPLES / "java", options={"pile_sizes": "1;2;4"}, time="3s")
+def test_the_example_alpha_beta_finds_a_double_threat():
+    log = play(CONNECT_FOUR, EXAMPLES / "alpha_beta.py", position="o//x/x///o")
+    assert (log.result.players[0].outcome, log.result.turns) == ("victory", 3)
+
+
+@pytest.mark.parametrize("example", ["alpha_beta.py", "mcts.py", "java"])
+def test_each_example_wins_a_won_game_of_nim(example):
+    if example == "java" and not shutil.which("javac"):
+        pytest.skip("needs Java")
+    assert example == "java" or len((EXAMPLES / example).read_text().splitlines()) < 50
+    log = play("openspiel/nim", EXAMPLES / example, options={"pile_sizes": "1;2;2"})
     assert log.result.players[0].outcome == "victory"
 
 
