@@ -6,7 +6,9 @@ from functools import cache
 from referee.proxy.intake.names import stem_of, suffix_of
 from referee.proxy.intake.toolchains.languages import built_in_languages
 
-_OTHER_SUFFIXES = ".h .hh .hpp .ts .sh .bash .kt .scala .cs .hs .ml .scm .lua .pl .swift .zig .jl"
+_OTHER_SUFFIXES = (
+    ".h .hh .hpp .ts .sh .bash .kt .scala .cs .hs .ml .scm .lua .pl .swift .zig .jl .ipynb"
+)
 _SCRIPTS = ("run", "build", "tester", "makefile", "gnumakefile", "bot.yml", "bot.yaml")
 _ENTRY_POINTS = ("bot", "main", "run", "player", "agent", "tester", "makefile")
 

@@ -12,6 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.engine.files.text import decode, plain_lines
+from referee.proxy.intake.building.notebooks import notebooks_as_modules
+from referee.proxy.intake.errors import Refusal
 from referee.proxy.intake.names import suffix_of
 
 RUN = 25  # Reduced characters in the shortest match: copydetect's default, and a line or two.
@@ -21,7 +23,7 @@ NO_RUN = 0  # In place of a hash, where the file ends too soon.
 _LEXERS = {
     suffix: lexer
     for lexer, suffixes in {
-        "python": ".py",
+        "python": ".py .ipynb",
         "java": ".java",
         "javascript": ".js .mjs .cjs",
         "typescript": ".ts",
@@ -86,13 +88,22 @@ def read_code(paths: Mapping[str, Path]) -> Code:
         try:
             if size > _FILE_BYTES or room < 0:
                 raise _TooMuch
-            text = plain_lines(decode(paths[name].read_bytes()).unicode_markup or "")
             with _cpu_limit(_FILE_SECONDS):
-                files.append(_reduced(name, text))
+                files.append(_reduced(name, _text(name, paths[name].read_bytes())))
         except _TooMuch:
             skipped.append(name)
             room -= _FILE_BYTES if size <= _FILE_BYTES else 0  # Few slow files can be tried.
     return Code(sorted(files, key=lambda file: file.path), sorted(skipped))
+
+
+def _text(path: str, data: bytes) -> str:
+    """Of a notebook, only its code."""
+    if suffix_of(path) == ".ipynb":
+        try:
+            data = b"".join(notebooks_as_modules({path: data}).values())
+        except Refusal:
+            return ""
+    return plain_lines(decode(data).unicode_markup or "")
 
 
 def _reduced(path: str, text: str) -> SourceFile:

@@ -90,6 +90,7 @@ def _compare(folders: Mapping[str, Path], starters: Sequence[Path], shown: int) 
             notices.append(f"{name}: too large or too slow to compare: {listing(code.skipped)}")
     suffixes = {suffix_of(file.path) for code in codes for file in code.files}
     suffixes |= {".c"} if suffixes & {".h", ".cc", ".cpp", ".cxx"} else set()
+    suffixes |= {".py"} if ".ipynb" in suffixes else set()
     suffixes |= {".js"} if suffixes & {".mjs", ".cjs", ".ts"} else set()
     ours = source_files(Path(kits.__file__).with_name("templates"))
     starter = [{name: path} for name, path in ours.items() if suffix_of(name) in suffixes]

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from lxml import html
 
@@ -46,6 +48,13 @@ def test_an_odd_quote_hides_no_copy(tmp_path, suffix, start):
         source = "\n".join([start, *own_functions("javascript", 1, name, 4)])
         write(tmp_path / "class", {f"s{name}/bot.{suffix}": source})
     assert shares(tmp_path)["s1+s2"] > 0.9
+
+
+def test_a_notebook_is_compared_by_its_code(tmp_path):
+    cells = [{"cell_type": "code", "source": text} for text in functions(1, 2)]
+    files = {"a/bot.ipynb": json.dumps({"cells": cells}), "b/bot.py": "\n".join(functions(1))}
+    write(tmp_path / "class", files | {"c/bot.ipynb": "damaged"})
+    assert shares(tmp_path) == {"a+b": pytest.approx(1, abs=0.1)}
 
 
 def test_starter_code_and_what_most_of_the_class_shares_are_taken_out(tmp_path):
