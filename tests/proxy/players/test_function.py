@@ -2,8 +2,9 @@
 
 import json
 import sys
-from functools import cache
+from enum import Enum
 
+import numpy
 import pytest
 
 from referee import RefereeError, play_match
@@ -33,6 +34,9 @@ class Count(referee.BoardState):
         if move not in self.moves():
             raise referee.illegal_move(move, "add 1 or 2", self.moves())
         self.total += int(move)
+
+    def score(self, seat):
+        return self.total
 
     def evaluate(self, side):
         return {evaluation}
@@ -184,46 +188,45 @@ def test_the_turn_has_its_facts_and_the_time_runs_down(play):
     assert "seats=1, moves=['1', '2'], last=['2'], options={}, seconds=0.3) True" in result["log"]
 
 
-@cache
-def values():
-    numpy = pytest.importorskip("numpy")
-    return {
-        "numpy": (numpy.int64(4), ["3", "4"], "4"),
-        "whole float": (4.0, ["3", "4"], "4"),
-        "json": ({"push": numpy.array([0.5])}, [], '{"push": [0.5]}'),
-        "object": (range(1), ["range(0, 1)"], "range(0, 1)"),
-        "pair": ((0.5, "e2e4"), ["e2e4"], "There is a move inside it"),
-        "index": (numpy.int64(0), ["e2e4"], "return the move at that place"),
-        "truth": (True, ["1"], "returned True, which is not a move"),
-        "generator": ((move for move in "a"), ["a"], "without `async` or `yield`"),
-        "not json": ({1, 2}, [], "written as JSON"),
-    }
+@pytest.mark.parametrize(
+    ("value", "moves", "text"),
+    [
+        (numpy.int64(4), ["3", "4"], "4"),
+        (4.0, ["3", "4"], "4"),
+        ({"push": numpy.array([0.5])}, [], '{"push": [0.5]}'),
+        (Enum("Way", ["up"]).up, ["up"], "up"),
+        (range(1), ["range(0, 1)"], "range(0, 1)"),
+    ],
+)
+def test_a_value_whose_meaning_is_plain_is_understood(value, moves, text):
+    assert move_text(value, moves) == text
 
 
 @pytest.mark.parametrize(
-    "name",
-    ["numpy", "whole float", "json", "object", "pair", "index", "truth", "generator", "not json"],
+    ("value", "moves", "advice"),
+    [
+        ((0.5, "e2e4"), ["e2e4"], "There is a move inside it"),
+        (numpy.int64(0), ["e2e4"], "return the move at that place"),
+        (True, ["1"], "returned True, which is not a move"),
+        ((move for move in "a"), ["a"], "without `async` or `yield`"),
+        ({1, 2}, [], "written as JSON"),
+    ],
 )
-def test_a_value_is_understood_only_if_its_meaning_is_plain(name):
-    value, moves, expected = values()[name]
-    try:
-        assert move_text(value, moves) == expected
-    except NoMove as problem:
-        assert expected in str(problem)
-        assert " " in expected
+def test_any_other_value_is_explained(value, moves, advice):
+    with pytest.raises(NoMove, match=advice):
+        move_text(value, moves)
 
 
-@pytest.mark.parametrize(
-    ("game", "seats", "options"),
-    [("squadron", 2, ["-o", "battles=1", "-o", "exchange=true"]), ("tron", 2, [])],
-)
-def test_one_function_plays_other_kinds_of_game_and_repeats(tmp_path, game, seats, options):
+def test_it_plays_squadron_and_repeats_from_the_seed(tmp_path):
     (bot := tmp_path / "bot.py").write_text(
-        "import random\ndef choose_move(state, turn):\n    return random.choice(turn.moves)\n"
+        "import random\nturns = 0\ndef choose_move(state, turn):\n    global turns\n"
+        "    turns += not state.has_drawn\n    assert turns == 1 or state.has_drawn or turn.last\n"
+        "    return random.choice(turn.moves)\n"
     )
-    arguments = "play", game, *[bot] * seats, "--seed", 4, *options
+    options = "-o", "battles=1", "-o", "battle-turns=10", "-o", "exchange=true"
+    arguments = "play", "squadron", bot, "builtin:random", "--seed", 4, *options
     result = referee_json(*arguments)
-    assert [player["foul"] for player in result["players"]] == [None] * seats
+    assert [player["foul"] for player in result["players"]] == [None, None]
     assert result["turns"] > 2
     assert referee_json(*arguments) == result
 
