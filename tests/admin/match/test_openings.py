@@ -99,10 +99,19 @@ SICILIAN = "rnbqkbnr/pp1ppppp/8/2p5/4P3/5N2/PPPP1PPP/RNBQKB1R b KQkq - 1 2"
         '[Eco "B27"]\n1.e4 {best (by\ntest)} c5! $1 (1... e5 (1... e6) 2. f4) 2.Nf3 ; d6\n1/2-1/2',
         f'[SetUp "1"]\n[FEN "{EPD} 0 1"]\n\n1... c5 2. Ngf3 1-0',
         "1. e2e4 c7-c5 2. g1f3",
+        f'[Event "?"]\n\n[FEN "{EPD} 0 1"]\n\n[SetUp "1"]\n\n1... c5 2. Nf3 *',
+        f'[Event "?"] [FEN "{EPD} 0 1"] [SetUp "1"] 1... c5 2. Nf3 *',
+        f'[Event "?"]\n[FEN "{SICILIAN}"]',
+        '[Event "a [b] c"]\n1. e4 (\n1. d4 ) {as in\n[Event "b"]\n1. c4}\n1. ... c5 2. Nf3 *',
     ],
 )
 def test_a_pgn_book_gives_the_last_position_of_each_game(game):
     assert starts(f"{game}\n\n{game}\n") == [SICILIAN] * 2
+
+
+def test_a_pgn_book_may_have_a_long_preface_and_games_without_tags():
+    preface, game = "{" + "Free to copy.\n" * 400 + "}", "1. e4 c5 2. Nf3 *\n"
+    assert starts(f'{preface}\n[Event "?"]\n{game}{game}\n[Event "?"]\n{game}') == [SICILIAN] * 3
 
 
 def test_pgn_is_read_as_python_chess_writes_it():
