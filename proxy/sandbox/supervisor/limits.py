@@ -68,9 +68,11 @@ class LimitMonitor:
         self._checks_over_memory = 0
         self._disk_due = self._zombies_due = 0.0
         self._kills_before = procfs.kills_for_memory()
+        self._had_children = False
 
     def check(self, pids: Collection[int]) -> Breach | None:
         live = self._live(pids)
+        self._had_children |= len(live) > 1
         if phrase := self._too_many(live):
             return Breach(rules.TOO_MANY_PROCESSES, phrase)
         began = time.monotonic()
@@ -94,7 +96,9 @@ class LimitMonitor:
         """
         number = -status if status < 0 else status - 128
         last_words = output[-4000:].lower()
-        if number == signal.SIGKILL and procfs.kills_for_memory() > self._kills_before:
+        # A compiler or a pool outlives a child that is killed, and exits with its own status.
+        may_be_the_victim = number == signal.SIGKILL or self._had_children
+        if may_be_the_victim and procfs.kills_for_memory() > self._kills_before:
             raise OSError("the host ran out of memory; use fewer --jobs or a lower --memory")
         if (written := self._written()) > self._limits.scratch:
             return self._out_of_disk()

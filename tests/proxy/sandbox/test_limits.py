@@ -176,6 +176,8 @@ def test_a_bot_killed_because_the_host_ran_out_of_memory_has_not_fouled(monkeypa
     assert foul_of(shell("exit 1"), "none").rule == "crashed"
     with pytest.raises(RefereeError, match="the host ran out of memory"):
         says(victim, "none")
+    with pytest.raises(RefereeError, match="the host ran out of memory"):
+        says(shell("sh -c 'sleep 0.3; kill -KILL $$'; exit 1"), "none")
 
 
 def test_a_runtime_that_gives_up_for_lack_of_memory_is_named_so():
