@@ -15,6 +15,7 @@ from referee.proxy.intake.building.entry_point import (
     without_toolchain,
 )
 from referee.proxy.intake.building.manifest import Manifest
+from referee.proxy.intake.building.output_folders import with_output_folders
 from referee.proxy.intake.building.planner import Planner, script
 from referee.proxy.intake.building.recipe import Recipe
 from referee.proxy.intake.building.starters import is_starter
@@ -27,12 +28,17 @@ class Candidate(NamedTuple):
     label: str
     recipes: Callable[[], list[Recipe]]  # Planned only if it is tried.
     looks_like_a_bot: bool = True
+    speaks: bool = False  # Its own file has the words with which a bot begins.
+    is_starter: bool = False
 
 
 class Candidates(NamedTuple):
     ranks: list[list[Candidate]]  # A rank is tried only if nothing before it is the bot.
     notes: Sequence[str]
     were_guessed: bool  # Then the notes say which was taken.
+
+    def is_starter(self, label: str) -> bool:
+        return any(each.is_starter and each.label == label for rank in self.ranks for each in rank)
 
 
 def find_candidates(
@@ -115,7 +121,9 @@ class _Finder:
             if identity not in self._listed:
                 self._listed.add(identity)
                 plan = partial(self._plan_file, main, guess)
-                candidates.append(Candidate(main, plan, self._speaks(main) or has_usual_name(main)))
+                speaks, is_kit = self._speaks(main), self._is_starter(main)
+                is_likely = speaks or has_usual_name(main)
+                candidates.append(Candidate(main, plan, is_likely, speaks, is_kit))
         return candidates
 
     def _project(self, main: str) -> projects.Project | None:
@@ -138,10 +146,11 @@ class _Finder:
         self, manifest: Manifest, line: str, is_the_bot: bool, guess: bool = False
     ) -> list[Recipe]:
         planner = Planner(self._sources, manifest, self._toolchains, guess)
-        return planner.for_command(line, is_the_bot)
+        return [*with_output_folders(planner.for_command(line, is_the_bot), self._sources)]
 
     def _plan_file(self, main: str, guess: bool) -> list[Recipe]:
-        return Planner(self._sources, self._manifest, self._toolchains, guess).for_file(main)
+        planner = Planner(self._sources, self._manifest, self._toolchains, guess)
+        return [*with_output_folders(planner.for_file(main), self._sources)]
 
 
 def _cannot_plan(path: str) -> list[Recipe]:

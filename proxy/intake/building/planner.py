@@ -129,8 +129,22 @@ class Planner:
             recipes = [usual._replace(build=build) for build in templates.builds()]
             if _is_ours(language):
                 recipes += self._other_builds(usual, language, main, templates.program)
+            if not language.compiled:
+                recipes = [*self._with_its_library(run, language), *recipes]
         recipes = [_with_resources(recipe, sources) for recipe in recipes]
         return [r._replace(wanted=words, run_in=run_in, python_path=python_path) for r in recipes]
+
+    def _with_its_library(self, run: Words | None, language: Language) -> list[Recipe]:
+        """A script may load a library that its Makefile builds, as through `ctypes`."""
+        sources = self._sources
+        recipes = [
+            recipe._replace(needs=(language, native))
+            for native in sources.present()
+            for project in projects_of(sources.files, native, sources.code(native)[0])
+            if b"-shared" in sources.files[project.path]
+            for recipe in self._by_project(project, run, language)
+        ][:1]
+        return [*recipes, *(recipe._replace(build_is_a_guess=True) for recipe in recipes)]
 
     def _other_builds(
         self, usual: Recipe, language: Language, main: str, program: str

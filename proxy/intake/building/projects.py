@@ -78,7 +78,7 @@ def declared_classes(files: Files) -> set[str]:
 
 
 def declared_commands(sources: Sources) -> Iterator[tuple[str, Manifest]]:
-    """The programs that package.json and pyproject.toml name, each with a label."""
+    """The programs that package.json and a Python project's files name, each with a label."""
     files = sources.files
     for folder in _folders_with(files, "package.json"):
         package = _json(files[posixpath.join(folder, "package.json")])
@@ -97,16 +97,23 @@ def declared_commands(sources: Sources) -> Iterator[tuple[str, Manifest]]:
         for path in programs.values() if isinstance(programs, dict) else [programs]:
             if not start and (main := find_path(files, posixpath.join(folder, str(path)))):
                 yield main, Manifest(run=shlex.join(("node", main)))
-    for folder in _folders_with(files, "pyproject.toml"):
-        project = read_toml(files[posixpath.join(folder, "pyproject.toml")])
-        scripts = _table(project, "tool", "poetry", "scripts") | _table(
-            project, "project", "scripts"
-        )
-        for target in scripts.values():
-            if (found := _FUNCTION.fullmatch(str(target))) and (
-                line := _call(files, folder, found[1], found[2])
-            ):
-                yield f"{found[1]}:{found[2]}", Manifest(run=line)
+    for folder, target in dict.fromkeys(_python_scripts(sources)):
+        if (found := _FUNCTION.fullmatch(target)) and (
+            line := _call(files, folder, found[1], found[2])
+        ):
+            yield f"{found[1]}:{found[2]}", Manifest(run=line)
+
+
+def _python_scripts(sources: Sources) -> Iterator[tuple[str, str]]:
+    """Each `module:function` that installing it would make a command of, with its folder."""
+    for folder in _folders_with(sources.files, "pyproject.toml"):
+        project = read_toml(sources.files[posixpath.join(folder, "pyproject.toml")])
+        for table in (("tool", "poetry", "scripts"), ("project", "scripts")):
+            yield from ((folder, str(target)) for target in _table(project, *table).values())
+    for name in ("setup.cfg", "setup.py"):
+        if name in sources.files:
+            listed = sources.text(name).partition("console_scripts")[2][:2000]
+            yield from (("", target) for target in re.findall(r"= *([\w.]+ *: *[\w.]+)", listed))
 
 
 def _call(files: Files, folder: str, module: str, function: str) -> str | None:

@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from referee.engine.files.errors import excerpt
@@ -91,6 +92,8 @@ class Selection:
                 found = [each for each in options if isinstance(each.outcome, Bot)]
             else:
                 found = [each for each in options if each.registered]
+            if len(found) == 1 and not self._template.run:
+                found += self._held_back(found[0], options, candidates)
             if len(found) > 1:
                 names = listing(each.label for each in found)
                 raise UnclearEntryPoint.because(
@@ -99,6 +102,28 @@ class Selection:
             if found:
                 return _taken(found[0], tried, candidates)
         return None
+
+    def _held_back(
+        self, found: _Option, options: list[_Option], candidates: Candidates
+    ) -> Iterator[_Option]:
+        """Those of its rank that failed to register through no fault of their own.
+
+        Raises what the host lacks, if a program that could well be the bot needs it.
+        """
+        from referee.proxy.intake.building.trial_start import try_start
+
+        is_starter = candidates.is_starter(found.label)
+        speaking = {each.label for each in chain(*candidates.ranks) if each.speaks}
+        for each in options:
+            if each is found or not (is_starter or each.label in speaking):
+                continue
+            if isinstance(each.outcome, Lack):
+                raise each.outcome
+            # The starter's bot.yml, which says TCP, may be a leftover too.
+            if is_starter and isinstance(each.outcome, Bot) and "stdio" not in self._connections:
+                on_stdio = each.outcome._replace(connect="stdio")
+                if try_start(on_stdio, self._tier, self._patience).registered:
+                    yield each
 
     def _ranks(self, ranks: list[list[Candidate]]) -> Iterator[tuple[list[_Option], bool]]:
         """Each is built when it is reached. The lesser programs of a build make a rank too."""
@@ -207,7 +232,7 @@ def connections_of(bot: Bot, manifest: Manifest, files: Files) -> Sequence[Conne
 
 def _without_registration(candidates: Candidates, tried: list[list[_Option]]) -> Bot:
     # What the host lacks may be all that kept the real bot from registering.
-    hopeful = {each.label for rank in candidates.ranks for each in rank if each.looks_like_a_bot}
+    hopeful = {each.label for each in chain(*candidates.ranks) if each.looks_like_a_bot}
     lacking = [
         each
         for options in tried
@@ -239,6 +264,8 @@ def _taken(option: _Option, tried: list[list[_Option]], candidates: Candidates) 
     if not isinstance(bot := option.outcome, Bot):
         raise bot
     notes = [f"took {excerpt(option.label)} as the entry point"] if candidates.were_guessed else []
+    if candidates.were_guessed and candidates.is_starter(option.label):
+        notes.append(f"{excerpt(option.label)} is the unchanged starter")
     passed = [each for options in tried for each in options if each is not option]
     notes += [f"passed over {excerpt(each.label)}: {_problem(each)}" for each in passed[:3]]
     return bot._replace(notes=(*bot.notes, *candidates.notes, *notes))

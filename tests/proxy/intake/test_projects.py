@@ -47,6 +47,27 @@ PROJECTS = {
         "ada.c": c(),
         "perft.c": "int main(void) { return 0; }",
     },
+    "a Makefile with a rule for a folder that is there": {
+        "Makefile": "DIR := obj\nada: $(DIR)/a.o\n\t$(CC) -o $@ $^\n$(DIR):\n\tmkdir $@\n"
+        "$(DIR)/%.o: %.c | $(DIR)\n\t$(CC) -c -o $@ $<",
+        "a.c": c(),
+        "obj/a.o": "stale",
+    },
+    "a Makefile whose empty folder was lost": {
+        "Makefile": "OUT = ./bin\n$(OUT)/ada: a.c\n\t$(CC) -o $@ $^",
+        "a.c": c(),
+    },
+    "a build script whose empty folder was lost": {"build.sh": "cc -o out/ada a.c", "a.c": c()},
+    "a script whose Makefile builds its library": {
+        "Makefile": "fast.so: fast.c\n\t$(CC) -shared -fPIC -o $@ $^",
+        "fast.c": "int depth = 3;",
+        "bot.py": python(before="import ctypes; ctypes.CDLL('./fast.so')"),
+    },
+    "a script that can do without its library": {
+        "Makefile": "fast.so: fast.c\n\tno-such-cc -shared -o $@ $^",
+        "fast.c": "",
+        "bot.py": python(),
+    },
     "CMake, with what it left on another machine": {
         "CMakeLists.txt": "cmake_minimum_required(VERSION 3.10)\nproject(a C)\n"
         "add_executable(ada src/a.c)\ntarget_compile_definitions(ada PRIVATE DEPTH=3)",
@@ -92,6 +113,11 @@ PROJECTS = {
         "pyproject.toml": '[project]\ndependencies = ["pytest"]\n[project.scripts]\na = "p.cli:go"',
         "src/p/__init__.py": "",
         "src/p/cli.py": f'def go():\n    print("{line()}")',
+    },
+    "setup.py's script": {
+        "setup.py": "setup(entry_points={'console_scripts': ['a = p.cli:go']})",
+        "p/__init__.py": "",
+        "p/cli.py": f'def go():\n    print("{line()}")',
     },
     "a package under src": {
         "setup.cfg": "",
@@ -165,6 +191,25 @@ def test_a_leftover_starter_does_not_stand_in_for_a_broken_project(builder, writ
     write_kit("python", tmp_path / "bob" / "starter", find_game("chess"), "chess")
     folder = write({"bot.py": "if __name__ == '__main__': ("}, "bob")
     assert "SyntaxError" in builder.prepare_folder(folder).failure
+
+
+def test_a_script_is_not_blamed_for_the_compiler_that_its_library_lacks(builder, write):
+    files = PROJECTS["a script whose Makefile builds its library"]
+    with pytest.raises(MissingToolchain, match="no-such-cc"):
+        builder.prepare_folder(write(files | {"Makefile": f"CC = no-such-cc\n{files['Makefile']}"}))
+
+
+def test_a_leftover_does_not_hide_a_bot_that_is_sound(builder, write, tmp_path):
+    needy = {"agent.py": python(before="import nosuchlib"), "requirements.txt": "nosuchlib"}
+    for name in ("ada", "bob", "cy"):
+        write_kit("python", tmp_path / name, find_game("chess"), "chess")
+    for folder in (write(needy), write(needy | {"old.py": python("wrong")}, "dee")):
+        with pytest.raises(MissingLibrary, match="nosuchlib"):
+            builder.prepare_folder(folder)
+    with pytest.raises(UnclearEntryPoint, match=r"agent\.py, bot\.py"):
+        builder.prepare_folder(write({"agent.py": python()}, "bob"))
+    notes = builder.prepare_folder(write({"draft.py": "def ("}, "cy")).notes
+    assert "bot.py is the unchanged starter" in notes
 
 
 def test_an_override_replaces_a_broken_bot_yml_and_a_bad_one_blames_nobody(builder, write, says):
