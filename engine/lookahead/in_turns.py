@@ -11,8 +11,8 @@ from referee.engine.kinds import SimultaneousState
 class _InTurns(SimultaneousState):
     """The seats of a step choose one by one, the bot's first. The last choice plays the step."""
 
-    _referee_first: int  # Named so as to meet none of the game's own members.
-    _referee_chosen: Mapping[int, str]
+    _referee_first = 0  # Named so as to meet none of the game's own members.
+    _referee_chosen: Mapping[int, str] = {}
 
     def to_move(self) -> int:
         waiting = [seat for seat in self.seats_to_move() if seat not in self._referee_chosen]

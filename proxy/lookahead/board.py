@@ -29,8 +29,10 @@ class BoardLookahead:
             self._seat, self._seats = int(given["seat"]), int(given["seats"])
             if self.game is None:
                 self.options = options_in(node)
-            elif self._follower and (drawn := game_of_deal(self.game, node)) is not self.game:
-                self._use(drawn)
+            elif self._follower:
+                drawn = game_of_deal(self.game, node, any_game=True)
+                if drawn is not self.game:
+                    self._use(drawn)
             if self._follower:
                 self._follower.start(view_in(node, self._seat, self._seats))
         elif node.tag == "EVENT" and given["type"] in ("move", "out"):

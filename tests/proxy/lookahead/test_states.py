@@ -10,8 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import referee
+from referee.engine.files.units import TimeControl
 from referee.engine.steps import legal_moves
-from tests.looking_ahead import watch
+from referee.proxy.players.function.wire import parse
+from referee.proxy.protocol.dialects import dialect_for
+from referee.proxy.protocol.exchange import Registration
+from tests.looking_ahead import LookingBot, watch
 from tests.players import CONNECT_FOUR
 from tests.support import ROOT
 
@@ -302,3 +306,14 @@ def test_last_gives_squadron_turns_as_moves():
 
     watch("squadron", check, options={"battles": 1, "battle-turns": 9})
     assert len(made) > 8
+
+
+def test_rules_that_the_deal_drew_are_taken_from_start():
+    """As under `referee connect`, where the bot has only the game before any deal."""
+    game = referee.load_game("chess/wild")
+    drawn, bot = game.for_deal(9), LookingBot(game, lambda state: None)
+    session = dialect_for(drawn).session(2, 9, None)
+    for exchange in session.notices()[0], session.turn(0, TimeControl(1), Registration()):
+        bot.lookahead.hear(parse(exchange.prompt.xml()))
+    assert bot.lookahead.game.rule_text().strip() == drawn.rule_text().strip()
+    assert bot.lookahead.state().perft(2) == session.state.perft(2)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import cast
 
 from referee.engine.board import BoardGame
+from referee.engine.files.errors import InputError
 from referee.engine.files.text import Source
 from referee.engine.files.xml_node import Node
 from referee.engine.game import Game
@@ -28,9 +29,13 @@ def options_in(start: Node) -> dict[str, str]:
     return {each["name"]: each["value"] for each in given}
 
 
-def game_of_deal(game: BoardGame, start: Node) -> BoardGame:
-    """A bot that connects from elsewhere learns only now which rules the deal has drawn."""
-    if type(game).for_deal is Game.for_deal:
+def game_of_deal(game: BoardGame, start: Node, any_game: bool = False) -> BoardGame:
+    """A bot that connects from elsewhere learns only now which rules the deal has drawn.
+
+    Without `any_game` an operator's own stays as it is, so that a seed keeps its match.
+    """
+    is_ours = type(game).__module__.startswith("referee.")
+    if type(game).for_deal is Game.for_deal or not (is_ours or any_game):
         return game
     spec, options = game.spec, options_in(start)
     text = next((child.text for child in start.children if child.tag == "RULES"), None)
@@ -40,4 +45,7 @@ def game_of_deal(game: BoardGame, start: Node) -> BoardGame:
     elif all(option_text(game.settings.get(name)) == text for name, text in options.items()):
         return game
     drawn = spec._replace(options=tuple(sorted(options.items())), rules=rules)
-    return cast(BoardGame, make_game(drawn))
+    try:
+        return cast(BoardGame, make_game(drawn))
+    except InputError:  # A game may put in its settings what is no option.
+        return game
