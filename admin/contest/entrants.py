@@ -10,7 +10,9 @@ from referee.admin.classlist.entries import entries, open_class_list
 from referee.admin.classlist.handin import Person
 from referee.admin.classlist.join import Class
 from referee.admin.classlist.overrides_file import with_bot_overrides
+from referee.admin.contest.entry_points import entry_point_note, with_noted_entry_points
 from referee.admin.contest.setup import Contest
+from referee.admin.contest.store.records import Entrant
 from referee.admin.series.bots import BotSource, check_engine, demand_sandbox, prepare_bots
 from referee.admin.series.workers import Workers
 from referee.engine.files.errors import InputError, RefereeError, excerpt
@@ -94,9 +96,13 @@ def _download(contest: Contest, text: str, at: KeyPath) -> Iterator[Listing]:
 
 
 def build_entrants(
-    contest: Contest, listings: Sequence[Listing], out: Path | None, workers: Workers
+    contest: Contest,
+    listings: Sequence[Listing],
+    out: Path | None,
+    workers: Workers,
+    stored: Sequence[Entrant] = (),
 ) -> Entrants:
-    """Without those who are withdrawn."""
+    """Without those who are withdrawn. `stored` are the entrants of the runs before."""
     config, withdrawn = contest.config, contest.config.value.withdrawn
     with _Downloads(contest, out) as downloads:
         found = [(each, at) for source, at in listings for each in downloads.sources(source, at)]
@@ -104,6 +110,13 @@ def build_entrants(
         sources = [source for source, _ in wanted]
         built = prepare_bots(contest.builder, sources, workers.local, workers.reporter)
         judged = [_judge(contest, *listed, bot) for listed, bot in zip(wanted, built, strict=True)]
+        kept = _with_former_entry_points(contest, sources, judged, stored, workers)
+    downloads.notices += [
+        f"warning: {name} starts as it has so far, but check its entry point: {bot.reason}"
+        for name, bot in judged
+        if name in kept and isinstance(bot, LeftOut)
+    ]
+    judged = [(name, kept.get(name, bot)) for name, bot in judged]
     names = {_named(source)[0] for source, _ in found} | {name for name, _ in judged}
     entrants = Entrants(
         {}, {}, downloads.members, downloads.notices, frozenset(filter(None, names))
@@ -123,6 +136,27 @@ def build_entrants(
             message = f"too few can play, as {name} is left out: {bot.reason}"
             raise RefereeError(message) if bot.host_failed else config.error(at, message)
     return entrants
+
+
+def _with_former_entry_points(
+    contest: Contest,
+    sources: Sequence[BotSource],
+    judged: Sequence[tuple[str, Bot | LeftOut]],
+    stored: Sequence[Entrant],
+    workers: Workers,
+) -> dict[str, Bot]:
+    """The unchanged submissions that would now start from another file, or from none."""
+    before = {entrant.name: entrant for entrant in stored if contest.listed_by_file}
+    noted = {}
+    for source, (name, bot) in zip(sources, judged, strict=True):
+        was = before.get(name)
+        if not was or was.digest not in (bot.digest, bot.former_digest) or any(source.override):
+            continue
+        note = entry_point_note(was)
+        differs = isinstance(bot, LeftOut) or note not in bot.notes
+        if note and differs and (work := _received(contest, source)):
+            noted[name] = work, note
+    return with_noted_entry_points(contest.builder, noted, workers)
 
 
 class _Downloads(ExitStack):
@@ -182,23 +216,22 @@ def _judge(
             return built.name, built
         if isinstance(built, NoVerdict | RefereeError) and (work := _received(contest, source)):
             reason = built.message if isinstance(built, NoVerdict) else str(built)
-            name, digest, former = work
-            return name, LeftOut(reason, digest, isinstance(built, RefereeError), former)
+            host_failed = isinstance(built, RefereeError)
+            return work.name, LeftOut(reason, work.digest or None, host_failed, work.former_digest)
         if isinstance(built, RefereeError):
             raise RefereeError(f"could not prepare {source.given}: {built}")
         raise built
 
 
-def _received(contest: Contest, source: BotSource) -> tuple[str, str | None, str] | None:
-    """The name and digests of a submission. None for a command, which is the operator's own."""
+def _received(contest: Contest, source: BotSource) -> Submission | None:
+    """None for a command, which is the operator's own. Work that cannot be read has no digest."""
     given, name = source.given, source.name
     if isinstance(given, Submission):
-        return given.name, given.digest, given.former_digest
+        return given
     if isinstance(given, str):
         name, spec = _named(source)
         if not os.path.exists(given := contest.config.path(spec)):
             return None
     with suppress(NoVerdict, RefereeError, OSError):
-        submission = contest.builder.receive(given, name)
-        return submission.name, submission.digest, submission.former_digest
-    return name or default_name(Path(str(given))), None, ""
+        return contest.builder.receive(given, name)
+    return Submission(name or default_name(Path(str(given))), str(given), "", None)

@@ -7,6 +7,7 @@ from referee.admin.contest.changes import as_begun, settle_seed
 from referee.admin.contest.entrants import build_entrants, list_players
 from referee.admin.contest.field import Field
 from referee.admin.contest.setup import Contest
+from referee.admin.contest.store.results import Results
 from referee.admin.contest.tournament import Tournament
 from referee.admin.progress import counted
 from referee.admin.series.bots import sandbox_notice
@@ -26,7 +27,8 @@ def run_contest(
     with Database(out, "contest", write=True) as database, workers:
         contest = as_begun(contest, database)
         seed = settle_seed(contest, database)
-        entrants = build_entrants(contest, listings, out, workers)
+        stored = Results(database).entrants()
+        entrants = build_entrants(contest, listings, out, workers, stored)
         asked = contest.config.value.sandbox
         pool = workers.pool_for(entrants.bots.values(), contest.builder, asked)
         tournament = Tournament(contest, database, entrants, seed, remote=False)

@@ -3,12 +3,13 @@
 import csv
 import io
 import re
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from referee import read_matches, read_standings, run_contest
-from tests.release.support import assert_as_released, need_sandbox, serving
+from tests.release.support import RELEASE, assert_as_released, need_sandbox, serving
 from tests.support import referee, referee_json
 
 FORMATS = ["round-robin", "swiss", "knockout", "gauntlet", "adaptive"]
@@ -26,6 +27,20 @@ def test_a_contest_resumes_and_ends_as_if_it_had_never_stopped(folder, stored, n
         need_sandbox("auto")
     run_contest(folder / "contests" / f"{name}.yml", out, jobs=1)
     assert_as_released(f"{name}-finished", contents(out), ["sandbox"])
+
+
+def test_a_submission_that_has_played_keeps_its_entry_point(tmp_path):
+    """Release 1 took bot.py twice: Ada's starter, and not what Bob's pyproject.toml names."""
+    with zipfile.ZipFile(RELEASE.with_name("release-1-entry-points.zip")) as archive:
+        archive.extractall(tmp_path)
+    text = (tmp_path / "contest.yml").read_text()
+    for rounds in (2, 3):
+        (tmp_path / "contest.yml").write_text(text.replace("rounds: 1", f"rounds: {rounds}"))
+        said = referee("run", "contest.yml", "--out", "out", "-j", 1, cwd=tmp_path).stderr
+        assert "ada starts as it has so far" in said and "bob" not in said
+    logs = [match["log"] for match in read_matches(tmp_path / "out", logs=True)]
+    assert [re.findall(rb"I-AM-(\w+)", log) for log in logs] == [[b"bot"]] * 6
+    assert read_standings(tmp_path / "out")["fouls"] == 0
 
 
 def test_a_new_contest_with_the_same_seed_has_the_same_matches(folder):
