@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 _UNSEEN = 0.1  # More CPU time than fits between two readings, while the referee is listening.
+_STEADY = 4  # Readings in a row that find a thread runnable, to show that the bot does not sleep.
 
 
 class Usage(NamedTuple):
@@ -43,7 +44,7 @@ _NEW = Thread(0.0, 0.0, runnable=False)
 
 
 class UsageTracker:
-    """Turns totals into changes. On an idle host it finds no delay, whatever the threads do."""
+    """Turns totals into changes. On an idle host the kernel's counts give no delay."""
 
     def __init__(self, now: float) -> None:
         self._last = Reading(now, {}, {})
@@ -54,6 +55,8 @@ class UsageTracker:
         self._fetched: dict[int, tuple[int, float]] = {}  # With its CPU time, at its last request.
         self._unexplained = 0.0  # Seconds since the bot last slept that are neither CPU nor delay.
         self._unconfirmed = 0.0  # Seconds since then that are assumed to be delay.
+        self._awake = 0  # Readings in a row that have found a thread runnable.
+        self._doubtful = 0.0  # Waits among those that may have been for the bot's own threads.
 
     def add(self, reading: Reading) -> Usage:
         last = self._last
@@ -64,13 +67,29 @@ class UsageTracker:
         carried = max(0.0, self._unexplained - last.took) if self._queued else 0.0
         room = max(0.0, carried + reading.time + reading.took - last.time - cpu)
         unconfirmed = self._unconfirmed if self._queued else 0.0
-        waited, assumed = self._delay(reading, cpu)
+        waited, assumed, overlapped = self._delay(reading, cpu)
+        assumed += self._of_a_busy_bot(
+            min(overlapped, reading.time - last.time - cpu - waited - assumed)
+        )
         delay = min(waited + assumed, room)
         assumed = max(delay - waited, -unconfirmed)
         self._unconfirmed = unconfirmed + assumed
         self._last, self._unexplained = reading, room - delay
         since = min((since for since, _ in self._queued.values()), default=math.inf)
         return Usage(cpu, delay, since, len(ended) + reading.missed, assumed)
+
+    def _of_a_busy_bot(self, doubtful: float) -> float:
+        """The part of these waits that gets the benefit of the doubt.
+
+        Threads that pass a lock around, as Python's do, wait for the host while their siblings
+        sleep. The totals are the same as if they had waited for each other and then all slept.
+        """
+        self._awake = self._awake + 1 if self._queued else 0
+        self._doubtful = self._doubtful + max(0.0, doubtful) if self._awake > 1 else 0.0
+        if self._awake < _STEADY:
+            return 0.0
+        excused, self._doubtful = self._doubtful, 0.0
+        return excused
 
     def _cpu(self, reading: Reading) -> float:
         known = self._last.processes
@@ -80,8 +99,9 @@ class UsageTracker:
         self._unreaped -= counted
         return live + reaped - counted
 
-    def _delay(self, reading: Reading, cpu: float) -> tuple[float, float]:
-        """That which the kernel has counted, and that which is assumed."""
+    def _delay(self, reading: Reading, cpu: float) -> tuple[float, float, float]:
+        """That which the kernel has counted, that which is assumed, and the other waits."""
+        overlapped = 0.0
         last, delay, assumed, unseen, queued = self._last, 0.0, 0.0, cpu, {}
         for tid, thread in reading.threads.items():
             before = last.threads.get(tid, _NEW)
@@ -90,6 +110,7 @@ class UsageTracker:
             unseen -= thread.cpu - before.cpu
             waited = max(0.0, thread.waited - before.waited)
             delay += max(0.0, waited - siblings)
+            overlapped += min(waited, siblings)
             if thread.runnable:
                 ran = thread.cpu > before.cpu or waited > 0
                 if ran and before.runnable and thread.runs == before.runs is not None:
@@ -105,7 +126,7 @@ class UsageTracker:
         # Or work came and went while nobody looked, and its waits with it.
         if self._awaits_disk(reading) or unseen > _UNSEEN:
             assumed = max(assumed, reading.time - last.time - cpu - delay)
-        return delay, assumed
+        return delay, assumed, overlapped
 
     def _awaits_disk(self, reading: Reading) -> bool:
         """A thread can wait on a device at will, so it must also have asked a disk for more."""

@@ -64,6 +64,11 @@ def test_work_handed_from_thread_to_thread_is_excused():
     assert Host("s" * 320 + "w" * 16 + "r", first, second).turn().charged < 0.08
 
 
+def test_threads_that_pass_a_lock_around_are_excused():
+    in_turn = [("sss" * n + "wwr" + "sss" * (3 - n)) * 20 for n in (3, 2, 1, 0)]
+    assert Host(*in_turn).turn().charged < 0.095
+
+
 @pytest.mark.parametrize(
     "life", ["s" * 120, "r" * 120, LOADED * 30, LOADED * 15 + "s" * 90, "s" * 90 + LOADED * 15]
 )
