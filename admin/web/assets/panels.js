@@ -13,11 +13,18 @@ function showPanel(id, wanted, content) {
   if (wanted) fill(byId(id), content());
 }
 
-// With no room beside the picture, a foul and the result go above it, next to the controls.
+// With no room beside the picture, a foul and the result go above it, next to the controls,
+// and the mission and the rules go to the top of the page.
 function placePanels() {
   const panels = ["foul", "over"].map(byId);
-  if (NARROW.matches) document.querySelector(".caption").after(...panels);
-  else document.querySelector(".aside").prepend(...panels);
+  byId("rules").classList.toggle("panel", !NARROW.matches);
+  if (NARROW.matches) {
+    document.querySelector(".caption").after(...panels);
+    document.querySelector(".viewer").before(byId("mission"), byId("rules"));
+  } else {
+    document.querySelector(".aside").prepend(...panels, byId("mission"));
+    byId("players").after(byId("rules"));
+  }
 }
 
 function showBriefing({ howToPlay, mission, unit }) {
@@ -115,15 +122,18 @@ function showLegend(viewer) {
 
 function showFoul({ replay, frame }) {
   const foul = frame.foul;
+  const [reason, ...output] = (foul?.message ?? "").split("\n"); // Then the end of its stderr.
   const message = ([fromBot, text]) =>
     html("pre", { class: fromBot ? "sent" : "heard" }, html("b", {}, fromBot ? "The bot sent" : "The referee sent"), text);
   showPanel("foul", foul, () => [
     html("h2", {}, html("span", { class: `badge kind ${foul.kind.toLowerCase()}` }, foul.kind), " ", foul.rule),
     html("p", { class: "small name" }, html("bdi", { class: "strong" }, replay.players[frame.seat].name),
       foul.turn ? `, in ${replay.unit} ${foul.turn}.` : ", before play.", foul.summary && ` It is a foul when a player ${foul.summary}.`),
-    foul.message && html("p", { class: "lines" }, foul.message),
+    reason && html("p", { class: "lines" }, reason),
+    output.length > 0 && html("pre", {}, output.join("\n")),
     foul.evidence && [html("h3", {}, "The offending message"), html("pre", { id: "evidence" }, foul.evidence)],
-    foul.exchange?.length > 0 && [html("h3", {}, "The XML exchanged"), html("div", { class: "exchange" }, foul.exchange.map(message))],
+    foul.exchange?.length > 0 && html("details", { open: NARROW.matches ? undefined : "" },
+      html("summary", {}, "The XML exchanged"), html("div", { class: "exchange" }, foul.exchange.map(message))),
     foul.withheld && html("p", { class: "note" }, "What the bot wrote is left out, as it could name its author."),
     foul.case && [
       html("a", { id: "case", class: "button primary", download: foul.file, href: `data:application/xml,${encodeURIComponent(foul.case)}` },
@@ -145,7 +155,7 @@ function showEnding(viewer) {
     const sides = new Set(players.map((player) => player.side)).size;
     const fate = ({ outcome, foul, resigned }) => {
       if (foul) return html("span", { class: "bad" }, `Foul: ${foul}`);
-      if (resigned) return "Resigned";
+      if (resigned) return html("span", {}, "Resigned");
       if (outcome === "defeat" && sides > 2) return ""; // Its place says more.
       return html("span", { class: `outcome ${outcome}` }, outcome === "draw" && sides === 1 ? "finished" : outcome);
     };
@@ -153,8 +163,9 @@ function showEnding(viewer) {
       html("h2", {}, verdict),
       html("p", { class: "name" }, `Game over after ${ending.turns} ${unit}${ending.turns === 1 ? "" : "s"}: ${reason}.`),
       html("table", { class: "small" }, html("tbody", {}, places.map((place) =>
-        html("tr", {}, html("td", { class: "rank" }, place.rank), html("td", { class: "name" }, place.name),
-          html("td", {}, fate(place)), html("td", { class: "n" }, scoreText(place.score)))))),
+        html("tr", {}, html("td", { class: "rank" }, place.rank),
+          html("td", { class: "name" }, html("div", { class: "spread" }, html("bdi", {}, place.name), fate(place))),
+          html("td", { class: "n" }, scoreText(place.score)))))),
     ];
   });
 }

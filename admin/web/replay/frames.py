@@ -4,7 +4,9 @@ A frame's `turn` is the number of turns played, so it never falls.
 """
 
 import re
-from collections.abc import Callable
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+from operator import itemgetter
 from typing import Any
 
 from referee.admin.match.events import Asking, Event, Exchanged, Moved, Opened, Resigned
@@ -33,6 +35,7 @@ class Replay:
         self.interner = Interner()
         self.frames: list[Json] = []
         self.fouls: dict[int, Exchanged] = {}  # By frame.
+        self._exits: dict[tuple[int, int], Json] = {}  # By seat and turn: fouls and resignations.
         self._seats = range(len(match.players))
         self._viewers = [seat]
         self._private = seat is None and keeps_secrets(match.game)
@@ -73,6 +76,7 @@ class Replay:
                     self._add_step()
             case Resigned(answer):
                 self.frames.append(self._position() | self._maker(answer) | {"move": "Resigns"})
+                self._exits[answer.seat, answer.turn] = self.frames[-1]
 
     def heading(self) -> Json:
         match = self._match
@@ -89,6 +93,13 @@ class Replay:
             "limit": match.settings.time.seconds,
             "gameClock": match.settings.time.increment is not None,
         }
+
+    def add_output(self, seat: int, pieces: Iterable[tuple[int, str]]) -> None:
+        """Puts what a bot wrote in each turn on the frame of that turn, once the match is over."""
+        for turn, text in pieces:
+            at = min(bisect_left(self.frames, turn, key=itemgetter("turn")), len(self.frames) - 1)
+            frame = self._exits.get((seat, turn), self.frames[at])
+            frame.setdefault("output", []).append((seat, text))
 
     def _add_step(self) -> None:
         step, self._step, seat = self._step, [], self._seat
@@ -124,6 +135,7 @@ class Replay:
         frame["foul"]["turn"] = answer.turn - self._untold
         self.fouls[len(self.frames)] = answer
         self.frames.append(frame | self._maker(answer))
+        self._exits[answer.seat, answer.turn] = self.frames[-1]
 
     def _position(self) -> Json:
         match, state = self._match, self._match.state

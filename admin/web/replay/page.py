@@ -62,6 +62,9 @@ def replay_data(
         player["name"] = printable(privacy.name(player["name"]))
         if privacy.stderr and (stderr := log.stderr.get(seat)):
             player["stderr"] = censors[seat].text(stderr)
+            pieces = [(turn, censors[seat].text(text)) for turn, text in log.output_by_turn(seat)]
+            shown.add_output(seat, pieces)
+        player["debugged"] = seat in log.debugged
     played = (event.text for event in again.result.events if event.kind == "sound")
     return data | {
         "things": shown.interner.things,

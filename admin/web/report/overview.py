@@ -70,6 +70,8 @@ class Overview:
         self.offences = sorted(
             self._offences.values(), key=lambda o: (-len(o.matches), place[o.bot])
         )
+        for offence in self.offences:
+            offence.bot.offences.append(offence)
         self._count_records()
         self.deals = sorted({row.deal for row in self.rows.values()})
         self.by_page = {record.page: record for record in self.bots}
@@ -122,13 +124,13 @@ class Overview:
         assert isinstance(result, Result)
         number = self.numbers.get(match.id, match.id)
         reason = result.reason if self.named else ""  # It names seats, and may quote a move.
-        row = MatchRow(number, match.id, match.number, result.turns, reason, seats)
         players = result.players
         scores = self._rule.counted(players) if self._rule else [p.score for p in players]
         parts = list(zip(players, match.times, scores, strict=True))
         if self.withheld.replays:  # And with them the seating.
             parts.sort(key=lambda part: self._place[part[0].name])
         sides = list(dict.fromkeys(player.side for player, _, _ in parts))
+        row = MatchRow(number, match.id, match.number, result.turns, reason, seats, len(sides))
         for player, times, score in parts:
             name, foul = player.name, player.foul
             kind, rule = foul[:2] if foul else ("", "")

@@ -31,14 +31,11 @@ class MatchRow(NamedTuple):
     turns: int
     reason: str
     seats: Sequence[SeatRow]
+    sides: int
 
     @property
     def has_foul(self) -> bool:
         return any(seat.kind for seat in self.seats)
-
-    @property
-    def sides(self) -> int:
-        return len({seat.side for seat in self.seats})
 
 
 @dataclass(eq=False)
@@ -49,6 +46,7 @@ class BotRecord:
     notes: Sequence[str]
     build_output: str
     matches: list[tuple[MatchRow, SeatRow]] = field(default_factory=list)
+    offences: list["Offence"] = field(default_factory=list)
     # Against each opponent: the matches in which it finished above, level and below.
     records: dict["BotRecord", list[int]] = field(
         default_factory=lambda: defaultdict(lambda: [0] * 3)

@@ -40,12 +40,13 @@ def _a_loss_each(overview: Overview, fouls: Sequence[MatchRow]) -> list[MatchRow
         if any(row.id in chosen and own.outcome == DEFEAT for row, own in bot.matches):
             continue
         if bot.matches:
-            row, _ = min(bot.matches, key=lambda match: _merit(*match, overview.by_score))
+            row, _ = min(bot.matches, key=lambda match: _merit(match, overview.by_score))
             chosen[row.id] = row
     return list(chosen.values())
 
 
-def _merit(row: MatchRow, own: SeatRow, by_score: bool) -> tuple[float, ...]:
+def _merit(match: tuple[MatchRow, SeatRow], by_score: bool) -> tuple[float, ...]:
+    row, own = match
     return own.outcome != DEFEAT, own.counted if by_score else -own.rank, row.turns
 
 

@@ -33,6 +33,7 @@ class PageCache:
             if folder.is_file():
                 raise
             notify(f"Waiting for a contest to begin in {folder}")
+        self._due = 0.0  # The first reading is slow for its imports, and earns no rest.
 
     def pages(self, at_once: bool = False) -> Pages:
         with self._lock:
@@ -49,7 +50,8 @@ class PageCache:
             raise NoResults("the bots are being built")
         if earlier and now == (earlier.overview.status, earlier.overview.settings):
             return earlier
-        pages = Pages(self.folder, self._options, True, earlier and earlier.overview.numbers)
+        numbers = earlier.overview.numbers if earlier else {}
+        pages = Pages(self.folder, self._options, live=True, numbers=numbers)
         for warning in (*[LACKS_GAME] * pages.lacks_game, *pages.overview.warnings):
             if warning not in self._said:
                 self._said.add(warning)

@@ -167,7 +167,7 @@ def test_balance_gives_a_scored_games_scores():
 def test_the_pages_of_a_solo_contest_show_each_deal_and_what_a_foul_counts_for(site):
     write_dice(site, {"ada": 1, "bob": 7}, rounds=2)
     ada, bob = site.run()["standings"]
-    client = watch_app(PageCache(site.out, PageOptions())).test_client()
+    client = watch_app(PageCache(site.out, PageOptions(), print)).test_client()
     front, deals = (client.get(page).text for page in ("/", "/table.html"))
     assert f"<b>{ada['score']:.1f}</b>" in front and "whisker rough" in front
     assert "<h1>Deals</h1>" in deals and deals.count(f">{bob['score']:.1f}</td>") == 2

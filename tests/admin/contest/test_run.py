@@ -11,6 +11,7 @@ import pytest
 from referee.admin.contest.logs import stored_log
 from referee.admin.contest.store.results import Results
 from referee.admin.contest.verify import verify_logs
+from referee.admin.series.store.database import Database
 from tests.support import referee, referee_json
 
 LADDER = {"ada": 4, "bob": 3, "cy": 2, "di": 1, "ed": 0}
@@ -64,6 +65,16 @@ def test_a_knockout_ranks_by_stage_and_keeps_its_bracket(site):
     assert ranks == {"ada": 1, "cy": 2, "bob": 3, "di": 3}
     with Results(site.out) as results:
         assert [tie.through for tie in results.bracket()] == [("ada",), ("cy",), ("ada",)]
+
+
+def test_lots_are_drawn_unless_a_seed_is_given_and_a_resumed_contest_keeps_to_them(site):
+    site.pushers(ada=2, bob=1)
+    for seed, out in ((None, site.out), (1, site.folder / "seeded")):
+        site.write_chess(seed=seed)
+        for _ in range(2):
+            site.run(out)
+            with Database(out, "contest") as database:
+                assert database.fact("by_lot") == (seed is None)
 
 
 def test_three_seats_share_each_deal_whatever_the_number_of_jobs(site):

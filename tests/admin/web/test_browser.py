@@ -1,5 +1,6 @@
 """The pages in real Chromium. Any console message, script error or outside request fails a test."""
 
+import re
 import wave
 
 import pytest
@@ -15,6 +16,8 @@ from referee.admin.web.report.single import write_replay
 from referee.admin.web.report.site import write_site
 from referee.engine.files.text import read_source
 from referee.proxy.protocol.rules import CRASHED, TIMEOUT
+from tests.admin.web.contests import played
+from tests.admin.web.legibility import flaws
 from tests.pages import (
     MARKUP,
     chromium,
@@ -32,7 +35,8 @@ BOTS = {
     "cy": {"seconds": 5.0, "lapses": {2: TIMEOUT.broken("No answer came.")}},
 }
 SHORT = {"max-plies": 6}
-SCENARIO = f"""
+SCENARIO = f""";; Title: The horn
+;; Description: Wait for it.
 (add-trigger (lambda () #t) (lambda () (action-set-timer 90 0) (action-start-timer) #f))
 (define plies 0)
 (add-trigger (lambda () (set! plies (+ plies 1)) (= plies 3))
@@ -62,10 +66,6 @@ def texts(page, *selectors):
     """The text of every element that each selector finds, in one call to the browser."""
     script = "all => all.map(s => [...document.querySelectorAll(s)].map(e => e.textContent))"
     return page.evaluate(script, list(selectors))
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_from_the_standings_to_a_foul_and_its_case(page, tmp_path):
@@ -103,24 +103,109 @@ def test_from_the_standings_to_a_foul_and_its_case(page, tmp_path):
     assert judge_script(load_case(download.value.path())).status == "pass"
 
 
-def test_a_knockout_has_a_bracket_and_every_page_fits_a_phone(page, tmp_path):
-    bots = {"a-very-long-name-" * 4: {}, "bob": BOTS["bob"], "cy": BOTS["cy"]}
-    first = next(iter(bots))
-    ties = [
-        (1, ["bob", "cy"], [2, 0], ["bob"], "points"),
-        (1, [first], [0], [first], "bye"),
-        (2, [first, "bob"], [2, 0], [first], "points"),
-    ]
-    write_site(stored_contest(tmp_path / "out", bots, bracket=ties), PageOptions(), pytest.fail, 1)
-    page.set_viewport_size({"width": 360, "height": 740})
-    for path in sorted((tmp_path / "out/report").rglob("*.html")):
-        page.goto(path.as_uri())
+def test_every_page_can_be_read_from_a_phone_to_a_projector(page, tmp_path):
+    first = "a_very_long_name_" * 3
+    bots = {first: BOTS["ada"], "bob": BOTS["bob"], "cy": BOTS["cy"]}
+    by_score = {"game": "dilemma", "options": {"rounds": 3}, "rounds": 2}
+    pages = []
+    for name, keys in (("scores", by_score), ("knockout", {"format": "knockout"})):
+        write_site(played(tmp_path / name, bots, **keys), PageOptions(), pytest.fail, 1)
+        site = tmp_path / name / "report"
+        pages += [site / "index.html", site / "fouls.html", *site.glob("bots/bob*")]
+        pages += [*site.glob("matches/*"), site / "table.html"]
+    for path in pages:
+        page.goto(f"{path.as_uri()}#foul")
         if path.parent.name == "matches":
-            page.click("#last")
-        assert fits(page), path
-        assert "Above next" not in page.content()  # A knockout does not rank by rating.
+            expect(page.locator("#foul")).to_be_visible()
+        for width in (320, 950, 1920):
+            page.set_viewport_size({"width": width, "height": 700})
+            assert flaws(page) == [], (path, width)
     expect(page.locator(".bracket h2")).to_have_text(["Stage 1", "Final"])
-    expect(page.locator(".through a")).to_have_text([first, "bob", first])
+    expect(page.locator(".champion a")).to_have_text(first)
+    page.add_style_tag(content="h1 { font-size: 9px } .tie { width: 3em; overflow: hidden }")
+    assert {fault.partition(":")[0] for fault in flaws(page)} == {"9.0 px", "cut off"}
+
+
+def five_seats():
+    """One foul before play and two in one turn, and then the others fight two battles."""
+    lapses = [{}, {0: b"<TRUE/>\n"}, {4: b"<PASS/>\n"}, {4: b"no\n"}, {}]
+    bots = {f"p{seat}": {"lapses": own} for seat, own in enumerate(lapses)}
+    return named_log("squadron", bots, options={"battles": 2, "battle-turns": 7})
+
+
+def test_every_frame_has_an_address_that_reopens_it(page, tmp_path):
+    open_replay(page, tmp_path, five_seats())
+    seen = page.evaluate("""async () => {
+        const [turn, scrub, said, forward] = ["turn", "scrub", "said", "forward"].map(byId);
+        const now = () => [turn.hash, scrub.value, turn.text, said.textContent];
+        const stepped = [now()], reopened = [];
+        while (forward.ariaDisabled === "false") stepped.push((forward.click(), now()));
+        await pause(2 * ADDRESS_REST);
+        for (const [hash] of stepped) {
+            location.hash = hash;
+            await new Promise((done) => addEventListener("hashchange", done, { once: true }));
+            reopened.push(now());
+        }
+        return { stepped, reopened };
+    }""")
+    assert seen["reopened"] == seen["stepped"]
+    addresses, _, counters, said = zip(*seen["stepped"], strict=True)
+    assert {"#foul=1", "#foul=2", "#foul=3"} < set(addresses) and "A new deal " in said
+    turns = [int(address[6:].split("&")[0]) for address in addresses if "turn=" in address]
+    assert turns == sorted(turns) and counters[-1] == f"Turn {turns[-1]} of {turns[-1]}"
+    expect(page.locator("#over")).to_contain_text(f"after {turns[-1]} turns")
+    expect(page.locator("#over .bad")).to_have_text(
+        ["Foul: malformed-xml", "Foul: unknown-message", "Foul: out-of-order"]
+    )
+    scored = addresses[said.index("A new deal ") - 1]
+    page.goto("about:blank")
+    page.goto((tmp_path / "match.html").as_uri() + scored)
+    expect(page.locator("#stage")).to_contain_text("Scores ")
+
+
+def test_on_a_phone_the_reason_for_a_foul_comes_into_view(page, tmp_path):
+    page.set_viewport_size({"width": 320, "height": 640})
+    open_replay(page, tmp_path, five_seats(), "#turn=3")
+    page.mouse.wheel(0, 900)
+    page.click("#to-foul")
+    expect(page.locator("#foul .lines")).to_be_in_viewport(ratio=0.9)
+
+
+def test_a_replay_works_from_the_keyboard_and_its_address_keeps_up(page, tmp_path):
+    open_replay(page, tmp_path, local_log("chess", options={"max-plies": 40}))
+    page.keyboard.press("r")
+    assert page.evaluate("location.hash") == "#turn=0&flip"
+    page.reload()
+    expect(page.locator("#flip")).to_have_attribute("aria-pressed", "true")
+    page.focus("#rules summary")
+    page.keyboard.press("Enter")
+    expect(page.locator("#rules li").first).to_be_visible()
+    for key in ("Tab", "ArrowRight", "Enter", "ArrowRight"):
+        page.keyboard.press(key)
+    expect(page.locator("#moves a").nth(2)).to_be_focused()
+    page.focus("#last")
+    page.keyboard.press("Enter")
+    expect(page.locator("#last")).to_be_focused()
+    page.select_option("#speed", "250")
+    page.click("#play")
+    page.wait_for_url(re.compile(r"#turn=([1-9]|[12]\d)&flip"))
+    expect(page.locator("#play")).to_have_attribute("aria-pressed", "true")
+
+
+def test_each_turn_shows_what_its_bot_wrote(page, tmp_path):
+    log = local_log("chess", [{"lapses": {3: b"no\n"}}, {}])
+    turns = {0: [(0, 3), (1, 4), (3, 4)], 1: [(2, 4)]}
+    log = log._replace(stderr={0: "hi\none\nbad\n", 1: "two\n"}, stderr_turns=turns, debugged=(0,))
+    open_replay(page, tmp_path, log, stderr=True)
+    expect(page.locator(".heading .badge")).to_have_text("Debug match")
+    for text in ("hi", "one", "two", "bad"):
+        expect(page.locator("#output pre")).to_have_text([text])
+        page.keyboard.press("ArrowRight")
+    expect(page.locator("#turn")).to_have_text("After turn 2 of 2")
+    open_replay(page, tmp_path, log, "#foul")
+    page.reload()
+    expect(page.locator("#foul")).to_be_visible()
+    expect(page.locator("#output")).to_be_hidden()
 
 
 @pytest.mark.parametrize(
@@ -155,7 +240,9 @@ def test_each_step_draws_the_engines_position(page, tmp_path, game, seats, optio
             expect(page.locator("#said")).to_contain_text(note.description, ignore_case=True)
     assert page.locator("#legend dd").count() == len(picture.legend)
     page.keyboard.press("End")
-    expect(page.locator("#over")).to_contain_text(log.result.reason)
+    unit = "move" if game == "hexwar" else "turn"  # Hexwar's turns are several moves each.
+    expect(page.locator("#over")).to_contain_text(f"after {log.result.turns} {unit}s")
+    assert flaws(page) == []
 
 
 def test_squadron_by_link_scrub_play_and_seat(page, tmp_path):
@@ -215,6 +302,7 @@ def test_a_scenarios_messages_timers_and_sounds_and_the_clocks(page, tmp_path):
         };
     }""")
     expect(page.locator("#scenario")).to_be_hidden()
+    expect(page.locator("#mission")).to_have_text("The horn Wait for it.")
     expect(page.locator(".clock .strong")).to_have_text(["23 s left", "26 s left"])  # START too.
     page.click("#forward")
     expect(page.locator(".timer").first).to_have_text("Timer 1:28 ↓")
@@ -245,8 +333,10 @@ def test_watch_follows_a_running_contest(page, tmp_path):
         expect(page.locator("#state")).to_contain_text("Running")
         play("cy", "bob")
         expect(page.locator("#standings tbody th")).to_have_text(["bob", "ada", "cy"])
+        page.focus("#standings a:has-text('cy')")
         play("ada", "bob")
         expect(page.locator("#standings tbody th")).to_have_text(["ada", "bob", "cy"])
+        expect(page.locator("#standings a:has-text('cy')")).to_be_focused()
         expect(page.locator("#latest a")).to_have_text(["4", "3", "2", "1"])
         page.click("#latest a")
         expect(page.locator("#turn")).to_contain_text("Turn 0")

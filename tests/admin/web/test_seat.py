@@ -36,6 +36,7 @@ class Once(referee.BoardState):
     def to_move(self): return 0
     def position(self): return {MARKUP!r}
     def moves(self): return ["go"]
+    def score(self, seat): return 0
     def play(self, move): self.done = True
     def outcome(self): return referee.Outcome({MARKUP!r}) if self.done else None
     def explain(self, move): return referee.MoveNote({MARKUP!r})

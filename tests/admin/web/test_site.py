@@ -17,6 +17,7 @@ from referee.admin.web.report.watch import PageCache, watch_app
 from referee.admin.web.server import serving
 from referee.engine.files.errors import InputError
 from referee.proxy.protocol.rules import CRASHED, DID_NOT_START
+from tests.admin.web.contests import played
 from tests.pages import MASTER_SEED, everything_in, fetch, open_contest, replay_in, stored_contest
 from tests.support import referee
 
@@ -138,6 +139,16 @@ def test_each_foul_has_a_link_or_is_counted(contest):
             )
             assert len(row.find_class("replay")) + others == int(row[1].text)
         assert max(int(row[1].text) for row in rows) > 4
+
+
+def test_a_bots_page_gives_places_at_a_table_of_many(tmp_path):
+    bots = {"ada": {"greedy": True}, "bob": {}, "cy": CLASS["knuth"], "di": {"seed": 5}}
+    pages = Pages(played(tmp_path / "out", bots, seats=4), PageOptions())
+    for bot in pages.overview.bots:
+        shown = [each.text for each in lxml.html.fromstring(pages.bot(bot)).find_class("place")]
+        places = [("1st", "2nd", "3rd", "4th")[own.rank - 1] for _, own in bot.matches]
+        assert shown == [f"{place} of 4" for place in places]
+    assert bot.name == "cy" and shown == ["4th of 4"] * 4
 
 
 def test_the_cross_table_counts_from_the_rows_side(contest):
