@@ -1,5 +1,6 @@
 """The commands in the docs really run, and their links lead somewhere."""
 
+import csv
 import os
 import re
 import shlex
@@ -11,10 +12,12 @@ import pytest
 
 from referee.cli.commands import COMMANDS
 from referee.proxy.sandbox import choose_tier
+from tests.admin.grading.classroom import write
 from tests.engines import on_path
 from tests.support import REFEREE, ROOT, referee
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TUTORIALS = [page for page in PAGES if page.name.startswith("tutorial-")]
 # These set up the very environment that the tests run in.
 SET_UP = re.compile(r"(?m)^(make |source |git clone |pip install ).*\n")
 
@@ -42,6 +45,15 @@ def script_of(page):
     return SET_UP.sub("", "".join(re.findall(r"(?ms)^```sh\n(.*?)^```", page.read_text())))
 
 
+def steps_of(page):
+    """Each command in order, and the files of a tutorial or the README, which begin `# PATH`."""
+    for kind, text in re.findall(r"(?ms)^```(\w*)\n(.*?)^```", page.read_text()):
+        if kind == "sh":
+            yield from SET_UP.sub("", text).replace("\\\n", "").splitlines()
+        elif page in (PAGES[0], *TUTORIALS) and (path := re.match(r"# (\S+)\n", text)):
+            yield path[1], text
+
+
 def anchors(page):
     headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
@@ -61,9 +73,8 @@ def finished(shared, request):
     return finished
 
 
-@pytest.mark.usefixtures("one_checkup")
-@pytest.mark.parametrize("page", list(filter(script_of, PAGES)), ids=lambda page: page.name)
-def test_the_commands_run(page, tmp_path, finished):
+def follow(page, tmp_path, finished=None):
+    """Does what the page says, and gives what each `referee` command printed."""
     for program in (each for word in NEEDS if word in script_of(page) for each in NEEDS[word]):
         if not on_path(program):
             pytest.skip(f"{program} is not installed")
@@ -73,16 +84,46 @@ def test_the_commands_run(page, tmp_path, finished):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     env = os.environ | {"PATH": f"{Path(REFEREE).parent}{os.pathsep}{os.environ['PATH']}"}
 
-    for line in script_of(page).replace("\\\n", "").splitlines():
-        if (long := LONG_RUN.match(line)) and not (tmp_path / long[2]).exists():
+    printed = []
+    for line in steps_of(page):
+        if isinstance(line, tuple):
+            write(tmp_path, dict([line]))
+        elif (long := LONG_RUN.match(line)) and not (tmp_path / long[2]).exists():
             shutil.copytree(finished(long[1]), tmp_path / long[2], symlinks=True)
         elif line.startswith("referee ") and not NEEDS_A_SHELL.search(line):
             words = shlex.split(line, comments=True)[1:]
-            referee(*words, *(("--jobs", 1) if words[0] in WITH_WORKERS else ()), cwd=tmp_path)
+            words += ["--jobs", 1] if words[0] in WITH_WORKERS else []
+            words += ["--max-matches", 2] if page in TUTORIALS and words[0] == "compare" else []
+            printed.append(referee(*words, cwd=tmp_path).stdout)
         else:
             command = ["bash", "-exc", line]
             done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
             assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
+    return printed
+
+
+@pytest.mark.usefixtures("one_checkup")
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if script_of(p) and p not in TUTORIALS], ids=lambda page: page.name
+)
+def test_the_commands_run(page, tmp_path, finished):
+    follow(page, tmp_path, finished)
+
+
+def test_the_students_tutorial_ends_with_a_bot_that_beats_greedy(tmp_path):
+    printed = "".join(follow(ROOT / "docs/tutorial-student.md", tmp_path))
+    at_random, _, _ = re.findall(r"(?m)^ +\d +mybot +0 +[\d.]+ +(\w+)", printed)
+    assert at_random == "defeat" and "fouled" not in printed
+    assert "Record   2 won" in printed and "finished depth" in (tmp_path / "match.xml").read_text()
+
+
+def test_the_instructors_tutorial_ends_with_the_grades_that_it_says(tmp_path):
+    page = ROOT / "docs/tutorial-instructor.md"
+    follow(page, tmp_path)
+    rows = csv.DictReader((tmp_path / "grades/grades.csv").read_text("utf-8-sig").splitlines())
+    totals = [f"{row['name'].title()} gets {float(row['total']):g}" for row in rows]
+    assert len(totals) == 3 and [each for each in totals if each not in page.read_text()] == []
+    assert "chose_move" in (tmp_path / "grades/feedback/cy/index.html").read_text()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

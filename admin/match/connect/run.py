@@ -81,7 +81,10 @@ def _play(visit: Visit, game: Game, description: Description) -> Ending:
     bot, settings = visit.bot, visit.settings_for(game)._replace(time=description.time)
     if isinstance(game, _UnknownGame):
         bot = bot._replace(share_rules=False)
-    with closing(start_player(bot, game, settings, seed_or_fresh(None))) as player:
+    elif bot.function and bot.share_rules is None:  # Its user has the rules, even a hidden game's.
+        bot = bot._replace(share_rules=True)
+    # Where each deal draws its own rules, the bot takes them from START.
+    with closing(start_player(bot, game.for_deal(0), settings, seed_or_fresh(None))) as player:
         exchange = Registering(0, dialect_for(game).grammar)
         if foul := converse(player, exchange, settings.startup).foul:
             raise NotPlayed(f"{bot.name} did not start: {foul.message}")
@@ -98,7 +101,7 @@ def _game(description: Description, visit: Visit) -> Game:
     if visit.plugin not in (None, plugin, name):
         raise InputError(f"the server plays '{excerpt(name)}', which is not the game in --game")
     try:
-        return make_game(description.game._replace(plugin=plugin)).for_deal(0)
+        return make_game(description.game._replace(plugin=plugin))
     except UnknownGame:
         unknown = f"the server plays '{excerpt(name)}', which is not installed here"
         if bot.spec in ("builtin:greedy", "builtin:cheater"):
