@@ -7,6 +7,7 @@ a game that has not asked for it, because the game may have a member of its own 
 import math
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from functools import singledispatch
 from itertools import product
 from random import Random
 from typing import Any, Literal, NamedTuple, Self
@@ -183,3 +184,9 @@ def lowest_score(game: Game, seats: int) -> float | None:
 def can_be_lost(game: Game, seats: int) -> bool:
     """Whether a bot that never fouls can fail to win, so that a rate of wins says something."""
     return seats > 1 or (isinstance(game, SoloGame) and game.can_be_lost)
+
+
+@singledispatch
+def rolls_dice(game: Game) -> bool:
+    """Whether it is known that a deal holds luck which only comes out during play."""
+    return False

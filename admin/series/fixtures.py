@@ -13,6 +13,7 @@ from referee.admin.progress import Progress
 from referee.admin.series.bots import sandbox_of
 from referee.admin.series.pools.pool import Done, Pool
 from referee.engine.files.errors import InputError, RefereeError
+from referee.engine.kinds import rolls_dice
 from referee.engine.registry import make_game
 from referee.proxy.bot import Bot, Tier
 from referee.proxy.players.player import Player
@@ -44,12 +45,13 @@ def make_fixture(
 ) -> Fixture:
     """The rotations of a deal share `seed`, so that luck cancels out.
 
-    A stranger's bot outside a sandbox could keep what it saw of a hidden deal, so its match gets
+    A stranger's bot outside a sandbox could keep the cards or dice that it saw, so its match gets
     `unseen` instead, which no other match has.
     """
     strangers = not all(bot.trusted for bot in bots)
     remembers = strangers and sandbox_of(settings.sandbox, bots) == "none"
-    hidden = make_game(settings.game).hidden
+    game = make_game(settings.game)
+    hidden = game.hidden or (len(bots) > 1 and rolls_dice(game))
     return Fixture(deal, rotation, settings, tuple(bots), unseen if remembers and hidden else seed)
 
 
