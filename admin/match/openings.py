@@ -11,7 +11,7 @@ from random import Random
 from referee.engine.board import BoardGame
 from referee.engine.books import entries_in
 from referee.engine.files.errors import InputError, excerpt
-from referee.engine.files.text import Source, decode, plain_lines, read_bytes, text_source
+from referee.engine.files.text import Source, decoded_text, read_bytes, text_source
 from referee.engine.game import Game
 from referee.engine.seeds import derive
 from referee.engine.steps import RANDOM_OPENING, is_writable, play_step, random_step
@@ -26,7 +26,7 @@ _MOST_USED = MIB  # Some 15,000 positions, which take a few seconds to check.
 
 def read_book(path: Path, game: Game, seats: int) -> list[str]:
     """A book as it is published: also zipped or gzipped, or with a NUL at the end of each line."""
-    text = plain_lines(decode(_unpacked(path)).unicode_markup or "")
+    text = decoded_text(_unpacked(path))
     return read_openings(text_source(str(path), _STRAY_NULS.sub("", text)), game, seats)
 
 

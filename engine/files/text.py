@@ -48,13 +48,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def decode_source(name: str, data: bytes) -> Source:
-    text = data.decode() if is_utf8(data) else decode(data).unicode_markup or ""
-    return text_source(name, plain_lines(text))
-
-
-def is_utf8(data: bytes) -> bool:
-    """Such text is read without the library of `decode`, which a bot's Python may lack."""
-    return b"\0" not in data and data.decode(errors="ignore").encode() == data
+    return text_source(name, decoded_text(data))
 
 
 def text_source(name: str, text: str) -> Source:
@@ -62,6 +56,10 @@ def text_source(name: str, text: str) -> Source:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError("this is not a text file; save it as UTF-8 text", name, line)
     return Source(name, text)
+
+
+def decoded_text(data: bytes) -> str:
+    return plain_lines(decode(data).unicode_markup or "")
 
 
 def decode(data: bytes) -> "UnicodeDammit":

@@ -32,7 +32,7 @@ class SharedGame(NamedTuple):
     spec: GameSpec | None  # None if the rules are not shared.
     obstacle: str = ""  # Why the state of a match cannot be rebuilt, if that is known already.
     squadron: Any = None  # Its aircraft and options, which its messages do not give.
-    libraries: str | None = None  # A folder with the packages that the game imports.
+    libraries: str | None = None  # A folder with the packages that loading the game needs.
     stands_in: bool = False  # For any game, while it is only seen whether the program registers.
 
     def text(self) -> str:
@@ -53,7 +53,8 @@ class SharedGame(NamedTuple):
                 raise LookaheadError.because("the game needs its private data to load") from None
             if options and isinstance(error, InputError):
                 raise
-            cause = str(error.__cause__ or error) + (_OWN_PYTHON if self.libraries else "")
+            lacking = isinstance(first := error.__cause__ or error, ImportError)
+            cause = str(first) + (_OWN_PYTHON if lacking else "")
             if spec.plugin:  # The copy's folder means nothing to anyone.
                 cause = cause.replace(os.path.dirname(spec.plugin) + os.sep, "")
             raise RulesFailure.because(f"the rules do not load for bots: {cause}") from error

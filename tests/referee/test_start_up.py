@@ -25,10 +25,8 @@ def loaded_by(*words):
     return loaded
 
 
-def test_a_case_needs_only_the_decoder_and_in_utf_8_not_that(tmp_path):
-    assert loaded_by("test", CASE) == ""
-    (tmp_path / "case.xml").write_text(CASE.read_text(), encoding="utf-16")
-    assert loaded_by("test", tmp_path / "case.xml") == "bs4"
+def test_a_case_needs_only_the_decoder():
+    assert loaded_by("test", CASE) == "bs4"
 
 
 def test_our_own_files_need_no_decoder():

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from referee.engine.files.text import decode, plain_lines
+from referee.engine.files.text import decoded_text
 from referee.proxy.intake.building.notebooks import notebooks_as_modules
 from referee.proxy.intake.errors import Refusal
 from referee.proxy.intake.names import suffix_of
@@ -103,7 +103,7 @@ def _text(path: str, data: bytes) -> str:
             data = b"".join(notebooks_as_modules({path: data}).values())
         except Refusal:
             return ""
-    return plain_lines(decode(data).unicode_markup or "")
+    return decoded_text(data)
 
 
 def _reduced(path: str, text: str) -> SourceFile:

@@ -3,9 +3,7 @@
 import shutil
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
-from referee.engine.files.text import is_utf8
 from referee.engine.game import GameSpec
 from referee.engine.game_files import game_files, private_places
 from referee.engine.registry import entry_point_of, make_game
@@ -15,15 +13,11 @@ from referee.proxy.intake.rules.entries import shown_entry
 _INSTALLED_MAIN = "referee_installed_game.py"
 
 
-class GameCopy(NamedTuple):
-    main: Path  # At the top of the copy's folder.
-    needs: list[str]  # Modules that Referee will import in order to read it.
-
-
-def copied_game(spec: GameSpec) -> GameCopy:
+def copied_game(spec: GameSpec) -> Path:
+    """The main file, at the top of the copy's folder."""
     main = Path(spec.plugin).name if spec.plugin else _INSTALLED_MAIN
 
-    def make(folder: Path) -> dict[str, str]:
+    def make(folder: Path) -> None:
         for file in game_files(spec):
             if not file.private:
                 (folder / file.name).parent.mkdir(parents=True, exist_ok=True)
@@ -34,11 +28,8 @@ def copied_game(spec: GameSpec) -> GameCopy:
         if point := entry_point_of(spec):  # Loaded like a file, its modules clash with no bot's.
             lines = f"from {point.module} import {point.attr} as Installed"
             (folder / main).write_text(f"{lines}\n\n\nclass Game(Installed):\n    pass\n")
-        files = filter(Path.is_file, folder.rglob("*"))
-        return {"needs": "" if all(is_utf8(path.read_bytes()) for path in files) else "bs4"}
 
-    entry = shown_entry("games", _key(spec, make_game(spec)), make)
-    return GameCopy(entry.folder / main, entry.facts["needs"].split())
+    return shown_entry("games", _key(spec, make_game(spec)), make).folder / main
 
 
 @lru_cache(maxsize=64)

@@ -1,4 +1,4 @@
-"""The copy of `referee` that bots import. It needs nothing but Python's standard library."""
+"""The copy of `referee` that bots import."""
 
 import compileall
 import shutil

@@ -16,20 +16,20 @@ from referee.engine.plugin.imports import is_always_there, is_library_path
 from referee.engine.registry import entry_point_of, plugin_at
 from referee.proxy.intake.cache import cached, key_of
 
+_DECODER = "bs4"  # With which we read a game's files.
 
-def linked_packages(spec: GameSpec, more: Iterable[str]) -> list[Path]:
-    """A folder for `sys.path`, and then all that it links to. Empty if the game needs none."""
+
+def linked_packages(spec: GameSpec) -> list[Path]:
+    """A folder for `sys.path`, and then all that it links to."""
     point = entry_point_of(spec)
     modules = sorted(plugin_at(spec.plugin).modules.libraries) if spec.plugin else []
-    modules = [name for name in (*modules, *more) if not is_always_there(name)]
+    modules = [_DECODER, *(name for name in modules if not is_always_there(name))]
     required = _names(point.dist.requires) if point and point.dist else []
     # OpenSpiel's games are all in one file. Its distribution is large, and has solvers.
     openspiel = rules_library(spec) and find_spec("pyspiel")
-    if not (modules or required or openspiel):
-        return []
 
     def link(folder: Path) -> dict[str, str]:
-        paths = [Path(openspiel.origin or "")] if openspiel else _tops(modules, required)
+        paths = _tops(modules, required) + ([Path(openspiel.origin or "")] if openspiel else [])
         for path in {path.name: path for path in paths}.values():
             if os.name != "nt":
                 (folder / path.name).symlink_to(path.resolve())

@@ -90,15 +90,15 @@ def _share(
         spec = drawn_from
     obstacle = _DRAWN if is_drawn and not isinstance(game, SampledGame) else ""
     copy = copied_game(spec) if is_own else None
-    readable, packages = [], linked_packages(spec, copy.needs if copy else ())
+    readable, packages = [], linked_packages(spec)
     if copy:
-        spec, readable = spec._replace(plugin=str(copy.main)), [copy.main.parent]
+        spec, readable = spec._replace(plugin=str(copy)), [copy.parent]
     if spec.rules and squadron:  # A deck in XML would need lxml.
         spec = spec._replace(rules=deck_source(squadron[0]))
     elif spec.rules:
         spec = spec._replace(rules=spec.rules._replace(name=os.path.basename(spec.rules.name)))
-    libraries = str(packages[0]) if packages else None
-    return SharedGame(game.dialect, spec, obstacle, squadron, libraries), [*readable, *packages]
+    shared = SharedGame(game.dialect, spec, obstacle, squadron, str(packages[0]))
+    return shared, [*readable, *packages]
 
 
 def _is_drawn_in_secret(game: Game, drawn_from: GameSpec) -> bool:
