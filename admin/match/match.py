@@ -168,7 +168,9 @@ class Match:
         given = (each for each in self.game.settings.items() if each[0] != self.game.file_option)
         typed = (f"{name}={option_text(value)}" for name, value in given if value not in (None, ""))
         options = " ".join(word for word in typed if len(word.split()) == 1)
-        player.send(News("seat", {"seat": seat, "seats": len(self.players), "options": options}))
+        player.send(News("seat", {"seat": seat, "seats": len(self.players)}))
+        if options:
+            player.send(News("options", {"text": options}))
         if self.settings.triggers:
             player.send(News("scenario", {}, self.settings.triggers.text))
 

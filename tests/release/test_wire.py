@@ -27,7 +27,10 @@ def play(match, folder):
 
 
 def without_additions(new, old):
-    """A later release may add attributes, and for a bot that takes events, types of event."""
+    """A later release may add types of event, which release 1 told bots to ignore.
+
+    It may add attributes only to TEND: a bot that holds us to the released grammar has finished.
+    """
     known = {}
     for tag, attributes in TAG.findall(old):
         known.setdefault(tag, set()).update(ATTRIBUTE.findall(attributes))
@@ -41,7 +44,8 @@ def without_additions(new, old):
             b"EVENT" in known and (event := EVENT.match(line)) and event[1] not in RELEASED_EVENTS
         )
 
-    return [TAG.sub(trimmed, line) for line in new.split(b"\n") if not is_new_event(line)]
+    lines = (line for line in new.split(b"\n") if not is_new_event(line))
+    return [TAG.sub(trimmed, line) if line.startswith(b"<TEND") else line for line in lines]
 
 
 @pytest.mark.parametrize("name", MATCHES)

@@ -233,11 +233,12 @@ static void hear_event(const char *line, Turn *turn) {
     if (strstr(line, " type=\"play\"") && turn->last_count < MAX_TURNS) {
         turn->last[turn->last_count++] = strdup(line);
     }
+    if (strstr(line, " type=\"options\"")) {
+        sscanf(strstr(line, " text=\""), " text=\"%1023[^\"]", turn->options);
+    }
     if (!strstr(line, " type=\"seat\"")) return;
     turn->seat = atoi(strstr(line, " seat=\"") + 7);
     turn->seats = atoi(strstr(line, " seats=\"") + 8);
-    const char *options = strstr(line, " options=\"");
-    if (options) sscanf(options, " options=\"%1023[^\"]", turn->options);
 }
 
 int main(void) {

@@ -87,13 +87,17 @@ public class Bot {
         final List<String> last = new ArrayList<>(); // The turns since your previous one began.
 
         void hear(String event) {
-            if (attribute(event, "type").equals("play")) last.add(event);
-            if (!attribute(event, "type").equals("seat")) return;
-            seat = Integer.parseInt(attribute(event, "seat"));
-            seats = Integer.parseInt(attribute(event, "seats"));
-            for (String option : attribute(event, "options").split(" ")) {
-                String[] parts = option.split("=", 2);
-                if (parts.length == 2) options.put(parts[0], parts[1]);
+            String type = attribute(event, "type");
+            if (type.equals("play")) {
+                last.add(event);
+            } else if (type.equals("seat")) {
+                seat = Integer.parseInt(attribute(event, "seat"));
+                seats = Integer.parseInt(attribute(event, "seats"));
+            } else if (type.equals("options")) {
+                for (String option : attribute(event, "text").split(" ")) {
+                    String[] parts = option.split("=", 2);
+                    options.put(parts[0], parts[1]);
+                }
             }
         }
     }

@@ -106,12 +106,16 @@ const plays = []; // Since our previous turn began.
 
 function hearEvent(line) {
   const attribute = (name) => line.match(` ${name}="([^"]*)"`)?.[1] ?? "";
-  if (attribute("type") === "play") plays.push(line);
-  if (attribute("type") !== "seat") return;
-  seating.seat = Number(attribute("seat"));
-  seating.seats = Number(attribute("seats"));
-  for (const [, name, value] of attribute("options").matchAll(/(\S+?)=(\S*)/g)) {
-    seating.options[name] = value;
+  const type = attribute("type");
+  if (type === "play") {
+    plays.push(line);
+  } else if (type === "seat") {
+    seating.seat = Number(attribute("seat"));
+    seating.seats = Number(attribute("seats"));
+  } else if (type === "options") {
+    for (const [, name, value] of attribute("text").matchAll(/(\S+?)=(\S*)/g)) {
+      seating.options[name] = value;
+    }
   }
 }
 

@@ -69,6 +69,8 @@ class Referee:
             event = xml.fromstring(line)
             if event.get("type") == "seat":
                 self.seating |= event.attrib
+            elif event.get("type") == "options":
+                self.seating["options"] = event.attrib["text"]
             elif event.get("type") == "play":
                 self.plays.append(event)
         if not line or b" msg=" in line:  # A refusal, a foul, or the end of the match.
