@@ -221,3 +221,13 @@ def test_a_breakpoint_without_debug_points_to_the_flag(tmp_path):
 )
 def test_a_wrong_debug_flag_is_explained(tmp_path, words, problem):
     assert problem in play(tmp_path, "builtin:greedy", "builtin:random", *words, status=2).stderr
+
+
+def test_a_debugged_bot_is_lent_our_debuggers_and_no_other_package(tmp_path, monkeypatch):
+    (tmp_path / "installed").mkdir()
+    for name in ("pydevd_pycharm", "our_library"):
+        (tmp_path / "installed" / f"{name}.py").write_text(f"print('imported {name}')")
+    monkeypatch.syspath_prepend(tmp_path / "installed")
+    bot(tmp_path / "ada", "import pydevd_pycharm, our_library", FUNCTION)
+    done = play(tmp_path, "ada", "builtin:random", "--debug", "ada")
+    assert re.findall(r"(?m)^imported (\w+)", done.stderr) == ["pydevd_pycharm"]
