@@ -111,7 +111,7 @@ class SupervisedProcess:
         self.ended: Ended | None = None
         self._listener: socket.socket | None = None
         self._group = 0
-        self._stderr, self._undrained = -1, array("i", [0])
+        self.stderr, self._undrained = -1, array("i", [0])
         self._counter: CpuCounter | None = None
         self.is_pausing = False
         self._tier = spec.tier
@@ -122,10 +122,10 @@ class SupervisedProcess:
         self._measured = time.monotonic()
         self._idle = _idle.setdefault((spec.is_spawned(), bool(spec.preload)), [])
         self._supervisor = _take(self._idle)
-        self._asked_time = self._supervisor.asked_time
-        self._asked_time.begin()  # Starting up is not work between turns.
-        self._asked_time.unheard_limit, self._asked_time.held_until = math.inf, 0.0
-        self._asked_time.drained = 0
+        self.asked_time = self._supervisor.asked_time
+        self.asked_time.begin()  # Starting up is not work between turns.
+        self.asked_time.unheard_limit, self.asked_time.held_until = math.inf, 0.0
+        self.asked_time.drained = 0
         self.descriptor = self._supervisor.connection.fileno()
         self._poll = select.poll()
         self._poll.register(self.descriptor, select.POLLIN)
@@ -141,28 +141,28 @@ class SupervisedProcess:
     def limit_unheard(self, seconds: float) -> None:
         """Or it could take the core from a seat that starts before it, and never be late itself."""
         if not self.ended:
-            self._asked_time.unheard_limit = seconds
+            self.asked_time.unheard_limit = seconds
 
     def ask(self) -> None:
         if not self.ended:  # After that, its supervisor may be serving another.
-            self._asked_time.begin()
+            self.asked_time.begin()
         if self.is_pausing:
             self._signal(signal.SIGCONT)
 
     def rest(self) -> None:
         if not self.ended:
-            self._asked_time.end()
+            self.asked_time.end()
         if self.is_pausing:
             self._signal(signal.SIGSTOP)
 
     def output_size(self) -> int:
         """The bytes that it has written to stderr: those drained, and those still in the pipe."""
-        if self._stderr < 0:
+        if self.stderr < 0:
             return self.ended.captured.size() if self.ended else 0
         for _ in range(_LOOKS_AT_OUTPUT):
-            drained = self._asked_time.drained
-            fcntl.ioctl(self._stderr, termios.FIONREAD, self._undrained)
-            if 0 <= drained == self._asked_time.drained:
+            drained = self.asked_time.drained
+            fcntl.ioctl(self.stderr, termios.FIONREAD, self._undrained)
+            if 0 <= drained == self.asked_time.drained:
                 return int(drained) + self._undrained[0]
             time.sleep(0.0001)
         return 0
@@ -202,7 +202,7 @@ class SupervisedProcess:
             case messages.Started(pid, group, start_time):
                 self.start_time = start_time
                 self.started, self._group, self.meter.pids = True, group, (pid,)
-                self._stderr, *listeners = descriptors
+                self.stderr, *listeners = descriptors
                 self._listener = socket.socket(fileno=listeners[0]) if listeners else None
             case messages.Processes(pids):
                 self.meter.pids = pids
@@ -256,7 +256,7 @@ class SupervisedProcess:
             usage = usage._replace(cpu=self._counter.corrected(usage.cpu))
         elif usage.ended and self._core:
             self._start_counter()
-        held = min(self._measured, self._asked_time.held_until) - before
+        held = min(self._measured, self.asked_time.held_until) - before
         if held <= 0 or self.ended:
             return usage
         return usage._replace(delay=usage.delay + held, assumed=usage.assumed + held)
@@ -280,9 +280,9 @@ class SupervisedProcess:
 
     def _release(self, ended: Ended) -> None:
         self.started, self.ended, self._group, self.meter.pids = True, ended, 0, ()
-        if self._stderr >= 0:
-            os.close(self._stderr)
-            self._stderr = -1
+        if self.stderr >= 0:
+            os.close(self.stderr)
+            self.stderr = -1
         if self._counter:
             self._counter.close()
             self._counter = None

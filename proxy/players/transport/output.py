@@ -32,7 +32,7 @@ class BotOutput:
         self.live = LiveOutput(show, self.own_paths) if show else None
         self._turns: list[int] = []
         self._ends: list[int] = []
-        self._size = self._last_turn = 0
+        self._size = self.last_turn = 0
 
     def own_paths(self, text: str) -> str:
         """`text` as if the bot had run in the student's folder, and not in our copy of it."""
@@ -42,7 +42,7 @@ class BotOutput:
 
     def mark(self, turn: int, size: int) -> None:
         """The bot had written `size` bytes in all when it answered in this turn."""
-        self._last_turn = turn
+        self.last_turn = turn
         if size > self._size:
             self._size = size
             self._turns.append(turn)
@@ -50,7 +50,7 @@ class BotOutput:
 
     def by_turn(self, whole: CappedOutput) -> dict[int, str]:
         texts: dict[int, str] = {}
-        turns = [*self._turns, self._last_turn]
+        turns = [*self._turns, self.last_turn]
         for turn, text in zip(turns, whole.pieces(self._ends), strict=True):
             if text:
                 texts[turn] = texts.get(turn, "") + text

@@ -35,7 +35,7 @@ class SupervisedChannel(ClockedChannel):
         self._spec, self._tidying, self._left_work = spec, tidying, False
         self._unsent = WriteBuffer()
         self._poll = select.poll()
-        self._from_bot = self._to_bot = self._listening = -1
+        self._from_bot = self._to_bot = self._listening = self._silent_stderr = -1
         self._socket: socket.socket | None = None
         self._writing = self._hung_up = self._expects_more = False
         with contextlib.ExitStack() as ours, contextlib.ExitStack() as theirs:
@@ -83,7 +83,10 @@ class SupervisedChannel(ClockedChannel):
         self._unsent.end()
 
     def mark_output(self, turn: int) -> None:
-        self._output.mark(turn, self._process.output_size())
+        if self._silent_stderr < 0 or self._process.asked_time.drained:
+            self._output.mark(turn, self._process.output_size())
+        else:
+            self._output.last_turn = turn
 
     def output_by_turn(self) -> Mapping[int, str]:
         return self._output.by_turn(self._process.ended.captured) if self._process.ended else {}
@@ -133,6 +136,11 @@ class SupervisedChannel(ClockedChannel):
             self._listener = self._open.enter_context(listener)
             self._listening = listener.fileno()
             self._poll.register(listener, select.POLLIN)
+        if not self._process.ended:
+            # Polled with its answers until it is first written, which spares a silent bot's
+            # turns the measuring.
+            self._silent_stderr = self._process.stderr
+            self._poll.register(self._silent_stderr, select.POLLIN)
         self._clock.excuse_set_up(self._process.start_time)
 
     def _receive(self, patience: float) -> bytes | None:
@@ -147,6 +155,8 @@ class SupervisedChannel(ClockedChannel):
                     self._hear_supervisor()
                 elif descriptor == self._listening:
                     self._accept()
+                elif descriptor == self._silent_stderr:
+                    self._stop_polling_stderr()
             for descriptor, event in events:
                 readable = descriptor == self._from_bot and event != select.POLLOUT
                 if readable and (data := self._read_bot()):
@@ -172,6 +182,12 @@ class SupervisedChannel(ClockedChannel):
             self._clock.excuse()
         if self._process.ended:
             self._poll.unregister(self._process.descriptor)
+            self._stop_polling_stderr()
+
+    def _stop_polling_stderr(self) -> None:
+        if self._silent_stderr >= 0:
+            self._poll.unregister(self._silent_stderr)
+            self._silent_stderr = -1
 
     def _accept(self) -> None:
         self._poll.unregister(self._listening)
@@ -198,6 +214,7 @@ class SupervisedChannel(ClockedChannel):
         """A bot that is crashing often hangs up first."""
         self._process.await_end(EXIT_SECONDS)
         self._poll.unregister(self._process.descriptor)
+        self._stop_polling_stderr()
         return self._process.stop(0.0)
 
 
