@@ -32,7 +32,9 @@ class _Entry(NamedTuple):
 
 
 def survey() -> list[Holding]:
-    return _totals([_examine(place) for place in _places()])
+    # A build that fails leaves only its lock, which is no damage.
+    filled = (p for p in _places() if any(each.name != cache.LOCK for each in p.glob("*")))
+    return _totals([_examine(place) for place in filled])
 
 
 def prune(days: float) -> list[Holding]:

@@ -219,3 +219,9 @@ def test_the_cache_is_shown_and_pruned(cache):
     assert "It is empty" in referee("cache", "--prune", "--days", 0).stdout
     assert foreign.exists()
     assert "give both" in referee("cache", "--days", 1, status=2).stderr
+
+
+def test_a_failed_build_is_no_damaged_entry(cache):
+    with pytest.raises(ZeroDivisionError):
+        cached("builds", "a" * 32, lambda at: 1 / 0)
+    assert referee_json("cache")["kinds"] == []
