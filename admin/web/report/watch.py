@@ -33,14 +33,15 @@ class PageCache:
             if folder.is_file():
                 raise
             notify(f"Waiting for a contest to begin in {folder}")
-        self._due = 0.0  # The first reading is slow for its imports, and earns no rest.
 
     def pages(self, at_once: bool = False) -> Pages:
         with self._lock:
-            started = time.monotonic()
-            if self._pages is None or at_once or started >= self._due:
-                self._pages = self._read(self._pages)
-                self._due = started + (time.monotonic() - started) * _REST
+            earlier, started, used = self._pages, time.monotonic(), time.thread_time()
+            if earlier and not at_once and started < self._due:
+                return earlier
+            self._pages = self._read(earlier)
+            if earlier:  # The first reading is slow for its imports, and earns no rest.
+                self._due = started + (time.thread_time() - used) * _REST
             return self._pages
 
     def _read(self, earlier: Pages | None) -> Pages:
