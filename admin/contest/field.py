@@ -8,6 +8,7 @@ from referee.admin.contest.formats import FORMATS
 from referee.admin.contest.setup import Contest
 from referee.admin.contest.store.members import identity
 from referee.admin.contest.store.records import Entrant
+from referee.admin.contest.store.results import Results
 from referee.admin.contest.store.writer import ContestWriter
 from referee.engine.files.errors import InputError, RefereeError, excerpt, suggest
 from referee.proxy.bot import Bot, Command
@@ -30,6 +31,8 @@ class Field:
         self._were_out = results.not_entered()
         self._were_in = {n: e for n, e in self._stored.items() if n not in self._were_out}
         self._batches = writer.batches()
+        if contest.listed_by_file:
+            self._note_unable(results)
         self.bots = {
             n: self._as_stored(n, bot)
             for n, bot in entrants.bots.items()
@@ -117,6 +120,19 @@ class Field:
         was = self._stored.get(name)
         is_same = was and now.former_digest and was.digest == now.former_digest
         return now._replace(digest=now.former_digest) if is_same else now
+
+    def _note_unable(self, results: Results) -> None:
+        """Version 1.0 entered bots that lack a library or a tool, and let them crash as they start.
+
+        Those count as never built. A knockout makes them forfeit, so it needs to have seen a crash.
+        """
+        unable = results.never_played()
+        if not self._format.fixed_bracket:
+            seated = {seat.name for match in results.played() for seat in match.seats}
+            unable |= self._were_in.keys() - seated
+        for name in unable & self._entrants.left_out.keys() & self._were_in.keys():
+            was, reason = self._were_in[name], self._entrants.left_out[name].reason
+            self._stored[name] = self._were_in[name] = was._replace(failure=was.failure or reason)
 
     def _check_left_out(self) -> None:
         """Stops where mending this machine now is the only way not to harm the bot."""

@@ -43,6 +43,19 @@ def test_a_submission_that_has_played_keeps_its_entry_point(tmp_path):
     assert read_standings(tmp_path / "out")["fouls"] == 0
 
 
+@pytest.mark.parametrize(("name", "left_out"), [("round-robin", ["cy", "dee"]), ("knockout", [])])
+def test_a_contest_resumes_past_bots_that_could_never_start(tmp_path, name, left_out):
+    """Cy lacks a library and Dee a tool. Release 1 entered both, and had stopped at its budget."""
+    with zipfile.ZipFile(RELEASE.with_name("release-1-lacking.zip")) as archive:
+        archive.extractall(tmp_path)
+    file = tmp_path / f"{name}.yml"
+    file.write_text(re.sub("budget: .*", "", file.read_text()))
+    table = run_contest(file, tmp_path / name, jobs=1)
+    assert (table["finished"], table["errors"], list(table["left_out"])) == (True, 0, left_out)
+    assert {row["name"] for row in table["standings"][:2]} == {"ada", "bob"}
+    assert run_contest(file, tmp_path / name, jobs=1) == table
+
+
 def test_a_new_contest_with_the_same_seed_has_the_same_matches(folder):
     table = referee_json("run", "contests/swiss.yml", "--out", "out", "-j", 1, cwd=folder)
     now = contents(folder / "out") | {"standings": table}
