@@ -58,7 +58,7 @@ class OpenSpiel(ScoredGame, SampledGame, ExplainedGame):
         self.summary = summary(usual.get_type())
         self.hidden = is_hidden(usual.get_type())
         self.rank_by = _measure(usual)
-        self.has_chance = usual.get_type().chance_mode.name != "DETERMINISTIC"
+        self.has_chance: bool = usual.get_type().chance_mode.name != "DETERMINISTIC"
 
     def start(self, seats: int, seed: int, position: str | None = None) -> OpenSpielState:
         return self._state(seats, seed, None)
