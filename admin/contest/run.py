@@ -37,6 +37,8 @@ def run_contest(
         if replay_starved:
             starved = tournament.reopen(lambda result: result.starved)
             notify(f"Playing {counted(starved, 'starved match')} again.")
+            if tournament.format.fixed_bracket:
+                notify("A knockout plays only its latest round again, which rests on the others.")
         tournament.play(pool, workers.reporter)
 
 
