@@ -15,9 +15,9 @@ from referee.proxy.intake.building.entry_point import (
     without_toolchain,
 )
 from referee.proxy.intake.building.manifest import Manifest
-from referee.proxy.intake.building.output_folders import with_output_folders
 from referee.proxy.intake.building.planner import Planner, script
 from referee.proxy.intake.building.recipe import Recipe
+from referee.proxy.intake.building.second_try import with_second_tries
 from referee.proxy.intake.building.starters import is_starter
 from referee.proxy.intake.names import stem_of, suffix_of
 from referee.proxy.intake.toolchains.installed import Toolchains
@@ -146,11 +146,11 @@ class _Finder:
         self, manifest: Manifest, line: str, is_the_bot: bool, guess: bool = False
     ) -> list[Recipe]:
         planner = Planner(self._sources, manifest, self._toolchains, guess)
-        return [*with_output_folders(planner.for_command(line, is_the_bot), self._sources)]
+        return [*with_second_tries(planner.for_command(line, is_the_bot), self._sources)]
 
     def _plan_file(self, main: str, guess: bool) -> list[Recipe]:
         planner = Planner(self._sources, self._manifest, self._toolchains, guess)
-        return [*with_output_folders(planner.for_file(main), self._sources)]
+        return [*with_second_tries(planner.for_file(main), self._sources)]
 
 
 def _cannot_plan(path: str) -> list[Recipe]:

@@ -42,6 +42,7 @@ _MODULES_OF = {
     "opencv-python": "cv2",
     "pyyaml": "yaml",
     "pillow": "pil",
+    "pytorch": "torch",
     "beautifulsoup4": "bs4",
 }
 # What a tool prints when it is too old, where the first group must be in the submission's files.
@@ -52,6 +53,8 @@ _TOO_OLD = {
     "the compiler": r"(?:unrecognized command.line option|invalid value '\S+' in) .(-std=[\w+]+)",
 }
 _JAVA_RELEASE = r"(?:release>|source>|java\.version>|JavaLanguageVersion\.of\(|VERSION_)(\d\d)\b"
+_PYTHON_FILES = ("pyproject.toml", ".python-version")
+_PYTHON_RELEASE = r"""(?m)^(?:(?:requires-)?python *= *["'][>=~^ ]*)?(3\.\d{1,3})\b"""
 _FROM_JAVA_21 = (
     r"method ((?:get|add|remove)(?:First|Last)|reversed)\(.*\n.*location: .*List<"
     r"|patterns in (switch) statements are a preview feature"
@@ -82,8 +85,10 @@ def absent_tools(recipe: Recipe, toolchains: Toolchains) -> list[str]:
 def may_lack_something(recipe: Recipe, toolchains: Toolchains) -> bool:
     """Whether it could need, as it starts, what this host does not have."""
     starting = recipe._replace(build=(), project="")
+    manifests = projects.texts_named(recipe.files, *_PYTHON_FILES)
     return bool(
         any(_declared(recipe, name) for name in ("python", "javascript"))
+        or any(re.search(_PYTHON_RELEASE, text) for text in manifests)
         or absent_tools(starting, toolchains)
         or set(map(program_name, _called(starting, toolchains))) & (_ALWAYS_FETCH | _MAY_FETCH)
         or any(language.name == "jar" for language in recipe.needs)
@@ -129,7 +134,10 @@ def _too_old(recipe: Recipe, said: str, toolchains: Toolchains) -> Iterator[str]
     for name in _confirmed(_FROM_JAVA_21, said, recipe):
         if (have := _version("javac", "-version", toolchains)) and _numbers(have) < [21]:
             yield f"it uses '{name}' as Java 21 does, and this machine has {have}"
+    if not re.search(r"\b(SyntaxError|ImportError)\b", said):  # How an old Python fails.
+        used.discard("python")
     for language, tool, flag, files, pattern in (
+        ("python", "python3", "--version", _PYTHON_FILES, _PYTHON_RELEASE),
         ("go", "go", "version", ("go.mod",), r"(?m)^go +(\d{1,4}\.\d{1,4})"),
         ("java", "javac", "-version", ("pom.xml", *projects.GRADLE), _JAVA_RELEASE),
     ):

@@ -22,6 +22,14 @@ _LAYOUTS = {"java": ("pom.xml", *GRADLE, ".classpath"), "go": ("go.mod",)}
 _MAIN_CLASS = re.compile(r"""(?i)main[-.]?class(?:name|\.set)?["'\]>:=(\s]{1,40}([\w.$]{1,200})""")
 _MAVEN_DEPENDENCY = re.compile(r"<dependency>((?:(?!</dependency>).){0,2000})", re.DOTALL)
 _GRADLE_DEPENDENCY = re.compile(r"""\b(?:implementation|api|compile|compileOnly)[ (]+([^\n]+)""")
+_NPM_RUN = re.compile(r"\bnpm run(?:-script)? +([\w:.-]+)(?: +--(?!\S))?")
+# Each file lists libraries in the part that the first pattern finds, one to each of the second's.
+_PYTHON_LISTS = {
+    "setup.py": (r"install_requires *= *\[([^\]]*)", r"""["'](\w[^"']*)"""),
+    "setup.cfg": (r"install_requires *=(.*(?:\n[ \t].*)*)", r".+"),
+    "Pipfile": (r"\[packages\](.*(?:\n(?!\[).*)*)", r".+"),
+    "environment.yml": (r"dependencies:(.*(?:\n[ -].*)*)", r"- +(?:[\w-]+::)?(.+)"),
+}
 _FUNCTION = re.compile(r"\s*([\w.]+)\s*:\s*([\w.]+)\s*(\[.*\])?")
 
 
@@ -87,11 +95,17 @@ def declared_commands(sources: Sources) -> Iterator[tuple[str, Manifest]]:
             f"cd {shlex.quote(folder)} && " if folder else "",
         )
         if isinstance(start := scripts.get("start"), str) and start.strip():
-            start = re.sub(r"^nodemon\b", "node", start.strip())
+            start = re.sub(r"^nodemon\b", "node", _without_npm(start.strip(), scripts))
             steps = (scripts.get(name) for name in ("build", "prestart"))
             named = re.findall(r"[\w./-]+\.[cm]?js\b", start)
             is_built = all(find_path(files, posixpath.join(folder, path)) for path in named)
-            build = () if is_built else tuple(inside + s for s in steps if s and isinstance(s, str))
+            build = (
+                ()
+                if is_built
+                else tuple(
+                    inside + _without_npm(s, scripts) for s in steps if s and isinstance(s, str)
+                )
+            )
             yield "the start script", Manifest(build=build, run=inside + start)
         programs = package.get("bin")
         for path in programs.values() if isinstance(programs, dict) else [programs]:
@@ -102,6 +116,13 @@ def declared_commands(sources: Sources) -> Iterator[tuple[str, Manifest]]:
             line := _call(files, folder, found[1], found[2])
         ):
             yield f"{found[1]}:{found[2]}", Manifest(run=line)
+
+
+def _without_npm(line: str, scripts: dict[str, Any]) -> str:
+    """With the scripts that it calls written out, since npm prints a banner on stdout."""
+    for _ in range(3):
+        line = _NPM_RUN.sub(lambda call: str(scripts.get(call[1], call[0]))[:1000], line[:4000])
+    return line
 
 
 def _python_scripts(sources: Sources) -> Iterator[tuple[str, str]]:
@@ -138,6 +159,9 @@ def _python_libraries(files: Files) -> Iterator[str]:
         listed = _table(project, "project").get("dependencies")
         lines += map(str, listed if isinstance(listed, list) else ())
         lines += _table(project, "tool", "poetry", "dependencies").keys() - {"python"}
+    for file, (part, entry) in _PYTHON_LISTS.items():
+        parts = (found for text in texts_named(files, file) for found in re.findall(part, text))
+        lines += [line for found in parts for line in re.findall(entry, found)]
     return (name[1] for line in lines if (name := re.match(r"\s*(\w[\w.-]*)", line)))
 
 
@@ -185,7 +209,8 @@ _LIBRARIES: dict[str, Callable[[Files], Iterator[str]]] = {
 def texts_named(files: Files, *names: str) -> list[str]:
     from referee.engine.files.text import decode
 
-    paths = (p for p in sorted(files) if posixpath.basename(p) in names and not is_aside(p))
+    named = (path for path in sorted(files) if posixpath.basename(path) in names)
+    paths = (path for path in named if not is_aside(f"{posixpath.dirname(path)}/"))
     return [decode(files[path][:200_000]).unicode_markup or "" for path in paths]
 
 

@@ -16,7 +16,9 @@ from referee.proxy.bot import MIB, Command, Limits, Tier
 from referee.proxy.intake.building import products
 from referee.proxy.intake.building.commands import build_command, run_command
 from referee.proxy.intake.building.diagnosis import absent_tools
+from referee.proxy.intake.building.entry_point import Sources
 from referee.proxy.intake.building.recipe import Recipe
+from referee.proxy.intake.building.search_paths import folder_of_product
 from referee.proxy.intake.cache import CacheEntry, Facts, cached, cannot_prepare, key_of, look_up
 from referee.proxy.intake.errors import BuildFailed, Refusal
 from referee.proxy.intake.names import listing
@@ -126,19 +128,28 @@ class RecipeRunner:
     def _built(self, recipe: Recipe, entry: CacheEntry) -> Built:
         folder, facts = entry
         output, failure = facts["output"], facts.get("failure")
-        command = partial(run_command, recipe=recipe, folder=folder, toolchains=self._toolchains)
         try:
             if recipe.run:
-                programs, others = {"": command(recipe.run)}, {}
+                programs, others = (
+                    {"": run_command(recipe.run, recipe, folder, self._toolchains)},
+                    {},
+                )
             else:
                 programs, others = (
-                    {path: command((f"./{path}", *recipe.wanted[1:])) for path in paths}
+                    {path: self._product(path, recipe, folder) for path in paths}
                     for paths in products.programs_made(recipe, folder)
                 )
         except Refusal as refusal:
             raise (BuildFailed if failure else Refusal)(failure or refusal.reason, output) from None
         notes = tuple(filter(None, (failure, facts.get("note"))))
         return Built(programs, others, output, notes, bool(failure))
+
+    def _product(self, path: str, recipe: Recipe, folder: Path) -> Command:
+        arguments = recipe.wanted[1:]  # They may hold paths from the top folder.
+        if os.name == "posix" and not (recipe.run_in or arguments):
+            sources = Sources(recipe.files, self._toolchains.languages)
+            recipe = recipe._replace(run_in=folder_of_product(sources, folder, path))
+        return run_command((f"./{path}", *arguments), recipe, folder, self._toolchains)
 
 
 def _check_room(folder: Path, said: str) -> None:

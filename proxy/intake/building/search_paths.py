@@ -1,12 +1,14 @@
 """Where a program expects to find its modules, resources and data, as its own code shows."""
 
+import os
 import posixpath
 import re
 import sys
+from pathlib import Path
 
 from referee.proxy.intake.building.entry_point import Sources, read_java
 from referee.proxy.intake.building.projects import texts_named
-from referee.proxy.intake.names import folders_above, suffix_of
+from referee.proxy.intake.names import HEADER_SUFFIXES, folders_above, suffix_of
 from referee.proxy.intake.toolchains.languages import Language
 from referee.proxy.intake.unpacking.files import Files
 
@@ -15,12 +17,31 @@ _PYTHON_PROJECTS = ("pyproject.toml", "setup.py", "setup.cfg")
 _PATH_IN_QUOTES = re.compile(r"""["']((?:\.{1,2}/)*\w[\w .-]{0,100}(?:/[^"'\n]{0,200})?)["']""")
 
 
+def folder_of_product(sources: Sources, built: Path, program: str) -> str:
+    """The program's own folder, such as `build`, if its data files are found only from there."""
+    own = posixpath.dirname(program)
+    named = [path for path in _named_paths(sources, None) if suffix_of(path)] if own else []
+    data = [
+        path for path in named if not (sources.language(path) or suffix_of(path) in HEADER_SUFFIXES)
+    ]
+
+    def finds_data(folder: str) -> bool:
+        paths = (posixpath.normpath(posixpath.join(folder, path)) for path in data)
+        return any(not path.startswith("../") and os.path.isfile(built / path) for path in paths)
+
+    return own if finds_data(own) and not finds_data("") else ""
+
+
+def _named_paths(sources: Sources, language: Language | None) -> set[str]:
+    texts = map(sources.text, sources.code(language))
+    return {path for text in texts for path in _PATH_IN_QUOTES.findall(text)}
+
+
 def working_folder(sources: Sources, language: Language, main: str) -> str:
     """The top folder, unless the data files that the code names are found only from below."""
     if "/" not in main:
         return ""
-    texts = map(sources.text, sources.code(language))
-    named = {path for text in texts for path in _PATH_IN_QUOTES.findall(text)}
+    named = _named_paths(sources, language)
 
     def leads_to_data(folder: str, path: str) -> bool:
         found = posixpath.normpath(posixpath.join(folder, path))

@@ -57,6 +57,27 @@ PROJECTS = {
         "Makefile": "OUT = ./bin\n$(OUT)/ada: a.c\n\t$(CC) -o $@ $^",
         "a.c": c(),
     },
+    "a Makefile below, which writes above": {
+        "Makefile": "all:\n\t$(MAKE) -C src",
+        "src/Makefile": "../bin/ada: a.c\n\t$(CC) -o $@ $^",
+        "src/a.c": c(),
+    },
+    "a generated file that was handed in": {
+        "Makefile": "ada: a.c table.h\n\t$(CC) -o $@ a.c\ntable.h: table.txt\n\tfalse",
+        "a.c": c(),
+        **dict.fromkeys(["table.h", "table.txt"], ""),
+        "ada": b"\x7fELF from another machine",
+    },
+    "a header in another letter case": {"a.c": c(before='#include "Board.h"'), "board.h": ""},
+    "data that is found from the program's folder": {
+        "Makefile": "all:\n\tmkdir -p out; $(CC) -o out/ada a.c; cp data/w.dat out",
+        "a.c": c(inside='if (!fopen("w.dat", "r")) return 1;'),
+        "data/w.dat": "",
+    },
+    "a start script that calls another": {
+        "package.json": json.dumps({"scripts": {"start": "npm run go -- 1", "go": "node a.js"}}),
+        "a.js": node(before="if (process.argv[2] != '1') process.exit();"),
+    },
     "a build script whose empty folder was lost": {"build.sh": "cc -o out/ada a.c", "a.c": c()},
     "a script whose Makefile builds its library": {
         "Makefile": "fast.so: fast.c\n\t$(CC) -shared -fPIC -o $@ $^",
@@ -197,6 +218,36 @@ def test_a_script_is_not_blamed_for_the_compiler_that_its_library_lacks(builder,
     files = PROJECTS["a script whose Makefile builds its library"]
     with pytest.raises(MissingToolchain, match="no-such-cc"):
         builder.prepare_folder(write(files | {"Makefile": f"CC = no-such-cc\n{files['Makefile']}"}))
+
+
+@pytest.mark.parametrize(
+    "manifest",
+    [
+        {"setup.py": "setup(install_requires=['a>1',\n 'nosuchlib'])"},
+        {"setup.cfg": "[options]\ninstall_requires =\n  a\n  nosuchlib>1\n"},
+        {"Pipfile": '[packages]\r\na = "*"\r\nnosuchlib = "*"\r\n[dev-packages]'},
+        {"environment.yml": "dependencies:\n- python=3\n- pip:\n  - nosuchlib==1"},
+    ],
+)
+def test_any_python_manifest_can_list_a_library(manifest, builder, write):
+    with pytest.raises(MissingLibrary, match="needs nosuchlib from"):
+        builder.prepare_folder(write(manifest | {"bot.py": "import nosuchlib"}))
+
+
+def test_syntax_is_not_blamed_on_a_project_that_asks_for_a_newer_python(builder, write):
+    def project(version, files):
+        return write({"pyproject.toml": f'[project]\nrequires-python = ">={version}"'} | files)
+
+    assert "SyntaxError" in builder.prepare_folder(project("3.9", {"bot.py": "x ?= 1"})).failure
+    for files in ({}, {"bot.py": "import part", "part.py": "x ?= 1"}):
+        with pytest.raises(MissingToolchain, match=r"python3 3\.99"):
+            builder.prepare_folder(project("3.99", files))
+
+
+def test_an_old_object_does_not_stand_in_for_broken_source(builder, write):
+    good = needing(builder, "cc").prepare_folder(write({"Makefile": "a: a.o", "a.c": c()}))
+    files = {name: (good.command.folder / name).read_bytes() for name in ("Makefile", "a", "a.o")}
+    assert "error" in builder.prepare_folder(write(files | {"a.c": "main() { x }"}, "bob")).failure
 
 
 def test_a_leftover_does_not_hide_a_bot_that_is_sound(builder, write, tmp_path):
