@@ -122,7 +122,7 @@ class Field:
         return now._replace(digest=now.former_digest) if is_same else now
 
     def _note_unable(self, results: Results) -> None:
-        """Version 1.0 entered bots that lack a library or a tool, and let them crash as they start.
+        """Version 1.0 entered some bots that we now know cannot start, and let them crash.
 
         Those count as never built. A knockout makes them forfeit, so it needs to have seen a crash.
         """
@@ -130,9 +130,11 @@ class Field:
         if not self._format.fixed_bracket:
             seated = {seat.name for match in results.played() for seat in match.seats}
             unable |= self._were_in.keys() - seated
-        for name in unable & self._entrants.left_out.keys() & self._were_in.keys():
-            was, reason = self._were_in[name], self._entrants.left_out[name].reason
-            self._stored[name] = self._were_in[name] = was._replace(failure=was.failure or reason)
+        reasons = {name: bot.failure for name, bot in self._entrants.bots.items() if bot.failure}
+        reasons |= {name: each.reason for name, each in self._entrants.left_out.items()}
+        for name in unable & reasons.keys() & self._were_in.keys():
+            was = self._were_in[name]
+            self._stored[name] = self._were_in[name] = was._replace(failure=reasons[name])
 
     def _check_left_out(self) -> None:
         """Stops where mending this machine now is the only way not to harm the bot."""

@@ -84,6 +84,17 @@ def test_a_contest_that_took_each_file_for_a_bot_goes_on_doing_so(site):
     assert played(site.run(rounds=2)) == dict.fromkeys(by_file, 4)
 
 
+def test_a_bot_that_only_crashed_under_version_1_may_now_fail_to_build(site):
+    site.pushers(ada=3, bob=2)
+    (site.folder / "bots" / "cy.py").write_text("def (")
+    site.write_chess()
+    site.run()
+    with closing(sqlite3.connect(site.out / "results.db")) as sql, sql:
+        sql.execute("UPDATE facts SET value = 'true' WHERE name = 'listed_by_file'")
+        sql.execute("UPDATE entrants SET failure = NULL")
+    assert played(site.run(rounds=2)) == {"ada": 8, "bob": 8, "cy": 8}
+
+
 def test_a_withdrawn_bots_matches_stop_counting_and_it_may_come_back(site):
     site.pushers(ada=3, bob=2, cy=1)
     site.write_chess()
