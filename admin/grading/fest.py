@@ -10,11 +10,11 @@ from referee.admin.classlist.entries import entries
 from referee.admin.grading.checks.base import Course
 from referee.admin.grading.checks.one_answer import Answers, one_answer
 from referee.admin.grading.checks.tester import tester_job
-from referee.admin.grading.copies import Originals, original_of, read_originals
 from referee.admin.grading.exports.fest_files import Failure, Fest, FestRow, write_fest
+from referee.admin.grading.gradebook.overrides import admin_command
 from referee.admin.grading.marks import Ungraded
-from referee.admin.grading.overrides import admin_command
-from referee.admin.grading.own_cases import case_files, read_own_cases
+from referee.admin.grading.own_cases.copies import Originals, original_of, read_originals
+from referee.admin.grading.own_cases.reading import case_files, read_own_cases
 from referee.admin.grading.rubric_file import FestOptions, SuiteOptions
 from referee.admin.grading.run import KIND, Lists, open_class, remember_lists, settle_lists
 from referee.admin.grading.same_game import check_same_games

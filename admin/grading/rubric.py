@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from referee.admin.grading.checks import KINDS
 from referee.admin.grading.checks.base import Check, Course, MissingOpponent
-from referee.admin.grading.handed_environment import FOLDER as ENVIRONMENT_FOLDER
-from referee.admin.grading.handed_environment import environment_files
+from referee.admin.grading.handout.environment import FOLDER as ENVIRONMENT_FOLDER
+from referee.admin.grading.handout.environment import environment_files
 from referee.admin.grading.late import LatePolicy, read_late_policy
 from referee.admin.grading.rubric_file import CheckOptions, RubricFile
 from referee.admin.grading.work import FOLDER

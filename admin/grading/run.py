@@ -11,13 +11,13 @@ from referee.admin.classlist.entries import open_class_list
 from referee.admin.classlist.handin import Handin
 from referee.admin.classlist.join import Class, join
 from referee.admin.classlist.several_archives import with_archives_opened
-from referee.admin.grading.changes import with_changes
 from referee.admin.grading.checks.base import Course
 from referee.admin.grading.exports import claim_folder, write_exports
 from referee.admin.grading.exports.gradebooks import upload_notices
-from referee.admin.grading.gradebook import Gradebook, assemble, identical_groups
+from referee.admin.grading.gradebook.changes import with_changes
+from referee.admin.grading.gradebook.grades import Gradebook, assemble, identical_groups
+from referee.admin.grading.gradebook.overrides import read_overrides, with_build_overrides
 from referee.admin.grading.marking import Again, mark_all
-from referee.admin.grading.overrides import read_overrides, with_build_overrides
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.same_game import check_same_games
 from referee.admin.grading.similarity.pairs import compare_works

@@ -9,7 +9,7 @@ from typing import Generic, NamedTuple, Self, TypeVar
 
 from referee.admin.cases.reading import find_cases, xml_files
 from referee.admin.cases.verdict import foul_text
-from referee.admin.grading.handout import Handout
+from referee.admin.grading.handout.commands import Handout
 from referee.admin.grading.marks import Exhibit, Loss, Mark, Reproduction
 from referee.admin.grading.rubric_file import CasesOptions, CheckOptions, RubricFile
 from referee.admin.grading.scheduler import Job, Product, Scheduler, Steps, make_job

@@ -9,9 +9,14 @@ from typing import Any
 
 from referee.admin.cases.judging import judge_script
 from referee.admin.grading.checks.base import Check
-from referee.admin.grading.copies import Originals, course_case, original_of, read_originals
 from referee.admin.grading.marks import Exhibit, Loss, Mark, Reproduction
-from referee.admin.grading.own_cases import case_files, read_own_cases
+from referee.admin.grading.own_cases.copies import (
+    Originals,
+    course_case,
+    original_of,
+    read_originals,
+)
+from referee.admin.grading.own_cases.reading import case_files, read_own_cases
 from referee.admin.grading.rubric_file import SuiteOptions
 from referee.admin.grading.scheduler import Job, Product, Steps, make_job
 from referee.admin.grading.work import Work

@@ -17,7 +17,7 @@ from referee.admin.grading.exports.returns import (
     group_addresses,
     own_address,
 )
-from referee.admin.grading.gradebook import Gradebook
+from referee.admin.grading.gradebook.grades import Gradebook
 from referee.admin.grading.similarity import pairs
 from referee.admin.grading.similarity.results import Similarity
 from referee.admin.series.store.database import has_store

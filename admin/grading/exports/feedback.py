@@ -11,7 +11,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from referee.admin.grading.checks.base import Check
 from referee.admin.grading.checks.matches.trial import LOG
 from referee.admin.grading.exports.results import student_junit
-from referee.admin.grading.gradebook import Grade
+from referee.admin.grading.gradebook.grades import Grade
+from referee.admin.grading.gradebook.overrides import BY_THE_STAFF
 from referee.admin.grading.marks import (
     Mark,
     ReplayPage,
@@ -21,7 +22,6 @@ from referee.admin.grading.marks import (
     points_text,
     told_once,
 )
-from referee.admin.grading.overrides import BY_THE_STAFF
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.work import Work
 from referee.admin.match.log_xml import read_log

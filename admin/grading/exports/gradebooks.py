@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from referee.admin.classlist.worksheet import is_blind
-from referee.admin.grading.gradebook import EXCUSED, Grade, Gradebook
+from referee.admin.grading.gradebook.grades import EXCUSED, Grade, Gradebook
 from referee.engine.files.csv_file import csv_text
 from referee.engine.files.errors import excerpt
 

@@ -5,9 +5,9 @@ from textwrap import indent
 from typing import Any
 
 from referee.admin.cases.junit import Test, junit_xml
-from referee.admin.grading.gradebook import Grade
+from referee.admin.grading.gradebook.grades import Grade
+from referee.admin.grading.gradebook.overrides import BY_THE_STAFF
 from referee.admin.grading.marks import Mark, Reproduction, interval_text, points_text
-from referee.admin.grading.overrides import BY_THE_STAFF
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.work import FOLDER
 from referee.engine.files.errors import printable

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from referee.admin.grading.gradebook import Grade
+from referee.admin.grading.gradebook.grades import Grade
 
 T = TypeVar("T")
 

@@ -45,7 +45,7 @@ def grade(
     as_json: flags.Json = False,
 ) -> None:
     """Grade a class. The same command resumes, or regrades what has changed."""
-    from referee.admin.grading.estimate import estimate
+    from referee.admin.grading.dry_run.estimate import estimate
     from referee.admin.grading.marking import Again
     from referee.admin.grading.rubric import load_rubric, read_course_for_class
     from referee.admin.grading.run import Lists, grade_class

@@ -10,7 +10,7 @@ from referee.cli.output import print_table, say, warn
 from referee.engine.files.errors import excerpt
 
 if TYPE_CHECKING:
-    from referee.admin.grading.gradebook import Grade, Gradebook
+    from referee.admin.grading.gradebook.grades import Grade, Gradebook
 
 RubricFile = Annotated[Path, Argument(metavar="RUBRIC.yml", help="The checks and their points.")]
 Submissions = Annotated[

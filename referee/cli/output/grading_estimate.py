@@ -9,7 +9,7 @@ from referee.cli.output.grading import score_text
 from referee.cli.output.progress import duration_text
 
 if TYPE_CHECKING:
-    from referee.admin.grading.estimate import CheckEstimate, GradingEstimate
+    from referee.admin.grading.dry_run.estimate import CheckEstimate, GradingEstimate
 
 
 def show_estimate(estimate: "GradingEstimate") -> None:

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from referee.admin.classlist.entries import open_class_list
 from referee.admin.grading.exports import gradebooks
 from referee.admin.grading.exports.returns import group_addresses, own_address
-from referee.admin.grading.gradebook import Gradebook, assemble
+from referee.admin.grading.gradebook.grades import Gradebook, assemble
 from referee.admin.grading.marks import Mark
 from referee.admin.grading.work import Work
 from referee.engine.files.errors import InputError

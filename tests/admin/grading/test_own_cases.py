@@ -1,6 +1,6 @@
 import pytest
 
-from referee.admin.grading.own_cases import read_own_cases
+from referee.admin.grading.own_cases.reading import read_own_cases
 from referee.engine.registry import find_game
 from tests.admin.grading.classroom import COURSE, write
 

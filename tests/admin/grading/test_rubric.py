@@ -6,7 +6,7 @@ import pytest
 from referee.admin.classlist.handin import Handin
 from referee.admin.classlist.join import join
 from referee.admin.classlist.roster import read_roster
-from referee.admin.grading.overrides import Overrides, SetPoints, read_overrides
+from referee.admin.grading.gradebook.overrides import Overrides, SetPoints, read_overrides
 from referee.admin.grading.rubric import load_rubric, read_course, read_course_for_class
 from referee.engine.files.errors import InputError
 from referee.engine.files.units import parse_date

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from referee.admin.cases.reading import read_case
-from referee.admin.grading.copies import original_of, read_originals
+from referee.admin.grading.own_cases.copies import original_of, read_originals
 from referee.engine.files.text import Source
 from referee.engine.registry import find_game
 from tests.admin.grading.classroom import COURSE, board_bot, grade, totals, write, write_rubric

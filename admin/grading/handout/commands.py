@@ -5,8 +5,8 @@ import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path, PurePath
 
-from referee.admin.grading.handed_environment import FILE as ENVIRONMENT
-from referee.admin.grading.handed_environment import names_paths_elsewhere
+from referee.admin.grading.handout.environment import FILE as ENVIRONMENT
+from referee.admin.grading.handout.environment import names_paths_elsewhere
 from referee.admin.grading.marks import Reproduction, StoredLog
 from referee.admin.grading.rubric_file import CheckOptions
 from referee.admin.match.settings import Default, MatchSettings

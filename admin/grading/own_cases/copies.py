@@ -8,7 +8,7 @@ from pathlib import Path
 from lxml import etree
 
 from referee.admin.cases.reading import CASE, MAX_BYTES, Case, read_case, xml_files
-from referee.admin.grading.own_cases import is_for, with_settings_of
+from referee.admin.grading.own_cases.reading import is_for, with_settings_of
 from referee.admin.match.settings import digest
 from referee.engine.files.errors import InputError, RefereeError
 from referee.engine.files.text import Source, read_source

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from referee.admin.classlist.join import Class, Student
 from referee.admin.classlist.roster import Roster
+from referee.admin.grading.gradebook.overrides import BY_THE_STAFF, MANUAL, Overrides, SetPoints
 from referee.admin.grading.late import Penalty
 from referee.admin.grading.marks import Mark, earned_interval, points_earned
-from referee.admin.grading.overrides import BY_THE_STAFF, MANUAL, Overrides, SetPoints
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.similarity.results import Similarity
 from referee.admin.grading.work import Work

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 
 from referee.admin.grading.checks.base import Check
 from referee.admin.grading.checks.matches.base import MatchCheck
-from referee.admin.grading.floor import Floor, floor_works, grade_floor
+from referee.admin.grading.dry_run.floor import Floor, floor_works, grade_floor
+from referee.admin.grading.gradebook.overrides import read_overrides
 from referee.admin.grading.marks import Ungraded
-from referee.admin.grading.overrides import read_overrides
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.run import KIND, Lists, master_seed, open_class, settle_lists
 from referee.admin.grading.scheduler import Job, Scheduler, perform, standing_result

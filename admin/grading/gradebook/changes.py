@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-from referee.admin.grading.gradebook import Gradebook
+from referee.admin.grading.gradebook.grades import Gradebook
 from referee.admin.grading.marks import points_text
 from referee.admin.series.store.database import Database
 

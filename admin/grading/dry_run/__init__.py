@@ -1,0 +1,1 @@
+"""What `grade --dry-run` tells before a class is graded."""
