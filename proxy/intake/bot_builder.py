@@ -21,7 +21,7 @@ from referee.proxy.intake.toolchains.environment import Environment
 from referee.proxy.intake.toolchains.installed import Toolchains
 from referee.proxy.intake.toolchains.languages import Language
 from referee.proxy.intake.unpacking.files import Files, digest_files, folders_of
-from referee.proxy.intake.unpacking.overlay import lay_over
+from referee.proxy.intake.unpacking.overlay import for_the_driver, lay_over
 from referee.proxy.intake.unpacking.submission import Handed, Submission, keep, kept_files, receive
 from referee.proxy.sandbox.system_files import is_system
 
@@ -141,6 +141,7 @@ class BotBuilder:
 
             files, notes = kept_files(submission.folder), list(bot.notes)
             if overlay:
+                files = for_the_driver(files, overlay, self.environment.call, notes)
                 files = lay_over(files, overlay, self.environment.suffixes(), notes)
             if any(override):
                 files = with_override(files, override)

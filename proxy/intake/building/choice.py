@@ -7,6 +7,7 @@ from referee.proxy.intake.building.candidates import Candidate, Candidates, find
 from referee.proxy.intake.building.entry_point import Sources
 from referee.proxy.intake.building.functions import (
     Call,
+    builds_on,
     found_call,
     named_call,
     needs_the_driver,
@@ -17,7 +18,7 @@ from referee.proxy.intake.building.notebooks import notebooks_as_modules
 from referee.proxy.intake.building.planner import Planner, script
 from referee.proxy.intake.building.recipe import Recipe
 from referee.proxy.intake.building.selection import Selection, Trial, connections_of
-from referee.proxy.intake.building.starters import is_starter
+from referee.proxy.intake.building.starters import is_current_starter, is_starter
 from referee.proxy.intake.errors import Refusal, UnclearEntryPoint
 from referee.proxy.intake.names import listing
 from referee.proxy.intake.toolchains.installed import Toolchains
@@ -55,9 +56,17 @@ class Choice:
             raise
         if call is None:
             return self._program()
+        starter = self._starter_beside(call)
+        # One that version 1.0 wrote played then, and so it still does.
+        if starter and is_current_starter(self._sources.files[starter]):
+            return self._function(call)
         trial = self._try_programs(call.file if call.is_meant else None)
+        if trial.bot and starter:
+            cure = f"delete it, or put `call: {call}` in bot.yml"
+            note = f"the unchanged starter {starter} plays, and not {call.file}; {cure}"
+            return trial.bot._replace(notes=(*trial.bot.notes, note))
         if trial.bot:
-            return trial.bot._replace(notes=(*trial.bot.notes, *self._passed_over(call)))
+            return trial.bot
         # A program that fails is told its own cause, and a part of it must not stand in for it.
         is_plain = trial.ended_quietly or needs_the_driver(self._sources, call)
         if not is_plain and (speaks(self._sources) or not call.is_meant):
@@ -82,13 +91,16 @@ class Choice:
         patience = None if is_possible else _SECONDS_TO_SURPRISE
         return self._selection(patience).trial(candidates._replace(ranks=ranks))
 
-    def _passed_over(self, call: Call) -> list[str]:
-        """A starter that was left beside the student's function still plays, which may surprise."""
-        starters = [path for path in self._sources.code() if is_starter(self._sources.files[path])]
-        if not starters or call.file in starters:
-            return []
-        cure = f"delete it, or put `call: {call}` in bot.yml"
-        return [f"the unchanged starter {starters[0]} plays, and not {call.file}; {cure}"]
+    def _starter_beside(self, call: Call) -> str | None:
+        """An unchanged starter program, where the student's own work is a function."""
+        files = self._sources.files
+        starters = [path for path in self._sources.code() if is_starter(files[path])]
+        if not starters or call.file in starters or not call.is_meant:
+            return None
+        own = {path: data for path, data in files.items() if path not in starters}
+        if speaks(Sources(own, self._toolchains.languages)) or builds_on(self._sources, starters):
+            return None
+        return starters[0]
 
     def _function(self, call: Call, may_not_build: bool = False) -> Bot:
         """With `may_not_build`, the driver tells of a syntax error, so that a contest can resume.
@@ -96,6 +108,8 @@ class Choice:
         Version 1.0 checked only the likeliest program, and a bot that built then must build now.
         """
         notes = [f"calls {call.name} in {call.file}"] if len(self._sources.code()) > 1 else []
+        if notes and is_starter(self._sources.files[call.file]):
+            notes.append(f"{call.file} is the unchanged starter, and no other file has {call.name}")
         template = self._template._replace(function=str(call))
 
         def plan() -> list[Recipe]:

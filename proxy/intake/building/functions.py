@@ -77,6 +77,12 @@ def speaks(sources: Sources) -> bool:
     return any(_SPEAKS.search(sources.files[path]) for path in sources.code())
 
 
+def builds_on(sources: Sources, modules: Collection[str]) -> bool:
+    """Whether other Python imports one of these."""
+    others = [path for path in _python(sources) if path not in modules]
+    return any(_is_imported(sources, module, others) for module in modules)
+
+
 def needs_the_driver(sources: Sources, call: Call) -> bool:
     """It imports `referee`, which a program cannot."""
     is_own = any(stem_of(path) == "referee" for path in sources.files)
@@ -131,17 +137,18 @@ def _defining(sources: Sources, name: str) -> list[str]:
     ]
 
 
-def _likeliest(sources: Sources, files: list[str], provided: Collection[str]) -> str:
-    def is_imported(path: str) -> bool:
-        imports = re.compile(rf"^[ \t]*(from|import) .*\b{re.escape(stem_of(path))}\b", re.M)
-        return any(imports.search(sources.text(other)) for other in files[:50] if other != path)
+def _is_imported(sources: Sources, path: str, by: list[str]) -> bool:
+    imports = re.compile(rf"^[ \t]*(from|import) .*\b{re.escape(stem_of(path))}\b", re.M)
+    return any(imports.search(sources.text(other)) for other in by[:50] if other != path)
 
+
+def _likeliest(sources: Sources, files: list[str], provided: Collection[str]) -> str:
     likely = narrow(
         files,
         lambda path: path not in provided,
         lambda path: not is_starter(sources.files[path]),
         lambda path: stem_of(path).lower() == "bot",
-        lambda path: not is_imported(path),
+        lambda path: not _is_imported(sources, path, files),
         has_usual_name,
     )
     if len({sources.files[path] for path in likely}) > 1:

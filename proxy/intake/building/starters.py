@@ -13,13 +13,17 @@ _EARLIER_KITS = (
 
 
 def is_starter(source: bytes) -> bool:
+    return _fingerprint(source) in _EARLIER_KITS or is_current_starter(source)
+
+
+def is_current_starter(source: bytes) -> bool:
     return _fingerprint(source) in _starters()
 
 
 @cache
 def _starters() -> set[str]:
     kits = (path.read_bytes() for path in _KITS.glob("*/*/[Bb]ot.*"))
-    return {*map(_fingerprint, kits), *_EARLIER_KITS}
+    return set(map(_fingerprint, kits))
 
 
 def _fingerprint(source: bytes) -> str:

@@ -3,6 +3,7 @@
 import os
 import shlex
 import sys
+from functools import partial
 from pathlib import Path
 
 from referee.engine.game import Game, GameSpec
@@ -33,6 +34,11 @@ _START = (
     "import os, sys; sys.path.append(sys.argv[1]); os.environ[sys.argv[2]] = sys.argv[3]; "
     "from referee.proxy.players.rules_program import main; main()"
 )
+_LOAD = (
+    "import sys; sys.path.append(sys.argv[1]); sys.stdout = sys.stderr; "
+    "from referee.engine.lookahead.shared import rules_failure; "
+    "sys.exit(rules_failure() or print('hello', file=sys.__stdout__))"
+)
 
 
 def show_rules(bot: Bot, wants: Wants, game: Game | None, drawn_from: GameSpec | None) -> Bot:
@@ -47,7 +53,18 @@ def show_rules(bot: Bot, wants: Wants, game: Game | None, drawn_from: GameSpec |
     shown = _shown_game(game, drawn_from, bot.share_rules, library, wants)
     readable = list(dict.fromkeys([*readable, *shown.readable]))
     env |= shown.env
+    if not bot.function:  # A function's control is its driver, which loads the rules.
+        bot = bot._replace(controls=partial(_controls, bot, library, shown))
     return bot._replace(command=command._replace(readable=tuple(readable), env=tuple(env.items())))
+
+
+def _controls(bot: Bot, library: Path, shown: Command) -> list[Bot]:
+    """A program's failure is its own only if the rules that it was shown load."""
+    python = bare_python()
+    readable = *toolchain_program(python, Path()).readable, library, *shown.readable
+    argv = str(python), "-I", "-c", _LOAD, str(library)
+    loader = Bot("rule-loading", "", "", Command(argv, None, readable, shown.env))
+    return [*(bot.controls() if bot.controls else ()), loader]
 
 
 def _shown_game(

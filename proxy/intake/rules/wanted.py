@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,9 +12,10 @@ from referee.proxy.bot import Bot, Command
 
 RULES_VARIABLE = "REFEREE_RULES"
 
-_IMPORTS = (b"import referee", b"from referee")
+_IMPORTS = (b"import referee", b"from referee", b"('referee'", b'("referee"')
 _IMPORT_IN_A_LIST = re.compile(rb"(?m)^import [\w., ]{1,80}\breferee\b")
 _PROSE = (".md", ".txt", ".rst", ".pdf")
+_ARCHIVES = (".jar", ".pyz", ".zip")
 _MOST_FILES, _LARGEST_FILE, _MOST_BYTES = 5000, 32 << 20, 128 << 20
 
 
@@ -37,28 +37,29 @@ def wants_of(bot: Bot) -> Wants:
 def _search(command: Command, digest: str) -> Wants:
     python = program = False
     left = _MOST_BYTES
-    for name, data in _contents(command):
+    for count, (name, data) in enumerate(_contents(command)):
+        if data is None or count > _MOST_FILES or (left := left - len(data)) < 0:
+            return Wants(True, True)  # What was not read may ask for them.
         program = program or RULES_VARIABLE.encode() in data
-        if not python and name.endswith((".py", ".sh")) and b"referee" in data:
+        if not python and Path(name).suffix in (".py", ".sh", "") and b"referee" in data:
             python = any(words in data for words in _IMPORTS) or bool(
                 _IMPORT_IN_A_LIST.search(data)
             )
-        if (left := left - len(data)) < 0:
-            break
     return Wants(python, program)
 
 
-def _contents(command: Command) -> Iterator[tuple[str, bytes]]:
+def _contents(command: Command) -> Iterator[tuple[str, bytes | None]]:
+    """None stands for a file that is too large to read."""
     line = " ".join(command.argv)
     yield "command.sh", os.fsencode(line)
     named = [path for path in command.readable if str(path) in line and not _is_python(path)]
     roots = [command.folder] if command.folder else named
-    for path in islice((path for root in roots for path in _files_in(root)), _MOST_FILES):
+    for path in (path for root in roots for path in _files_in(root)):
         with suppress(OSError):
-            if path.suffix == ".jar":
-                yield from _classes_in(path)
-            elif path.suffix.lower() not in _PROSE and path.stat().st_size <= _LARGEST_FILE:
-                yield path.name, path.read_bytes()
+            if path.suffix.lower() in _ARCHIVES:
+                yield from _members_of(path)
+            elif path.suffix.lower() not in _PROSE:
+                yield path.name, path.read_bytes() if path.stat().st_size <= _LARGEST_FILE else None
 
 
 def _is_python(folder: Path) -> bool:
@@ -74,11 +75,11 @@ def _files_in(root: Path) -> Iterator[Path]:
         yield from (path for path in paths if path.is_file() and not path.is_symlink())
 
 
-def _classes_in(jar: Path) -> Iterator[tuple[str, bytes]]:
+def _members_of(path: Path) -> Iterator[tuple[str, bytes]]:
     from zipfile import ZipFile
 
     # A damaged archive fails in many ways, and the bot's own start will show that.
-    with suppress(Exception), ZipFile(jar) as archive:
-        for name in archive.namelist()[:_MOST_FILES]:
+    with suppress(Exception), ZipFile(path) as archive:
+        for name in archive.namelist():
             with archive.open(name) as member:
                 yield name, member.read(1 << 20)

@@ -2,16 +2,18 @@
 
 import posixpath
 import re
+import sys
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from referee.engine.files.errors import InputError
+from referee.engine.files.errors import InputError, excerpt
 from referee.proxy.intake.errors import Refusal
-from referee.proxy.intake.names import folders_above, listing, suffix_of
+from referee.proxy.intake.names import folders_above, listing, stem_of, suffix_of
 from referee.proxy.intake.unpacking.files import FileCollector, Files, folders_of
 from referee.proxy.intake.unpacking.tidy import with_plain_text
 
 _NOT_THE_WORK = re.compile(r"(?i)(^|/)(tests?|node_modules)/|^(setup|conftest)\.py$")
+_IMPORTED = re.compile(rb"(?m)^[ \t]*(?:from +(\w+) +import\b|import +(\w+(?: *, *\w+)*))")
 
 
 def read_overlay(paths: Sequence[Path], suffixes: Collection[str], max_size: int) -> Files:
@@ -53,6 +55,28 @@ def lay_over(files: Files, overlay: Files, suffixes: Collection[str], notes: lis
     if added := [path for path in laid if path.lower() not in by_letters]:
         notes.append(f"the instructor's files were added: {listing(added)}")
     return kept | laid
+
+
+def for_the_driver(files: Files, overlay: Files, call: str, notes: list[str]) -> Files:
+    """An instructor's `import agent` must find `Agent.py`, `agent (1).py` or `src/agent.py`."""
+    called = call.partition(":")[0].removesuffix(".py")
+    if not {"bot.yml", f"{called}.py"} & overlay.keys():  # The student's own code is the start.
+        return files
+    code = b"\n".join(data for path, data in overlay.items() if suffix_of(path) == ".py")
+    names = set(re.findall(r"\w+", b" ".join(map(b" ".join, _IMPORTED.findall(code))).decode()))
+    for name in sorted(names - sys.stdlib_module_names - {"referee", *map(stem_of, overlay)}):
+        at_top = {path.partition("/")[0] for path in files}
+        alike = re.compile(rf"(?i)(copy of )?{name}( ?\(\d+\)|-\d+)?\.(py|ipynb)").fullmatch
+        found = [p for p in files if alike(posixpath.basename(p)) and not _NOT_THE_WORK.search(p)]
+        if len(found) != 1 or {name, f"{name}.py", f"{name}.ipynb"} & at_top:
+            continue
+        home, meant = posixpath.join(posixpath.dirname(found[0]), ""), name + suffix_of(found[0])
+        rest = {path: data for path, data in files.items() if path != found[0]}
+        beside = {p.removeprefix(home): data for p, data in rest.items() if p.startswith(home)}
+        raised = {p: data for p, data in beside.items() if p.partition("/")[0] not in at_top}
+        files = rest | raised | {meant: files[found[0]]}
+        notes.append(f"took {excerpt(found[0])} as {meant}, which the instructor's files import")
+    return files
 
 
 def _code_folders(files: Files, suffixes: Collection[str]) -> list[str]:

@@ -3,7 +3,6 @@
 import os
 import random
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NoReturn
 
@@ -11,11 +10,11 @@ from referee.engine.files.xml_node import Node
 from referee.engine.foul import Foul, Kind
 from referee.proxy.lookahead import Lookahead, start_lookahead
 from referee.proxy.players.function import tracebacks
-from referee.proxy.players.function.finding import find_function
+from referee.proxy.players.function.finding import Function, find_function
 from referee.proxy.players.function.importing import import_entry
 from referee.proxy.players.function.returns import NoMove, move_text
 from referee.proxy.players.function.terms import CONTROL, IN_THE_RULES, VERDICT, Entry, Mistake
-from referee.proxy.players.function.turn import Turn, TurnMaker
+from referee.proxy.players.function.turn import TurnMaker
 from referee.proxy.players.function.wire import MatchOver, Wire, parse
 from referee.proxy.protocol.message import TRUE, element
 from referee.proxy.protocol.rules import CRASHED, DID_NOT_START
@@ -26,7 +25,7 @@ _LAST_OF_A_TURN = ("MOVE", "RET", "END")
 
 def main(argument: str) -> NoReturn:
     entry, top = Entry.read(argument), os.getcwd()
-    seed = os.environ.get("REFEREE_BOT_SEED")
+    seed, driver = os.environ.get("REFEREE_BOT_SEED"), None
     try:
         lookahead = start_lookahead(random.Random(seed and f"look-ahead {seed}"))
         if CONTROL in os.environ:
@@ -37,14 +36,16 @@ def main(argument: str) -> NoReturn:
             turns = TurnMaker(random.Random(seed))
             random.seed(seed and f"module {seed}")
             name, function = find_function(import_entry(entry, top), entry)
-            Driver(Wire(), lookahead, turns, name, function).play()
+            driver = Driver(Wire(), lookahead, turns, name, function)
+            driver.play()
     except MatchOver:
         pass
     except Mistake as mistake:
         _fail(DID_NOT_START.name, str(mistake))
     except BaseException as error:
         report = tracebacks.report(error, top)
-        _fail(IN_THE_RULES if report.is_ours else CRASHED.name, report.sentence, report.traceback)
+        rule = DID_NOT_START if isinstance(error, SyntaxError) and not driver else CRASHED
+        _fail(IN_THE_RULES if report.is_ours else rule.name, report.sentence, report.traceback)
     _exit(0)
 
 
@@ -55,7 +56,7 @@ class Driver:
         lookahead: Lookahead,
         turns: TurnMaker,
         name: str,
-        function: Callable[[Any, Turn], object],
+        function: Function,
     ) -> None:
         self._wire, self._lookahead, self._turns = wire, lookahead, turns
         self._name, self._function = name, function

@@ -9,19 +9,39 @@ from referee.engine.files.errors import excerpt
 from referee.proxy.players.function.terms import FUNCTION, Entry, Mistake
 from referee.proxy.players.function.turn import Turn
 
+Function = Callable[[Any, Turn], object]
 
-def find_function(module: ModuleType, entry: Entry) -> tuple[str, Callable[[Any, Turn], object]]:
-    """Its name for messages, and a way to call it. A class is made once, without arguments."""
+
+class _NeedsTheSeat(Exception):
+    pass
+
+
+def find_function(module: ModuleType, entry: Entry) -> tuple[str, Function]:
+    """Its name for messages, and a way to call it. A class is made once."""
     path = entry.name.split(".")
     if not hasattr(module, path[0]):
         path.insert(0, _only_class(module, entry, path[0]))
+    try:
+        return _at(module, path, None)
+    except _NeedsTheSeat:
+        made: list[Function] = []
+
+    def made_at_the_first_turn(state: Any, turn: Turn) -> object:
+        if not made:
+            made.append(_at(module, path, turn)[1])
+        return made[0](state, turn)
+
+    return ".".join(path), made_at_the_first_turn
+
+
+def _at(module: ModuleType, path: list[str], turn: Turn | None) -> tuple[str, Function]:
     found: Any = module
     for name in path:
         if not hasattr(found, name):
             raise Mistake(f"{path[0]} has no method {name}. {_hint(name, dir(found))}".rstrip())
         found = getattr(found, name)
         if inspect.isclass(found):
-            found = _instance(found)
+            found = _instance(found, turn)
     if not inspect.isroutine(found) and hasattr(found, FUNCTION):
         found, path = getattr(found, FUNCTION), [*path, FUNCTION]
     name = ".".join(path)
@@ -64,39 +84,45 @@ def _hint(wanted: str, names: list[str]) -> str:
     return f"There is one called {by_letters[near[0]]}: rename it {wanted}." if near else ""
 
 
-def _instance(kind: type) -> object:
+def _instance(kind: type, turn: Turn | None) -> object:
     try:
         signature = inspect.signature(kind)
     except ValueError:  # It is written in C.
         return kind()
-    try:
-        signature.bind()
-    except TypeError:
+    needed = [name for name, each in signature.parameters.items() if each.default is each.empty]
+    asked = [name for name in needed if name in ("seat", "seats")]
+    if not _fits(signature, **dict.fromkeys(asked)):
         raise Mistake(
-            f"The class {kind.__name__} is made without arguments, but its __init__ needs "
-            f"{excerpt(str(signature), 120)}. Give each a default value."
-        ) from None
-    return kind()
+            f"The class {kind.__name__} cannot be made, as its __init__ needs "
+            f"{excerpt(str(signature), 120)}. It can be given seat and seats. "
+            "Give any other parameter a default value."
+        )
+    if asked and not turn:
+        raise _NeedsTheSeat
+    return kind(**{name: getattr(turn, name) for name in asked})
 
 
-def _caller(name: str, function: Callable[..., object]) -> Callable[[Any, Turn], object]:
+def _caller(name: str, function: Callable[..., object]) -> Function:
     """A second parameter with a default, such as `depth=3`, keeps it unless it is called `turn`."""
     try:
-        signature = inspect.signature(function)
-    except ValueError:
+        written = list(inspect.signature(getattr(function, "__func__", function)).parameters)
+    except ValueError:  # It is written in C.
         return lambda state, turn: function(state)
-    parameters = signature.parameters
-    if "turn" in list(parameters)[1:] and _fits(signature, None, turn=None):
+    first = "self, " if inspect.ismethod(function) else ""
+    mistake = Mistake(
+        f"{name} takes the parameters ({excerpt(', '.join(written), 120)}), and must "
+        f"take ({first}state) or ({first}state, turn)."
+    )
+    if not written or written[0] == ("state" if first else "self"):
+        raise mistake
+    signature = inspect.signature(function)
+    if "turn" in list(signature.parameters)[1:] and _fits(signature, None, turn=None):
         return lambda state, turn: function(state, turn=turn)
     if _fits(signature, None):
         return lambda state, turn: function(state)
     if _fits(signature, None, None):
         return function
-    first = "self, " if inspect.ismethod(function) else ""
-    raise Mistake(
-        f"{name} takes the parameters ({excerpt(first + ', '.join(parameters), 120)}), and must "
-        f"take ({first}state) or ({first}state, turn)."
-    )
+    raise mistake
 
 
 def _fits(signature: inspect.Signature, *arguments: object, **named: object) -> bool:

@@ -38,7 +38,7 @@ def report(error: BaseException, top: str) -> Report:
     )
     where = _place(own[-1].filename, own[-1].lineno or 0) if own else ""
     if isinstance(error, SyntaxError) and (error.filename or "").startswith(top):
-        where = _place(error.filename or "", error.lineno or 0)
+        where, is_ours = _place(error.filename or "", error.lineno or 0), False
     if where:  # Otherwise our frames are all there is to go by.
         for each in _chain(whole):
             each.stack = StackSummary.from_list([f for f in each.stack if _is_shown(f)])
@@ -55,7 +55,7 @@ def _sentence(error: BaseException, at: str) -> str:
     if isinstance(error, Foul):
         return f"The bot tried a move that the rules refuse{at}: {excerpt(error.message, 300)}"
     try:
-        said = " ".join(str(error).split())
+        said = " ".join(str(error.msg if isinstance(error, SyntaxError) else error).split())
     except Exception:
         said = ""
     sentence = f"The bot raised {type(error).__name__}{at}{said and ': '}{excerpt(said, 300)}"

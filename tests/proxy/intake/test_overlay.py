@@ -6,7 +6,9 @@ import pytest
 
 from referee import read_standings, run_contest
 from referee.engine.files.errors import InputError
+from referee.engine.registry import find_game
 from referee.proxy.intake import BotBuilder, NoVerdict, load_environment, pack
+from referee.proxy.kits import write_kit
 from tests.support import ROOT, referee, referee_json
 
 SHOW = "import game\nprint(game.WHOSE)\n"
@@ -47,6 +49,36 @@ def test_a_module_further_down_is_the_students_own(course, write, says):
 def test_a_folder_of_the_course_is_not_taken_for_a_wrapper(course, write, says):
     builder = course(given={"src/game.py": OURS})
     assert says(builder.prepare_folder(write({"hw/src/bot.py": SHOW}))) == "staff"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"Agent.py": THEIRS},
+        {"agent (1).py": THEIRS},
+        {"src/agent.py": "from part import *", "src/part.py": THEIRS, "notes.py": ""},
+        {"agent.py": THEIRS, "old/agent.py": OURS},
+    ],
+)
+def test_the_instructors_driver_finds_the_module_that_was_meant(course, write, says, files):
+    given = {"bot.yml": "run: main.py", "main.py": "import os, agent\nprint(agent.WHOSE)\n"}
+    assert says(course(given=given).prepare_folder(write(files))) == "student"
+
+
+def test_a_function_plays_in_place_of_a_leftover_starter(builder, write, tmp_path):
+    write_kit("python", tmp_path / "ada", find_game("chess"), "chess")
+    assert (
+        builder.prepare_folder(write({"mine.py": FIRST}, "ada")).function == "mine.py:choose_move"
+    )
+
+    released = (ROOT / "tests/fixtures/release-1/kits/python-board/bot.py").read_text()
+    bot = builder.prepare_folder(write({"bot.py": released, "mine.py": FIRST}, "bob"))
+    assert not bot.function
+    assert "the unchanged starter bot.py plays, and not mine.py" in bot.notes[-1]
+
+    starter = (ROOT / "proxy/kits/templates/python/function/bot.py").read_text()
+    bot = builder.prepare_folder(write({"bot.py": starter, "mine.py": "def chose(s): ..."}, "cy"))
+    assert "bot.py is the unchanged starter, and no other file has choose_move" in bot.notes
 
 
 def test_a_reference_bot_keeps_its_own_files(course, write, says):

@@ -13,8 +13,10 @@ import referee
 from referee.admin.match.play import play_match
 from referee.admin.match.settings import match_settings
 from referee.engine.registry import find_game
+from referee.proxy.bot import Bot, Command
 from referee.proxy.intake import BotBuilder, Environment
 from referee.proxy.intake.rules import with_rules
+from referee.proxy.intake.rules.wanted import wants_of
 from referee.proxy.sandbox import choose_tier
 from tests.launching import usable
 from tests.players import CONNECT_FOUR
@@ -162,6 +164,21 @@ def test_rules_that_fail_to_load_for_a_bot_are_not_its_fault(tmp_path):
     write(tmp_path, {"four/game.py": reads + FOUR, "four/undeclared.txt": ""})
     with pytest.raises(referee.RefereeError, match=r"rules do not load for bots.*undeclared.txt"):
         play(tmp_path / "four", EXAMPLES / "alpha_beta.py")
+    script = 'test "$("$REFEREE_RULES" < /dev/null)" = ready && echo \'<REGISTER name="a"/>\''
+    with pytest.raises(referee.RefereeError, match=r"rules do not load for bots.*undeclared.txt"):
+        play(tmp_path / "four", write(tmp_path / "program", {"run.sh": script}))
+
+
+def test_a_program_that_fails_beside_sound_rules_is_fouled(tmp_path):
+    write(tmp_path, {"run.sh": '"$REFEREE_RULES" < /dev/null >&2; exit 4'})
+    foul = referee.play_match("othello", [tmp_path, "builtin:random"])["players"][0]["foul"]
+    assert "ready" in foul["message"]
+
+
+def test_a_program_too_large_to_read_is_shown_the_rules(tmp_path):
+    with (tmp_path / "player").open("wb") as file:
+        file.truncate(40 << 20)
+    assert wants_of(Bot("big", "big", "big", Command(("./player",), tmp_path))).program
 
 
 def test_openspiel_is_lent_to_a_bot(looks):

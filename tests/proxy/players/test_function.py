@@ -78,6 +78,8 @@ TWO = "def choose_move(state):\n    return '2'\n"
 PLAYERS = {
     "a class": "class Base:\n    def choose_move(self, state): ...\n"
     "class Mine(Base):\n    def choose_move(self, state, turn):\n        return turn.moves[1]\n",
+    "a class that takes its seat": "class Mine:\n    def __init__(self, seat, step=2):\n"
+    "        self.n = step + seat\n    def choose_move(self, state):\n        return self.n\n",
     "a parameter with a default": "def choose_move(state, step=2):\n    return step\n",
     "noise of every kind": "import os, sys\nprint('<MOVE/>')\nos.system('echo child')\n"
     "def choose_move(state):\n    os.write(1, b'<RESIGN/>\\n')\n    sys.stdin.read()\n"
@@ -139,6 +141,11 @@ MISTAKES = {
     "def choose_move(state):\n    return 3\n": ("illegal-move", "'3' is illegal"),
     "def chooseMove(state):\n    pass\n": ("did-not-start", "called chooseMove: rename it"),
     "def choose_move():\n    pass\n": ("did-not-start", "must take (state) or (state, turn)"),
+    "def choose_move(self, state): ...\n": ("did-not-start", "(self, state), and must take (st"),
+    "class A:\n    def choose_move(state, turn): ...\n": (
+        "did-not-start",
+        "takes the parameters (state, turn), and must take (self, state)",
+    ),
     "def choose_move(state)\n": ("did-not-start", "SyntaxError"),
     "class A:\n    def __init__(self, depth): ...\n    def choose_move(self, state): ...\n": (
         "did-not-start",
@@ -159,6 +166,11 @@ def test_a_mistake_is_a_foul_in_plain_words(play, source, expected):
     assert foul["rule"] == expected[0]
     assert expected[1] in foul["message"]
     assert "players/function" not in foul["message"]
+
+
+def test_a_syntax_error_in_a_helper_is_found_at_the_start(play):
+    foul = play({"bot.py": f"import part\n{TWO}", "part.py": "def f()\n"})["foul"]
+    assert (foul["rule"], "part.py" in foul["message"]) == ("did-not-start", True)
 
 
 def test_a_traceback_names_the_notebooks_cell(play):
