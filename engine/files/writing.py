@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Container, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from itertools import chain, count
 from pathlib import Path
@@ -30,17 +30,26 @@ def write_file(path: Path, content: str | bytes, mode: int = 0o666) -> None:
     check_writable(path)
     data = content.encode(errors="replace") if isinstance(content, str) else content
     in_place = path.is_symlink() or (path.exists() and not path.is_file())  # Say, /dev/stdout.
-    draft = path if in_place else path.with_name(f".{os.getpid()}.{path.name[:100]}.part")
     try:
-        with open(draft, "wb", opener=partial(os.open, mode=mode)) as file:
+        with (
+            nullcontext(path) if in_place else replacing(path) as draft,
+            open(draft, "wb", opener=partial(os.open, mode=mode)) as file,
+        ):
             file.write(data)
-        if not in_place:
-            draft.replace(path)
     except OSError as error:
-        if not in_place:
-            with suppress(OSError):
-                draft.unlink()
         raise InputError(f"cannot write this file: {error.strerror}", str(path)) from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a draft to write, which takes the place of `path` unless the block fails."""
+    draft = path.with_name(f".{os.getpid()}.{path.name[:100]}.part")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 def write_folder(files: Iterable[tuple[str, bytes]], folder: Path) -> None:

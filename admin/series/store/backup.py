@@ -1,13 +1,12 @@
 """Copies a store into one file, also while it is being written."""
 
-import os
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 from referee.admin.series.store.database import FILE_NAME, Database, has_store
 from referee.engine.files.errors import InputError
-from referee.engine.files.writing import check_writable, writing_in
+from referee.engine.files.writing import check_writable, replacing, writing_in
 
 _SQLITE = b"SQLite format 3\0"
 
@@ -16,17 +15,13 @@ def back_up(folder: Path, file: Path) -> None:
     """An earlier backup at `file` is replaced only once the new one is whole."""
     with Database(folder, None) as database:
         _check_target(file)
-        draft = file.with_name(f".{os.getpid()}.{file.name[:100]}.part")
         try:
-            with writing_in(file.parent):
+            with writing_in(file.parent), replacing(file) as draft:
                 draft.touch(mode=0o600)  # It holds the master seed.
                 with closing(sqlite3.connect(draft)) as copy:
                     database.sql.backup(copy)
-                draft.replace(file)
         except sqlite3.Error as error:
             raise InputError(f"cannot copy {database.path} here: {error}", str(file)) from None
-        finally:
-            draft.unlink(missing_ok=True)
 
 
 def _check_target(file: Path) -> None:
