@@ -4,7 +4,6 @@ from random import Random
 
 import pytest
 
-from referee.admin.conformance.checks import check_in_process
 from referee.admin.match.events import Moved
 from referee.admin.match.log_xml import read_log, write_log
 from referee.admin.match.replay import verify_log
@@ -12,6 +11,7 @@ from referee.engine.board import BoardState
 from referee.engine.foul import Foul
 from referee.engine.registry import find_game, list_games
 from referee.engine.steps import legal_steps, perft, try_move
+from tests.checking_games import check_in_process
 from tests.players import CONNECT_FOUR, local_match
 from tests.support import ROOT
 

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from random import Random
 
 from referee.admin.conformance import moves, pictures, playing, states
-from referee.admin.conformance.findings import Checked, Failed, Finding, Report, Tell, Trace
+from referee.admin.conformance.findings import Checked, Failed, Finding, Tell, Trace
 from referee.admin.conformance.walk import Walk
 from referee.engine.board import BoardGame
 from referee.engine.game import Game, GameSpec
-from referee.engine.registry import make_game, plugin_at
+from referee.engine.registry import plugin_at
 from referee.engine.seeds import derive
 from referee.engine.steps import Step
 
@@ -21,15 +21,8 @@ _OF_MOVES = ("listed-moves", "junk-moves", "refused-moves", "removal")
 _Probe = Callable[[Walk, Step | None], object]
 
 
-def check_in_process(spec: GameSpec, matches: int = 1, plies: int | None = None) -> list[Finding]:
-    """Without the guard against a game that hangs, or other processes. `plies` makes it quick."""
-    report = Report(spec.name)
-    check_game(make_game(spec), matches, 0, plies, report.add)
-    return report.findings
-
-
 def check_game(game: Game, matches: int | None, seed: int, plies: int | None, tell: Tell) -> None:
-    """Takes the numbers of seats in turn, the most first."""
+    """Takes the numbers of seats in turn, the most first. `plies` cuts each match short."""
     tables, began = sorted(game.seats, reverse=True), time.monotonic()
     traces: list[Trace] = []
     with _until_failure(tell):

@@ -6,10 +6,10 @@ import shlex
 import pytest
 
 import referee as package
-from referee.admin.conformance.checks import check_in_process
 from referee.admin.conformance.findings import CHECKS
 from referee.engine.registry import find_game
 from tests.admin.grading.classroom import write
+from tests.checking_games import check_in_process
 from tests.support import ROOT, referee, referee_json
 
 PAGE = (ROOT / "docs/adding-a-game.md").read_text()

@@ -4,11 +4,11 @@
 
 import pytest
 
-from referee.admin.conformance.checks import check_in_process
 from referee.admin.conformance.findings import CHECKS
 from referee.admin.conformance.guarded import Request, check_guarded
 from referee.engine.registry import find_game
 from referee.engine.steps import play_step
+from tests.checking_games import check_in_process
 from tests.support import referee, referee_json
 
 RACE = """\
