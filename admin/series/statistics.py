@@ -47,12 +47,7 @@ def win_share(deals: Iterable[Sequence[float]]) -> Interval:
 
 def mean(values: Sequence[float]) -> Interval:
     """Student's interval, for two or more values."""
-    from statistics import fmean, stdev
-
-    from scipy.special import stdtrit
-
-    margin = float(stdtrit(len(values) - 1, 0.975)) * stdev(values) / math.sqrt(len(values))
-    return Interval(centre := fmean(values), centre - margin, centre + margin)
+    return Scatter.of(values)._replace(skew=0.0).around(math.fsum(values) / len(values))
 
 
 class Scatter(NamedTuple):

@@ -60,11 +60,11 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return "choose from: " + ", ".join(names[:30]) + (", …" if len(names) > 30 else "")
 
 
-def excerpt(text: str | bytes, limit: int = 120) -> str:
-    """Untrusted text made fit to quote: short, on one line, without control characters."""
+def excerpt(text: str | bytes, limit: int = 120, keep: str = "") -> str:
+    """Untrusted text made fit to quote: short, and without control characters but for `keep`."""
     if isinstance(text, bytes):
         text = text[: limit * 4 + 4].decode(errors="replace")
-    return printable(text[:limit]) + ("…" if len(text) > limit else "")
+    return printable(text[:limit], keep) + ("…" if len(text) > limit else "")
 
 
 def printable(text: str, keep: str = "") -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from referee.engine.files.errors import printable
+from referee.engine.files.errors import excerpt
 from referee.engine.files.text import Source, single_spaced
 
 TITLE_LENGTH, DESCRIPTION_LENGTH = 120, 2000
@@ -43,7 +43,7 @@ def mission_of(triggers: Source | None) -> Mission:
 
 def _shown(text: str, limit: int) -> str:
     joiners = "\u200c\u200d"  # Persian and emoji are spelt with them.
-    return printable(text[:limit], keep="\n" + joiners) + "…" * (len(text) > limit)
+    return excerpt(text, limit, keep="\n" + joiners)
 
 
 def mission_lines(text: str) -> Iterator[MissionLine]:

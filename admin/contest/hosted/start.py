@@ -8,6 +8,7 @@ from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
+from referee.admin.progress import Notify
 from referee.engine.files.errors import InputError, excerpt
 from referee.engine.files.units import parse_duration
 from referee.proxy.players.lobby import Lobby
@@ -36,7 +37,7 @@ def read_start(when: str | None, quorum: int | None) -> Start:
     raise InputError(f"--start cannot be '{excerpt(when)}'; {advice}")
 
 
-def wait_for_start(start: Start, lobby: Lobby, size: int, notify: Callable[[str], None]) -> None:
+def wait_for_start(start: Start, lobby: Lobby, size: int, notify: Notify) -> None:
     """Players may connect meanwhile, and are kept waiting."""
     entered, closed = threading.Event(), threading.Event()
 
