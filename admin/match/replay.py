@@ -14,7 +14,7 @@ from referee.proxy.clock.fair import Timing
 from referee.proxy.players.player import Player
 from referee.proxy.protocol.exchange import TURN
 from referee.proxy.protocol.framing import Framer
-from referee.proxy.protocol.message import Message
+from referee.proxy.protocol.message import RESIGNATION, Message
 from referee.proxy.protocol.rules import PROTOCOL_RULES
 
 
@@ -23,8 +23,8 @@ class Diverged(Exception):
 
 
 class RecordedPlayer(Player):
-    def __init__(self, name: str, answers: Iterable[Answer]) -> None:
-        self.name = name
+    def __init__(self, name: str, answers: Iterable[Answer], resigned: bool) -> None:
+        self.name, self._resigned = name, resigned
         self._answers = deque(answers)
         self._heard = 0
 
@@ -37,7 +37,8 @@ class RecordedPlayer(Player):
             framer.feed(answer.said[self._heard] + b"\n")
             self._heard += 1
             if message := framer.next():
-                return message
+                resigns = self._resigned and message.node.tag == "RESIGN"
+                return message._replace(content=RESIGNATION) if resigns else message
         elif answer.cut_off and any(
             rule[:2] == (answer.cut_off.rule, answer.cut_off.kind) for rule in PROTOCOL_RULES
         ):
@@ -57,7 +58,9 @@ def replay(log: Log) -> Match:
     if log.revision < 2:
         answers = [a if a.moment == TURN else a._replace(timing=Timing()) for a in answers]
     players = [
-        RecordedPlayer(player.name, (answer for answer in answers if answer.seat == seat))
+        RecordedPlayer(
+            player.name, (each for each in answers if each.seat == seat), player.resigned
+        )
         for seat, player in enumerate(log.result.players)
     ]
     return Match(log.settings, players, log.result.seed, game.for_deal(log.result.seed))

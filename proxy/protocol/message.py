@@ -9,6 +9,8 @@ from referee.engine.foul import Rule
 from referee.proxy.protocol.rules import BAD_SHAPE
 
 TRUE, FALSE = "<TRUE/>", "<FALSE/>"
+# The `content` of a RESIGN that counts even where the grammar has none. No bot can send a content.
+RESIGNATION = object()
 
 _NOT_PLAIN = re.compile('[\x00-\x1f"&<>\x85\u2028\u2029\ud800-\udfff\ufffe\uffff]')
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}

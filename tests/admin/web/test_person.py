@@ -17,7 +17,7 @@ from referee.engine.files.units import TimeControl
 from referee.engine.registry import find_game
 from referee.proxy.players.player import ProxyPlayer
 from tests.pages import fetch
-from tests.players import LocalBot
+from tests.players import LocalBot, local_log
 
 SECRET_GAME = """
 import referee
@@ -197,3 +197,11 @@ def test_a_faulty_game_is_caught_with_people_at_the_table(tmp_path, monkeypatch,
     people = [HumanPlayer(name, TimeControl.parse("1ms")) for name in ("ada", "bob")]
     with pytest.raises(RefereeError, match=error):
         play_with_people(settings, people, 1, print)
+
+
+@pytest.mark.parametrize("sent", [b"<RESIGN/>", b'<RESIGN by="person"/>'])
+def test_a_bot_cannot_resign_from_squadron_as_a_person_can(sent):
+    log = local_log("squadron", [{"lapses": {2: sent}}, {}])
+    offender = log.result.players[0]
+    assert (offender.foul.rule, offender.foul.turn > 0) == ("unknown-message", True)
+    assert not offender.resigned and verify_log(log) is None

@@ -13,9 +13,7 @@ from referee.engine.games.squadron.turn import Turn
 from referee.engine.games.squadron.war import War
 from referee.engine.picture import Picture
 from referee.proxy.protocol.dialects.squadron.codec import FROM_DECK, FROM_STACK, codec_for
-from referee.proxy.protocol.dialects.squadron.turn import PERSON_RESIGNS
-from referee.proxy.protocol.framing import parse_message
-from referee.proxy.protocol.message import Message, make_message
+from referee.proxy.protocol.message import RESIGNATION, Message, make_message
 from referee.proxy.protocol.picker import MenuItem, Picker, Section
 
 _NOTHING = Finish(False, None)
@@ -47,7 +45,7 @@ class SquadronPicker(Picker):
 
     def resignation(self) -> Message:
         self.finished = True
-        return parse_message(PERSON_RESIGNS)
+        return make_message("RESIGN")._replace(content=RESIGNATION)
 
     def picture(self) -> Picture | None:
         if self._draw is None:

@@ -11,14 +11,12 @@ from referee.engine.games.squadron.plays import Draw, Finish, Played, Situation,
 from referee.engine.games.squadron.turn import Turn
 from referee.proxy.protocol.dialects.squadron.codec import UNKNOWN_CARD, Codec, Squadrons, codec_for
 from referee.proxy.protocol.exchange import COMMON_GRAMMAR, TURN, Exchange, Notice, out_of_order
-from referee.proxy.protocol.message import FALSE, TRUE, Message, element
+from referee.proxy.protocol.message import FALSE, RESIGNATION, TRUE, Message, element
 from referee.proxy.protocol.outbound import Assent, Outbound
 
 MOMENTS = HAND, INFORM = "hand", "inform"
 HAND_REFUSED = Rule("hand-refused", Kind.CONTRACT, "answers its first hand with FALSE")
 RULES = UNKNOWN_CARD, HAND_REFUSED
-# The grammar has no resignation, but a person must be able to leave, with a log that replays.
-PERSON_RESIGNS = b'<RESIGN by="person"/>'
 
 _OKAY = Assent("OKAY")
 
@@ -94,7 +92,7 @@ class SquadronTurn(Exchange):
         self.prompt = TurnRequest(wire.codec, top is not None, tuple(stack), allies, axis, shown)
 
     def receive(self, message: Message) -> Outbound | None:
-        if message.raw != PERSON_RESIGNS:
+        if message.content is not RESIGNATION:  # A person may leave, though a bot may not.
             return super().receive(message)
         self.done = self.resigned = True
         return None
