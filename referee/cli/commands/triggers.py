@@ -77,7 +77,8 @@ def _edit(file: Path, game: "Game | None", port: int) -> None:
     from referee.admin.web.server import serving
     from referee.engine.registry import list_games
 
-    session = Session(file, game, list(list_games()))
+    games = [name for name in list_games() if name != "openspiel"]  # A family, and itself no game.
+    session = Session(file, game, games)
     for stop in signal.Signals:  # Unsaved work outlives a closed terminal too.
         if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) == signal.SIG_DFL:
             signal.signal(stop, signal.default_int_handler)

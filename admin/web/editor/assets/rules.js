@@ -1,5 +1,6 @@
 "use strict";
 // One rule as menus. Each control changes the rule in place, and then calls `changed`.
+// A menu outlives its own change: a new one would forget the letters being typed to choose from it.
 
 const ARGUMENT_NAMES = {
   PLAYER: "Who", SEAT: "Seat", OPERATOR: "Comparison", QUANTITY: "How many", SECONDS: "Plies", UNIT: "Unit",
@@ -86,8 +87,9 @@ class RuleForm {
     const isCondition = entries === this.menus.conditions;
     const entry = entries.find(({ name }) => name === command.name);
     const choose = ({ target }) => {
-      list[at] = newCommand(entries.find(({ name }) => name === target.value), this.menus, command);
-      this.redraw(key);
+      list[at] = newCommand(entries.find(({ name }) => name === target.value), this.menus, list[at]);
+      drawSentence();
+      this.changed();
     };
     const offered = entries.filter((each) => !each.refusal || each === entry);
     const sections = [...new Set(offered.map((each) => each.section))].map((section) => {
@@ -96,11 +98,16 @@ class RuleForm {
     });
     const kind = html("select", { class: "kind", "aria-label": isCondition ? "Condition" : "Action", "data-key": key, change: choose }, sections);
     kind.value = command.name;
-    const negate = () => ((command.negated = !command.negated), this.redraw(`${key}-not`));
-    const sentence = entry.sentence.split("{}").map((words, index) => [
-      words.trim() && html("span", {}, words.trim()),
-      index < entry.parameters.length && this.argument(command, index, entry.parameters[index], `${key}-${index}`),
-    ]);
+    const negate = () => ((list[at].negated = !list[at].negated), this.redraw(`${key}-not`));
+    const sentence = html("div", { class: "sentence" });
+    const drawSentence = () => {
+      const { sentence: pattern, parameters } = entries.find(({ name }) => name === list[at].name);
+      fill(sentence, pattern.split("{}").map((words, index) => [
+        words.trim() && html("span", {}, words.trim()),
+        index < parameters.length && this.argument(list[at], index, parameters[index], `${key}-${index}`),
+      ]));
+    };
+    drawSentence();
     const remove = () => {
       const { groups } = this.rule;
       list.splice(at, 1);
@@ -112,7 +119,7 @@ class RuleForm {
         isCondition && at > 0 && html("span", { class: "keyword" }, "and"),
         kind,
         isCondition && html("button", { class: "not", "aria-pressed": command.negated, title: "Holds when this is not so", "data-key": `${key}-not`, click: negate }, "not")),
-      html("div", { class: "sentence" }, sentence),
+      sentence,
       this.rule.groups.length > 0 &&
         html("button", { class: "plain remove", "aria-label": `Remove this ${isCondition ? "condition" : "action"}`, click: remove }, "✕"));
   }
@@ -127,7 +134,7 @@ class RuleForm {
         this.changed(target);
       };
       const blur = ({ target }) => (target.value = command.arguments[index]);
-      return Object.assign(html(tag, { ...named, ...attributes, input, blur }), { value });
+      return Object.assign(html(tag, { ...named, ...attributes, input, blur }), { value: command.arguments[index] });
     };
     const set = (chosen) => ((command.arguments[index] = chosen), this.redraw(key));
     if (parameter === "TEXT") {
@@ -141,16 +148,23 @@ class RuleForm {
     }
     const mayBePlace = parameter === "UNIT-OR-LOCATION";
     const isPlace = mayBePlace && isLocation(value);
-    const change = ({ target }) => set(target.value === A_PLACE ? this.menus.defaults.LOCATION : target.value);
+    let placeControl = null;
+    const change = () => {
+      command.arguments[index] = menu.value === A_PLACE ? this.menus.defaults.LOCATION : menu.value;
+      placeControl?.remove();
+      if (menu.value === A_PLACE) menu.after(drawPlace());
+      this.changed();
+    };
     const menu = html("select", { ...named, change },
       !isPlace && !choices.some(([each]) => each === value) && option(value, value), // The file's own word.
       choices.map((choice) => option(...choice)),
       mayBePlace && option(A_PLACE, "in a place:"));
     menu.value = isPlace ? A_PLACE : value;
-    if (!isPlace) return menu;
     const place = { "aria-label": "Place", "data-key": `${key}-place` };
     const setPlace = (chosen) => ((command.arguments[index] = chosen), this.redraw(`${key}-place`));
-    return [menu, this.place(value, place, (tag, attributes, read) => typed(tag, { ...attributes, ...place }, read), setPlace)];
+    const drawPlace = () =>
+      (placeControl = this.place(command.arguments[index], place, (tag, attributes, read) => typed(tag, { ...attributes, ...place }, read), setPlace));
+    return [menu, isPlace && drawPlace()];
   }
 
   place(value, named, typed, set) {

@@ -1,6 +1,7 @@
 """The editor in real Chromium, and the command that serves it."""
 
 import json
+import re
 from contextlib import contextmanager
 
 import pytest
@@ -118,6 +119,20 @@ def test_places_are_picked_on_the_board_by_mouse_and_by_keyboard(tab, tmp_path):
     assert "'(3 4 2 5)" in path.read_text()
 
 
+def test_menus_are_chosen_from_by_typing(tab, tmp_path):
+    with editing(tab, tmp_path / "m.scm", "chess") as page:
+        press(page, "Add a trigger")
+        page.get_by_label("Condition", exact=True).press_sequentially("Next to a")
+        page.get_by_label("Unit", exact=True).press_sequentially("kin")
+        page.get_by_label("Where", exact=True).press_sequentially("in a")
+        expect(page.locator(".place")).to_be_visible()
+        press(page, "not")
+        expect(page.locator("#source")).to_have_value(
+            re.compile(r"\(not \(if-near-unit 'this '>= 1 'unit-king '\(")
+        )
+        save(page)
+
+
 def test_unsaved_work_survives_a_reload_and_a_change_on_disk(tab, tmp_path):
     (path := tmp_path / "m.scm").write_bytes(f"; {MARKUP}\r\n(oops".encode())
     with editing(tab, path, "chess") as page:
@@ -187,6 +202,8 @@ def test_the_command_refuses_strangers_and_keeps_unsaved_work_when_it_ends(tmp_p
     path = tmp_path / "m.scm"
     body = json.dumps({"text": "; draft", "version": "", "game": ""}).encode()
     with served("triggers", path, "--edit") as (process, link):
+        offered = fetch(link)[1]
+        assert 'value="hexwar"' in offered and 'value="openspiel"' not in offered
         assert fetch(f"{link[:-2]}/save", body, **JSON)[0] == 404
         assert fetch(f"{link}save", body, Origin="http://example.invalid", **JSON)[0] == 403
         assert fetch(f"{link}save", body, Host="example.invalid", **JSON)[0] == 403
