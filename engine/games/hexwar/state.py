@@ -12,6 +12,7 @@ from referee.engine.games.hexwar.evaluation import Evaluator
 from referee.engine.games.hexwar.explain import drawing
 from referee.engine.games.hexwar.explain.describe import explain
 from referee.engine.games.hexwar.explain.illegal import diagnose
+from referee.engine.games.hexwar.explain.legend import legend
 from referee.engine.games.hexwar.grid import ATTACK_PHASE, MOVE_PHASE, SIDE_NAMES
 from referee.engine.games.hexwar.movegen.compiler import Ruleset
 from referee.engine.games.hexwar.movegen.generator import MoveGenerator
@@ -34,7 +35,7 @@ class SharedRules:
 
     @cached_property
     def legend(self) -> Sequence[LegendEntry]:
-        return drawing.legend(self.ruleset)
+        return legend(self.ruleset)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

@@ -94,7 +94,7 @@ def _merged(leg: tuple[Term, ...]) -> list[Term]:
 
 
 def _motion(term: Term, screen: str, board: Board) -> str:
-    heading = " or ".join(map(_heading, headings(term, board)))
+    heading = " or ".join(dict.fromkeys(map(_heading, headings(term, board))))
     cell = "square" if board.shape == "square" else "cell"
     lines = {ORTHOGONAL: "straight", DIAGONAL: "diagonally", _ANY_LINE: "straight or diagonally"}
     leap = f"({term.leap[0]},{term.leap[1]})"
@@ -109,7 +109,13 @@ def _motion(term: Term, screen: str, board: Board) -> str:
             far = f"up to {term.beyond} {cell}s behind"
         return f"hops {line} over {screen} {where}, landing {far}"
     if term.leap not in lines and term.most == 1:
-        return f"leaps {leap} {heading}".rstrip() + (" unless blocked" if term.blockable else "")
+        long, short = term.leap
+        if board.shape == "square" and long > short:
+            leap = f"{long} squares straight" + (f" and {short} aside" if short else "")
+        elif board.shape == "square":
+            leap = f"{long} squares diagonally" if long == short else leap
+        blocked = " unless blocked" if term.blockable else ""
+        return f"leaps {leap}{f' ({heading})' if heading else ''}{blocked}"
     if term.most == 1:
         return f"steps one {cell} {line}"
     if term.most == UNLIMITED:
@@ -138,5 +144,5 @@ def _use(term: Term, pattern: Pattern, kind: PieceType) -> str:
     else:
         use = "" if term.moves else " only to capture"
         use += ", capturing from where it stands" if pattern.capture == RANGE else ""
-    use += ", also in passing" if term.in_passing else ""
+    use += ", also in passing (en passant)" if term.in_passing else ""
     return use + (f", from {kind.initial.words}" if term.initial else "")

@@ -128,6 +128,9 @@ def test_the_legend_says_how_a_piece_moves():
     legend = {entry.name: entry.moves for entry in state("menagerie").picture().legend}
     assert legend["rook"] == "Slides any distance straight. Cannot take a rook or pawn."
     assert "Becomes a rook on capturing." in legend["queen"]
+    legend = {entry.name: entry.moves for entry in state("chess").picture().legend}
+    assert legend["knight"] == "Leaps 2 squares straight and 1 aside."
+    assert legend["pawn"].startswith("Steps one square straight forward without capturing;")
 
 
 def test_san_beyond_standard_chess():

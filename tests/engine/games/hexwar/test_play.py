@@ -292,6 +292,12 @@ def test_the_picture_has_w_at_the_bottom_and_a_legend_that_follows_the_rules():
     assert cells["f5"][0] > cells["f6"][0]
     assert picture.pieces[:2] == [("b2", "c", "Castle", 1, "1"), ("f6", "T", "Tower", None, "")]
     assert {entry.name: entry.moves for entry in picture.legend}["Garrison"] == (
-        "Phase A: any way over anything, hits an enemy piece, and stays. "
-        "Turns into Tower when beaten."
+        "In phase A it can reach 2 cells in any direction (over anything), and there hit an enemy "
+        "piece without moving. Turns into Tower when beaten."
+    )
+    assert {entry.name: entry.moves for entry in picture.legend}["Chariot"] == (
+        "In either phase it can move any distance in any direction (over empty cells). "
+        "In phase A it can reach any distance in any direction (over empty cells), and there hit "
+        "an enemy piece (but no Garrison or Castle) and land on an empty cell behind it; or hit an "
+        "enemy Garrison or Castle that has an empty cell behind it, and die."
     )
