@@ -125,7 +125,9 @@ def upload_notices(book: Gradebook) -> Iterator[str]:
     # It may be a bonus, or a slip.
     if names := [grade.name for grade in book.grades if (grade.total or 0) > points]:
         yield f"An override puts the total above {points:g}: {'; '.join(names)}"
-    if most and (most != points or names):
+    if most and most > points:
+        yield f"The rubric has {points:g} points, and Moodle's assignment is out of {most:g}."
+    elif most and (most < points or names):
         yield f"The rubric has {points:g} points, and Moodle skips any total above its {most:g}."
     people = [(g.name, g.student.person) for g in book.grades if g.student.matched]
     if _comes_from(book, "moodle") and not all(person.record for _, person in people):
