@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from random import Random
+from typing import Any
 
 from referee.engine.board import BoardGame, BoardState
 from referee.engine.kinds import SampledGame, SeatView
@@ -89,9 +90,12 @@ class Follower:
 
 def for_search(state: BoardState, seat: int) -> BoardState:
     """Gives a whole state what a search counts on in every game."""
-    if not hasattr(type(state), "sample"):
-        # Not in `BoardState`, where it would be the default of a dataclass's own `sample` field.
-        type(state).sample = lambda self, chance: self.copy()  # type: ignore[attr-defined]
+    # Not in `BoardState`, where they would come before a dataclass's field or a mixin's method.
+    kind: Any = type(state)
+    if not hasattr(kind, "sample"):
+        kind.sample = lambda self, chance: self.copy()
+    if kind.__repr__ is object.__repr__:
+        kind.__repr__ = lambda self: f"<{kind.__name__}: {self.position()}>"
     return state if takes_turns(state) else in_turns(state, seat)
 
 

@@ -73,6 +73,10 @@ class ChessState(BoardState):
     def is_out(self, seat: int) -> bool:
         return seat % len(self._position.variant.sides) in self._position.out
 
+    def __deepcopy__(self, memo: object) -> Self:
+        """Bots often copy this way, and the game's tables need no copy."""
+        return self.copy()
+
     def copy(self) -> Self:
         """The copy keeps no tallies."""
         twin = object.__new__(type(self))

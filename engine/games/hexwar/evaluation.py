@@ -22,6 +22,10 @@ class Evaluator:
         self._value = cache(self._find_value)
         self._standing = cache(self._find_standing)
 
+    def __reduce__(self) -> tuple[type, tuple[MoveGenerator]]:
+        """A bot may send states to a pool of processes, and the caches cannot be pickled."""
+        return Evaluator, (self._generator,)
+
     def evaluate(self, board: Board, side: int) -> float:
         contents = self._contents
         owned = [

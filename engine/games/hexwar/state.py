@@ -78,6 +78,10 @@ class HexwarState(BoardState):
             census.record(self._board, self._path(move), self._side)
         self._make(move)
 
+    def __deepcopy__(self, memo: object) -> Self:
+        """Bots often copy this way, and the game's tables need no copy."""
+        return self.copy()
+
     def copy(self) -> Self:
         """The copy keeps no census, which follows one match."""
         position = Position(self._board.copy(), self._side, self._phase, self._turn)

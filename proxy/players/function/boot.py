@@ -5,13 +5,13 @@ import os
 import sys
 
 _OLDEST = (3, 11)
+_HERE = os.path.dirname(os.path.abspath(__file__))
 
 
-def _import_referee(root: str) -> None:
+def _import_referee() -> None:
     """By its place, since the packages that are installed beside it are not for bots."""
-    spec = importlib.util.spec_from_file_location(
-        "referee", os.path.join(root, "referee", "__init__.py")
-    )
+    place = os.path.normpath(os.path.join(_HERE, *[os.pardir] * 3, "__init__.py"))
+    spec = importlib.util.spec_from_file_location("referee", place)
     assert spec and spec.loader
     sys.modules["referee"] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(sys.modules["referee"])
@@ -23,9 +23,13 @@ if __name__ == "__main__":
             f"Function bots need Python 3.11 or later, and {sys.executable} is older. "
             "Name a newer one under `tools:` in the environment."
         )
-    here = os.path.dirname(os.path.abspath(__file__))
-    sys.path[:] = [path for path in sys.path if os.path.realpath(path) != os.path.realpath(here)]
-    _import_referee(os.path.normpath(os.path.join(here, *[os.pardir] * 4)))
+    sys.path[:] = [path for path in sys.path if os.path.realpath(path) != os.path.realpath(_HERE)]
+    _import_referee()
     from referee.proxy.players.function.driver import main
 
     main(sys.argv[1])
+elif __name__ == "__mp_main__":  # A worker that the bot spawned, which may be sent states.
+    _import_referee()
+    from referee.engine.lookahead.shared import rules_failure
+
+    rules_failure()

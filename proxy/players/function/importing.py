@@ -33,6 +33,8 @@ def import_entry(entry: Entry, top: str) -> ModuleType:
     name = entry.module or os.path.splitext(os.path.basename(file))[0].replace(".", "_")
     if name.partition(".")[0] in clashes:
         name = f"{OWN_PACKAGE}.{name}"
+    # A model that was pickled by the script, or in a notebook, has its classes in `__main__`.
+    vars(sys.modules["__main__"])["__getattr__"] = lambda each: getattr(sys.modules.get(name), each)
     if entry.module:
         return import_module(name)
     spec = importlib.util.spec_from_file_location(name, file)

@@ -61,6 +61,8 @@ def _sentence(error: BaseException, at: str) -> str:
     sentence = f"The bot raised {type(error).__name__}{at}{said and ': '}{excerpt(said, 300)}"
     if isinstance(error, EOFError) and "reading a line" in said:
         return f"{sentence}. Nobody can type to a bot, so take out the call to input()."
+    if type(error).__name__ == "BdbQuit":
+        return f"{sentence}. Nobody can type to a bot, so take out the call to breakpoint()."
     if isinstance(error, ModuleNotFoundError):
         return f"{sentence}. A bot has its own files, the standard library and the course's."
     return sentence.rstrip(".") + "."

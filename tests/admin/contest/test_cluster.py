@@ -92,7 +92,7 @@ def test_grading_compare_and_balance_give_on_a_cluster_what_they_give_here(site,
         "sizes/four.py": "import referee\nSIZES = referee.DataFile('grid.txt')",
         "sizes/grid.txt": "7 6",
         "staff/run.sh": FOURTH_COLUMN,
-        "class/ada/run.sh": FOURTH_COLUMN.replace('"4"', '"3"'),
+        "class/ada/bot.py": "def choose_move(state):\n    return state.after('3') and 3\n",
         "class/ada/tests/a.xml": '<CONTRACT game="connect-four"><MOVE text="x"/></CONTRACT>',
         "class/bob/run.sh": FOURTH_COLUMN.replace('"4"', '"x"'),
     }

@@ -126,6 +126,9 @@ def test_its_scripts_grade_and_keep_bots_from_the_secrets_without_a_sandbox(root
     scores = [(test["name"], test["score"], test["visibility"]) for test in results["tests"]]
     assert scores == [("Starts", 5, "visible"), ("Fair", 4, "visible"), ("Secret", 2, "hidden")]
     assert results["score"] == 11
+    searches = "def choose_move(state):\n    return max(state.moves(), key=lambda move: "
+    results, _ = graded(root, searches + "state.after(move).evaluate(state.to_move()))\n")
+    assert [test["score"] for test in results["tests"][:2]] == [5, 4]
 
     # As in a container where no tier can start.
     tiers = root / "source/lib/referee/proxy/sandbox/__init__.py"

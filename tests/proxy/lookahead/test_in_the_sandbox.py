@@ -1,6 +1,8 @@
 """What a launched bot can reach of the rules, and what it cannot."""
 
+import copy
 import json
+import pickle
 import shutil
 import subprocess
 import sys
@@ -12,6 +14,7 @@ import pytest
 import referee
 from referee.admin.match.play import play_match
 from referee.admin.match.settings import match_settings
+from referee.engine.lookahead.follower import for_search
 from referee.engine.registry import find_game
 from referee.proxy.bot import Bot, Command
 from referee.proxy.intake import BotBuilder, Environment
@@ -275,6 +278,18 @@ def test_the_rules_program_samples_a_hidden_game():
     *_, moves, sample, drawn = rules_program("squadron", lines)
     assert moves == "ok deck stack:1" and len(json.loads(sample[3:])["hands"][1]) == 7
     assert json.loads(drawn[3:])["hands"][0] == ["I-16 #1", "VICTORY"]
+
+
+@pytest.mark.parametrize("name", ["chess", "hexwar", "othello", "tron"])
+def test_a_state_can_be_printed_copied_and_pickled(name):
+    state = for_search(referee.load_game(name).start(2, 0), 0)
+    before, moves = state.position(), state.moves()
+    assert before in str(state)
+    for twin in (copy.deepcopy(state), pickle.loads(pickle.dumps(state))):
+        assert (twin.moves(), twin.evaluate(0)) == (moves, state.evaluate(0))
+        for _ in range(2):
+            twin.play(twin.moves()[0])
+        assert twin.position() != state.position() == before
 
 
 def test_load_game_in_a_script():

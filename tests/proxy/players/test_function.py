@@ -80,6 +80,13 @@ PLAYERS = {
     "class Mine(Base):\n    def choose_move(self, state, turn):\n        return turn.moves[1]\n",
     "a class that takes its seat": "class Mine:\n    def __init__(self, seat, step=2):\n"
     "        self.n = step + seat\n    def choose_move(self, state):\n        return self.n\n",
+    "a model that the script pickled": "import pickle\nclass Model:\n    step = 2\n"
+    "model = pickle.loads(b'c__main__\\nModel\\n)R.')\n"
+    "def choose_move(state):\n    return model.step\n",
+    "a spawned pool": "import multiprocessing\npools = []\n"
+    "def best(state):\n    return max(state.moves())\ndef choose_move(state):\n"
+    "    pools[:] = pools or [multiprocessing.get_context('spawn').Pool(1)]\n"
+    "    return pools[0].apply(best, [state])\n",
     "a parameter with a default": "def choose_move(state, step=2):\n    return step\n",
     "noise of every kind": "import os, sys\nprint('<MOVE/>')\nos.system('echo child')\n"
     "def choose_move(state):\n    os.write(1, b'<RESIGN/>\\n')\n    sys.stdin.read()\n"
@@ -136,6 +143,7 @@ MISTAKES = {
         "rules refuse at bot.py, line 2",
     ),
     "def choose_move(state):\n    return input()\n": ("crashed", "take out the call to input()"),
+    "def choose_move(state):\n    breakpoint()\n    return 1\n": ("crashed", "to breakpoint()"),
     "def choose_move(state):\n    exit()\n": ("crashed", "called exit() at bot.py, line 2"),
     "def choose_move(state):\n    pass\n": ("bad-shape", "choose_move returned None"),
     "def choose_move(state):\n    return 3\n": ("illegal-move", "'3' is illegal"),
