@@ -127,6 +127,8 @@ def _units(unit: Argument, plural: bool) -> str:
     if isinstance(unit, Computed):
         return f"of {unit.words}"
     kind = _plain(unit).removeprefix("unit-")
+    if kind[:1].isdigit():  # It would run into the count before it.
+        return f'unit{"s" * plural} "{kind}"'
     return kind + "s" * (plural and not kind.endswith(_OWN_PLURALS))
 
 

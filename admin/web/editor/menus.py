@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from referee.admin.web.editor.board import Board
 from referee.admin.web.editor.rules import (
     ACTIONS,
     CONDITIONS,
@@ -11,6 +10,7 @@ from referee.admin.web.editor.rules import (
     parameters,
     written_argument,
 )
+from referee.admin.web.replay.places import Board
 from referee.engine.census import Vocabulary
 from referee.engine.game import Game
 from referee.engine.triggers import limits, phrases
@@ -61,7 +61,8 @@ _GROUP_LABELS = {
     "buildings": "buildings",
 }
 _ANCHOR_LABELS = {"all": "anything", "units": "any unit", "buildings": "any building"}
-_DEFAULTS = {"OPERATOR": ">=", "QUANTITY": "1", "SECONDS": "10", "TEXT": ""}
+# Not the first kind of unit, of which a condition may never hold: no fighter is shot down.
+_DEFAULTS = {"UNIT": "all", "OPERATOR": ">=", "QUANTITY": "1", "SECONDS": "10", "TEXT": ""}
 
 
 def menus_for(game: Game | None, board: Board | None) -> dict[str, Any]:

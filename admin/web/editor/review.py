@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from referee.admin.web.editor.blocks import Block, blocks_of, comments_in
-from referee.admin.web.editor.board import cell_names
+from referee.admin.web.replay.places import cell_names
 from referee.engine.files.errors import InputError
 from referee.engine.files.text import Source
 from referee.engine.game import Game

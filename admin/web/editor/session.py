@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from referee.admin.match.settings import usual_seats
 from referee.admin.web.editor import saving
-from referee.admin.web.editor.board import board_of
 from referee.admin.web.editor.menus import menus_for
 from referee.admin.web.editor.tryout import Tryout
+from referee.admin.web.replay.places import board_of
 from referee.engine.files.errors import InputError, excerpt
 from referee.engine.files.text import Source
 from referee.engine.files.writing import unused_name, write_file

@@ -12,7 +12,7 @@ from referee.admin.match.match import Match
 from referee.admin.match.play import play_match
 from referee.admin.match.settings import match_settings
 from referee.admin.series.pools.pool import attempt
-from referee.admin.web.editor.board import cell_names
+from referee.admin.web.replay.places import cell_names
 from referee.engine.files.errors import RefereeError
 from referee.engine.files.text import Source
 from referee.engine.game import Game

@@ -13,9 +13,10 @@ from referee.admin.match.events import Asking, Event, Exchanged, Moved, Opened, 
 from referee.admin.match.log import Log
 from referee.admin.match.match import Match
 from referee.admin.match.result import ScenarioEvent
+from referee.admin.web.replay.briefing import briefing
 from referee.admin.web.replay.pictures import Interner
 from referee.engine.checked import checked_score
-from referee.engine.how_to_play import how_to_play, reason_in_words
+from referee.engine.how_to_play import reason_in_words
 from referee.engine.picture import MoveNote
 from referee.engine.registry import make_game
 from referee.engine.steps import keeps_secrets
@@ -49,6 +50,7 @@ class Replay:
         self._untold = 0  # Steps that the seat may not even count, as a bot in it could not.
         self._is_behind = False  # Whether one of those came after the last frame.
         self._unit = "turn"
+        self._briefing = briefing(match)
 
     def observe(self, event: Event) -> None:
         match event:
@@ -83,7 +85,7 @@ class Replay:
         players = zip(match.players, match.sides, strict=False)
         return {
             "game": match.game.name,
-            "howToPlay": how_to_play(match.game, len(match.players)),
+            "howToPlay": self._briefing,
             "mission": mission_of(match.settings.triggers)._asdict(),
             "unit": self._unit,
             "players": [{"name": player.name, "side": side} for player, side in players],

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from referee.admin.web.editor.board import board_of
 from referee.admin.web.editor.changes import SetRule
 from referee.admin.web.editor.menus import menus_for
 from referee.admin.web.editor.review import review
 from referee.admin.web.editor.rules import Command, Rule, read_rule
+from referee.admin.web.replay.places import board_of
 from referee.engine.files.errors import InputError
 from referee.engine.registry import find_game
 from referee.engine.triggers.builtins import BUILTINS, GameFunction

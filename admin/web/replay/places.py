@@ -1,4 +1,4 @@
-"""The board on which places are picked.
+"""A game's places on its board, to pick them in the editor and to name them in words.
 
 A game names its places for triggers and draws its cells for pages, and nothing ties the two. So
 the ways to pair them are tried against a few random moves. If none fits, the places are drawn as
