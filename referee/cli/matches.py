@@ -97,7 +97,8 @@ def _save_cases(log: Log, log_path: Path | None) -> dict[int, Path]:
 
 
 def _show(result: Result) -> None:
-    say(f"{result.game}, seed {result.seed}: {result.reason}, after {result.turns} turns.\n")
+    turns = f"{result.turns} turn{'s' * (result.turns != 1)}"
+    say(f"{result.game}, seed {result.seed}: {result.reason}, after {turns}.\n")
     seats = sorted(enumerate(result.players), key=lambda pair: pair[1].rank)
     words = {DRAW: "finished"} if len(seats) == 1 else {}  # Alone, there is nobody to draw with.
     rows = [

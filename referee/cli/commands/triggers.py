@@ -32,7 +32,7 @@ def triggers(
         int, Option(min=0, max=65535, help="The editor's port. Default: any that is free.")
     ] = 0,
 ) -> None:
-    """Checks a trigger file, and says in plain English what each trigger does, or edits it."""
+    """Check a trigger file and say in plain English what each trigger does, or edit it."""
     from referee.cli.match_flags import open_game
     from referee.engine.files.errors import InputError
     from referee.engine.files.text import read_source
