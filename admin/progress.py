@@ -38,9 +38,3 @@ class Progress:
     def __exit__(self, *_: object) -> None:
         self.ended = True
         self._report(self)
-
-
-def counted(number: int, noun: str) -> str:
-    """Such as "1 match" and "1,200 matches"."""
-    ending = "es" if noun.endswith("ch") else "s"
-    return f"{number:,} {noun}{ending * (number != 1)}"

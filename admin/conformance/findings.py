@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from referee.engine.files.errors import excerpt
+from referee.engine.files.units import counted
 from referee.engine.steps import Step
 
 CHECKS = {
@@ -41,8 +42,8 @@ class Finding(NamedTuple):
     def __str__(self) -> str:
         place = f"{self.place}: " if self.place else ""
         lines = [f"{place}{self.level} ({self.check}): {self.message}"]
-        if self.seed is not None:
-            seats = f"{self.seats} seat{'s' * (self.seats != 1)}"
+        if self.seats and self.seed is not None:
+            seats = counted(self.seats, "seat")
             lines.append(f"  With {seats} and seed {self.seed}, {self._moves_text()}")
         return "\n".join([*lines, f"  {self.advice}"] if self.advice else lines)
 

@@ -9,12 +9,12 @@ from referee.admin.contest.field import Field
 from referee.admin.contest.setup import Contest
 from referee.admin.contest.store.results import Results
 from referee.admin.contest.tournament import Tournament
-from referee.admin.progress import counted
 from referee.admin.series.bots import sandbox_notice
 from referee.admin.series.fixtures import is_guessable
 from referee.admin.series.store.database import Database, has_store
 from referee.admin.series.workers import Workers
 from referee.engine.files.errors import excerpt
+from referee.engine.files.units import counted
 
 
 def run_contest(

@@ -11,11 +11,11 @@ from referee.admin.contest.formats import FORMATS, Format, Plan, make_format
 from referee.admin.match.config import read_builder, read_game, read_settings, read_tier
 from referee.admin.match.openings import RANDOM
 from referee.admin.match.settings import MatchSettings, short_digest, usual_seats
-from referee.admin.progress import counted
 from referee.admin.series.starts import Starts
 from referee.engine.files.config_file import Config, read_config
 from referee.engine.files.errors import excerpt, suggest
 from referee.engine.files.text import read_source
+from referee.engine.files.units import counted
 from referee.engine.game import Game
 from referee.engine.kinds import Measure, can_be_lost, default_measure, lowest_score
 from referee.engine.seeds import derive

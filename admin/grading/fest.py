@@ -22,11 +22,11 @@ from referee.admin.grading.scheduler import Job, Product, Scheduler, make_job
 from referee.admin.grading.work import Work, prepare_all
 from referee.admin.match.config import read_game, read_settings
 from referee.admin.match.settings import MatchSettings
-from referee.admin.progress import counted
 from referee.admin.series.bots import sandbox_notice
 from referee.admin.series.store.database import Database
 from referee.admin.series.workers import Workers
 from referee.engine.files.text import Source
+from referee.engine.files.units import counted
 from referee.engine.game import GameSpec
 from referee.engine.game_files import refuse_students_cases
 from referee.engine.registry import make_game

@@ -8,10 +8,9 @@ from zoneinfo import ZoneInfo
 
 from referee.admin.classlist.handin import Handin
 from referee.admin.grading.rubric_file import RubricFile
-from referee.admin.progress import counted
 from referee.engine.files.config_file import Config
 from referee.engine.files.errors import InputError, excerpt
-from referee.engine.files.units import parse_date, parse_duration
+from referee.engine.files.units import counted, parse_date, parse_duration
 
 Extension = timedelta | datetime  # More time, or a new deadline.
 

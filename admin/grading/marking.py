@@ -10,10 +10,10 @@ from referee.admin.grading.marks import Mark, Ungraded
 from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.scheduler import Scheduler
 from referee.admin.grading.work import Work, prepare_class
-from referee.admin.progress import counted
 from referee.admin.series.store.database import Database
 from referee.admin.series.workers import Workers
 from referee.engine.files.errors import InputError, excerpt
+from referee.engine.files.units import counted
 
 
 class Again(NamedTuple):

@@ -22,13 +22,13 @@ from referee.admin.grading.rubric import Rubric
 from referee.admin.grading.same_game import check_same_games
 from referee.admin.grading.similarity.pairs import compare_works
 from referee.admin.grading.work import Work
-from referee.admin.progress import counted
 from referee.admin.series.bots import sandbox_notice
 from referee.admin.series.fixtures import is_guessable
 from referee.admin.series.store.database import FILE_NAME, Database, has_store
 from referee.admin.series.store.jobs import Jobs
 from referee.admin.series.workers import Workers
 from referee.engine.files.errors import InputError
+from referee.engine.files.units import counted
 from referee.engine.seeds import fresh_seed
 from referee.proxy.intake.names import default_name
 

@@ -9,8 +9,9 @@ from pathlib import Path
 from referee.admin.match.log import Log
 from referee.admin.match.play import play_match
 from referee.admin.match.settings import MatchSettings
-from referee.admin.progress import Notify, counted
+from referee.admin.progress import Notify
 from referee.engine.files.text import read_source
+from referee.engine.files.units import counted
 from referee.engine.files.writing import unused_name
 from referee.engine.files.xml_file import Node
 from referee.proxy.bot import Bot

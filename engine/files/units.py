@@ -1,4 +1,4 @@
-"""Durations, time controls, sizes and dates, read from text and written back."""
+"""Durations, time controls, sizes, dates and counts, read from text and written back."""
 
 import re
 from datetime import datetime, time, tzinfo
@@ -109,3 +109,9 @@ def _seconds(text: str) -> float | None:
 def _check_range(text: str, seconds: float) -> None:
     if not 0.001 <= seconds <= _LONGEST:
         raise InputError(f"the time '{excerpt(text)}' must be at least 1ms and at most 168h")
+
+
+def counted(number: int, noun: str) -> str:
+    """Such as "1 match" and "1,200 matches"."""
+    ending = "es" if noun.endswith("ch") else "s"
+    return f"{number:,} {noun}{ending * (number != 1)}"

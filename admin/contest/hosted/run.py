@@ -13,11 +13,11 @@ from referee.admin.contest.run import opening_notices
 from referee.admin.contest.setup import Contest
 from referee.admin.contest.store.results import Results
 from referee.admin.contest.tournament import Tournament
-from referee.admin.progress import Reporter, counted
+from referee.admin.progress import Reporter
 from referee.admin.series.bots import remote_bot
 from referee.admin.series.store.database import Database
 from referee.engine.files.errors import InputError, excerpt
-from referee.engine.files.units import parse_duration
+from referee.engine.files.units import counted, parse_duration
 from referee.engine.files.xml_file import Node
 from referee.proxy.players.lobby import Lobby
 from referee.proxy.protocol.description import Description

@@ -14,8 +14,8 @@ from referee.admin.grading.rubric_file import CasesOptions
 from referee.admin.grading.scheduler import Job, Product, Steps, make_job
 from referee.admin.grading.work import Work
 from referee.admin.match.settings import MatchSettings
-from referee.admin.progress import counted
 from referee.engine.files.text import Source, read_source
+from referee.engine.files.units import counted
 from referee.engine.files.writing import file_stem
 from referee.engine.foul import Kind
 from referee.engine.registry import named_game

@@ -9,7 +9,7 @@ from referee.admin.grading.rubric_file import ProbeOptions
 from referee.admin.grading.scheduler import Job, Product, Steps, make_job
 from referee.admin.grading.work import Work
 from referee.admin.match.settings import MatchSettings
-from referee.admin.progress import counted
+from referee.engine.files.units import counted
 from referee.engine.seeds import derive
 from referee.proxy.bot import Bot
 from referee.proxy.protocol.dialects import dialect_for

@@ -21,8 +21,8 @@ from referee.admin.grading.rubric_file import SuiteOptions
 from referee.admin.grading.scheduler import Job, Product, Steps, make_job
 from referee.admin.grading.work import Work
 from referee.admin.match.settings import digest
-from referee.admin.progress import counted
 from referee.engine.files.text import read_source
+from referee.engine.files.units import counted
 from referee.engine.game import GameSpec
 from referee.engine.game_files import refuse_students_cases
 from referee.engine.registry import make_game

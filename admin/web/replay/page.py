@@ -17,7 +17,7 @@ from referee.admin.web.replay.free_text import (
 )
 from referee.admin.web.replay.privacy import Censor, Privacy
 from referee.admin.web.replay.sounds import Sound, find_sounds
-from referee.engine.files.errors import InputError, RefereeError, printable
+from referee.engine.files.errors import InputError, RefereeError, excerpt, printable
 from referee.engine.files.writing import file_stem
 from referee.proxy.protocol.dialects.base import Dialect
 from referee.proxy.protocol.exchange import REGISTER
@@ -129,7 +129,7 @@ def _without_free_text(
 
 
 def _cut(text: str) -> str:
-    return printable(text[:_LINE_SHOWN], keep="\n\t") + "…" * (len(text) > _LINE_SHOWN)
+    return excerpt(text, _LINE_SHOWN, keep="\n\t")
 
 
 def _download(log: Log, answer: Exchanged, privacy: Privacy) -> Json:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from referee.admin.contest.store.results import Results
-from referee.admin.progress import Notify, counted
+from referee.admin.progress import Notify
 from referee.admin.web.rendering import ASSETS
 from referee.admin.web.replay.free_text import HoldsFreeText
 from referee.admin.web.replay.sounds import Sound
@@ -16,6 +16,7 @@ from referee.admin.web.report.pages import LACKS_GAME, TOP_PAGES, PageOptions, P
 from referee.admin.web.report.selection import choose_replays
 from referee.engine.files.csv_file import write_csv
 from referee.engine.files.errors import InputError, RefereeError
+from referee.engine.files.units import counted
 from referee.engine.files.writing import write_file, writing_in
 
 FOLDER = "report"

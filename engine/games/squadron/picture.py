@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+from referee.engine.files.units import counted
 from referee.engine.games.squadron.battle import Battle
 from referee.engine.games.squadron.cards import BOMBER, FIGHTER, Card
 from referee.engine.picture import CardFace, CardRow, LegendEntry, Picture
@@ -68,7 +69,7 @@ def _arithmetic(battle: Battle, seat: int, sees_hand: bool, settings: Mapping[st
     ]
     costs = [(held[kind], kind, settings[f"{kind}-card"]) for kind in sorted(held)]
     gained, lost = (sum(count * each for count, _, each in terms) for terms in (gains, costs))
-    hand = _terms(costs) if sees_hand else _counted(held.total(), "card")
+    hand = _terms(costs) if sees_hand else counted(held.total(), "card")
     return (
         f"Scores {gained - lost}: {gained} for {_terms(gains) or 'no squadrons'}, "
         f"less {lost} for {f'{hand} in hand' if held else 'an empty hand'}."
@@ -76,11 +77,7 @@ def _arithmetic(battle: Battle, seat: int, sees_hand: bool, settings: Mapping[st
 
 
 def _terms(terms: Iterable[tuple[int, str, int]]) -> str:
-    return " and ".join(f"{_counted(count, name)} at {each}" for count, name, each in terms)
-
-
-def _counted(count: int, name: str) -> str:
-    return f"{count} {name}{'s' * (count != 1)}"
+    return " and ".join(f"{counted(count, name)} at {each}" for count, name, each in terms)
 
 
 def faces(cards: Iterable[Card]) -> list[CardFace]:

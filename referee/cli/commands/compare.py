@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
-from referee.admin.progress import counted
 from referee.cli import flags
 from referee.cli.match_flags import MatchFlags, open_game, with_match_flags
 from referee.cli.output import print_json, say, warn
+from referee.engine.files.units import counted
 
 if TYPE_CHECKING:
     from referee.admin.series.compare import Comparison

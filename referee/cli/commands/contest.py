@@ -6,10 +6,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from referee.admin.progress import counted
 from referee.cli import flags
 from referee.cli.output import print_json, say
 from referee.engine.files.errors import InputError
+from referee.engine.files.units import counted
 
 RankBy = Annotated[
     str | None, Option("--rank-by", help="score or wins. Default: what the game is played for.")

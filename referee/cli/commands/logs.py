@@ -8,10 +8,10 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from referee.admin.progress import counted
 from referee.cli import flags
 from referee.cli.output import print_json, say, warn
 from referee.engine.files.errors import InputError
+from referee.engine.files.units import counted
 from referee.engine.files.writing import check_writable, write_file
 
 Logs = Annotated[

@@ -26,7 +26,7 @@ def similar(
     """Rank pairs of submissions by the code that they share."""
     from referee.admin.grading.exports import similarity_page
     from referee.admin.grading.similarity.pairs import PAGE, compare_download
-    from referee.admin.progress import counted
+    from referee.engine.files.units import counted
 
     page = out if out.suffix.lower() in (".html", ".htm") else out / PAGE
     check_writable(page)

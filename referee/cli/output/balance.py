@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from referee.admin.progress import counted
 from referee.admin.series.balance import Balance
 from referee.admin.series.scores import score_format
 from referee.admin.series.statistics import FEW_DEALS, Interval
 from referee.cli.output import print_table, say, warn
+from referee.engine.files.units import counted
 
 _HEADERS = {
     "first_player": ">First player %",

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 from referee.admin.contest.store.records import Standing
 from referee.admin.contest.store.results import Results
-from referee.admin.progress import Notify, counted
+from referee.admin.progress import Notify
 from referee.admin.series.scores import score_format
 from referee.admin.series.statistics import FEW_DEALS
 from referee.cli.output import print_json, print_table, say, warn
 from referee.cli.output.progress import duration_text
 from referee.engine.files.errors import InputError, RefereeError, excerpt
+from referee.engine.files.units import counted
 from referee.engine.kinds import Measure
 from referee.proxy.shell import shell_line
 

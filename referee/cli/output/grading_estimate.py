@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from referee.admin.progress import counted
 from referee.cli.output import print_table, say
 from referee.cli.output.grading import score_text
 from referee.cli.output.progress import duration_text
+from referee.engine.files.units import counted
 
 if TYPE_CHECKING:
     from referee.admin.grading.dry_run.estimate import CheckEstimate, GradingEstimate
@@ -44,8 +44,8 @@ def _show_floor(estimate: "GradingEstimate") -> None:
 def _luck(check: "CheckEstimate") -> Iterator[str]:
     if not (luck := check.luck):
         return
-    line = f"{check.name}: about {luck.points:g} points either way after {luck.matches:,}"
-    line += " match." if luck.matches == 1 else " matches."
+    matches = counted(luck.matches, "match")
+    line = f"{check.name}: about {luck.points:g} points either way after {matches}."
     if luck.matches_needed > luck.matches:
         verb = "takes" if luck.asked else "would take"
         line += (

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from typer import Exit
 
-from referee.admin.progress import Progress, Reporter, counted
+from referee.admin.progress import Progress, Reporter
 from referee.cli.output import warn
+from referee.engine.files.units import counted
 
 if TYPE_CHECKING:
     from rich.live import Live

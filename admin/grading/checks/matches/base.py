@@ -26,10 +26,10 @@ from referee.admin.grading.scheduler import Job, Steps, make_job
 from referee.admin.grading.work import Work
 from referee.admin.match.play import bot_seed
 from referee.admin.match.result import DRAW
-from referee.admin.progress import counted
 from referee.admin.series.fixtures import make_fixture
 from referee.admin.series.statistics import Z95, win_share
 from referee.engine.files.errors import InputError
+from referee.engine.files.units import counted
 from referee.engine.seeds import derive
 from referee.proxy.bot import Bot
 

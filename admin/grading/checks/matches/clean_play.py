@@ -8,7 +8,7 @@ from referee.admin.grading.checks.matches.trial import RESIGNED, Trial
 from referee.admin.grading.marks import Loss, Mark
 from referee.admin.grading.rubric_file import MatchesOptions
 from referee.admin.grading.work import Work
-from referee.admin.progress import counted
+from referee.engine.files.units import counted
 from referee.proxy.protocol.dialects import dialect_for
 
 

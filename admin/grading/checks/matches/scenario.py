@@ -10,7 +10,7 @@ from referee.admin.grading.marks import Loss, Mark
 from referee.admin.grading.rubric_file import ScenarioOptions
 from referee.admin.grading.work import Work
 from referee.admin.match.result import VICTORY
-from referee.admin.progress import counted
+from referee.engine.files.units import counted
 
 
 class ScenarioCheck(MatchCheck[ScenarioOptions]):

@@ -16,9 +16,9 @@ from referee.admin.grading.marks import Loss, Mark
 from referee.admin.grading.rubric_file import ScoreOptions
 from referee.admin.grading.scheduler import Steps
 from referee.admin.grading.work import Work
-from referee.admin.progress import counted
 from referee.admin.series.scores import score_format
 from referee.admin.series.statistics import FEW_DEALS
+from referee.engine.files.units import counted
 from referee.engine.kinds import lowest_score
 
 

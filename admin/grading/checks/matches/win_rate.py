@@ -7,7 +7,7 @@ from referee.admin.grading.marks import Loss, Mark
 from referee.admin.grading.rubric_file import WinRateOptions
 from referee.admin.grading.work import Work
 from referee.admin.match.result import DRAW, VICTORY
-from referee.admin.progress import counted
+from referee.engine.files.units import counted
 from referee.engine.kinds import can_be_lost
 
 _EXTRA_BATCHES = 4
