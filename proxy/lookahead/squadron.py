@@ -82,7 +82,7 @@ class SquadronLookahead:
         elif isinstance(move, Finish):
             known.finish(seat, move)
         elif move.number or seat != known.seat:  # Its own card from the deck is yet to come.
-            known.draw(seat, int(move.number) if move.number else None)
+            known.draw(seat, move.from_stack())
 
 
 LOOKAHEAD = SquadronLookahead

@@ -1,9 +1,12 @@
 """What a turn starts from, and what a player does with it."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from referee.engine.games.squadron.cards import Card, Squadron
+
+_WHOLE_NUMBER = re.compile(r"\s*\+?0*([0-9]{1,9})\s*")
 
 
 class Situation(NamedTuple):
@@ -22,6 +25,10 @@ class Situation(NamedTuple):
 
 class Draw(NamedTuple):
     number: str | None  # From the stack, as the player wrote it; None for the deck.
+
+    def from_stack(self) -> int | None:
+        """None for the deck, and for text that is no whole number."""
+        return int(found[1]) if (found := _WHOLE_NUMBER.fullmatch(self.number or "")) else None
 
 
 class Swap(NamedTuple):

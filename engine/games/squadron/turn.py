@@ -1,14 +1,10 @@
 """One player's turn, judged message by message. It changes nothing outside itself."""
 
-import re
-
 from referee.engine.files.errors import excerpt
 from referee.engine.foul import Rule
 from referee.engine.games.squadron import checks, mutants
 from referee.engine.games.squadron.cards import Card, Squadron, aircraft_of, same_cards, without
 from referee.engine.games.squadron.plays import Attack, Draw, Finish, Played, Situation, Swap
-
-_WHOLE_NUMBER = re.compile(r"\s*\+?0*([0-9]{1,9})\s*")
 
 
 class Turn:
@@ -30,7 +26,7 @@ class Turn:
             return None
         self.has_drawn = True
         if draw.number is not None:
-            self._from_stack = self._stack_count(draw.number)
+            self._from_stack = self._stack_count(draw.number, draw.from_stack())
             self._take(*self._situation.stack[: self._from_stack])
             return None
         if top := self._situation.deck_top:
@@ -68,9 +64,9 @@ class Turn:
                 raise rule.broken(problem)
         return Played(self._from_stack, self._swaps, finish)
 
-    def _stack_count(self, text: str) -> int:
+    def _stack_count(self, text: str, asked: int | None) -> int:
         depth = len(self._situation.stack)
-        count = int(number[1]) if (number := _WHOLE_NUMBER.fullmatch(text)) else -1
+        count = -1 if asked is None else asked
         least = 0 if self._mutant == mutants.ALLOWS_NO_CARDS.name else 1
         most = depth - 1 if self._mutant == mutants.REFUSES_WHOLE_STACK.name else depth
         if not least <= count <= most:

@@ -67,7 +67,7 @@ class War(State):
         match read_move(self.deck, move, battle.hands[battle.to_move]):
             case Draw() as draw:
                 turn.draw(draw)
-                battle.draw(int(draw.number) if draw.number else None)
+                battle.draw(draw.from_stack())
                 self.has_drawn = True
             case Swap() as swap:
                 if not (self.has_drawn and self.settings["exchange"]):

@@ -251,6 +251,17 @@ def test_it_plays_squadron_and_repeats_from_the_seed(tmp_path):
     assert referee_json(*arguments) == result
 
 
+def test_no_spelling_of_a_move_makes_a_bots_crash_ours(tmp_path):
+    (bot := tmp_path / "bot.py").write_text(
+        "import sys\ndef choose_move(state):\n"
+        "    wire = sys._getframe(2).f_locals['self']._wire\n"
+        """    wire.say(f'<TURN-GET-CARDS-FROM-STACK no="{1:05000}"/>')\n"""
+        "    raise KeyError(wire.hear().tag)\n"
+    )
+    foul = play_match("squadron", [bot, "builtin:random"], seed=1)["players"][0]["foul"]
+    assert "KeyError at bot.py, line 5: 'OKAY'" in foul["message"]
+
+
 def test_a_list_is_a_move_where_moves_are_json(tmp_path):
     (bot := tmp_path / "bot.py").write_text(
         "def choose_move(state, turn):\n    return [turn.observation[1] / 2]\n"
