@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -50,20 +50,22 @@ def open_download(
     """
     if not path.exists():
         raise InputError("no such file or folder", str(path))
-    with (
-        TemporaryDirectory(prefix="referee-download-") as unpacked,
-        TemporaryDirectory(prefix="referee-archives-") as opened,
-    ):
-        folder = path if path.is_dir() else Path(unpacked)
+    with ExitStack() as kept:
+
+        def new_folder() -> Path:  # Only on need, since a run that is killed leaves it behind.
+            return Path(kept.enter_context(TemporaryDirectory(prefix="referee-download-")))
+
+        folder = path if path.is_dir() else new_folder()
         refused = {} if path.is_dir() else unzip(path, folder, max_size)
         ours = {each.resolve() for each in skip}
         download = _read(folder, not path.is_dir(), roster, ours, as_bots)
         if not download.handins:
             raise InputError("there are no submissions here", str(path))
         handins = [_blamed(each, refused) for each in download.handins]
-        for place, handin in enumerate(handins):
-            if handin.system or not as_bots:
-                handins[place] = with_archives_opened(handin, Path(opened, str(place)), max_size)
+        handins = [
+            with_archives_opened(each, new_folder, max_size) if each.system or not as_bots else each
+            for each in handins
+        ]
         yield download._replace(handins=handins)
 
 

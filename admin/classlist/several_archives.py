@@ -4,7 +4,7 @@ Intake opens an archive only if it is all that there is.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from referee.admin.classlist.handin import Handin
@@ -19,8 +19,8 @@ _TESTS = re.compile(r"(?:test|case)[^/]*(?:/.*)?", re.IGNORECASE | re.DOTALL)
 _MANIFESTS = ("bot.yml", "bot.yaml")
 
 
-def with_archives_opened(handin: Handin, scratch: Path, max_size: int) -> Handin:
-    """The files that it unpacks go into `scratch`."""
+def with_archives_opened(handin: Handin, new_folder: Callable[[], Path], max_size: int) -> Handin:
+    """It calls `new_folder` if it has files to unpack."""
     try:
         uploads = _uploads(handin)
         if handin.problem or sum(not is_document(name) for name in uploads) < 2:
@@ -49,7 +49,7 @@ def with_archives_opened(handin: Handin, scratch: Path, max_size: int) -> Handin
     loose |= {
         name: uploads[name] for name in opened if name not in with_code and _is_not_tests(name)
     }
-    return _merged(handin, opened, loose, scratch)
+    return _merged(handin, opened, loose, new_folder())
 
 
 def _merged(

@@ -86,7 +86,7 @@ def grade_one(
     ):
         handin = Handin(default_name(submission), submission)
         limit = rubric.course.builder.environment.max_size
-        group = join([with_archives_opened(handin, Path(folder, "opened"), limit)], ())
+        group = join([with_archives_opened(handin, lambda: Path(folder, "opened"), limit)], ())
         seed = master_seed(rubric, None)
         marked = mark_all(rubric, group, seed, database, workers, deadline=deadline)
         grades = assemble(rubric, group, marked.works, marked.marks, {})
