@@ -69,9 +69,9 @@ def _abilities(when: str, told: Sequence[tuple[str, str]]) -> Iterator[str]:
 
 def _reach_and_deed(vector: Vector, contents: Contents) -> tuple[str, str]:
     """The way to the first cell on which it acts, and all that it does from there on."""
-    (reach, first), *later = _stops(vector, contents)
-    deed = _deed(first, contents)
-    for way, cell in later:
+    stops = list(_stops(vector, contents))
+    reach, deed = (stops[0][0], _deed(stops[0][1], contents)) if stops else ("its own cell", "act")
+    for way, cell in stops[1:]:
         if way != _BEHIND:
             deed += f", go on {way} and {_deed(cell, contents)}"
         elif _acts(cell):
@@ -86,11 +86,14 @@ def _reach_and_deed(vector: Vector, contents: Contents) -> tuple[str, str]:
 
 def _stops(vector: Vector, contents: Contents) -> Iterator[tuple[str, CellTest]]:
     """Each cell on which it acts, and its last one, with the way there from the one before."""
-    legs, left = [], len(vector.cells())
+    legs: list[str] = []
+    left = len(vector.cells())
     for number, (turns, cells) in enumerate(vector.segments):
         names, groups = (_TURNS, _GROUPS_OF_TURNS) if number else (_WAYS, _GROUPS_OF_WAYS)
         way = groups.get(frozenset(turns)) or " or ".join(names[turn] for turn in turns)
         passed: list[CellTest] = []
+        if not cells:
+            legs.append(f"facing {way}")
         for cell in cells:
             left -= 1
             if left and not _acts(cell):

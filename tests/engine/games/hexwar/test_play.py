@@ -9,7 +9,14 @@ from referee.engine.foul import Foul, Kind
 from referee.engine.game import Outcome
 from referee.engine.games.hexwar.grid import NAMES
 from referee.engine.registry import find_game
-from tests.engine.games.hexwar.support import at, game_from, hero_file, positions, rule_choices
+from tests.engine.games.hexwar.support import (
+    at,
+    game_from,
+    hero,
+    hero_file,
+    positions,
+    rule_choices,
+)
 from tests.support import reference
 
 OPPOSITE = dict(zip(NAMES, reversed(NAMES), strict=True))
@@ -282,6 +289,12 @@ def test_greedy_clearly_beats_random():
             state.play(state.greedy_move(greedy, chance) if mine else chance.choice(state.moves()))
         wins += outcome.places == ((greedy,),)
     assert wins >= 11
+
+
+def test_the_legend_tells_of_a_turn_that_takes_no_step():
+    legend = hero("BB>DF(0.)", "f6=X").picture().legend
+    told = {entry.name: entry.moves for entry in legend}["Hero"]
+    assert told == "In phase A it can move facing back, then 1 cell 60° left or right."
 
 
 def test_the_picture_has_w_at_the_bottom_and_a_legend_that_follows_the_rules():
