@@ -66,10 +66,6 @@ class ScenarioCheck(MatchCheck[ScenarioOptions]):
     @cached_property
     def _rules(self) -> list[tuple[int, str]]:
         """Each trigger's line, and what it does in words."""
-        if not self.settings.triggers:
-            return []
-        from referee.engine.triggers import read_scenario
-        from referee.engine.triggers.describe import describe
+        from referee.admin.web.replay.briefing import mission_rules
 
-        scenario = read_scenario(self.settings.triggers, self.game, self.seats)
-        return [(each.line, each.text) for each in describe(scenario)]
+        return [(each.line, each.text) for each in mission_rules(self.settings, self.seats)]
