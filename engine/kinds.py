@@ -181,6 +181,7 @@ def lowest_score(game: Game, seats: int) -> float | None:
     return float(lowest) if lowest is not None and math.isfinite(lowest) else None
 
 
+@singledispatch
 def can_be_lost(game: Game, seats: int) -> bool:
     """Whether a bot that never fouls can fail to win, so that a rate of wins says something."""
     return seats > 1 or (isinstance(game, SoloGame) and game.can_be_lost)

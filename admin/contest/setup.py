@@ -131,6 +131,6 @@ def read_contest(path: Path, flags: Mapping[str, Any] | None = None) -> Contest:
     if budget.matches is not None and budget.matches < seats:
         raise config.error(("budget",), _TOO_SMALL.format(seats))
     with config.at("openings"):
-        starts = Starts.read(config.path(file.openings) if file.openings else None, game, seats)
+        starts = Starts.read(file.openings, config.path, game, seats)
     rank_by = file.rank_by or default_measure(game, seats)
     return Contest(config, game, settings, tuple(game.sides(seats)), starts, budget, rank_by)

@@ -1,6 +1,6 @@
 """Where each deal of a series starts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -17,10 +17,11 @@ class Starts(NamedTuple):
     random: bool = False  # After a few random moves.
 
     @classmethod
-    def read(cls, openings: Path | None, game: Game, seats: int) -> Self:
-        if openings and openings.name.lower() == RANDOM and not openings.is_file():
+    def read(cls, named: str | None, find: Callable[[str], Path], game: Game, seats: int) -> Self:
+        """`find` gives the path of a file that is `named`."""
+        if named and named.strip().lower() == RANDOM and not find(named).is_file():
             return cls(random=True)
-        return cls(read_book(openings, game, seats) if openings else ())
+        return cls(read_book(find(named), game, seats) if named else ())
 
     def for_deal(self, settings: MatchSettings, seats: int, turn: int, seed: int) -> MatchSettings:
         """A book's positions are taken in turn, and begin again after the last."""

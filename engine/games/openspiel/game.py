@@ -21,7 +21,7 @@ from referee.engine.games.openspiel.parameters import (
 from referee.engine.games.openspiel.state import HiddenState, OpenSpielState, replayed, sides_of
 from referee.engine.games.openspiel.trial import try_parameters
 from referee.engine.how_to_play import ExplainedGame
-from referee.engine.kinds import Measure, SampledGame, ScoredGame, SeatView, rolls_dice
+from referee.engine.kinds import Measure, SampledGame, ScoredGame, SeatView, can_be_lost, rolls_dice
 from referee.engine.options import Option
 from referee.engine.plugin.private import is_bot
 from referee.engine.view_only import LookaheadError
@@ -58,6 +58,7 @@ class OpenSpiel(ScoredGame, SampledGame, ExplainedGame):
         self.summary = summary(usual.get_type())
         self.hidden = is_hidden(usual.get_type())
         self.rank_by = _measure(usual)
+        self.is_cooperative: bool = usual.get_type().utility.name == "IDENTICAL"
         self.has_chance: bool = usual.get_type().chance_mode.name != "DETERMINISTIC"
 
     def start(self, seats: int, seed: int, position: str | None = None) -> OpenSpielState:
@@ -111,6 +112,11 @@ def _tensor_option(kind: Any) -> Option:
     choices = tuple(name for name in has if has[name])
     words = f"The tensor to send in `observation`: {', '.join(choices)}."
     return Option("tensor", "none", words, choices=choices)
+
+
+@can_be_lost.register
+def _has_losers(game: OpenSpiel, seats: int) -> bool:
+    return seats > 1 and not game.is_cooperative
 
 
 @rolls_dice.register

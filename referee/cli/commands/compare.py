@@ -66,7 +66,7 @@ def compare(
     rules = open_game(game, option)
     seats = fewest_seats(rules)
     settings = given.settings(rules, seats)
-    starts = Starts.read(openings, rules, seats)
+    starts = Starts.read(str(openings or ""), Path, rules, seats)
     bots = given.bots([first, second])
     with Workers(jobs, cluster, terminal()) as workers:
         comparison = compare(

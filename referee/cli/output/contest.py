@@ -82,7 +82,8 @@ def show_results(results: Results, folder: Path, as_json: bool) -> None:
         say(
             f"Starved: {status.starved:,} of {counted(status.matches, 'match')}. The host took "
             "over a fifth of a bot's thinking time, which can change who wins. To play them again, "
-            "resume with --replay-starved on a quieter machine, or with fewer --jobs."
+            "resume with --replay-starved on a quieter machine, or with fewer --jobs. A knockout "
+            "plays only those of its latest round again."
         )
     for name, reason in settings.get("left-out", {}).items():
         say(f"{name} has not played: {reason}")

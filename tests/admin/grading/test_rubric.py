@@ -52,6 +52,7 @@ def test_the_fixture_and_the_example_read(rubric):
         ("name: b, kind: clean-play, points: 1, openings: none.epd", "none.epd"),
         ("name: b, kind: clean-play, points: 1, openings: random, position: x", "not both"),
         ("name: b, kind: win-rate, points: 1, game: 2048", "cannot be lost"),
+        ("name: b, kind: win-rate, points: 1, game: openspiel/tiny_hanabi", "cannot be lost"),
         ("name: b, kind: score, points: 1", "'at-least' is missing"),
         ("name: b, kind: score, points: 1, at-least: -5", "below 'at-least'"),
         ("name: b, kind: score, points: 1, at-least: 5, game: 2048, against: x", "alone"),

@@ -3,8 +3,9 @@
 from functools import cache, partial
 from typing import Any
 
-from referee.admin.match.openings import RANDOM, own_opening, read_book
-from referee.engine.files.config_file import Config, keyword
+from referee.admin.match.openings import RANDOM, own_opening
+from referee.admin.series.starts import Starts
+from referee.engine.files.config_file import Config
 from referee.engine.game import Game
 from referee.engine.seeds import shuffled
 
@@ -12,10 +13,10 @@ from referee.engine.seeds import shuffled
 class Openings:
     def __init__(self, config: Config[Any], named: str | None, game: Game, seats: int) -> None:
         self._own = cache(partial(own_opening, game, seats))  # Every student has the same deals.
-        self._is_own = bool(named and keyword(named) == RANDOM and not config.path(named).is_file())
-        self.named_files = [named] if named and not self._is_own else []
-        books = [read_book(config.path(name), game, seats) for name in self.named_files]
-        self._book = cache(lambda seed: shuffled(books[0], seed))
+        starts = Starts.read(named, config.path, game, seats)
+        self._is_own = starts.random
+        self.named_files = [named] if named and starts.book else []
+        self._book = cache(partial(shuffled, starts.book))
 
     def position(self, deal_seed: int, book_seed: int, number: int) -> str | None:
         """A book is shuffled, and begun again after its last position."""

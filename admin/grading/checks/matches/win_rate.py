@@ -18,7 +18,7 @@ class WinRate(MatchCheck[WinRateOptions]):
         if not can_be_lost(self.game, self.seats):
             raise self.course.config.error(
                 (*self.at, "kind"),
-                f"{self.game.name} is played alone and cannot be lost, so every bot would have "
+                f"{self.game.name} has no opponent and cannot be lost, so every bot would have "
                 "the same rate of wins; use 'kind: score', or a 'scenario' with triggers",
             )
         super().load()
