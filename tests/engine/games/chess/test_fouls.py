@@ -9,7 +9,7 @@ KINGS = "Ke1 ke8"
 ILLEGAL = [
     ("chess", KINGS, "w", "a2a3", "no-piece", "no piece on a2"),
     ("chess", KINGS, "w", "e8e7", "not-own-piece", "not White's"),
-    ("chess", f"{KINGS} Nb1", "w", "b1b3", "no-such-move", "leaps (2,1)"),
+    ("chess", f"{KINGS} Nb1", "w", "b1b3", "no-such-move", "leaps 2 squares straight and 1 aside"),
     ("chess", KINGS, "w", "e1e1", "no-such-move", "another square"),
     ("chess", KINGS, "w", "e1e2,e2e3", "no-such-move", "several parts"),
     ("chess", f"{KINGS} Pa3", "w", "a3a5", "wrong-region", "only from own rank 2"),
