@@ -1,19 +1,22 @@
-"""A web server for this machine alone."""
+"""The one Flask set-up, and a web server for this machine alone."""
 
+import errno
+import os
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from threading import Thread
+from urllib.parse import urlsplit
 
 from flask import Flask, Response, abort, request
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from referee.admin.web.rendering import ASSETS
-from referee.engine.files.errors import InputError
+from referee.engine.files.errors import InputError, excerpt
 
 HOST = "127.0.0.1"
 
-_OWN_NAMES = (HOST, "localhost")
+_OWN_NAMES = (HOST, "localhost", "::1")
 _HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "frame-ancestors 'self'",
@@ -24,8 +27,8 @@ _HEADERS = {
 _TYPES = {".js": "text/javascript", ".css": "text/css"}  # Windows' registry may say otherwise.
 
 
-def local_app() -> Flask:
-    """An application that has the pages' assets, and answers only to this machine's own names."""
+def local_app(*names: str) -> Flask:
+    """An application that has the pages' assets, and answers only to loopback and to `names`."""
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = 4096
     assets = {path.name: path for path in ASSETS.iterdir()}
@@ -33,12 +36,15 @@ def local_app() -> Flask:
     @app.before_request
     def check_host() -> None:
         # Another site can point a name of its own at loopback, and so read our answers.
-        if request.headers.get("Host", "").partition(":")[0].lower() not in _OWN_NAMES:
-            abort(403)
+        with suppress(ValueError):
+            if urlsplit(f"//{request.headers.get('Host', '')}").hostname in (*_OWN_NAMES, *names):
+                return
+        abort(403, "This site does not go by the name in that address.")
 
     @app.after_request
     def add_headers(response: Response) -> Response:
-        response.headers.update(_HEADERS)
+        for name, value in _HEADERS.items():
+            response.headers.setdefault(name, value)
         return response
 
     @app.get("/assets/<name>")
@@ -49,6 +55,20 @@ def local_app() -> Flask:
     return app
 
 
+def listen(host: str, port: int) -> socket.socket:
+    """Port 0 takes any that is free."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except OSError as error:
+        if error.errno in (errno.EADDRINUSE, errno.EACCES):
+            cause = os.strerror(error.errno)
+            message = f"cannot listen on port {port}: {cause}; choose another with --port"
+        else:
+            message = f"cannot listen on '{excerpt(host)}': give --host an address of this machine"
+        raise InputError(message) from None
+
+
 class _Quiet(WSGIRequestHandler):
     def log(self, *_: object) -> None:
         pass
@@ -57,12 +77,7 @@ class _Quiet(WSGIRequestHandler):
 @contextmanager
 def serving(app: Flask, port: int = 0) -> Iterator[str]:
     """Serves in the background, and gives the address. Port 0 takes any that is free."""
-    try:
-        listener = socket.create_server((HOST, port))
-    except OSError as error:
-        message = f"cannot listen on port {port}: {error.strerror}; choose another with --port"
-        raise InputError(message) from None
-    with listener:
+    with listen(HOST, port) as listener:
         port = listener.getsockname()[1]
         server = make_server(
             HOST, port, app, threaded=True, request_handler=_Quiet, fd=listener.fileno()

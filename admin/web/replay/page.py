@@ -49,6 +49,8 @@ def replay_data(
     ours = _our_phrases(log) if privacy.pseudonyms and privacy.stderr and shown.fouls else ()
     censors = [_censor(log, privacy, seat, ours) for seat in range(len(log.result.players))]
     for index, answer in shown.fouls.items():
+        if answer.seat in privacy.opponents:
+            continue
         case = again.cases[answer.seat]
         if vocabulary:
             evidence = _without_free_text(answer.conversation, case, vocabulary, privacy)
@@ -60,7 +62,7 @@ def replay_data(
     data = shown.heading()
     for seat, player in enumerate(data["players"]):
         player["name"] = printable(privacy.name(player["name"]))
-        if privacy.stderr and (stderr := log.stderr.get(seat)):
+        if privacy.stderr and seat not in privacy.opponents and (stderr := log.stderr.get(seat)):
             player["stderr"] = censors[seat].text(stderr)
             pieces = [(turn, censors[seat].text(text)) for turn, text in log.output_by_turn(seat)]
             shown.add_output(seat, pieces)

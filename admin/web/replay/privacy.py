@@ -51,6 +51,9 @@ class Privacy:
     stderr: bool = False
     hosted: bool = False  # Then the name in a stray REGISTER may be a token.
     authors: Mapping[str, Sequence[str]] = field(default_factory=dict)  # All that they go by.
+    # For a reader who plays in the match: the seats that are not theirs. Of those bots' words,
+    # only the moves that were played are shown.
+    opponents: frozenset[int] = frozenset()
 
     @property
     def hides_free_text(self) -> bool:
