@@ -14,15 +14,26 @@ ASSETS = Path(__file__).with_name("assets")
 
 
 def templates_beside(module_file: str) -> Environment:
-    """For the `templates` beside a module. Every value is escaped; a misspelt name is an error."""
-    return Environment(
-        loader=FileSystemLoader(Path(module_file).with_name("templates")),
+    """The `templates` beside a module, then ours. Values are escaped, and a misspelling fails."""
+    folders = [Path(file).with_name("templates") for file in (module_file, __file__)]
+    environment = Environment(
+        loader=FileSystemLoader(folders),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )
+    environment.filters |= {
+        "asset": _asset,
+        "script_hash": _script_hash,
+        "seconds": seconds_text,
+        "number": "{:,}".format,
+        "points": _points,
+        "ordinal": _ordinal,
+        "finite": math.isfinite,
+    }
+    return environment
 
 
 def render(template: str, root: str | None, **values: object) -> str:
@@ -60,14 +71,4 @@ def _script_hash(name: str) -> str:
 
 @cache
 def _environment() -> Environment:
-    environment = templates_beside(__file__)
-    environment.filters |= {
-        "asset": _asset,
-        "script_hash": _script_hash,
-        "seconds": seconds_text,
-        "number": "{:,}".format,
-        "points": _points,
-        "ordinal": _ordinal,
-        "finite": math.isfinite,
-    }
-    return environment
+    return templates_beside(__file__)
