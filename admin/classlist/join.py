@@ -62,7 +62,7 @@ def _as_given(handins: Sequence[Handin]) -> Class:
 def _by_roster(
     handins: Sequence[Handin], roster: Sequence[Person], documents: Sequence[str]
 ) -> Class:
-    claims, people = find_claims(handins, roster), _without_default_group(handins, roster)
+    claims, people = find_claims(handins, roster), without_default_group(handins, roster)
     offers: dict[int, list[int]] = defaultdict(list)  # By student, the work that names them.
     strangers = []
     for place, own in enumerate(claims):
@@ -125,7 +125,7 @@ def _choose(who: str, offers: Mapping[int, Sequence[int]], handins: Sequence[Han
     return _Choice(by_member, [notice], sorted(set(offered) - set(by_member.values())))
 
 
-def _without_default_group(handins: Sequence[Handin], roster: Sequence[Person]) -> list[Person]:
+def without_default_group(handins: Sequence[Handin], roster: Sequence[Person]) -> list[Person]:
     """Moodle's worksheet gives it as the group of all who have none, and they are no team."""
     default = {folded(h.name) for h in handins if h.system == "moodle" and not h.number}
     default.add("defaultgroup")

@@ -34,9 +34,9 @@ def settle_seed(contest: Contest, database: Database) -> int:
     """
     given, writer = contest.config.value.seed, ContestWriter(database, contest.sides)
     if database.fact("settings"):
-        differences = _changed_settings(contest, database)
-        if not differences or writer.has_results():
-            refuse(differences, database)
+        changes = _changed_settings(contest, database)
+        if not changes or writer.has_results():
+            refuse(changes, database)
             return int(database.fact("seed"))
         writer.clear()
     return seed_or_fresh(given)
@@ -45,13 +45,16 @@ def settle_seed(contest: Contest, database: Database) -> int:
 def _changed_settings(contest: Contest, database: Database) -> list[str]:
     given, stored = contest.config.value.seed, database.fact("settings")
     seed: int = database.fact("seed")
-    now = json.loads(json.dumps(contest.description()))
     if database.fact("about")["left-out"]:  # Naming the compiler that they lack must be possible.
         del stored["environment"]
-    differences = list(_differences({"rank-by": "wins"} | stored, now))
+    found = differences({"rank-by": "wins"} | stored, contest.description())
     if given != seed and (given is not None or database.fact("seed_given")):
-        differences.append("seed: differs from the one that the contest started with")
-    return differences
+        found.append("seed: differs from the one that the contest started with")
+    return found
+
+
+def differences(stored: Mapping[str, Any], description: Mapping[str, Any]) -> list[str]:
+    return list(_differences(stored, json.loads(json.dumps(description))))
 
 
 def _differences(old: Mapping[str, Any], new: Mapping[str, Any], within: str = "") -> Iterator[str]:

@@ -44,33 +44,12 @@ class Budget(NamedTuple):
         raise InputError(f"'{excerpt(text)}' is not a budget: {advice}")
 
 
-class ContestFile(FileOptions):
-    players: Any = None  # A folder, a mapping NAME: SPEC, or a list of [NAME=]SPEC.
-    format: Annotated[_FormatName, Word] = "round-robin"
+class TableOptions(FileOptions):
+    """The keys that a contest and a ladder share."""
+
     seats: Count | None = None
-    rounds: Count | None = None
-    budget: Annotated[str, checked_by(Budget.parse)] | None = None
-    challengers: Annotated[tuple[Text, ...], OneOrMore] = ()
-    seeding: Annotated[tuple[Text, ...], OneOrMore] = ()
     openings: Text | None = None
     rank_by: Measure | None = None
-    roster: Text | None = None
-    overrides: Text | None = None
-    withdrawn: Annotated[tuple[Text, ...], OneOrMore] = ()
-
-    @field_validator("players")
-    @classmethod
-    def _players_are_text(cls, players: Any) -> Any:
-        if isinstance(players, dict):
-            for name, spec in players.items():
-                if not _is_text(spec) or not name.strip():
-                    raise key_error(name, "write each player as NAME: SPEC, such as ada: bots/ada")
-            return {name.strip(): str(spec).strip() for name, spec in players.items()}
-        if isinstance(players, list) and all(map(_is_text, players)):
-            return [str(spec).strip() for spec in players]
-        if not _is_text(players):
-            raise ValueError("give a folder of bots, lines of NAME: SPEC, or a list of bots")
-        return str(players).strip()
 
     @field_validator("rank_by", mode="before")
     @classmethod
@@ -81,14 +60,48 @@ class ContestFile(FileOptions):
         return keyword(word)
 
     @model_validator(mode="after")
-    def _keys_fit_together(self) -> Self:
+    def _one_start(self) -> Self:
         if self.openings and self.position:
             raise key_error("openings", "give either 'openings' or 'position', not both")
+        return self
+
+
+class ContestFile(TableOptions):
+    players: Any = None  # A folder, a mapping NAME: SPEC, or a list of [NAME=]SPEC.
+    format: Annotated[_FormatName, Word] = "round-robin"
+    rounds: Count | None = None
+    budget: Annotated[str, checked_by(Budget.parse)] | None = None
+    challengers: Annotated[tuple[Text, ...], OneOrMore] = ()
+    seeding: Annotated[tuple[Text, ...], OneOrMore] = ()
+    roster: Text | None = None
+    overrides: Text | None = None
+    withdrawn: Annotated[tuple[Text, ...], OneOrMore] = ()
+
+    @field_validator("players")
+    @classmethod
+    def _players_are_text(cls, players: Any) -> Any:
+        if isinstance(players, dict):
+            return named_specs(players)
+        if isinstance(players, list) and all(map(_is_text, players)):
+            return [str(spec).strip() for spec in players]
+        if not _is_text(players):
+            raise ValueError("give a folder of bots, lines of NAME: SPEC, or a list of bots")
+        return str(players).strip()
+
+    @model_validator(mode="after")
+    def _keys_fit_together(self) -> Self:
         if self.challengers and self.format != "gauntlet":
             raise key_error("challengers", "'challengers' needs 'format: gauntlet'")
         if self.seeding and self.format not in ("knockout", "swiss"):
             raise key_error("seeding", "'seeding' needs 'format: knockout' or 'format: swiss'")
         return self
+
+
+def named_specs(players: dict[str, Any]) -> dict[str, str]:
+    for name, spec in players.items():
+        if not _is_text(spec) or not name.strip():
+            raise key_error(name, "write each player as NAME: SPEC, such as ada: bots/ada")
+    return {name.strip(): str(spec).strip() for name, spec in players.items()}
 
 
 def _is_text(value: object) -> bool:

@@ -44,13 +44,15 @@ class Contest:
     def solo(self) -> bool:
         return len(self.sides) == 1
 
-    def check_format(self) -> None:
-        file = self.config.value
+    def check_measure(self) -> None:
         if self.solo and self.rank_by == "wins" and not can_be_lost(self.game, 1):
             message = f"{self.game.name} is for one player and cannot be lost; rank it by score"
             raise self.config.error(("rank-by",), message)
+
+    def check_format(self) -> None:
+        self.check_measure()
         with self.config.at("format"):
-            FORMATS[file.format].check(self.sides, self.rank_by)
+            FORMATS[self.config.value.format].check(self.sides, self.rank_by)
 
     def format(
         self,
@@ -122,7 +124,10 @@ class Contest:
 
 def read_contest(path: Path, flags: Mapping[str, Any] | None = None) -> Contest:
     """`flags` are keys given on the command line."""
-    config = read_config(path, ContestFile, flags)
+    return contest_of(read_config(path, ContestFile, flags))
+
+
+def contest_of(config: Config[ContestFile]) -> Contest:
     file = config.value
     game = read_game(config, file)
     seats = file.seats or usual_seats(game)

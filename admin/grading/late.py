@@ -4,13 +4,12 @@ import math
 import re
 from datetime import UTC, datetime, timedelta, tzinfo
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 from referee.admin.classlist.handin import Handin
 from referee.admin.grading.rubric_file import RubricFile
 from referee.engine.files.config_file import Config
 from referee.engine.files.errors import InputError, excerpt
-from referee.engine.files.units import counted, parse_date, parse_duration
+from referee.engine.files.units import counted, parse_date, parse_duration, parse_zone
 
 Extension = timedelta | datetime  # More time, or a new deadline.
 
@@ -57,11 +56,8 @@ def read_late_policy(config: Config[RubricFile]) -> LatePolicy | None:
     late = config.value.late
     if late is None:
         return None
-    try:
-        zone = ZoneInfo(late.timezone) if late.timezone else None
-    except (KeyError, ValueError, OSError):
-        message = "no such time zone is known here; write one like Europe/Paris"
-        raise config.error(("late", "timezone"), message) from None
+    with config.at("late", "timezone"):
+        zone = parse_zone(late.timezone) if late.timezone else None
     with config.at("late", "due"):
         due = parse_date(late.due, zone) if late.due else None
     with config.at("late", "grace"):

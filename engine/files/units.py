@@ -81,6 +81,15 @@ def format_size(size: int) -> str:
     return f"{size} bytes"
 
 
+def parse_zone(name: str) -> tzinfo:
+    from zoneinfo import ZoneInfo
+
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise InputError("no such time zone is known here; write one like Europe/Paris") from None
+
+
 def parse_date(text: str, zone: tzinfo | None) -> datetime:
     """A date alone means its end. The result has a fixed offset, so differences are real time."""
     advice = "write it like 2027-03-01 23:59"

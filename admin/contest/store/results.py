@@ -43,6 +43,10 @@ class Results(ExitStack):
         """The config as run, with the format's `note`, the sandbox's `tier`, and `left-out`."""
         return dict(self._database.fact("settings", {}) | self._database.fact("about", {}))
 
+    def is_ladder(self) -> bool:
+        """Then the entrants are the active versions, and the standings are stored."""
+        return bool(self._database.fact("kind") == "ladder")
+
     def rank_by(self) -> Measure:
         return "score" if self.settings().get("rank-by") == "score" else "wins"
 
@@ -100,6 +104,8 @@ class Results(ExitStack):
         Equals come in the order of their names, or in `order`, which then has every entrant.
         """
         with self._database.transaction():
+            if self.is_ladder():
+                return [Standing(**row) for row in self._database.fact("standings", [])]
             failures = {entrant.name: entrant.failure for entrant in self.entrants()}
             played = self.played()
             places = read_bracket(self._database, played).places
@@ -186,12 +192,19 @@ class Results(ExitStack):
         with self._database.transaction() as sql:
             return sql.execute(query, (number,)).fetchall()
 
+    def has_log(self, number: int) -> bool:
+        """A ladder drops old logs, to keep within its disk budget."""
+        with self._database.transaction() as sql:
+            return bool(sql.execute("SELECT 1 FROM logs WHERE match = ?", (number,)).fetchone())
+
     def log(self, number: int) -> bytes:
         """A match's XML log."""
         if error := self.match(number).error:
             raise InputError(f"match {number} has no log, because the referee failed: {error}")
         with self._database.transaction() as sql:
             row = sql.execute("SELECT xml FROM logs WHERE match = ?", (number,)).fetchone()
+        if not row and self.is_ladder():
+            raise InputError(f"the log of match {number} was dropped, to keep within 'keep-logs'")
         try:
             return zlib.decompress(row[0] if row else b"")
         except (zlib.error, TypeError):

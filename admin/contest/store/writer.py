@@ -29,7 +29,7 @@ class ContestWriter:
         self.database, self.results, self._sides = database, Results(database), sides
 
     def enter(self, entrant: Entrant, supersede: bool) -> None:
-        row = list(map(_storable, entrant._replace(notes=json.dumps(entrant.notes))))
+        row = list(map(storable, entrant._replace(notes=json.dumps(entrant.notes))))
         with self.database.transaction() as sql:
             sql.execute("INSERT OR REPLACE INTO entrants VALUES (?, ?, ?, ?, ?, ?, ?)", row)
             if supersede:
@@ -118,7 +118,7 @@ class ContestWriter:
             sql.execute("INSERT INTO logs VALUES (?, ?)", (number, match.kept.log))
 
     def add_error(self, deal: int, rotation: int, match: FailedMatch) -> None:
-        texts = json.dumps(match.to_json()), "[]", _storable(match.error)
+        texts = json.dumps(match.to_json()), "[]", storable(match.error)
         self._add(deal, rotation, 0.0, None, *texts, False)
 
     def failed(self, from_batch: int) -> list[int]:
@@ -157,6 +157,6 @@ class ContestWriter:
             sql.execute("UPDATE deals SET unplayed = unplayed - 1 WHERE id = ?", (deal,))
 
 
-def _storable(value: object) -> object:
+def storable(value: object) -> object:
     """SQLite takes only UTF-8, and a message may quote a file's name that is not."""
     return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value

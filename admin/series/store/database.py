@@ -27,6 +27,7 @@ MIGRATIONS = [
     INSERT INTO facts SELECT 'listed_by_file', 'true' WHERE EXISTS (SELECT 1 FROM entrants)
     """
 ]
+_READ_AS = {"ladder": "contest"}
 _APPLICATION_ID = 0x52454645  # "REFE"
 _DAMAGED = ("SQLITE_NOTADB", "SQLITE_CORRUPT")
 
@@ -40,7 +41,8 @@ class NoResults(InputError):
 
 
 class Database(ExitStack):
-    """Use it in a `with` block. `kind` says what the folder is for: `contest` or `grading`.
+    """Use it in a `with` block. `kind` says what the folder is for: `contest`, `ladder` or
+    `grading`.
 
     A reader with no `kind` takes any store as it is on disk, without migrating it.
     """
@@ -54,9 +56,9 @@ class Database(ExitStack):
             self.sql = opened.enter_context(closing(self._writer() if write else self._reader()))
             if write and kind and self._is_blank():
                 self._create(kind)
-            if (scripts := MIGRATIONS[self._check(kind) - 1 :]) and kind:
+            if (scripts := MIGRATIONS[self._check(kind, write) - 1 :]) and kind:
                 if not write:  # An older Referee may still be writing it.
-                    self.sql = opened.enter_context(closing(_private_copy(self.sql)))
+                    self._use_private_copy(opened)
                 self._migrate(scripts)
             self.push(opened.pop_all())
 
@@ -107,6 +109,12 @@ class Database(ExitStack):
             return _read_only(self.path, "&immutable=1")  # A folder that we may not write in.
         return sql
 
+    def _use_private_copy(self, owner: ExitStack) -> None:
+        """In a temporary file, which SQLite removes."""
+        copy = owner.enter_context(closing(sqlite3.connect("", isolation_level=None)))
+        self.sql.backup(copy)
+        self.sql = copy
+
     def _is_blank(self) -> bool:
         return self.sql.execute("SELECT 1 FROM sqlite_master").fetchone() is None
 
@@ -126,7 +134,7 @@ class Database(ExitStack):
             steps = "\n;".join(scripts)
             self.sql.executescript(f"BEGIN; {steps}\n;PRAGMA user_version = {len(MIGRATIONS) + 1}")
 
-    def _check(self, kind: str | None) -> int:
+    def _check(self, kind: str | None, write: bool) -> int:
         """Returns the store's version."""
         if self._is_blank():
             raise self._no_results()
@@ -136,7 +144,8 @@ class Database(ExitStack):
         if version > (newest := len(MIGRATIONS) + 1):
             message = f"these results are of version {version}, and this Referee reads {newest}"
             raise InputError(f"{message}; upgrade Referee", str(self.path))
-        if kind and (found := self.fact("kind")) != kind:
+        found = self.fact("kind") if kind else None
+        if found != kind and (write or _READ_AS.get(str(found)) != kind):
             message = f"this folder holds {found} results, not {kind} results; name another folder"
             raise InputError(message, str(self.folder))
         # A power cut may lose the last few commits, which are played again. It corrupts nothing.
@@ -186,12 +195,6 @@ def _lock(folder: Path) -> sqlite3.Connection:
         message = "this folder is in use by another run; wait for it, or name another folder"
         raise InputError(message, str(folder)) from None
     return lock
-
-
-def _private_copy(sql: sqlite3.Connection) -> sqlite3.Connection:
-    """In a temporary file, which SQLite removes."""
-    sql.backup(copy := sqlite3.connect("", isolation_level=None))
-    return copy
 
 
 def _read_only(path: Path, extra: str = "", timeout: float = 30) -> sqlite3.Connection:

@@ -1,0 +1,127 @@
+"""A ladder's database: a connection for each thread, and one writer at a time."""
+
+import re
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from weakref import WeakSet
+
+from referee.admin.contest.ladder.store.records import Rules
+from referee.admin.series.store.database import Database, sqlite_uri
+from referee.engine.files.errors import InputError
+
+# Script n takes a ladder's own tables from version n + 1 to the next. Never change one.
+MIGRATIONS: list[str] = []
+_VERSION = "ladder_version"
+_JOURNAL_BYTES = 2**24  # What the write-ahead log shrinks to after a large upload.
+
+
+class _Connection(sqlite3.Connection):
+    """Unlike its base, it can be in a `WeakSet`."""
+
+
+class LadderDatabase(Database):
+    def __init__(self, folder: Path, write: bool, clock: Callable[[], float]) -> None:
+        self._own = threading.local()
+        self._others: WeakSet[_Connection] = WeakSet()
+        self._turn = threading.RLock()  # SQLite's own waiting polls, and is not fair.
+        self._write, self.now, self.changed = write, clock, threading.Event()
+        super().__init__(folder, "ladder", write=write)
+        self.callback(self._close_others)
+        try:
+            self._bring_up_to_date()
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def sql(self) -> sqlite3.Connection:
+        """This thread's connection."""
+        if not hasattr(self._own, "sql"):
+            address = f"{sqlite_uri(self.path.resolve())}?mode={'rw' if self._write else 'ro'}"
+            with self._explained():
+                self._own.sql = sql = sqlite3.connect(
+                    address,
+                    uri=True,
+                    isolation_level=None,
+                    timeout=30,
+                    check_same_thread=False,  # So that it can be closed with the store.
+                    factory=_Connection,
+                )
+            self._others.add(sql)
+        connection: sqlite3.Connection = self._own.sql
+        return connection
+
+    @sql.setter
+    def sql(self, connection: sqlite3.Connection) -> None:
+        self._own.sql = connection
+
+    @contextmanager
+    def writing(self, durable: bool = False) -> Iterator[sqlite3.Connection]:
+        """A transaction in which nobody else writes. A `durable` one outlasts a power cut."""
+        with self._turn:
+            if (sql := self.sql).in_transaction:
+                yield sql
+                return
+            with self._explained(), sql:
+                sql.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+                sql.execute(f"PRAGMA journal_size_limit = {_JOURNAL_BYTES}")
+                sql.execute("BEGIN IMMEDIATE")
+                yield sql
+
+    @contextmanager
+    def changing(self) -> Iterator[sqlite3.Connection]:
+        """For what a person did: it is durable, and wakes the scheduler."""
+        with self.writing(durable=True) as sql:
+            yield sql
+        self.changed.set()
+
+    def set_facts(self, **facts: object) -> None:
+        with self.writing():
+            super().set_facts(**facts)
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        with self.transaction() as sql:
+            try:
+                return sql.execute(query, values).fetchall()
+            except (OverflowError, UnicodeEncodeError):  # Nothing stored equals such a value.
+                return []
+
+    def value(self, query: str, *values: object) -> Any:
+        """The first that the query gives, or None."""
+        return next((row[0] for row in self.rows(query, *values)), None)
+
+    def rules(self) -> Rules:
+        return Rules(**self.fact("rules"))
+
+    def tables_of_play(self) -> list[str]:
+        own = re.findall(r"^CREATE TABLE (\w+)", _script("play.sql"), re.MULTILINE)
+        return [*own, "logs", "seats", "matches", "deals"]
+
+    def _bring_up_to_date(self) -> None:
+        version, newest = self.fact(_VERSION, 0), len(MIGRATIONS) + 1
+        if version > newest:
+            message = f"this ladder is of version {version}, and this Referee reads {newest}"
+            raise InputError(f"{message}; upgrade Referee", str(self.path))
+        if version == newest:
+            return
+        if not self._write:
+            if not version:
+                raise self._no_results()
+            self._use_private_copy(self)
+        scripts = [_script("schema.sql") + _script("play.sql"), *MIGRATIONS][version:]
+        with self._explained(), self.sql:
+            self.sql.executescript("BEGIN;" + "\n;".join(scripts))
+            self.set_facts(**{_VERSION: newest})
+
+    def _close_others(self) -> None:
+        with self._turn:
+            for connection in list(self._others):
+                connection.close()
+
+
+def _script(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")

@@ -1,0 +1,94 @@
+"""Teams and references, their versions, and which version plays for each."""
+
+from collections import defaultdict
+
+from referee.admin.contest.ladder.store.database import LadderDatabase
+from referee.admin.contest.ladder.store.people import People
+from referee.admin.contest.ladder.store.records import Overview, Refusal, Team, Version
+from referee.admin.contest.ladder.store.troubles import Troubles
+
+_COLUMNS = "id, name, label, reference, active, withdrawn, listed, extension"
+
+
+def select_versions(database: LadderDatabase, clause: str, *values: object) -> list[Version]:
+    query = f"""SELECT versions.id, versions.team, teams.name, number, arrived,
+        coalesce(people.name, ''), digest, size, state, message, judged, spec FROM versions
+        JOIN teams ON teams.id = versions.team LEFT JOIN people ON people.id = person
+        WHERE {clause}"""
+    return [Version(*row) for row in database.rows(query, *values)]
+
+
+class Teams:
+    def __init__(self, database: LadderDatabase) -> None:
+        self._database = database
+
+    def all(self) -> list[Team]:
+        """By label. Those that are withdrawn or no longer listed are among them."""
+        return self._select("1 ORDER BY label COLLATE NOCASE, id")
+
+    def playing(self) -> list[Team]:
+        return [team for team in self.all() if team.playing]
+
+    def get(self, team: int | None) -> Team | None:
+        return next(iter(self._select("id = ?", team)), None)
+
+    def named(self, name: str) -> Team | None:
+        """By its name in matches."""
+        return next(iter(self._select("name = ?", name)), None)
+
+    def existing(self, team: int | None) -> Team:
+        if found := self.get(team):
+            return found
+        raise Refusal("There is no such team.", "invalid")
+
+    def entered(self, team: int | None) -> Team:
+        """A team that may upload and challenge."""
+        if team is None:
+            raise Refusal("The staff's link belongs to no team. Use a student's link.", "invalid")
+        if not (found := self.existing(team)).entered:
+            raise Refusal("This team is withdrawn from the ladder. Ask the staff.", "closed")
+        return found
+
+    def overview(self) -> list[Overview]:
+        database, people = self._database, defaultdict(list)
+        newest = "versions.id IN (SELECT max(id) FROM versions WHERE {} GROUP BY team)"
+        clauses = "versions.id IN (SELECT active FROM teams)", newest.format("1")
+        with database.transaction():
+            for account in People(database).all():
+                people[account.team].append(account)
+            versions = [
+                {version.team: version for version in select_versions(database, clause)}
+                for clause in (*clauses, newest.format("state IN ('rejected', 'unjudged')"))
+            ]
+            troubles = {trouble.team: trouble for trouble in reversed(Troubles(database).all())}
+            teams = self.all()
+        active, latest, failed = (each.get for each in versions)
+        return [
+            Overview(t, people[t.id], active(t.id), latest(t.id), failed(t.id), troubles.get(t.id))
+            for t in teams
+        ]
+
+    def activate(self, version: Version, settled: int) -> None:
+        """No version up to `settled` will take its place by being accepted later."""
+        with self._database.writing() as sql:
+            query = "UPDATE teams SET active = ?, settled = ? WHERE id = ?"
+            sql.execute(query, (version.id, settled, version.team))
+            self.publish()
+
+    def publish(self) -> None:
+        """Keeps a contest's entrants in step with the teams, for all that reads a contest."""
+        with self._database.writing() as sql:
+            sql.execute("DELETE FROM entrants")
+            sql.execute(
+                """INSERT INTO entrants SELECT name, number, spec, bot_digest, notes, NULL, ''
+                FROM teams JOIN versions ON versions.id = active"""
+            )
+            gone = [team.name for team in self.all() if team.active and not team.entered]
+            self._database.set_facts(about=self._database.fact("about", {}) | {"withdrawn": gone})
+
+    def _select(self, clause: str, *values: object) -> list[Team]:
+        rows = self._database.rows(f"SELECT {_COLUMNS} FROM teams WHERE {clause}", *values)
+        return [
+            Team(number, name, label, bool(reference), active, bool(out), bool(listed), extension)
+            for number, name, label, reference, active, out, listed, extension in rows
+        ]
