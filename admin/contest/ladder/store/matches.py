@@ -32,7 +32,8 @@ class Matches:
         if cause is not None:
             source, column = "ladder_deals CROSS JOIN matches USING (deal)", "matches.id"
             filters = {"cause": cause}
-        query = f"""SELECT DISTINCT {column} FROM {source} CROSS JOIN deals ON deals.id = matches.deal
+        query = f"""SELECT DISTINCT {column} FROM {source}
+            CROSS JOIN deals ON deals.id = matches.deal
             WHERE {"".join(f"{name} = ? AND " for name in filters)} purpose = ? AND {column} < ?
             AND NOT unplayed ORDER BY {column} DESC LIMIT ?"""
         with self._database.transaction():
