@@ -14,7 +14,7 @@ from referee.admin.series.seating import lineups
 
 # A rematch is worth less than the model thinks: two bots may just repeat themselves, or one may
 # happen to suit the other.
-_REMATCH_DISCOUNT = 0.05
+REMATCH_DISCOUNT = 0.05
 
 
 def most_telling(
@@ -25,33 +25,31 @@ def most_telling(
     count: int,
 ) -> list[Deal]:
     """Chosen one by one, each allowing for what those before it are going to reveal."""
-    forecast = _Forecast(Fit(names, played), sides)
+    fit = Fit(names, played)
+    forecast = Forecast(fit.strengths, fit.spread, sides)
     met = np.array([[meetings.met[a, b] for b in names] for a in names])
     deals = []
     for _ in range(count):
-        gains = forecast.pair_gains() / (1 + _REMATCH_DISCOUNT * met)
+        gains = forecast.pair_gains() / (1 + REMATCH_DISCOUNT * met)
         # Rounded, so that equal gains are settled by lot and not by a machine's arithmetic.
         gains = np.round(gains / gains.max(), 6)
         np.fill_diagonal(gains, -np.inf)
         chosen = list(divmod(int(gains.argmax()), len(names)))
-        while len(chosen) < len(sides):
-            chosen.append(int(gains[chosen].sum(axis=0).argmax()))
-        tables = lineups(chosen, sides)
-        table = max(tables, key=forecast.table_gain) if len(tables) > 1 else tables[0]
+        table = forecast.fill(chosen, gains)
         forecast.expect(table)
-        met[np.ix_(chosen, chosen)] += 1
+        met[np.ix_(table, table)] += 1
         deals.append(meetings.deal(tuple(names[bot] for bot in table)))
     return deals
 
 
-class _Forecast:
+class Forecast:
     """The doubt that will be left once the chosen deals are played, and what it costs."""
 
-    def __init__(self, fit: Fit, sides: tuple[int, ...]) -> None:
-        self._seats, self._pairings = len(sides), pairings(sides)
-        self._strengths, self._spread = fit.strengths, fit.spread.copy()
-        lead = fit.strengths[:, None] - fit.strengths
-        doubt = _of_differences(fit.spread) + np.eye(len(lead))
+    def __init__(self, strengths: Floats, spread: Floats, sides: tuple[int, ...]) -> None:
+        self._sides, self._seats, self._pairings = sides, len(sides), pairings(sides)
+        self._strengths, self._spread = strengths, spread.copy()
+        lead = strengths[:, None] - strengths
+        doubt = of_differences(spread) + np.eye(len(lead))
         self._information = self._seats * _closeness(lead, doubt)
         # How fast a pair's chance of being in the wrong order falls with its variance.
         urgency = np.exp(-np.minimum(lead**2 / (2 * doubt), 20)) / doubt
@@ -59,8 +57,16 @@ class _Forecast:
         self._benefit = self._spread @ self._cost @ self._spread
 
     def pair_gains(self) -> Floats:
-        doubt = _of_differences(self._spread)
-        return _of_differences(self._benefit) / (1 / self._information + doubt)
+        doubt = of_differences(self._spread)
+        return of_differences(self._benefit) / (1 / self._information + doubt)
+
+    def fill(self, chosen: Sequence[int], gains: Floats) -> tuple[int, ...]:
+        """A whole table around these bots. `gains` is -inf for two that may not meet."""
+        chosen = list(chosen)
+        while len(chosen) < self._seats:
+            chosen.append(int(gains[chosen].sum(axis=0).argmax()))
+        tables = lineups(chosen, self._sides)
+        return max(tables, key=self.table_gain) if len(tables) > 1 else tables[0]
 
     def table_gain(self, table: Sequence[int]) -> float:
         gain = sum(
@@ -89,7 +95,7 @@ class _Forecast:
         return duels
 
 
-def _of_differences(covariance: Floats) -> Floats:
+def of_differences(covariance: Floats) -> Floats:
     own = np.diag(covariance)
     return own[:, None] + own - 2 * covariance
 

@@ -13,7 +13,7 @@ from referee.admin.contest.ratings.played import MatchRanks
 from referee.admin.series.statistics import ELO
 
 # The prior is normal. Its variance starts here, as if from a few bots, and follows the field's.
-_USUAL_VARIANCE, _USUAL_BOTS = (400 / ELO) ** 2, 2
+_USUAL_VARIANCE, USUAL_BOTS = (400 / ELO) ** 2, 2
 _LEAST_VARIANCE, _MOST_VARIANCE = (200 / ELO) ** 2, (800 / ELO) ** 2
 # How many deals it takes before their own scatter is trusted as much as the model's.
 _TRUST_AFTER = 8
@@ -49,7 +49,10 @@ class Fit:
 
     def covariance(self, count: int) -> Floats:
         """Of the first `count` strengths about their mean, with the deal as the unit of chance."""
-        scatter = self._scatter() if len(self._doubt) else 0
+        scatter: Floats | int = 0
+        if len(self._doubt):
+            seen, unseen, excess = self._scatter()
+            scatter = seen.toarray() + excess * self._gram(unseen)
         covariance = self.spread @ (scatter + self._prior()) @ self.spread
         covariance += self._between_groups() + self._of_the_prior()
         covariance = covariance[:count, :count] - covariance[:count, :count].mean(axis=0)
@@ -58,29 +61,39 @@ class Fit:
     def _improve(self) -> float:
         """One step of Newton's method, then the doubt and the prior anew. Gives how far it went."""
         residual, information = self._slopes()
-        self.spread = np.linalg.inv(self._gram(information) + self._prior())
-        step = self.spread @ (self._design.T @ residual - self.strengths / self._variance)
+        step = self._step(information, self._design.T @ residual - self.strengths / self._variance)
         distance = float(np.abs(step).max())
         height = self._height(self.strengths)
         while self._height(self.strengths + step) < height - 1e-6:  # A sweep can overshoot.
             step /= 2
         self.strengths = self.strengths + step
-        players, signs = self._duels.players.T, self._duels.signs.T
-        self._doubt = np.zeros_like(self._doubt)
-        for a, b in product(range(len(players)), repeat=2):
-            self._doubt += signs[a] * signs[b] * self.spread[players[a], players[b]]
+        self._doubt = self._of_leads()
         self._scale = damping(np.minimum(self._doubt, _MOST_DOUBT))
         before, self._variance = self._variance, self._field_variance()
         return max(distance, abs(self._variance / before - 1))
+
+    def _step(self, information: Floats, gradient: Floats) -> Floats:
+        self.spread = np.linalg.inv(self._gram(information) + self._prior())
+        return np.asarray(self.spread @ gradient)
+
+    def _of_leads(self) -> Floats:
+        players, signs = self._duels.players.T, self._duels.signs.T
+        doubt = np.zeros_like(self._doubt)
+        for a, b in product(range(len(players)), repeat=2):
+            doubt += signs[a] * signs[b] * self.spread[players[a], players[b]]
+        return doubt
+
+    def _total_variance(self) -> float:
+        return float(np.trace(self.spread))
 
     def _prior(self) -> Floats:
         return np.eye(len(self.strengths)) / self._variance
 
     def _field_variance(self) -> float:
         """Empirical Bayes. A prior far wider than the field would stretch a Swiss's ratings."""
-        measured = len(self.strengths) - np.trace(self.spread) / self._variance
-        squares = self.strengths @ self.strengths + _USUAL_BOTS * _USUAL_VARIANCE
-        return float(np.clip(squares / (measured + _USUAL_BOTS), _LEAST_VARIANCE, _MOST_VARIANCE))
+        measured = len(self.strengths) - self._total_variance() / self._variance
+        squares = self.strengths @ self.strengths + USUAL_BOTS * _USUAL_VARIANCE
+        return float(np.clip(squares / (measured + USUAL_BOTS), _LEAST_VARIANCE, _MOST_VARIANCE))
 
     def _height(self, strengths: Floats) -> float:
         """The log-posterior, averaged over the doubt."""
@@ -101,8 +114,9 @@ class Fit:
         terms = signs[:, :, None] * (signs * weights[:, None])[:, None, :]
         return np.bincount(cells.ravel(), terms.ravel(), size**2).astype(float).reshape(size, size)
 
-    def _scatter(self) -> Floats:
-        """The middle of a sandwich estimate, clustered by deal.
+    def _scatter(self) -> tuple[csr_array, Floats, float]:
+        """The middle of a sandwich estimate, clustered by deal: what was seen, the model's for
+        each duel, and a factor on the latter.
 
         Scatter that was never seen (a sweep, all draws, two deals) is no proof that there is
         none. So each deal's is blended with the model's, by how little is known of its players.
@@ -117,11 +131,10 @@ class Fit:
         visible = np.maximum(1 - np.bincount(deal, self._doubt * information / (sides - 1)), 0.05)
         by_deal = csr_array((residual / np.sqrt(visible[deal]), (deal, np.arange(len(deal)))))
         surprises = by_deal @ self._design
-        seen = (surprises.T @ csr_array(surprises.multiply(trust[:, None]))).toarray()
+        seen = csr_array(surprises.T @ csr_array(surprises.multiply(trust[:, None])))
         # Where rotations repeat each other, the model's scatter is too small by this factor.
         excess = (surprises.data**2).sum() / (information @ (signs**2).sum(axis=1))
-        excess = np.clip(excess, 1, seats.max())
-        return np.asarray(seen + excess * self._gram(information * (1 - trust[deal])))
+        return seen, information * (1 - trust[deal]), float(np.clip(excess, 1, seats.max()))
 
     def _between_groups(self) -> Floats:
         """Groups that never met may lie as far apart as two unknown bots, however large."""
@@ -134,5 +147,5 @@ class Fit:
         """The prior's variance is an estimate too, and an error in it stretches every rating."""
         unmeasured = self.spread / self._variance
         stretch = unmeasured @ self.strengths
-        information = (((np.eye(len(stretch)) - unmeasured) ** 2).sum() + _USUAL_BOTS) / 2
+        information = (((np.eye(len(stretch)) - unmeasured) ** 2).sum() + USUAL_BOTS) / 2
         return np.asarray(np.outer(stretch, stretch) / information)

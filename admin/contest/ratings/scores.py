@@ -22,7 +22,10 @@ class MeanScore(NamedTuple):
 class ScoreTable:
     """With a `rule`, scores are the measure: they allow for fouls and for unequal opposition."""
 
-    def __init__(self, played: Sequence[PlayedMatch], rule: FoulRule | None) -> None:
+    def __init__(
+        self, played: Sequence[PlayedMatch], rule: FoulRule | None, plain: bool = False
+    ) -> None:
+        """`plain` leaves the opposition out of account."""
         counted = [rule.counted(m.seats) if rule else [s.score for s in m.seats] for m in played]
         sides = tuple(seat.side for seat in played[0].seats) if played else (0,)
         self._lineups = len(lineups(sides, sides))
@@ -38,7 +41,7 @@ class ScoreTable:
                 if not spoiled or is_offender(seat):
                     self._deals[seat.name].setdefault(key, []).append(score)
         allowances: dict[str, float] = {}
-        if rule and played:
+        if rule and played and not plain:
             from referee.admin.contest.ratings.opposition import allow_for_opposition
 
             allowances = allow_for_opposition(played, counted)

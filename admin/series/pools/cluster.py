@@ -52,6 +52,10 @@ class ClusterPool(Pool):
             self._client.publish_dataset(data, name=self._shared[digest].dataset)
         return self._shared[digest]
 
+    def unshare(self, file: SharedFile) -> None:
+        if self._shared.pop(file.digest, None):
+            self._client.unpublish_dataset(file.dataset)
+
     def share_folder(self, files: Mapping[str, bytes]) -> SharedFile:
         return self.share(pickle.dumps(dict(files)))
 
@@ -61,41 +65,48 @@ class ClusterPool(Pool):
             if isinstance(outcome, Exception):
                 raise RefereeError(f"the worker at {worker} cannot play: {outcome}")
 
-    def _capacity(self) -> int:
+    def workers(self) -> int:
         if time.monotonic() - self._counted >= _RECOUNT_EVERY:
             self._check_connected()
             size, self._counted = sum(self._client.nthreads().values()), time.monotonic()
             if size != self.size:
                 self._notify(f"Cluster: {size} at a time." if size else "Waiting for Dask workers.")
             self.size = size
+        return min(self.size, self._limit or self.size)
+
+    def _capacity(self) -> int:
         # A second job for each thread hides the round trip to the scheduler.
-        return self._limit or max(2 * self.size, 1)
+        twice = 2 * self.workers()
+        return self._limit or max(twice, 1)
 
     def _start(self, task: Task) -> None:
         self._check_connected()
         future = self._client.submit(self._call(task), key=f"match-{uuid.uuid4().hex}")
         self._running[future] = task
-        future.add_done_callback(self._ended.put)
+        future.add_done_callback(self._deliver)
+
+    def _deliver(self, future: Any) -> None:
+        self._ended.put(future)
+        self._announce()
 
     @abstractmethod
     def _call(self, task: Task) -> Callable[[], Reply]:
         """What a worker is to run for this task."""
 
-    def _wait(self) -> tuple[Task, Reply]:
-        while True:
-            try:
-                future = self._ended.get(timeout=0.5)
-            except Empty:
-                self._check_connected()
-                continue
-            try:
-                reply = future.result()
-            except Exception as error:
-                if future.cancelled():
-                    raise self._lost() from error
-                reply = Reply(error=f"on the cluster: {type(error).__name__}: {error}")
-            future.release()
-            return self._running.pop(future), reply
+    def _next(self, seconds: float) -> tuple[Task, Reply] | None:
+        try:
+            future = self._ended.get(timeout=seconds)
+        except Empty:
+            self._check_connected()
+            return None
+        try:
+            reply = future.result()
+        except Exception as error:
+            if future.cancelled():
+                raise self._lost() from error
+            reply = Reply(error=f"on the cluster: {type(error).__name__}: {error}")
+        future.release()
+        return self._running.pop(future), reply
 
     def _check_connected(self) -> None:
         if self._client.status != "running":

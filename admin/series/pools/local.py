@@ -10,6 +10,7 @@ import pickle
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 
@@ -27,18 +28,22 @@ sys.path[:] = sys.argv[2:]
 serve()
 """
 
-_Inbox = SimpleQueue[tuple["_Worker", bytes | None]]
+_Deliver = Callable[["_Worker", bytes | None], None]  # None says that the worker has gone.
 
 
 def local_pool(jobs: int | None = None) -> Pool:
     """Runs `jobs` at a time, by default one for each core that this process may use."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    size = jobs or cores or 1
+    size = jobs or usable_cores()
     return InlinePool() if size == 1 else ProcessPool(size)
 
 
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return cores or 1
+
+
 class _Worker:
-    def __init__(self, inbox: _Inbox) -> None:
+    def __init__(self, deliver: _Deliver) -> None:
         try:
             # In a group of its own, so that Ctrl-C cannot pass for a failed job or a crashed bot.
             self._process = subprocess.Popen(
@@ -52,16 +57,15 @@ class _Worker:
             raise RefereeError(f"cannot start a worker: {error}") from error
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
-        threading.Thread(target=self._listen, args=(inbox,), daemon=True).start()
+        threading.Thread(target=self._listen, args=(deliver,), daemon=True).start()
 
-    def _listen(self, inbox: _Inbox) -> None:
+    def _listen(self, deliver: _Deliver) -> None:
         with self._replies:
             while (data := receive(self._replies)) is not None:
-                inbox.put((self, data))
-        inbox.put((self, None))
+                deliver(self, data)
+        deliver(self, None)
 
-    def give(self, task: Task) -> None:
-        data = pickle.dumps((task.function, task.job))
+    def give(self, data: bytes) -> None:
         with suppress(OSError):  # `_listen` reports a dead worker.
             send(self._requests, data)
 
@@ -83,21 +87,26 @@ class ProcessPool(Pool):
 
     def __init__(self, size: int) -> None:
         self.size = size
-        self._inbox: _Inbox = SimpleQueue()
+        self._inbox: SimpleQueue[tuple[_Worker, bytes | None]] = SimpleQueue()
         self._idle: list[_Worker] = []
         self._busy: dict[_Worker, Task] = {}
 
     def _start(self, task: Task) -> None:
-        worker = self._idle.pop() if self._idle else _Worker(self._inbox)
+        data = pickle.dumps((task.function, task.job))
+        worker = self._idle.pop() if self._idle else _Worker(self._deliver)
         self._busy[worker] = task
-        worker.give(task)
+        worker.give(data)
 
-    def _wait(self) -> tuple[Task, Reply]:
+    def _deliver(self, worker: _Worker, data: bytes | None) -> None:
+        self._inbox.put((worker, data))
+        self._announce()
+
+    def _next(self, seconds: float) -> tuple[Task, Reply] | None:
         while True:
             try:
-                worker, data = self._inbox.get(timeout=0.5)  # Windows sees Ctrl-C between waits.
+                worker, data = self._inbox.get(timeout=seconds)
             except Empty:
-                continue
+                return None
             if data is not None and worker in self._busy:
                 self._idle.append(worker)
                 return self._busy.pop(worker), pickle.loads(data)

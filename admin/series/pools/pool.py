@@ -42,6 +42,8 @@ class Pool(AbstractContextManager["Pool"]):
     """Use it in a `with` block: leaving the block, for any reason, ends the workers."""
 
     size: int
+    # Called from any thread when `ended` may have something, for a caller that waits elsewhere.
+    on_end: Callable[[], None] | None = None
 
     def run(self, function: Callable[[J], R], jobs: Iterable[J]) -> Iterator[Done[J, R]]:
         """Yields each job once, as it ends. `jobs` is read only as workers come free.
@@ -66,6 +68,28 @@ class Pool(AbstractContextManager["Pool"]):
         self._start(Task(function, job))
         return self._wait()[1]
 
+    def start(self, function: Callable[[J], object], job: J) -> Task:
+        """One attempt, for a caller whose jobs come as time goes by. See `ended`."""
+        self._start(task := Task(function, job))
+        return task
+
+    def ended(self) -> Iterator[tuple[Task, Reply]]:
+        """What has come of the attempts that were started. It does not wait."""
+        return iter(lambda: self._next(0), None)
+
+    def workers(self) -> int:
+        """How many jobs can run at this moment."""
+        return self.size
+
+    def _announce(self) -> None:
+        if self.on_end:
+            self.on_end()
+
+    def _wait(self) -> tuple[Task, Reply]:
+        while not (ended := self._next(0.5)):  # Windows sees Ctrl-C between waits.
+            pass
+        return ended
+
     def _fill(self, waiting: Iterator[Task], running: int) -> int:
         while running < self._capacity() and (task := next(waiting, None)):
             self._start(task)
@@ -79,8 +103,8 @@ class Pool(AbstractContextManager["Pool"]):
     def _start(self, task: Task) -> None: ...
 
     @abstractmethod
-    def _wait(self) -> tuple[Task, Reply]:
-        """The next attempt to end."""
+    def _next(self, seconds: float) -> tuple[Task, Reply] | None:
+        """The next attempt to end, if one does in that time."""
 
     def close(self) -> None:
         pass
@@ -95,13 +119,15 @@ class InlinePool(Pool):
     size = 1
 
     def __init__(self) -> None:
-        self._next: list[Task] = []
+        self._started: list[Task] = []
 
     def _start(self, task: Task) -> None:
-        self._next.append(task)
+        self._started.append(task)
 
-    def _wait(self) -> tuple[Task, Reply]:
-        task = self._next.pop()
+    def _next(self, seconds: float) -> tuple[Task, Reply] | None:
+        if not self._started:
+            return None
+        task = self._started.pop()
         return task, attempt(task.function, task.job)
 
 

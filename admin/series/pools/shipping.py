@@ -47,13 +47,28 @@ class _Shipment(NamedTuple):
 class ShippingPool(ClusterPool):
     def send_ahead(self, bots: Collection[Bot], builder: BotBuilder, sandbox: str) -> None:
         """Comes before any job. After it, the bots' files are not needed on this machine."""
-        terms = _Terms(version("referee"), sandbox, not all(bot.trusted for bot in bots))
-        self.check_workers(partial(_tier, terms))
-        self._setup = terms, builder.environment, builder.base.resolve()
-        self._file_of = lru_cache(maxsize=None)(self._share)
+        self.expect(builder, sandbox, strangers=not all(bot.trusted for bot in bots))
         for bot in bots:
             if not bot.failure:
                 self._file_of(bot)
+
+    def expect(self, builder: BotBuilder, sandbox: str, strangers: bool) -> None:
+        """In place of `send_ahead`, where the bots are not known yet."""
+        terms = _Terms(version("referee"), sandbox, strangers)
+        self.check_workers(partial(_tier, terms))
+        self._setup = terms, builder.environment, builder.base.resolve()
+        self._files: dict[Bot | GameSpec, SharedFile] = {}
+
+    def keep_only(self, bots: Collection[Bot]) -> None:
+        """Frees the scheduler of all others. No job that is out may hold one of those."""
+        for held in [h for h in self._files if isinstance(h, Bot) and h not in bots]:
+            if (file := self._files.pop(held)) not in self._files.values():
+                self.unshare(file)
+
+    def _file_of(self, held: Bot | GameSpec) -> SharedFile:
+        if held not in self._files:
+            self._files[held] = self._share(held)
+        return self._files[held]
 
     def _share(self, held: Bot | GameSpec) -> SharedFile:
         if isinstance(held, Bot):
@@ -114,7 +129,11 @@ def _receive(shipment: _Shipment) -> object:
 
 def _perform(received: tuple[_Shipment, Mapping[SharedFile, Path]]) -> object:
     function, job = _Unpacker(*received).load()
-    return function(job)
+    try:
+        return function(job)
+    except RefereeError:
+        _built.clear()  # The cache may have been pruned, and then the next attempt builds anew.
+        raise
 
 
 _built: dict[tuple[SharedFile, Tier], Bot] = {}

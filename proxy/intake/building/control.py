@@ -85,7 +85,7 @@ class Controls:
         return cls(tier, toolchains.environment, toolchains.base, names, command)
 
     def __call__(self) -> Sequence[Bot]:
-        self._check_files()
+        check_files(self.command, self.tier)
         toolchains = Toolchains(self.environment, self.base)
         languages = _or_none([toolchains.languages[name] for name in self.languages])
         try:
@@ -93,21 +93,23 @@ class Controls:
         except MissingToolchain as error:
             raise HostFailure(error.message) from None
 
-    def _check_files(self) -> None:
-        argv, folder, readable, *_ = self.command
-        entries = cache.cache_root() / cache.LAYOUT
-        for path in filter(None, (folder, *readable, Path(argv[0]))):
-            if path.is_relative_to(entries):
-                place = entries.joinpath(*path.relative_to(entries).parts[:2])
-                # Without a sandbox, a bot may write to its own files.
-                entry = cache.intact_entry(place, may_change=self.tier == "none")
-                if not (entry and path.is_relative_to(entry.folder)):
-                    raise HostFailure(
-                        f"a bot's files in the cache ({place}) were removed or changed; run this "
-                        "again, and keep clean-up jobs away from the cache while it runs"
-                    )
-            elif not os.path.exists(path):
-                raise HostFailure(f"a bot needs {path}, which has gone; put it back")
+
+def check_files(command: Command, tier: Tier) -> None:
+    """Raises `HostFailure` unless all that the program was built with is still there."""
+    argv, folder, readable, *_ = command
+    entries = cache.cache_root() / cache.LAYOUT
+    for path in filter(None, (folder, *readable, Path(argv[0]))):
+        if path.is_relative_to(entries):
+            place = entries.joinpath(*path.relative_to(entries).parts[:2])
+            # Without a sandbox, a bot may write to its own files.
+            entry = cache.intact_entry(place, may_change=tier == "none")
+            if not (entry and path.is_relative_to(entry.folder)):
+                raise HostFailure(
+                    f"a bot's files in the cache ({place}) were removed or changed; run this "
+                    "again, and keep clean-up jobs away from the cache while it runs"
+                )
+        elif not os.path.exists(path):
+            raise HostFailure(f"a bot needs {path}, which has gone; put it back")
 
 
 def hello(language: Language | None, toolchains: Toolchains, tier: Tier) -> Bot:

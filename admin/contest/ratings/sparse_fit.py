@@ -1,0 +1,71 @@
+"""The fit for thousands of bots, of which only a few hundred are to be compared.
+
+Its cost grows with the matches, where that of `Fit` grows with the cube of the bots.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array, eye_array, hstack
+from scipy.sparse.linalg import cg
+
+from referee.admin.contest.ratings.duels import Floats
+from referee.admin.contest.ratings.fit import USUAL_BOTS, Fit
+from referee.admin.contest.ratings.played import MatchRanks
+
+
+class SparseFit(Fit):
+    """Every match counts in every strength. The covariances are of the first `count` names only,
+    and take the errors of all later names to be independent of one another."""
+
+    def __init__(self, names: Sequence[str], played: Iterable[MatchRanks], count: int) -> None:
+        super().__init__(names, played)
+        precision = self._precision
+        pull = precision[:count, count:] @ diags_array(1 / precision.diagonal()[count:])
+        # Passes what a match says of a later name on to the first ones that it has met.
+        self._onto_first = csr_array(hstack([eye_array(count), -pull]))
+        self.spread = np.linalg.inv((self._onto_first @ precision[:, :count]).toarray())
+        self._middle = self._sparse_prior()
+        if len(self._doubt):
+            seen, unseen, excess = self._scatter()
+            self._middle = csr_array(self._middle + seen + excess * self._sparse_gram(unseen))
+
+    def covariance(self, count: int) -> Floats:
+        middle = (self._onto_first @ self._middle @ self._onto_first.T).toarray()
+        stretch = self._stretch()[: len(middle)]
+        covariance = (self.spread @ middle @ self.spread + np.outer(stretch, stretch))[:count]
+        covariance = covariance[:, :count] - covariance[:, :count].mean(axis=0)
+        return np.asarray(covariance - covariance.mean(axis=1, keepdims=True))
+
+    def variances(self) -> Floats:
+        """Of each strength, against those of the bots that it met."""
+        return np.asarray(self._middle.diagonal() / self._precision.diagonal() ** 2)
+
+    def _step(self, information: Floats, gradient: Floats) -> Floats:
+        self._precision = csr_array(self._sparse_gram(information) + self._sparse_prior())
+        return self._solve(gradient)
+
+    def _solve(self, right: Floats) -> Floats:
+        guide = diags_array(1 / self._precision.diagonal())
+        return np.asarray(cg(self._precision, right, rtol=1e-8, M=guide)[0])
+
+    def _of_leads(self) -> Floats:
+        own = 1 / self._precision.diagonal()
+        return np.asarray((self._duels.signs**2 * own[self._duels.players]).sum(axis=1))
+
+    def _total_variance(self) -> float:
+        """No match says where the whole field lies, so that keeps the prior's variance."""
+        own = 1 / self._precision.diagonal()
+        return float(own.sum() - own.mean() + self._variance)
+
+    def _stretch(self) -> Floats:
+        """How far one standard error in the prior's variance moves each strength."""
+        measured = 1 - 1 / (self._precision.diagonal() * self._variance)
+        information = (measured @ measured + USUAL_BOTS) / 2
+        return np.asarray(self._solve(self.strengths / self._variance) / np.sqrt(information))
+
+    def _sparse_gram(self, weights: Floats) -> csr_array:
+        return csr_array(self._design.T @ (diags_array(weights) @ self._design))
+
+    def _sparse_prior(self) -> csr_array:
+        return csr_array(eye_array(len(self.strengths)) / self._variance)
