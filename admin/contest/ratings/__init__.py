@@ -12,7 +12,7 @@ from referee.admin.series.statistics import ELO, Z95
 __all__ = ["MatchRanks", "Rating", "rate", "rate_alone"]
 
 MEAN = 1500
-_THE_GAME = ""  # No entrant has this name.
+THE_GAME = ""  # No entrant has this name.
 
 
 class Rating(NamedTuple):
@@ -27,12 +27,16 @@ class Rating(NamedTuple):
 def rate_alone(
     entrants: Iterable[str], played: Iterable[PlayedMatch], order: Sequence[str] = ()
 ) -> list[Rating]:
+    duels = against_the_game(played)
+    return rate(entrants, duels, [THE_GAME] if duels else [], order)
+
+
+def against_the_game(played: Iterable[PlayedMatch]) -> list[MatchRanks]:
     """In a solo game the opponent is the game, which wins whatever the bot does not."""
-    duels = [
-        MatchRanks(deal, (seat.name, _THE_GAME), (0, 1), (0, 1 if seat.outcome == VICTORY else -1))
+    return [
+        MatchRanks(deal, (seat.name, THE_GAME), (0, 1), (0, 1 if seat.outcome == VICTORY else -1))
         for deal, (seat,) in played
     ]
-    return rate(entrants, duels, [_THE_GAME] if duels else [], order)
 
 
 def rate(

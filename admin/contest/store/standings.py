@@ -32,7 +32,7 @@ def rank_entrants(
         ratings = rate_alone(failures, () if rule else played, order)
     else:
         ratings = rate(failures, (match.ranks() for match in played), order=order)
-    scores, seats = ScoreTable(played, rule), _seats_by_name(played)
+    scores, seats = ScoreTable(played, rule), seats_by_name(played)
     means = {name: scores.mean(name) for name in failures}
 
     def merit(name: str, rating: float) -> tuple[float, ...]:
@@ -57,7 +57,7 @@ def rank_entrants(
         Standing(
             ranks.setdefault(merits[name], place),
             *(name, rating, low, high, above_next.get(name)),
-            *_tally(seats[name]),
+            *tally(seats[name]),
             failures[name],
             *means[name],
         )
@@ -65,7 +65,7 @@ def rank_entrants(
     ]
 
 
-def _seats_by_name(played: Sequence[PlayedMatch]) -> dict[str, list[SeatResult]]:
+def seats_by_name(played: Sequence[PlayedMatch]) -> dict[str, list[SeatResult]]:
     seats = defaultdict(list)
     for match in played:
         for seat in match.seats:
@@ -73,7 +73,7 @@ def _seats_by_name(played: Sequence[PlayedMatch]) -> dict[str, list[SeatResult]]
     return seats
 
 
-def _tally(seats: Sequence[SeatResult]) -> tuple[int, int, int, int, int]:
+def tally(seats: Sequence[SeatResult]) -> tuple[int, int, int, int, int]:
     outcomes = [seat.outcome for seat in seats]
     wins, draws, losses = map(outcomes.count, (VICTORY, DRAW, DEFEAT))
     return len(seats), wins, draws, losses, sum(bool(seat.foul) for seat in seats)
