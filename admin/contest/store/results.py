@@ -192,6 +192,19 @@ class Results(ExitStack):
         with self._database.transaction() as sql:
             return sql.execute(query, (number,)).fetchall()
 
+    def purpose(self, number: int) -> str:
+        """Of a ladder's match: ranked, trial or challenge."""
+        query = "SELECT purpose FROM matches JOIN ladder_deals USING (deal) WHERE matches.id = ?"
+        with self._database.transaction() as sql:
+            return str(sql.execute(query, (number,)).fetchone()[0])
+
+    def versions(self, number: int) -> dict[int, int]:
+        """Of a ladder's match: the number of each seat's version. A stand-in has none."""
+        query = """SELECT seat, number FROM appearances JOIN versions ON versions.id = version
+            WHERE match = ?"""
+        with self._database.transaction() as sql:
+            return dict(sql.execute(query, (number,)))
+
     def has_log(self, number: int) -> bool:
         """A ladder drops old logs, to keep within its disk budget."""
         with self._database.transaction() as sql:
