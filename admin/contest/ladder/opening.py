@@ -3,16 +3,18 @@
 import secrets
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
 from referee.admin.contest.changes import differences
 from referee.admin.contest.ladder.setup import Ladder
 from referee.admin.contest.ladder.store import LadderStore
-from referee.engine.files.errors import InputError
-from referee.engine.seeds import seed_or_fresh
+from referee.admin.series.fixtures import is_guessable
+from referee.admin.series.store.backup import back_up
+from referee.engine.files.errors import InputError, excerpt
+from referee.engine.seeds import derive, seed_or_fresh
+from referee.proxy.intake.names import listing
 
-# No result depends on these, or a term cannot go by without their changing.
-_MAY_CHANGE = {"sandbox": "the sandbox", "environment": "the environment"}
+# A term cannot go by without these changing, and they are no rules of play.
+_MAY_CHANGE = ("sandbox", "environment")
 
 
 def open_ladder(ladder: Ladder, folder: Path, url: str) -> LadderStore:
@@ -21,50 +23,85 @@ def open_ladder(ladder: Ladder, folder: Path, url: str) -> LadderStore:
     with ExitStack() as opened:
         store = opened.enter_context(LadderStore(folder, write=True))
         with store.database.writing(durable=True):
+            _check_references(ladder, store)
             _settle_matches(ladder, store)
             _settle_rules(ladder, store)
-            store.database.set_facts(url=url.rstrip("/"))
+            _settle_site(ladder, store, url.rstrip("/"))
             store.notices += store.staff.enrol(roster, list(ladder.references))
         store.people.write_links()
         opened.pop_all()
     return store
 
 
+def _check_references(ladder: Ladder, store: LadderStore) -> None:
+    for name in ladder.references:
+        if (team := store.teams.named(name)) and not team.reference:
+            message = f"a team plays as '{excerpt(name)}'; give this reference another name"
+            raise ladder.config.error(("references", name), message)
+
+
 def _settle_matches(ladder: Ladder, store: LadderStore) -> None:
-    """Once a ranked match is stored, the next must be played in the same way."""
-    database, given = store.database, ladder.config.value.seed
-    now: dict[str, Any] = ladder.contest.description() | {"format": "ladder"}
-    stored, seed = database.fact("settings", {}), database.fact("seed")
+    """All the matches of a season are played in the same way."""
+    database, file = store.database, ladder.config.value
+    now = ladder.contest.description() | {"format": "ladder"}
+    stored, season = database.fact("settings", {}), database.fact("season", file.season)
     changes = differences({key: stored[key] for key in stored if key not in _MAY_CHANGE}, now)
-    if seed is not None and given is not None and given != seed:
-        changes.append("seed: differs from the one that the ladder started with")
-    if changes and store.uploads.any_accepted():
-        lines = "".join(f"  {change}\n" for change in changes[:20])
-        message = f"this folder holds a ladder that was set up differently:\n{lines}"
-        advice = "Undo the change to go on, or give --out a new folder. Nothing was altered."
-        raise InputError(message + advice, str(database.folder))
+    seed = None if file.seed is None else derive(file.seed, "season", file.season)
+    if file.season < season:
+        raise ladder.config.error(("season",), f"this ladder is in 'season: {season}' already")
+    if file.season > season:
+        back_up(database.folder, kept := database.folder / f"season-{season}.db")
+        _tell(store, f"Season {file.season} began. The matches before it are in {kept.name}")
+    elif stored and seed not in (None, database.fact("seed")):
+        changes.append("seed: differs from the one that the season started with")
+    if changes and file.season == season and store.uploads.any_accepted():
+        raise _changed(changes, season, database.folder)
     if changes:
+        store.staff.record(f"The file changed {'; '.join(changes)}")
+    if changes or file.season > season or not stored:
         store.forget_matches()
-        store.staff.record(f"The file changed before any upload was accepted: {'; '.join(changes)}")
-    for key, what in _MAY_CHANGE.items():
-        if not changes and key in stored and stored[key] != now[key]:
-            store.staff.record(f"The file changed {what}")
-            store.notices.append(f"warning: {what} has changed; earlier matches still count")
-    if seed is None or changes:
-        database.set_facts(seed=seed_or_fresh(given), seed_given=given is not None)
+        database.set_facts(seed=seed_or_fresh(seed), seed_given=seed is not None)
+    else:
+        for key in (key for key in _MAY_CHANGE if stored[key] != now[key]):
+            _tell(store, f"The file changed '{key}'. Earlier matches still count")
+    if is_guessable(file.seed):
+        store.notices.append("warning: a bot could guess this short seed; leave 'seed' out")
     about = database.fact("about", {"left-out": {}}) | {"tier": ladder.settings.sandbox}
-    database.set_facts(settings=now, about=about, by_lot=True, title=ladder.title)
-    if not database.fact("secret"):
-        database.set_facts(secret=secrets.token_hex(32))
+    database.set_facts(settings=now, about=about, season=file.season, by_lot=True)
+
+
+def _changed(changes: list[str], season: int, folder: Path) -> InputError:
+    lines = "".join(f"  {change}\n" for change in changes[:20])
+    return InputError(
+        f"this folder holds a ladder that was set up differently:\n{lines}Undo the change, or "
+        f"add 'season: {season + 1}' to the file, which keeps the links and uploads and starts "
+        "the ratings again. Nothing was altered.",
+        str(folder),
+    )
 
 
 def _settle_rules(ladder: Ladder, store: LadderStore) -> None:
-    database, now, public = store.database, ladder.rules, ladder.config.value.public
-    if database.fact("rules") and store.rules.freeze != now.freeze:
-        change = f"from {store.rules.shown(store.rules.freeze)} to {now.shown(now.freeze)}"
-        store.staff.record(f"The file moved the freeze {change}")
-        store.notices.append(f"The freeze has moved {change}.")
-        database.set_facts(closed=None)
+    old, now = store.database.fact("rules") and store.rules, ladder.rules
+    store.database.set_facts(rules=now._asdict())
+    if not old or old.freeze == now.freeze:
+        return
+    _tell(store, f"The freeze moved from {old.shown(old.freeze)} to {now.shown(now.freeze)}")
+    if store.staff.frozen_early():
+        store.notices.append("The staff's early freeze holds until it is undone on their page.")
+    if late := listing(team.label for team in store.uploads.active_but_late()):
+        store.notices.append(f"warning: these keep an active version that came after it: {late}")
+
+
+def _settle_site(ladder: Ladder, store: LadderStore, url: str) -> None:
+    database, public = store.database, ladder.config.value.public
     if database.fact("public_in_file") != public:  # Otherwise the staff's switch stays as it is.
         database.set_facts(public_in_file=public, public=public)
-    database.set_facts(rules=now._asdict())
+    if (before := database.fact("url", url)) != url:
+        store.notices.append(f"The links in links.csv now begin with {url}, and not {before}.")
+    secret = database.fact("secret") or secrets.token_hex(32)
+    database.set_facts(url=url, title=ladder.title, secret=secret)
+
+
+def _tell(store: LadderStore, text: str) -> None:
+    store.staff.record(text)
+    store.notices.append(f"{text}.")

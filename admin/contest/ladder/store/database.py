@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from weakref import WeakSet
+from weakref import WeakSet, finalize
 
 from referee.admin.contest.ladder.store.records import Rules
 from referee.admin.series.store.database import Database, sqlite_uri
-from referee.engine.files.errors import InputError
+from referee.engine.files.errors import InputError, RefereeError
 
 # Script n takes a ladder's own tables from version n + 1 to the next. Never change one.
 MIGRATIONS: list[str] = []
@@ -19,14 +19,18 @@ _VERSION = "ladder_version"
 _JOURNAL_BYTES = 2**24  # What the write-ahead log shrinks to after a large upload.
 
 
-class _Connection(sqlite3.Connection):
-    """Unlike its base, it can be in a `WeakSet`."""
+class _Line:
+    """One thread's connection. It is closed when the thread ends, or else with the store."""
+
+    def __init__(self, sql: sqlite3.Connection) -> None:
+        self.sql, self.in_use = sql, threading.RLock()
 
 
 class LadderDatabase(Database):
     def __init__(self, folder: Path, write: bool, clock: Callable[[], float]) -> None:
         self._own = threading.local()
-        self._others: WeakSet[_Connection] = WeakSet()
+        self._others: WeakSet[_Line] = WeakSet()
+        self._opening, self._closed = threading.Lock(), False
         self._turn = threading.RLock()  # SQLite's own waiting polls, and is not fair.
         self._write, self.now, self.changed = write, clock, threading.Event()
         super().__init__(folder, "ladder", write=write)
@@ -40,29 +44,22 @@ class LadderDatabase(Database):
     @property
     def sql(self) -> sqlite3.Connection:
         """This thread's connection."""
-        if not hasattr(self._own, "sql"):
-            address = f"{sqlite_uri(self.path.resolve())}?mode={'rw' if self._write else 'ro'}"
-            with self._explained():
-                self._own.sql = sql = sqlite3.connect(
-                    address,
-                    uri=True,
-                    isolation_level=None,
-                    timeout=30,
-                    check_same_thread=False,  # So that it can be closed with the store.
-                    factory=_Connection,
-                )
-            self._others.add(sql)
-        connection: sqlite3.Connection = self._own.sql
-        return connection
+        return self._line().sql
 
     @sql.setter
     def sql(self, connection: sqlite3.Connection) -> None:
-        self._own.sql = connection
+        self._own.line = _Line(connection)
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """For reading."""
+        with self._line().in_use, super().transaction() as sql:
+            yield sql
 
     @contextmanager
     def writing(self, durable: bool = False) -> Iterator[sqlite3.Connection]:
         """A transaction in which nobody else writes. A `durable` one outlasts a power cut."""
-        with self._turn:
+        with self._line().in_use, self._turn:
             if (sql := self.sql).in_transaction:
                 yield sql
                 return
@@ -117,10 +114,28 @@ class LadderDatabase(Database):
             self.sql.executescript("BEGIN;" + "\n;".join(scripts))
             self.set_facts(**{_VERSION: newest})
 
+    def _line(self) -> _Line:
+        if not hasattr(self._own, "line"):
+            address = f"{sqlite_uri(self.path.resolve())}?mode={'rw' if self._write else 'ro'}"
+            with self._opening, self._explained():
+                if self._closed:
+                    raise RefereeError("the ladder has stopped")
+                sql = sqlite3.connect(
+                    address, uri=True, isolation_level=None, timeout=30, check_same_thread=False
+                )
+                self._own.line = _Line(sql)
+                self._others.add(self._own.line)
+                finalize(self._own.line, sql.close).atexit = False
+        line: _Line = self._own.line
+        return line
+
     def _close_others(self) -> None:
-        with self._turn:
-            for connection in list(self._others):
-                connection.close()
+        """Each thread finishes the transaction that it is in."""
+        with self._opening:
+            self._closed = True
+        for line in list(self._others):
+            with line.in_use:
+                line.sql.close()
 
 
 def _script(name: str) -> str:

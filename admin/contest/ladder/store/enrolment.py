@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from referee.admin.classlist.handin import Person
@@ -20,7 +20,7 @@ from referee.proxy.intake.names import listing
 
 
 def enrol(database: LadderDatabase, roster: Roster, references: Sequence[str]) -> list[str]:
-    """Says what changed, unless this is the first roster."""
+    """Says what changed since the roster before, and which teams had to get another name."""
     with database.writing() as sql:
         before = _Listed(database)
         if not before.people:
@@ -28,22 +28,15 @@ def enrol(database: LadderDatabase, roster: Roster, references: Sequence[str]) -
         people = [p._replace(overdue=None) for p in without_default_group((), roster.people)]
         known_teams = _known_teams(database)
         ids = _store_people(database, people)
-        groups, labels = defaultdict(set), {f"reference:{name}": name for name in references}
-        for at, person in zip(ids, people, strict=True):
-            key = f"team:{person.team.casefold()}" if person.team else f"person:{at}"
-            groups[key].add(at)
-            labels.setdefault(key, person.team or person.name)
-        listed = [Group(key, frozenset(members)) for key, members in groups.items()]
-        known = same_teams(known_teams, listed)
+        groups = _groups(references, dict(zip(ids, people, strict=True)))
+        known = same_teams(known_teams, groups[len(references) :])
         known |= dict(sql.execute("SELECT key, id FROM teams WHERE reference"))
-        teams = _store_teams(database, labels, known)
-        rows = [(teams[key], at) for key, members in groups.items() for at in members]
-        sql.executemany("UPDATE people SET team = ? WHERE id = ?", rows)
+        clashes = _store_teams(database, groups, known)
         persons = People(database).persons
         members = {t.name: list(map(identity, persons(t.id))) for t in Teams(database).all()}
         columns = {key: value for key, value in roster._asdict().items() if key != "people"}
         database.set_facts(members=members, references=list(references), roster=columns)
-        return list(_changes(before, _Listed(database))) if before.people else []
+        return [*(_changes(before, _Listed(database)) if before.people else ()), *clashes]
 
 
 def _add_person(database: LadderDatabase, name: str) -> int:
@@ -74,37 +67,49 @@ def _names_apart(roster: Sequence[Person]) -> list[str]:
     return list(names)
 
 
+def _groups(references: Sequence[str], people: Mapping[int, Person]) -> list[Group]:
+    """References first, so that no team takes their names. Whoever has no team is one."""
+    groups = {f"reference:{name}": (name, set[int]()) for name in references}
+    for at, person in people.items():
+        key = f"team:{person.team.casefold()}" if person.team else f"person:{at}"
+        groups.setdefault(key, (person.team or person.name, set()))[1].add(at)
+    return [Group(key, name, frozenset(members)) for key, (name, members) in groups.items()]
+
+
 def _known_teams(database: LadderDatabase) -> dict[int, Group]:
-    """Those whose active version is newest come first. An empty team has its last members."""
-    members = defaultdict(set)
-    for at, team, listed in database.rows("SELECT id, team, listed FROM people"):
-        members[team, listed].add(at)
-    query = "SELECT id, key FROM teams WHERE NOT reference ORDER BY listed DESC, active DESC"
-    return {
-        at: Group(key, frozenset(members[at, 1] or members[at, 0]))
-        for at, key in database.rows(query)
-    }
+    """In the order of their claims to go on, where several join in one."""
+    query = """SELECT id, key, name, members FROM teams WHERE NOT reference
+        ORDER BY NOT listed, withdrawn, active IS NULL, -json_array_length(members), -active"""
+    rows = database.rows(query)
+    return {at: Group(key, name, frozenset(json.loads(ids))) for at, key, name, ids in rows}
 
 
 def _store_teams(
-    database: LadderDatabase, labels: Mapping[str, str], known: Mapping[str, int]
-) -> dict[str, int]:
-    """`labels` and `known` are by key, and so is the result."""
-    sql, ids, shown = database.sql, {}, set[str]()
-    names = {name for (name,) in sql.execute("SELECT name FROM teams")}
+    database: LadderDatabase, groups: Sequence[Group], known: Mapping[str, int]
+) -> list[str]:
+    """A team's name in matches follows its label only until its first upload."""
+    sql, labels, clashes = database.sql, set[str](), []
+    stored = {team.id: team for team in Teams(database).all()}
+    names = {team.name for team in stored.values()}
+    fixed = {team for (team,) in sql.execute("SELECT DISTINCT team FROM versions")}
     sql.execute("UPDATE teams SET listed = 0")
-    for key, wanted in labels.items():
-        if re.fullmatch(rf"{STAND_IN}( \d+)?", wanted):
-            wanted += " (team)"
-        shown.add(label := unused_name(printable(wanted), shown, "{} ({})"))
-        if not (team := known.get(key)):
-            names.add(name := unused_name(label, names, "{} ({})"))
-            query = "INSERT INTO teams (name, label, reference, key) VALUES (?, '', ?, '')"
-            team = sql.execute(query, (name, key.startswith("reference:"))).lastrowid or 0
-        query = "UPDATE teams SET label = ?, key = ?, listed = 1 WHERE id = ?"
-        sql.execute(query, (label, key, team))
-        ids[key] = team
-    return ids
+    for key, wanted, members in groups:
+        taken = labels | {wanted} if re.fullmatch(rf"{STAND_IN}( \d+)?", wanted) else labels
+        labels.add(label := unused_name(printable(wanted), taken, "{} ({})"))
+        old = stored.get(known.get(key, 0))
+        if label != printable(wanted) and not (old and old.label == label):
+            clashes.append(f"The name {printable(wanted)} is taken, so one team is called {label}.")
+        is_kept = old and (old.id in fixed or old.name == label)
+        names.add(name := old.name if old and is_kept else unused_name(label, names, "{} ({})"))
+        query = """INSERT INTO teams (id, name, label, key, members, reference)
+            VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET listed = 1,
+            (name, label, key, members) = (excluded.name, excluded.label, excluded.key,
+            excluded.members)"""
+        row = old and old.id, name, label, key, json.dumps(sorted(members)), not members
+        added = sql.execute(query, row).lastrowid
+        moves = [(old.id if old else added, person) for person in members]
+        sql.executemany("UPDATE people SET team = ? WHERE id = ?", moves)
+    return clashes
 
 
 class _Listed:

@@ -1,11 +1,15 @@
 """What an upload must keep to. Checked within a write, no two uploads can share one place."""
 
+import math
+
 from referee.admin.contest.ladder.store.database import LadderDatabase
 from referee.admin.contest.ladder.store.deadlines import deadline, is_in_time
 from referee.admin.contest.ladder.store.records import Refusal, Rules, Team
 from referee.engine.files.units import counted, format_size
 
-PER_MINUTE = 20  # It also bounds the uploads that cost no quota.
+PER_MINUTE = 20
+UNJUDGED_PER_HOUR = 20  # They cost no quota, and must not fill the disk.
+_RATES = (PER_MINUTE, 60, "1"), (UNJUDGED_PER_HOUR, 3600, "state = 'unjudged'")
 
 
 def check_open(database: LadderDatabase, team: Team, moment: float) -> None:
@@ -22,11 +26,16 @@ def check_upload(database: LadderDatabase, team: Team, size: int, moment: float)
         raise Refusal(f"{message} Leave out what the bot does not need.", "size")
     if not uploads_left(database, team.id, moment):
         raise quota_used(rules, counted(rules.per_day, "upload"), moment)
-    query = "SELECT arrived FROM versions WHERE team = ? AND arrived > ? AND arrived < ?"
-    recent = [at for (at,) in database.rows(query, team.id, moment - 60, moment + 60)]
-    if len(recent) >= PER_MINUTE:
-        message = f"A team may upload {PER_MINUTE} times in a minute. Wait, and try again."
-        raise Refusal(message, "rate", min(recent) + 60 - moment)
+    for most, seconds, which in _RATES:
+        query = f"""SELECT arrived FROM versions
+            WHERE team = ? AND arrived > ? AND arrived < ? AND {which}"""
+        recent = database.rows(query, team.id, moment - seconds, moment + seconds)
+        if len(recent) >= most:
+            wait = min(recent)[0] + seconds - moment
+            advice = f"Try again in {counted(math.ceil(wait), 'second')}."
+            raise Refusal(
+                f"Your team has uploaded too often in a short time. {advice}", "rate", wait
+            )
 
 
 def uploads_left(database: LadderDatabase, team: int, moment: float) -> int:

@@ -50,7 +50,7 @@ class Rules(NamedTuple):
 
 class Team(NamedTuple):
     id: int
-    name: str  # In matches and standings. It never changes.
+    name: str  # In matches and standings. It is fixed by the first upload.
     label: str  # What the roster calls it now.
     reference: bool
     active: int | None  # A version's id.

@@ -4,7 +4,7 @@
 -- A reference bot is a team without people.
 CREATE TABLE teams (
     id INTEGER PRIMARY KEY,
-    name TEXT NOT NULL UNIQUE,  -- Its name in matches, which never changes.
+    name TEXT NOT NULL UNIQUE,  -- Its name in matches, which is fixed by its first upload.
     label TEXT NOT NULL,  -- What the roster calls it now.
     reference INTEGER NOT NULL,
     active INTEGER REFERENCES versions,
@@ -12,6 +12,7 @@ CREATE TABLE teams (
     listed INTEGER NOT NULL DEFAULT 1,  -- The roster or the ladder's file still has it.
     extension REAL,
     key TEXT NOT NULL,  -- team:NAME, person:ID or reference:NAME.
+    members TEXT NOT NULL DEFAULT '[]',  -- JSON: its people when it was last listed.
     settled INTEGER NOT NULL DEFAULT 0  -- No version up to this one becomes active by itself.
 );
 

@@ -7,9 +7,10 @@ from referee.admin.contest.ladder.store.challenges import Challenges
 from referee.admin.contest.ladder.store.database import LadderDatabase
 from referee.admin.contest.ladder.store.deadlines import deadline
 from referee.admin.contest.ladder.store.enrolment import enrol
-from referee.admin.contest.ladder.store.people import People, new_secret
+from referee.admin.contest.ladder.store.people import LINKS_FILE, People, new_secret
 from referee.admin.contest.ladder.store.records import Act, Refusal
 from referee.admin.contest.ladder.store.teams import Teams
+from referee.admin.contest.ladder.store.troubles import Troubles
 from referee.engine.files.errors import InputError
 from referee.engine.files.units import parse_date
 
@@ -68,15 +69,15 @@ class Staff:
             query = "UPDATE people SET token = ?, session = ? WHERE id = ?"
             sql.execute(query, (new_secret(), new_secret(), account))
             self.record(f"Replaced the link of {found.name}", found.team)
-            self._people.write_links()  # If it fails, the old link holds, and nobody is shut out.
-            return self._people.link(account)
+        self._write_links()
+        return self._people.link(account)
 
     def read_roster(self, roster: Roster) -> list[str]:
         """Says what changed."""
         with self._database.changing():
             self.record("Read the roster again")
             changes = self.enrol(roster, self._database.fact("references"))
-            self._people.write_links()
+        self._write_links()
         return changes
 
     def enrol(self, roster: Roster, references: Sequence[str]) -> list[str]:
@@ -114,6 +115,17 @@ class Staff:
             if bool(self._database.fact(fact)) != on:
                 self._database.set_facts(**{fact: on})
                 self.record(text)
+
+    def _write_links(self) -> None:
+        """The act stands if this fails: a link that has leaked must not wait for a file."""
+        troubles = Troubles(self._database)
+        try:
+            self._people.write_links()
+        except InputError as error:
+            advice = "Mend that, and read the roster again"
+            troubles.note(LINKS_FILE, f"{LINKS_FILE} is out of date: {error.message}. {advice}.")
+        else:
+            troubles.clear(LINKS_FILE)
 
     def _field_changed(self) -> None:
         self._teams.publish()

@@ -51,7 +51,8 @@ class Teams:
 
     def overview(self) -> list[Overview]:
         database, people = self._database, defaultdict(list)
-        newest = "versions.id IN (SELECT max(id) FROM versions WHERE {} GROUP BY team)"
+        newest = """versions.id IN (SELECT (SELECT id FROM versions WHERE team = t.id AND {}
+            ORDER BY number DESC LIMIT 1) FROM teams AS t)"""
         clauses = "versions.id IN (SELECT active FROM teams)", newest.format("1")
         with database.transaction():
             for account in People(database).all():

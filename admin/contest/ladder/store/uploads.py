@@ -9,7 +9,7 @@ from typing import Any
 from referee.admin.contest.ladder.store.database import LadderDatabase
 from referee.admin.contest.ladder.store.deadlines import deadline, is_in_time
 from referee.admin.contest.ladder.store.limits import check_open, check_upload, uploads_left
-from referee.admin.contest.ladder.store.records import Account, Refusal, State, Version
+from referee.admin.contest.ladder.store.records import Account, Refusal, State, Team, Version
 from referee.admin.contest.ladder.store.teams import Teams, select_versions
 from referee.admin.contest.store.writer import storable
 from referee.admin.match.settings import digest as digest_of
@@ -53,8 +53,8 @@ class Uploads:
             if known := self._first("versions.team = ? AND request = ?", team.id, request):
                 return known
             if repeated := self._repeated(team.id, digest, arrived):
-                if repeated.state == "accepted" and is_in_time(arrived, deadline(database, team)):
-                    self._teams.activate(repeated, repeated.id)
+                if is_in_time(arrived, deadline(database, team)):
+                    self._prefer(repeated)
                 return repeated
             check_upload(database, team, size, arrived)
             version = self._insert(team.id, arrived, account.id, digest, size)
@@ -131,6 +131,16 @@ class Uploads:
         query = "SELECT 1 FROM teams WHERE active AND NOT reference"
         return bool(self._database.value(query))
 
+    def active_but_late(self) -> list[Team]:
+        """There are some only if a deadline has been moved back."""
+        return [
+            team
+            for team in self._teams.playing()
+            if not team.reference
+            and (version := self.get(team.active))
+            and not is_in_time(version.arrived, deadline(self._database, team))
+        ]
+
     def report(self, version: int) -> dict[str, Any]:
         stored = self._database.value("SELECT report FROM reports WHERE version = ?", version)
         return dict(json.loads(stored or "{}"))
@@ -169,6 +179,14 @@ class Uploads:
             if last.digest == digest and last.state != "unjudged" and not is_stale:
                 return last
         return None
+
+    def _prefer(self, latest: Version) -> None:
+        """Sending it again undoes the choice of an older version."""
+        if latest.state == "accepted":
+            self._teams.activate(latest, latest.id)
+        elif latest.state == "waiting":
+            query = "UPDATE teams SET settled = min(settled, ?) WHERE id = ?"
+            self._database.sql.execute(query, (latest.id - 1, latest.team))
 
     def _insert(
         self, team: int, arrived: float, person: int | None, digest: str, size: int
