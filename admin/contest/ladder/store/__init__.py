@@ -53,3 +53,4 @@ class LadderStore(ExitStack):
             for table in self.database.tables_of_play():
                 sql.execute(f"DELETE FROM {table}")
             sql.execute("DELETE FROM facts WHERE name = 'standings'")
+            sql.execute("UPDATE reports SET report = json_replace(report, '$.match', NULL)")

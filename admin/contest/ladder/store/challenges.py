@@ -21,7 +21,7 @@ class Challenges:
         with database.changing() as sql:
             team, rules, now = self._teams.entered(account.team), database.rules(), database.now()
             other = self._teams.existing(opponent)
-            if why := self._why_not(team, other, self._is_frozen()):
+            if why := self._why_not(team, other, rules.challenges, self._is_frozen()):
                 raise why
             same = "team = ? AND version = ? AND opponent_version = ? AND state = 'waiting'"
             if waiting := self._select(same, team.id, team.active, other.active):
@@ -36,9 +36,9 @@ class Challenges:
     def opponents(self, team: int) -> list[Team]:
         """Those whom it may challenge now, references first."""
         own, frozen = self._teams.existing(team), self._is_frozen()
-        others = [other for other in self._teams.all() if not self._why_not(own, other, frozen)]
         allowed = own.entered and self._database.rules().challenges
-        return sorted(others, key=lambda other: not other.reference) if allowed else []
+        others = [t for t in self._teams.all() if not self._why_not(own, t, allowed, frozen)]
+        return sorted(others, key=lambda other: not other.reference)
 
     def left(self, team: int) -> int:
         """Of today's quota."""
@@ -75,7 +75,9 @@ class Challenges:
     def _is_frozen(self) -> bool:
         return not is_in_time(self._database.now(), deadline(self._database))
 
-    def _why_not(self, team: Team, other: Team, frozen: bool) -> Refusal | None:
+    def _why_not(self, team: Team, other: Team, allowed: int, frozen: bool) -> Refusal | None:
+        if not allowed:
+            return Refusal("This ladder has no challenges.", "closed")
         if team.active is None:
             return Refusal("Upload a bot that works before you challenge anyone.", "invalid")
         if other.id == team.id or not other.playing:

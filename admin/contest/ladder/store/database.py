@@ -16,6 +16,7 @@ from referee.engine.files.errors import InputError, RefereeError
 # Script n takes a ladder's own tables from version n + 1 to the next. Never change one.
 MIGRATIONS: list[str] = []
 _VERSION = "ladder_version"
+_STOPPED = "the ladder has stopped"
 _JOURNAL_BYTES = 2**24  # What the write-ahead log shrinks to after a large upload.
 
 
@@ -23,7 +24,7 @@ class _Line:
     """One thread's connection. It is closed when the thread ends, or else with the store."""
 
     def __init__(self, sql: sqlite3.Connection) -> None:
-        self.sql, self.in_use = sql, threading.RLock()
+        self.sql, self.in_use, self.closed = sql, threading.RLock(), False
 
 
 class LadderDatabase(Database):
@@ -119,7 +120,7 @@ class LadderDatabase(Database):
             address = f"{sqlite_uri(self.path.resolve())}?mode={'rw' if self._write else 'ro'}"
             with self._opening, self._explained():
                 if self._closed:
-                    raise RefereeError("the ladder has stopped")
+                    raise RefereeError(_STOPPED)
                 sql = sqlite3.connect(
                     address, uri=True, isolation_level=None, timeout=30, check_same_thread=False
                 )
@@ -127,6 +128,8 @@ class LadderDatabase(Database):
                 self._others.add(self._own.line)
                 finalize(self._own.line, sql.close).atexit = False
         line: _Line = self._own.line
+        if line.closed:
+            raise RefereeError(_STOPPED)
         return line
 
     def _close_others(self) -> None:
@@ -136,6 +139,7 @@ class LadderDatabase(Database):
         for line in list(self._others):
             with line.in_use:
                 line.sql.close()
+                line.closed = True
 
 
 def _script(name: str) -> str:

@@ -45,7 +45,7 @@ class Matches:
                 )
             ]
             found = map(self.get, sorted(numbers, reverse=True)[:count])
-            return [match for match in found if match]
+            return [match for match in found if match and _has(match, team, version)]
 
     def get(self, number: int) -> LadderMatch | None:
         query = f"""SELECT matches.id, matches.deal, batch, finished, sandbox, result, times, error,
@@ -67,3 +67,7 @@ class Matches:
         with self._database.transaction():
             found = self.get(number)
             return Results(self._database).log(number) if found and found.has_log else None
+
+
+def _has(match: LadderMatch, team: int | None, version: int | None) -> bool:
+    return any(team in (None, s.team) and version in (None, s.version) for s in match.seats)
