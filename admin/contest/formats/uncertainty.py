@@ -35,7 +35,9 @@ def most_telling(
         gains = np.round(gains / gains.max(), 6)
         np.fill_diagonal(gains, -np.inf)
         chosen = list(divmod(int(gains.argmax()), len(names)))
-        table = forecast.fill(chosen, gains)
+        while len(chosen) < len(sides):
+            chosen.append(int(gains[chosen].sum(axis=0).argmax()))
+        table = forecast.best_lineup(chosen)
         forecast.expect(table)
         met[np.ix_(table, table)] += 1
         deals.append(meetings.deal(tuple(names[bot] for bot in table)))
@@ -56,15 +58,14 @@ class Forecast:
         self._cost = np.diag(urgency.sum(axis=0)) - urgency
         self._benefit = self._spread @ self._cost @ self._spread
 
-    def pair_gains(self) -> Floats:
-        doubt = of_differences(self._spread)
-        return of_differences(self._benefit) / (1 / self._information + doubt)
+    def doubts(self) -> Floats:
+        """The variance of each pair's lead."""
+        return of_differences(self._spread)
 
-    def fill(self, chosen: Sequence[int], gains: Floats) -> tuple[int, ...]:
-        """A whole table around these bots. `gains` is -inf for two that may not meet."""
-        chosen = list(chosen)
-        while len(chosen) < self._seats:
-            chosen.append(int(gains[chosen].sum(axis=0).argmax()))
+    def pair_gains(self) -> Floats:
+        return of_differences(self._benefit) / (1 / self._information + self.doubts())
+
+    def best_lineup(self, chosen: Sequence[int]) -> tuple[int, ...]:
         tables = lineups(chosen, self._sides)
         return max(tables, key=self.table_gain) if len(tables) > 1 else tables[0]
 
