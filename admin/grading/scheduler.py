@@ -135,6 +135,10 @@ class Scheduler:
                 self._progress.advance(errors=done.value is None)
         return failures
 
+    def stored(self) -> int:
+        """How many results this run has stored."""
+        return len(self._fresh)
+
     def _is_due(self, job: Job) -> bool:
         if job.key in self._fresh:
             return False

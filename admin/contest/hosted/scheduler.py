@@ -56,11 +56,12 @@ class RemoteScheduler(Pool):
         self._pending.append(task)
         self._considered = None
 
-    def _wait(self) -> tuple[Task, Reply]:
-        while self._ended.empty():
-            self._lobby.poll(_POLL_SECONDS)
+    def _next(self, seconds: float) -> tuple[Task, Reply] | None:
+        if self._ended.empty():
+            self._lobby.poll(min(seconds, _POLL_SECONDS))
             self._drop_deals_out_of_time()
             self._seat_players()
+            return None
         task, reply = self._ended.get()
         present = self._playing.pop(task, ())
         self._full_tables -= len(present) == len(task.job.bots)

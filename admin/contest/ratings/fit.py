@@ -41,7 +41,7 @@ class Fit:
         cells = (np.repeat(np.arange(count), width), self._duels.players.flatten())
         self._design = csr_array((self._duels.signs.flatten(), cells), shape=(count, len(names)))
         self.strengths, self._variance = np.zeros(len(names)), _USUAL_VARIANCE
-        self._doubt = np.zeros(count)  # The variance of each duel's lead.
+        self._doubt: Floats = np.zeros(count)  # The variance of each duel's lead.
         self._scale: Floats = np.ones(count)
         for _ in range(_MOST_STEPS):
             if self._improve() < _CLOSE_ENOUGH:

@@ -6,7 +6,6 @@ It always comes to an end, since every table has a version with fewer than `MOST
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 from referee.admin.contest.formats.base import Table
 from referee.admin.contest.ladder.ranking.evidence import (
     FEWEST_MATCHES,
+    Constraints,
     Evidence,
     sorted_table,
     stand_ins,
@@ -26,13 +26,6 @@ Mask = NDArray[np.bool_]
 Seated = tuple[int, ...]  # Places in `Strengths.names`.
 
 _MOST_MISSES = 200  # Tables that turn out to be barred, before a search is given up.
-
-
-class Constraints(NamedTuple):
-    most: int  # Tables.
-    under_way: Sequence[Table] = ()
-    benched: Collection[str] = ()  # Versions that cannot play just now.
-    barred: Collection[Table] = ()  # Sorted tables that cannot.
 
 
 class Chooser(ABC):

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from referee.admin.contest.formats.base import Table
 from referee.admin.contest.ratings.played import PlayedMatch, SeatResult
@@ -21,6 +22,13 @@ def stand_ins(count: int) -> list[str]:
 
 def sorted_table(table: Collection[str]) -> Table:
     return tuple(sorted(table))
+
+
+class Constraints(NamedTuple):
+    most: int  # Tables.
+    under_way: Sequence[Table] = ()
+    benched: Collection[str] = ()  # Versions that cannot play just now.
+    barred: Collection[Table] = ()  # Sorted tables that cannot.
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,8 @@
 from itertools import islice
 
 from referee.admin.contest.formats.base import Table
-from referee.admin.contest.ladder.ranking.chooser import Constraints
 from referee.admin.contest.ladder.ranking.evenly import Evenly
-from referee.admin.contest.ladder.ranking.evidence import FEWEST_MATCHES, Evidence
+from referee.admin.contest.ladder.ranking.evidence import FEWEST_MATCHES, Constraints, Evidence
 from referee.admin.contest.ladder.ranking.most_telling import MostTelling
 from referee.admin.contest.ladder.ranking.ratings import Strengths, stand
 from referee.admin.contest.store.records import Standing

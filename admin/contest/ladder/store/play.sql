@@ -4,7 +4,8 @@ CREATE TABLE ladder_deals (
     deal INTEGER PRIMARY KEY REFERENCES deals,
     purpose TEXT NOT NULL,  -- ranked, trial or challenge.
     cause INTEGER,  -- The version on trial, or the challenge.
-    versions TEXT NOT NULL  -- A JSON list, in the order of the deal's players.
+    versions TEXT NOT NULL,  -- A JSON list, in the order of the deal's players. Stand-ins are < 0.
+    course TEXT  -- A digest, equal for deals that went the same way.
 );
 CREATE INDEX ladder_deals_by_cause ON ladder_deals (purpose, cause);
 CREATE INDEX deals_open ON deals (id) WHERE unplayed;
@@ -22,6 +23,12 @@ CREATE INDEX appearances_by_version ON appearances (version, purpose, match);
 CREATE INDEX appearances_by_purpose ON appearances (purpose, match);
 
 CREATE TABLE ratings (version INTEGER PRIMARY KEY REFERENCES versions, standing TEXT NOT NULL);
+
+CREATE TABLE checks (version INTEGER PRIMARY KEY REFERENCES versions, marks TEXT NOT NULL);
+CREATE TABLE check_pages (
+    version INTEGER PRIMARY KEY REFERENCES versions,
+    html BLOB NOT NULL  -- zlib.
+);
 
 CREATE TABLE history (
     team INTEGER NOT NULL REFERENCES teams,
