@@ -7,13 +7,12 @@ CREATE TABLE teams (
     name TEXT NOT NULL UNIQUE,  -- Its name in matches, which is fixed by its first upload.
     label TEXT NOT NULL,  -- What the roster calls it now.
     reference INTEGER NOT NULL,
-    active INTEGER REFERENCES versions,
+    active INTEGER REFERENCES versions,  -- Of those accepted, the one that was wanted last.
     withdrawn INTEGER NOT NULL DEFAULT 0,
     listed INTEGER NOT NULL DEFAULT 1,  -- The roster or the ladder's file still has it.
     extension REAL,
     key TEXT NOT NULL,  -- team:NAME, person:ID or reference:NAME.
-    members TEXT NOT NULL DEFAULT '[]',  -- JSON: its people when it was last listed.
-    settled INTEGER NOT NULL DEFAULT 0  -- No version up to this one becomes active by itself.
+    members TEXT NOT NULL DEFAULT '[]'  -- JSON: its people when it was last listed.
 );
 
 CREATE TABLE people (
@@ -32,6 +31,7 @@ CREATE TABLE versions (
     team INTEGER NOT NULL REFERENCES teams,
     number INTEGER NOT NULL,
     arrived REAL NOT NULL,
+    wanted REAL NOT NULL DEFAULT 0,  -- When it was last sent or chosen.
     person INTEGER REFERENCES people,
     digest TEXT NOT NULL,  -- Of its files as they came.
     size INTEGER NOT NULL,

@@ -1,5 +1,6 @@
 """Teams and references, their versions, and which version plays for each."""
 
+import math
 from collections import defaultdict
 
 from referee.admin.contest.ladder.store.database import LadderDatabase
@@ -69,12 +70,25 @@ class Teams:
             for t in teams
         ]
 
-    def activate(self, version: Version, settled: int) -> None:
-        """No version up to `settled` will take its place by being accepted later."""
+    def want(self, version: Version, moment: float) -> None:
+        """At `moment`, its team asked for this version to play."""
+        database = self._database
+        with database.writing() as sql:
+            last = database.value("SELECT max(wanted) FROM versions WHERE team = ?", version.team)
+            if database.now() <= last:  # The clock was set back, or has not moved.
+                moment = math.nextafter(last, math.inf)
+            query = "UPDATE versions SET wanted = max(wanted, ?) WHERE id = ?"
+            sql.execute(query, (moment, version.id))
+            self.settle(version.team)
+
+    def settle(self, team: int) -> None:
+        """The order in which uploads are stored and judged has no say in which is active."""
+        best = """SELECT id FROM versions WHERE team = ? AND state = 'accepted'
+            ORDER BY wanted DESC, id DESC LIMIT 1"""
         with self._database.writing() as sql:
-            query = "UPDATE teams SET active = ?, settled = ? WHERE id = ?"
-            sql.execute(query, (version.id, settled, version.team))
-            self.publish()
+            if (active := self._database.value(best, team)) != self.existing(team).active:
+                sql.execute("UPDATE teams SET active = ? WHERE id = ?", (active, team))
+                self.publish()
 
     def publish(self) -> None:
         """Keeps a contest's entrants in step with the teams, for all that reads a contest."""

@@ -23,10 +23,11 @@ class Uploads:
     def __init__(self, database: LadderDatabase) -> None:
         self._database, self._teams = database, Teams(database)
 
-    def check(self, team: int | None, size: int = 0) -> None:
+    def check(self, team: int | None, size: int = 0, arrived: float | None = None) -> None:
         """Refuses what `add` would refuse of new files, before they are read."""
+        moment = self._database.now() if arrived is None else arrived
         with self._database.transaction():
-            check_upload(self._database, self._teams.entered(team), size, self._database.now())
+            check_upload(self._database, self._teams.entered(team), size, moment)
 
     def add(
         self,
@@ -54,11 +55,12 @@ class Uploads:
                 return known
             if repeated := self._repeated(team.id, digest, arrived):
                 if is_in_time(arrived, deadline(database, team)):
-                    self._prefer(repeated)
+                    self._teams.want(repeated, arrived)
                 return repeated
             check_upload(database, team, size, arrived)
             version = self._insert(team.id, arrived, account.id, digest, size)
             sql.execute("UPDATE versions SET request = ? WHERE id = ?", (request, version.id))
+            self._teams.want(version, arrived)
             for name, data in files.items():
                 sql.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", (digests[name], data))
                 row = version.id, name, digests[name]
@@ -83,9 +85,7 @@ class Uploads:
                 notes = ? WHERE id = ?"""
             sql.execute(query, (state, storable(message), database.now(), *built, version))
             sql.execute("INSERT INTO reports VALUES (?, ?)", (version, json.dumps(report or {})))
-            settled = database.value("SELECT settled FROM teams WHERE id = ?", found.team)
-            if state == "accepted" and version > settled:
-                self._teams.activate(found, version)
+            self._teams.settle(found.team)
 
     def choose(self, account: Account, number: int) -> Version:
         """Makes this version the active one, also over uploads that still wait for a verdict."""
@@ -95,7 +95,7 @@ class Uploads:
             version = self.find(team.id, number)
             if not version or version.state != "accepted":
                 raise Refusal("Only a version that was accepted can be made active.", "invalid")
-            self._teams.activate(version, self.of_team(team.id, 1)[0].id)
+            self._teams.want(version, self._database.now())
         return version
 
     def enter_reference(self, name: str, spec: str, digest: str) -> Version:
@@ -107,7 +107,8 @@ class Uploads:
             query = """UPDATE versions SET spec = ?, bot_digest = digest, state = 'accepted',
                 judged = arrived WHERE id = ?"""
             sql.execute(query, (spec, version.id))
-            self._teams.activate(version, version.id)
+            self._teams.want(version, self._database.now())
+            self._teams.publish()  # Its spec may have changed.
         return version._replace(spec=spec, state="accepted", judged=version.arrived)
 
     def waiting(self) -> list[Version]:
@@ -179,14 +180,6 @@ class Uploads:
             if last.digest == digest and last.state != "unjudged" and not is_stale:
                 return last
         return None
-
-    def _prefer(self, latest: Version) -> None:
-        """Sending it again undoes the choice of an older version."""
-        if latest.state == "accepted":
-            self._teams.activate(latest, latest.id)
-        elif latest.state == "waiting":
-            query = "UPDATE teams SET settled = min(settled, ?) WHERE id = ?"
-            self._database.sql.execute(query, (latest.id - 1, latest.team))
 
     def _insert(
         self, team: int, arrived: float, person: int | None, digest: str, size: int

@@ -124,6 +124,25 @@ def test_only_a_newer_version_that_works_replaces_the_active_one(term):
     assert [account.name for account in row.people] == ["Ann", "Bo"]
 
 
+def test_an_upload_that_was_overtaken_on_its_way_does_not_replace_the_later_one(term):
+    uploads, arrived = term.open().uploads, term.now
+    term.now += 1
+    later = term.upload("Ann", data=b"later")
+    term.now += 1
+    term.upload("Bo", "accepted", b"earlier", arrived=arrived)
+    assert term.active("Ann") == b"earlier"
+    uploads.judge(later.id, "accepted", "")
+    assert term.active("Ann") == b"later"
+
+
+def test_a_clock_that_is_set_back_holds_no_upload_back(term):
+    term.open()
+    term.upload("Ann", "accepted")
+    term.now -= 3600
+    term.upload("Ann", "accepted", b"new")
+    assert term.active("Ann") == b"new"
+
+
 def test_a_teams_latest_word_decides_what_is_active(term):
     uploads, ann = term.open().uploads, term.who("Ann")
     term.upload("Ann", "accepted", b"one"), term.upload("Ann", "rejected")
