@@ -36,6 +36,7 @@ class RankedWork:
         self._controls: dict[int, Dealt] = {}  # For each version at a table that we failed.
         self._barred: dict[Table, float] = {}
         self._stale, self._survey_due, self._dealt_since = True, 0.0, 0
+        self._is_held_back = False
         self._begun_meanwhile: list[Table] = []
 
     def waiting(self) -> int:
@@ -45,12 +46,9 @@ class RankedWork:
         return not (self._stale or self._tables or self._deals or self._barred)
 
     def next_due(self) -> float:
-        blocked = self._queue.is_running(_RATINGS) or self._queue.retries.times(_RATINGS)
-        return (
-            max(self._survey_due, time.monotonic() + 0.01)
-            if self._stale and not blocked
-            else math.inf
-        )
+        """When a survey that has just been held back may start."""
+        is_held_back, self._is_held_back = self._is_held_back, False
+        return self._survey_due if is_held_back else math.inf
 
     def rate(self) -> None:
         """Starts a survey, if anything has changed and the last has had its rest."""
@@ -59,7 +57,8 @@ class RankedWork:
         for table in [table for table, until in self._barred.items() if until < now]:
             del self._barred[table]
             self._stale = True
-        if not self._stale or now < self._survey_due:
+        self._is_held_back = self._stale and now < self._survey_due
+        if not self._stale or self._is_held_back:
             return
         # Enough tables to keep every worker busy until the next survey is done.
         most = min(2 * self._queue.pools.capacity("match") + 2 * self._dealt_since, _MOST_TABLES)
