@@ -7,10 +7,9 @@ from pathlib import Path
 from referee.admin.contest.changes import differences
 from referee.admin.contest.ladder.setup import Ladder
 from referee.admin.contest.ladder.store import LadderStore
-from referee.admin.series.fixtures import is_guessable
 from referee.admin.series.store.backup import back_up
 from referee.engine.files.errors import InputError, excerpt
-from referee.engine.seeds import derive, seed_or_fresh
+from referee.engine.seeds import fresh_seed
 from referee.proxy.intake.names import listing
 
 # A term cannot go by without these changing, and they are no rules of play.
@@ -46,26 +45,23 @@ def _settle_matches(ladder: Ladder, store: LadderStore) -> None:
     now = ladder.contest.description() | {"format": "ladder"}
     stored, season = database.fact("settings", {}), database.fact("season", file.season)
     changes = differences({key: stored[key] for key in stored if key not in _MAY_CHANGE}, now)
-    seed = None if file.seed is None else derive(file.seed, "season", file.season)
     if file.season < season:
         raise ladder.config.error(("season",), f"this ladder is in 'season: {season}' already")
     if file.season > season:
         back_up(database.folder, kept := database.folder / f"season-{season}.db")
         _tell(store, f"Season {file.season} began. The matches before it are in {kept.name}")
-    elif stored and seed not in (None, database.fact("seed")):
-        changes.append("seed: differs from the one that the season started with")
     if changes and file.season == season and store.uploads.any_accepted():
         raise _changed(changes, season, database.folder)
     if changes:
         store.staff.record(f"The file changed {'; '.join(changes)}")
     if changes or file.season > season or not stored:
         store.forget_matches()
-        database.set_facts(seed=seed_or_fresh(seed), seed_given=seed is not None)
+        database.set_facts(seed=fresh_seed())
     else:
         for key in (key for key in _MAY_CHANGE if stored[key] != now[key]):
             _tell(store, f"The file changed '{key}'. Earlier matches still count")
-    if is_guessable(file.seed):
-        store.notices.append("warning: a bot could guess this short seed; leave 'seed' out")
+    if file.seed is not None:
+        store.notices.append("warning: 'seed' has no effect; a ladder draws every deal afresh")
     about = database.fact("about", {"left-out": {}}) | {"tier": ladder.settings.sandbox}
     database.set_facts(settings=now, about=about, season=file.season, by_lot=True)
 

@@ -60,7 +60,6 @@ def test_the_freeze_is_read_as_a_due_date_is(term, freeze, zone, utc):
         ({"time": "2s"}, "time: was 1s, is now 2s"),
         ({"game": "tron"}, "game: was othello, is now tron"),
         ({"openings": "random"}, "openings: was not set, is now random"),
-        ({"seed": 7}, "seed: differs"),
     ],
 )
 def test_a_changed_match_is_refused_and_alters_nothing(term, keys, words):
@@ -98,22 +97,26 @@ def test_a_changed_environment_is_told_and_recorded(term):
     assert term.acts() == [told]
 
 
-@pytest.mark.parametrize("seed", [None, 2**70])
-def test_a_new_season_keeps_links_and_uploads_and_sets_the_matches_aside(term, seed):
-    store = term.open(seed=seed)
+def test_a_seed_is_said_to_have_no_effect(term):
+    store = term.open(seed=7)
+    assert "'seed' has no effect" in store.notices[0] and store.database.fact("seed") != 7
+
+
+def test_a_new_season_keeps_links_and_uploads_and_sets_the_matches_aside(term):
+    store = term.open()
     version = term.upload("Ann", data=b"mine")
     store.uploads.judge(version.id, "accepted", "", {"match": 1, "notes": ["kept"]})
     with store.database.writing() as sql:
         sql.execute("INSERT INTO deals VALUES (1, 1, 1, '[]', 0, 2, 0, 0)")
     links, old_seed = term.links(), store.database.fact("seed")
 
-    store = term.open(seed=seed, time="2s", season=2)
+    store = term.open(time="2s", season=2)
     assert (term.links(), term.active("Ann")) == (links, b"mine")
     assert store.database.rows("SELECT * FROM deals") == []
     assert store.uploads.report(version.id) == {"match": None, "notes": ["kept"]}
     assert store.database.fact("seed") != old_seed
-    assert term.open(seed=seed, time="2s", season=2).notices == []
-    assert "is in 'season: 2' already" in term.error(seed=seed)
+    assert term.open(time="2s", season=2).notices == []
+    assert "is in 'season: 2' already" in term.error()
 
     (old := term.folder / "old").mkdir()
     shutil.copy(term.out / "season-1.db", old / "results.db")
