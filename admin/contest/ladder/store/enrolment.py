@@ -99,7 +99,7 @@ def _store_teams(
         old = stored.get(known.get(key, 0))
         if label != printable(wanted) and not (old and old.label == label):
             clashes.append(f"The name {printable(wanted)} is taken, so one team is called {label}.")
-        is_kept = old and (old.id in fixed or old.name == label)
+        is_kept = old and (old.id in fixed or label in (old.name, old.label))
         names.add(name := old.name if old and is_kept else unused_name(label, names, "{} ({})"))
         query = """INSERT INTO teams (id, name, label, key, members, reference)
             VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET listed = 1,

@@ -8,6 +8,8 @@ from referee.admin.classlist.directory import Directory
 from referee.admin.classlist.handin import Person
 from referee.engine.files.text import folded
 
+_Search = Callable[[Directory, Person], list[int]]
+
 _IDS = "email", "login", "canvas_id", "student_id", "github", "identifier"
 
 
@@ -24,7 +26,8 @@ def same_people(before: Mapping[int, Person], now: Sequence[Person]) -> dict[int
     """
     rows = {person: at for at, person in before.items()}
     found = {place: rows.pop(person) for place, person in enumerate(now) if person in rows}
-    for search in (*(partial(_by_id, field) for field in _IDS), _by_name_in_team, _by_name):
+    by_ids: list[_Search] = [partial(_by_id, field) for field in _IDS]
+    for search in [*by_ids, _by_name_in_team, _by_name]:
         ids = sorted(before.keys() - found.values())
         unknown = {place: person for place, person in enumerate(now) if place not in found}
         names = {folded(person.name) for person in unknown.values()}

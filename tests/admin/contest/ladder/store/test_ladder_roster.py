@@ -1,5 +1,6 @@
 """People, their teams and their links, as the roster changes."""
 
+import random
 import re
 import stat
 
@@ -171,3 +172,21 @@ def test_a_name_in_matches_is_fixed_by_the_first_upload(term):
     assert teams == [("Red", "Pink"), ("Gold", "Gold"), ("Red (2)", "Red")]
     with Results(term.out) as results:
         assert results.members().entrant_of([Person("Bo")]) == "Red"
+
+
+def test_whatever_the_rosters_links_hold_and_a_second_reading_changes_nothing(term):
+    store, links, dice = term.open(uploads={"per-day": 99}), {}, random.Random(1)
+    people, teams = ["Ann", "Bo", "Cy", "Di", "easy"], ["", "", "A", "a", "easy", "Ann", "Bo (2)"]
+    for _ in range(60):
+        roster = {name: dice.choice(teams) for name in dice.sample(people, dice.randint(1, 5))}
+        term.reread("name,team", *map(",".join, roster.items()))
+        assert all(links.setdefault(name, link) == link for name, link in term.links().items())
+        for name, team in roster.items():
+            mates = {other for other in roster if team and roster[other].lower() == team.lower()}
+            stored = store.people.of_team(term.team(name).id)
+            assert {account.name for account in stored} == mates | {name}
+        if dice.random() < 0.3:
+            term.now += 60
+            term.upload(name, "accepted")
+        before = store.teams.all()
+        assert (store.staff.read_roster(term.ladder.roster()), store.teams.all()) == ([], before)
