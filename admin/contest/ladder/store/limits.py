@@ -9,7 +9,8 @@ from referee.engine.files.units import counted, format_size
 
 PER_MINUTE = 20
 UNJUDGED_PER_HOUR = 20  # They cost no quota, and must not fill the disk.
-_RATES = (PER_MINUTE, 60, "1"), (UNJUDGED_PER_HOUR, 3600, "state = 'unjudged'")
+_FREE = "(state = 'unjudged' OR state = 'waiting' AND message != '')"
+_RATES = (PER_MINUTE, 60, "1"), (UNJUDGED_PER_HOUR, 3600, _FREE)
 
 
 def check_open(database: LadderDatabase, team: Team, moment: float) -> None:
@@ -39,8 +40,8 @@ def check_upload(database: LadderDatabase, team: Team, size: int, moment: float)
 
 
 def uploads_left(database: LadderDatabase, team: int, moment: float) -> int:
-    query = """SELECT count(*) FROM versions
-        WHERE team = ? AND arrived >= ? AND arrived < ? AND state != 'unjudged'"""
+    query = f"""SELECT count(*) FROM versions
+        WHERE team = ? AND arrived >= ? AND arrived < ? AND NOT {_FREE}"""
     rules = database.rules()
     return max(0, rules.per_day - int(database.value(query, team, *rules.day(moment))))
 

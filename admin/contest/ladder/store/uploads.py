@@ -87,6 +87,12 @@ class Uploads:
             sql.execute("INSERT INTO reports VALUES (?, ?)", (version, json.dumps(report or {})))
             self._teams.settle(found.team)
 
+    def delay(self, version: int, message: str) -> None:
+        """We failed to judge it, and will try again. Until then it costs no quota."""
+        query = "UPDATE versions SET message = ? WHERE id = ? AND state = 'waiting'"
+        with self._database.writing() as sql:
+            sql.execute(query, (storable(message), version))
+
     def choose(self, account: Account, number: int) -> Version:
         """Makes this version the active one, also over uploads that still wait for a verdict."""
         with self._database.changing():

@@ -75,6 +75,15 @@ def test_our_failure_costs_no_quota_and_yet_cannot_fill_the_disk(term):
     assert term.upload("Ann").number == limits.UNJUDGED_PER_HOUR + 1
 
 
+def test_an_upload_that_we_delay_counts_only_once_it_is_judged(term):
+    uploads, version = term.open().uploads, term.upload("Ann")
+    uploads.delay(version.id, "The host failed.")
+    assert (uploads.left(version.team), uploads.waiting()[0].message) == (10, "The host failed.")
+    uploads.judge(version.id, "accepted", "It works.")
+    uploads.delay(version.id, "Too late.")
+    assert (uploads.left(version.team), uploads.get(version.id).message) == (9, "It works.")
+
+
 def test_the_rate_is_limited(term):
     term.open(uploads={"per-day": 1000})
     assert len(at_once(lambda n: term.upload("Ann", data=b"%d" % n), 24)) == limits.PER_MINUTE
