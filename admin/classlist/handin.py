@@ -29,11 +29,18 @@ class Person(NamedTuple):
     overdue: timedelta | None = None
 
 
+class Hold(NamedTuple):
+    """Why a student's work is not taken, which is no reason for a zero."""
+
+    reason: str  # For the student.
+    cure: str  # For the staff.
+
+
 class Handin(NamedTuple):
     name: str
     source: Path | Mapping[str, Path]
     people: tuple[Person, ...] = ()  # Whose it is, as far as the download says.
-    system: str = ""  # "canvas", "moodle", "blackboard", "brightspace", "gradescope", "classroom".
+    system: str = ""  # The name of a module in `systems`, or "classroom".
     number: str = ""  # The system's, for its author or its group.
     by_group: bool = False  # The system takes it for a group's, so all members see its feedback.
     return_name: str = ""  # The name under which Canvas takes feedback back.
@@ -43,10 +50,12 @@ class Handin(NamedTuple):
     late: bool = False
     notes: tuple[str, ...] = ()  # For the student, on how the files were read.
     left_out: tuple[str, ...] = ()  # Each file that does not count, and why.
-    guess: str = ""  # A choice among its files that we may have got wrong.
+    guess: str = ""  # A choice of ours that may be wrong, so that it proves no zero.
     problem: str | None = None  # Why it holds nothing to grade.
     override: Override = Override()  # The instructor's word on how to build and run its bot.
     commands: Mapping[str, str] = {}  # The instructor's for a second program, by the usual one.
+    extended_to: datetime | None = None  # A deadline of its own, given on a ladder.
+    rejected: bool = False  # By a ladder, which accepted no other upload of the team's either.
 
     @property
     def label(self) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from referee.admin.classlist.claims import Claim, find_claims
 from referee.admin.classlist.directory import IDS
 from referee.admin.classlist.doubts import doubts
-from referee.admin.classlist.handin import Handin, Person
+from referee.admin.classlist.handin import Handin, Hold, Person
 from referee.admin.classlist.roster import Roster
 from referee.engine.files.text import folded
 from referee.engine.files.writing import unused_name
@@ -23,6 +23,7 @@ class Student(NamedTuple):
     handin: int | None  # Its place among the class's submissions.
     matched: bool = True  # False for work that the roster gives to nobody.
     doubt: str = ""  # Why they may have handed in, although no work is known to be theirs.
+    hold: Hold | None = None
 
 
 class Class(NamedTuple):
@@ -46,7 +47,7 @@ def join(
             students[at] = student._replace(handin=place)
             if overdue := student.person.overdue:
                 kept[place] = kept[place]._replace(overdue=overdue)
-    group = Class(_told_apart(students), kept, group.notices)
+    group = Class(told_apart(students), kept, group.notices)
     return group._replace(notices=[*group.notices, *_notices(group)])
 
 
@@ -156,7 +157,7 @@ def _set_aside(handin: Handin, place: int) -> Student:
     return Student(handin.name, Person(handin.name), place, matched=False)
 
 
-def _told_apart(students: Sequence[Student]) -> list[Student]:
+def told_apart(students: Sequence[Student]) -> list[Student]:
     """Namesakes get an id after their name."""
     uses, taken, result = Counter(student.name for student in students), set[str](), []
     for student in students:

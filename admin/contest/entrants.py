@@ -6,11 +6,12 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.admin.classlist.entries import entries, open_class_list
+from referee.admin.classlist.entries import entries
 from referee.admin.classlist.handin import Person
 from referee.admin.classlist.join import Class
 from referee.admin.classlist.overrides_file import with_bot_overrides
 from referee.admin.contest.entry_points import entry_point_note, with_noted_entry_points
+from referee.admin.contest.ladder.class_list import is_ladder, open_submissions
 from referee.admin.contest.setup import Contest
 from referee.admin.contest.store.records import Entrant
 from referee.admin.series.bots import BotSource, check_engine, demand_sandbox, prepare_bots
@@ -177,7 +178,8 @@ class _Downloads(ExitStack):
         config, file = self._contest.config, self._contest.config.value
         with config.at(*at):
             by_file = self._contest.listed_by_file and not (file.roster or file.overrides)
-            if listed.path.is_dir() and (not (plain := self._by_file(listed.path)) or by_file):
+            is_plain = listed.path.is_dir() and not is_ladder(listed.path)
+            if is_plain and (not (plain := self._by_file(listed.path)) or by_file):
                 return plain
             group = self._class_list(listed.path)
         if file.overrides:
@@ -199,7 +201,7 @@ class _Downloads(ExitStack):
     def _class_list(self, download: Path) -> Class:
         config, size = self._contest.config, self._contest.builder.environment.max_size
         roster = config.path(config.value.roster) if config.value.roster else None
-        opened = open_class_list(download, roster, self._ours, bots_keep_names=True, max_size=size)
+        opened = open_submissions(download, roster, self._ours, bots_keep_names=True, max_size=size)
         return self.enter_context(opened)
 
 

@@ -30,6 +30,8 @@ class LatePolicy(NamedTuple):
 
     def penalty(self, handin: Handin, extension: Extension | None) -> Penalty | None:
         overdue = handin.overdue
+        if extension is None and handin.extended_to and self.due and handin.extended_to > self.due:
+            extension = handin.extended_to
         if handin.submitted and self.due:
             submitted = handin.submitted.replace(tzinfo=handin.submitted.tzinfo or self.zone)
             overdue = submitted.astimezone(UTC) - self.due

@@ -7,10 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from referee.admin.classlist.entries import open_class_list
 from referee.admin.classlist.handin import Handin
 from referee.admin.classlist.join import Class, join
 from referee.admin.classlist.several_archives import with_archives_opened
+from referee.admin.contest.ladder.class_list import open_submissions
 from referee.admin.grading.checks.base import Course
 from referee.admin.grading.exports import claim_folder, write_exports
 from referee.admin.grading.exports.gradebooks import upload_notices
@@ -130,7 +130,7 @@ def open_class(
         # The next run would take the seed and the grades for a part of somebody's work.
         raise InputError("--out must lie apart from the submissions", str(out))
     ours, limit = (course.path, out, lists.overrides), course.builder.environment.max_size
-    with open_class_list(submissions, lists.roster, ours, max_size=limit) as group:
+    with open_submissions(submissions, lists.roster, ours, max_size=limit, for_marks=True) as group:
         yield with_build_overrides(lists.overrides, course, group) if lists.overrides else group
 
 

@@ -1,7 +1,9 @@
-"""`standing`: points for the rating, or the mean score, earned in a finished contest."""
+"""`standing`: points for the rating, or the mean score, from a finished contest or a ladder."""
 
 import math
 
+from referee.admin.contest.ladder.ranking.evidence import FEWEST_MATCHES
+from referee.admin.contest.ladder.store import LadderStore
 from referee.admin.contest.store.records import Standing
 from referee.admin.contest.store.results import Results
 from referee.admin.grading.checks.base import Check
@@ -19,12 +21,17 @@ class StandingCheck(Check[StandingOptions]):
     def load(self) -> None:
         config, options = self.course.config, self.options
         with config.at(*self.at, "contest"), Results(config.path(options.contest)) as results:
-            if not results.status().finished:
+            self._is_ladder = results.is_ladder()
+            if not (self._is_ladder or results.status().finished):
                 raise InputError("this contest is not finished; resume it with `referee run`")
             self._rank_by, self._not_entered = results.rank_by(), results.not_entered()
             self._rows = {row.name: row for row in results.standings()}
             self._digests = {each.name: each.digest for each in results.entrants()}
             self._members, self._never_played = results.members(), results.never_played()
+        if self._is_ladder:
+            with LadderStore(config.path(options.contest)) as ladder:
+                if any(ladder.uploads.is_open(t.id) for t in ladder.teams.all() if t.entered):
+                    self.warnings.append("the ladder still takes uploads, so its table may change")
         self._noun = "rating" if self._rank_by == "wins" else "mean score"
         self._low, self._high = self._anchor("low", options.low), self._anchor("high", options.high)
         if self._low >= self._high:
@@ -43,10 +50,15 @@ class StandingCheck(Check[StandingOptions]):
     def judge(self, work: Work, seed: int) -> Steps[Mark]:
         yield ()
         row, options = self._row(work), self.options
+        if row is None:
+            loss = Loss(self.points, "Only a version that the ladder accepts takes part.")
+            return Mark(0.0, "The ladder accepted none of the team's uploads.", [loss])
         if row.forfeit or row.name in self._never_played:
             loss = Loss(self.points, "A bot that takes no part in the contest earns nothing.")
             cause = row.forfeit or "it fouled before play in every match."
             return Mark(0.0, f"It forfeited the contest: {cause}", [loss])
+        if self._is_ladder and row.played < FEWEST_MATCHES:
+            raise Ungraded(f"it has not played its {FEWEST_MATCHES} ranked matches; run the ladder")
         if not (measure := row.measure(self._rank_by)):
             raise Ungraded("it finished no match in the contest")
         score, low, high = (
@@ -68,9 +80,18 @@ class StandingCheck(Check[StandingOptions]):
         losses = [loss] if score < self.points else []
         return Mark(score, f"{summary}.", losses, interval=(round(low, 2), round(high, 2)))
 
-    def _row(self, work: Work) -> Standing:
-        """By who is in each entrant. A contest that was given no class list has only names."""
+    def _row(self, work: Work) -> Standing | None:
+        """By who is in each entrant. A contest that was given no class list has only names.
+
+        None if it is the team's own doing that it has no row.
+        """
         member_of = self._members.entrant_of(work.people)
+        if member_of not in (*self._rows, *self._not_entered):
+            if work.handin.rejected:
+                return None
+            # Names and files could now lead only to another team's row, or to a reference's.
+            if member_of and self._is_ladder:
+                raise Ungraded("its team has no version in the ladder's table")
         twins = [name for name, digest in self._digests.items() if digest == work.received().digest]
         own = [*work.aliases[:1], work.handin.name]
         names = member_of, *own, *twins[: len(twins) == 1], *work.aliases[1:], *twins

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from referee.admin.classlist.join import Class, Student
 from referee.admin.classlist.roster import Roster
+from referee.admin.classlist.systems import ladder
 from referee.admin.grading.gradebook.overrides import BY_THE_STAFF, MANUAL, Overrides, SetPoints
 from referee.admin.grading.late import Penalty
 from referee.admin.grading.marks import Mark, earned_interval, points_earned
@@ -100,6 +101,9 @@ class Gradebook(NamedTuple):
         return names
 
     def _causes(self, grade: Grade) -> Iterator[str]:
+        if hold := grade.student.hold:
+            yield f"{hold.reason}. {hold.cure}"
+            return
         if not grade.work:
             yield "may have handed in, as listed. If not, give a total of 0 in the overrides file."
             return
@@ -109,10 +113,10 @@ class Gradebook(NamedTuple):
             if check.options.kind == MANUAL:
                 yield f"give points for '{check.name}' in the overrides file."
             elif (guess := grade.work.handin.guess) and mark.summary.startswith(guess):
-                yield (
-                    f"{guess} That did not work. Leave only the right files in the download, or "
-                    "give a total in the overrides file."
-                )
+                cure = "Leave only the right files in the download"
+                if grade.work.handin.system == ladder.SYSTEM:
+                    cure = "Say how to build or run it"
+                yield f"{guess} That did not work. {cure}, or give a total in the overrides file."
             else:
                 yield mark.summary
 
@@ -183,7 +187,7 @@ def assemble(
     twins, names, grades = _identical(works), [check.name for check in rubric.checks], []
     for student in students.students:
         own, place = overrides.get(student.name, Overrides()), student.handin
-        grade = Grade(student, None, [_UNSEEN if student.doubt else _ABSENT] * len(rubric.checks))
+        grade = Grade(student, None, [_without_work(student)] * len(rubric.checks))
         if place is not None:
             work = works[place]
             penalty = rubric.late and rubric.late.penalty(work.handin, own.extension)
@@ -193,6 +197,12 @@ def assemble(
         grade = grade._replace(extended_for=own.extended_for, mended_for=own.mended_for)
         grades.append(grade._replace(marks=final, judged=grade.marks, settled=own.total))
     return grades
+
+
+def _without_work(student: Student) -> Mark:
+    if student.hold:
+        return Mark(None, f"Not graded yet: {student.hold.reason}.")
+    return _UNSEEN if student.doubt else _ABSENT
 
 
 def _unless_guessed(marks: Sequence[Mark], guess: str) -> Sequence[Mark]:

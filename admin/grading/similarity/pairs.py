@@ -5,7 +5,8 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from referee.admin.classlist.entries import entries, open_class_list
+from referee.admin.classlist.entries import entries
+from referee.admin.contest.ladder.class_list import open_submissions
 from referee.admin.grading.checks.base import Course
 from referee.admin.grading.revisions import rules_digest
 from referee.admin.grading.similarity.results import MOST_LEADS, Pair, Similarity
@@ -28,7 +29,7 @@ def compare_download(
     builder = BotBuilder("none")  # It only unpacks: nothing is built or run.
     given = [_starter_folder(builder, path) for path in starters]
     folders, notices = {}, []
-    with open_class_list(download, roster, starters) as group:
+    with open_submissions(download, roster, starters) as group:
         for name, handin, _ in entries(group):
             try:
                 work = None if handin.problem else builder.receive(handin.source, name)
