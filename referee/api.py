@@ -77,9 +77,11 @@ def read_matches(
 ) -> Iterator[dict[str, Any]]:
     """Each match's result, in the order paired. With `logs`, its XML too, as `log`."""
     from referee.admin.contest.export import match_json, select
+    from referee.admin.contest.logs import log_is_dropped
     from referee.admin.contest.store.results import Results
 
     with Results(folder) as results:
         for match in select(results, (), player, fouls=False, superseded=False):
-            log = {"log": None if match.error else results.log(match.id)} if logs else {}
-            yield match_json(match) | log
+            lacks_log = match.error or log_is_dropped(results, match.id)
+            log = {"log": None if lacks_log else results.log(match.id)} if logs else {}
+            yield match_json(results, match) | log

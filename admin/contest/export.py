@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from referee.admin.contest.logs import log_is_dropped
 from referee.admin.contest.store.records import Standing, StoredMatch
 from referee.admin.contest.store.results import Results
 from referee.engine.files.csv_file import csv_text, write_csv
@@ -27,25 +28,36 @@ def select(
     return chosen or results.matches(player, fouls=fouls, superseded=superseded)
 
 
-def match_json(match: StoredMatch) -> dict[str, Any]:
+def match_json(results: Results, match: StoredMatch) -> dict[str, Any]:
     about = {"deal": match.deal, "sandbox": match.sandbox, "superseded": match.superseded}
-    return {"match": match.id, **about, **match.result.to_json()}
+    return {"match": match.id, **about, **_result_json(results, match)}
+
+
+def _result_json(results: Results, match: StoredMatch) -> dict[str, Any]:
+    """On a ladder, with what the match was for and which versions played it."""
+    result = match.result.to_json()
+    if results.is_ladder():
+        result["purpose"], versions = results.purpose(match.id), results.versions(match.id)
+        for seat, player in enumerate(result["players"]):
+            player["version"] = versions.get(seat)
+    return result
 
 
 def standings_csv(standings: Iterable[Standing]) -> str:
     return csv_text([Standing._fields, *standings])
 
 
-def matches_csv(matches: Iterable[StoredMatch]) -> str:
+def matches_csv(results: Results, matches: Iterable[StoredMatch]) -> str:
     """One row for each seat of each match."""
-    return csv_text(_match_rows(matches))
+    return csv_text(_match_rows(results, matches))
 
 
-def _match_rows(matches: Iterable[StoredMatch]) -> Iterator[Sequence[object]]:
+def _match_rows(results: Results, matches: Iterable[StoredMatch]) -> Iterator[Sequence[object]]:
     fouls = [f"foul_{column}" for column in _FOUL_COLUMNS]
-    yield "match", "deal", "turns", "seat", *_PLAYER_COLUMNS, *fouls, *_LAST_COLUMNS
+    of_ladder = ("purpose", "version") if results.is_ladder() else ()
+    yield "match", "deal", "turns", "seat", *_PLAYER_COLUMNS, *fouls, *_LAST_COLUMNS, *of_ladder
     for match in matches:
-        result = match.result.to_json()
+        result = _result_json(results, match)
         for seat, player in enumerate(result["players"]):
             yield (
                 *(match.id, match.deal, result.get("turns"), seat),
@@ -53,13 +65,22 @@ def _match_rows(matches: Iterable[StoredMatch]) -> Iterator[Sequence[object]]:
                 *((player.get("foul") or {}).get(column) for column in _FOUL_COLUMNS),
                 *(match.error, int(match.superseded)),
                 *(int(player.get("resigned", False)), int(result.get("starved", False))),
+                *((result["purpose"], player["version"]) if of_ladder else ()),
             )
 
 
 def write_logs(results: Results, matches: Iterable[StoredMatch], folder: Path) -> int:
     """Files are named by number, never by player. `matches.csv` says which is which."""
     listed = list(matches)
-    logged = [match.id for match in listed if not match.error]
-    write_folder(((f"match-{number:06}.xml", results.log(number)) for number in logged), folder)
-    write_csv(folder / "matches.csv", _match_rows(listed))
-    return len(logged)
+    written = 0
+    for number in (match.id for match in listed if not match.error):
+        try:
+            log = results.log(number)
+        except InputError:
+            if log_is_dropped(results, number):
+                continue
+            raise
+        write_folder([(f"match-{number:06}.xml", log)], folder)
+        written += 1
+    write_csv(folder / "matches.csv", _match_rows(results, listed))
+    return written

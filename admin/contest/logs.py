@@ -21,6 +21,14 @@ class FoundLog(NamedTuple):
     read: Callable[[], Log]  # Raises `InputError`, so that one bad log need not stop the walk.
     stored: tuple[Results, StoredMatch] | None = None  # Of a contest's match.
 
+    def is_dropped(self) -> bool:
+        """Whether a ladder has dropped it for its disk budget, which it may do at any time."""
+        return self.stored is not None and log_is_dropped(self.stored[0], self.stored[1].id)
+
+
+def log_is_dropped(results: Results, number: int) -> bool:
+    return results.is_ladder() and not results.has_log(number)
+
 
 def find_logs(
     path: Path, plugin: str | None = None, superseded: bool = False

@@ -12,8 +12,13 @@ from referee.engine.files.errors import InputError
 from referee.proxy.protocol.message import escape
 
 
-def verify_logs(path: Path, plugin: str | None = None) -> Iterator[tuple[str, str | None]]:
-    """Each log's name, and what is wrong with it or None."""
+def verify_logs(
+    path: Path, plugin: str | None = None, dropped: list[str] | None = None
+) -> Iterator[tuple[str, str | None]]:
+    """Each log's name, and what is wrong with it or None.
+
+    A log that a ladder has dropped is only added to `dropped`.
+    """
     if has_store(path):
         with Results(path) as results:
             check_game_is_named(results, plugin)
@@ -23,7 +28,10 @@ def verify_logs(path: Path, plugin: str | None = None) -> Iterator[tuple[str, st
         except InputError as error:
             if not path.is_dir():
                 raise
-            yield found.name, error.message if found.stored else str(error)
+            if not found.is_dropped():
+                yield found.name, error.message if found.stored else str(error)
+            elif dropped is not None:
+                dropped.append(found.name)
 
 
 def _problem(found: FoundLog) -> str | None:

@@ -20,7 +20,9 @@ GameFile = Annotated[
     Path | None,
     Option("--game", metavar="FILE.py", help="A game in Python that the files refer to."),
 ]
-ContestFolder = Annotated[Path, Argument(metavar="DIR", help="The contest's --out folder.")]
+ContestFolder = Annotated[
+    Path, Argument(metavar="DIR", help="The --out folder of a contest or a ladder.")
+]
 ShowOutput = Annotated[
     bool, Option("--show-output", help="Print what the bots print, as they play.")
 ]

@@ -6,7 +6,8 @@ from itertools import chain, count, permutations
 from pathlib import Path
 from zlib import crc32
 
-from referee.admin.contest.store.records import Standing, StoredMatch
+from referee.admin.contest.logs import log_is_dropped
+from referee.admin.contest.store.records import Entrant, Standing, StoredMatch
 from referee.admin.contest.store.results import Results
 from referee.admin.match.result import CalledFoul, Result
 from referee.admin.series.store.database import Database
@@ -49,6 +50,11 @@ class Overview:
             self.left_out = sorted(map(self._shown, left_out))
             matches = [match for match in results.matches() if not match.error]
             standings, self.numbers = results.standings(), dict(numbers or {})
+            self.is_ladder = results.is_ladder()
+            if self.is_ladder:
+                standings = [row for row in standings if row.name in entrants]
+                matches = _of_versions(results, matches, [entrants[s.name] for s in standings])
+            self.dropped = {match.id for match in matches if log_is_dropped(results, match.id)}
             self.withheld, self.warnings = anonymity.Withheld(), list[str]()
             if not self.named:
                 standings, matches = self._reorder(database, standings, matches)
@@ -59,7 +65,10 @@ class Overview:
             self.bots = list(self._by_name.values())
             self._offences: dict[tuple[str, str, str], Offence] = {}
             self.rows = {row.id: row for row in map(self._row, matches)}
-            if self.named:
+            self.fouls = self.status.fouls
+            if self.is_ladder:  # Its status counts those of all versions.
+                self.fouls = sum(len(offence.matches) for offence in self._offences.values())
+            if self.named and not self.is_ladder:
                 self.latest = [self.rows[m.id] for m in results.latest(_LATEST) if not m.error]
             else:  # When a match ended tells where it was in the schedule.
                 self.latest = [*self.rows.values()][: -_LATEST - 1 : -1]
@@ -106,6 +115,8 @@ class Overview:
         self.numbers.update(zip(new, count(len(self.numbers) + 1)))
         ordered.sort(key=lambda match: self.numbers[match.id])
         self._place = {name: at for at, name in enumerate(order)}
+        if self.is_ladder:  # Its table is stored.
+            return sorted(standings, key=lambda row: self._place[row.name]), ordered
         return Results(database).standings(order), ordered
 
     def _enter(self, standing: Standing, notes: Sequence[str], build_output: str) -> None:
@@ -162,6 +173,20 @@ class Overview:
                 if one.side != other.side:
                     column = (one.rank >= other.rank) + (one.rank > other.rank)
                     one.bot.records[other.bot][column] += 1
+
+
+def _of_versions(
+    results: Results, matches: Sequence[StoredMatch], entrants: Sequence[Entrant]
+) -> list[StoredMatch]:
+    """A ladder's matches in which only these versions played."""
+    wanted = {(entrant.name, entrant.edition) for entrant in entrants}
+
+    def is_theirs(match: StoredMatch) -> bool:
+        assert isinstance(match.result, Result)
+        numbers, players = results.versions(match.id), enumerate(match.result.players)
+        return all((player.name, numbers.get(seat)) in wanted for seat, player in players)
+
+    return list(filter(is_theirs, matches))
 
 
 def _authors(database: Database) -> dict[str, list[str]]:

@@ -49,7 +49,8 @@ class Pages:
         self.lacks_game = bool(self.overview.settings.get("code")) and not options.plugin
         # The matches that have a replay to link to.
         self.has_replays = not (self.lacks_game or self.overview.withheld.replays)
-        self.replays: Container[int] = self.overview.rows if self.has_replays else ()
+        rows = self.overview.rows.values() if self.has_replays else ()
+        self.replays: Container[int] = {r.id for r in rows if r.stored not in self.overview.dropped}
         self._rendered: dict[str, str] = {}
         self._time = TimeControl.parse(self.overview.settings.get("time", Default.time))
         bots, by_score = self.overview.bots, self.overview.by_score
@@ -84,6 +85,8 @@ class Pages:
             if not self.overview.named:
                 raise InputError(f"there is no match {number} in the site with pseudonyms")
             results.log(number)  # It may have a better reason.
+            if self.overview.is_ladder:
+                raise InputError(f"match {number} is no ranked match between active versions")
             raise InputError(f"match {number} no longer counts: a bot was resubmitted or withdrawn")
         log = stored_log(results, row.stored, self._options.plugin)
         near = self._folder, self._folder.parent

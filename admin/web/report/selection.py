@@ -13,7 +13,11 @@ DEFAULT_TURNS = 20_000  # In all, which keeps the end of a run short when the ma
 
 def choose_replays(overview: Overview, most: int | None) -> list[int]:
     """`most` is the user's cap, which replaces both of ours. Ours spare a loss for each bot."""
-    offences = sorted(overview.offences, key=lambda offence: bool(offence.bot.standing.forfeit))
+    kept = (
+        offence._replace(matches=[r for r in offence.matches if r.stored not in overview.dropped])
+        for offence in overview.offences
+    )
+    offences = sorted((o for o in kept if o.matches), key=lambda o: bool(o.bot.standing.forfeit))
     examples: dict[BotRecord, list[MatchRow]] = {}
     for offence in offences:
         examples.setdefault(offence.bot, []).append(offence.matches[0])
@@ -21,7 +25,7 @@ def choose_replays(overview: Overview, most: int | None) -> list[int]:
     chosen = {row.id: row for row in losses[:most]}
     turns = sum(row.turns for row in chosen.values())
     repeats = list(_in_turn([offence.matches[1:] for offence in offences]))
-    clean = [row for row in overview.rows.values() if not row.has_foul]
+    clean = [r for r in overview.rows.values() if not (r.has_foul or r.stored in overview.dropped)]
     clean.sort(key=lambda row: sum(seat.bot.standing.rank for seat in row.seats))
     for row in chain(_in_turn(list(examples.values())), _in_turn([repeats, clean])):
         if len(chosen) >= (DEFAULT_REPLAYS if most is None else most):
@@ -39,8 +43,8 @@ def _a_loss_each(overview: Overview, fouls: Sequence[MatchRow]) -> list[MatchRow
     for bot in reversed(overview.bots):
         if any(row.id in chosen and own.outcome == DEFEAT for row, own in bot.matches):
             continue
-        if bot.matches:
-            row, _ = min(bot.matches, key=lambda match: _merit(match, overview.by_score))
+        if kept := [match for match in bot.matches if match[0].stored not in overview.dropped]:
+            row, _ = min(kept, key=lambda match: _merit(match, overview.by_score))
             chosen[row.id] = row
     return list(chosen.values())
 

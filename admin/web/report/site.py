@@ -80,9 +80,8 @@ def write_site(
         site.add(f"bots/{record.page}", pages.bot(record))
     for name in TOP_PAGES:
         site.add(name, pages.top(name))
-    return Written(
-        index, len(overview.rows), replays, _write_key(folder, pages), not overview.withheld.replays
-    )
+    with_logs, key = len(overview.rows) - len(overview.dropped), _write_key(folder, pages)
+    return Written(index, with_logs, replays, key, not overview.withheld.replays)
 
 
 def _write_key(folder: Path, pages: Pages) -> Path | None:

@@ -113,7 +113,9 @@ def export(
     fouls: Annotated[bool, Option("--fouls", help="Only matches with a foul.")] = False,
     superseded: Annotated[
         bool,
-        Option("--superseded", help="Also the matches of bots that were resubmitted or withdrawn."),
+        Option(
+            "--superseded", help="Also the matches that do not count, such as a ladder's trials."
+        ),
     ] = False,
     backup: Annotated[
         Path | None,
@@ -141,11 +143,11 @@ def export(
             matches = list(matches)
             written = write_logs(results, matches, out)
         if as_json:
-            print_json({"matches": [match_json(match) for match in matches]})
+            print_json({"matches": [match_json(results, match) for match in matches]})
         elif out:
             say(f"Wrote {counted(written, 'log')} and matches.csv to {out}")
         elif not numbers:
-            sys.stdout.buffer.write(matches_csv(matches).encode())
+            sys.stdout.buffer.write(matches_csv(results, matches).encode())
         elif len(numbers) == 1:
             sys.stdout.buffer.write(results.log(numbers[0]))
         else:

@@ -25,9 +25,10 @@ def verify(paths: Logs, game: flags.GameFile = None, as_json: flags.Json = False
 
     plugin = flags.plugin_path(game)
     findings: list[tuple[str, str | None]] = []
+    dropped: list[str] = []
     for path in paths:
         try:
-            findings += verify_logs(path, plugin)
+            findings += verify_logs(path, plugin, dropped)
         except InputError as error:
             if len(paths) == 1 or not path.is_file():
                 raise
@@ -35,11 +36,13 @@ def verify(paths: Logs, game: flags.GameFile = None, as_json: flags.Json = False
     problems = [{"log": log, "problem": problem} for log, problem in findings if problem]
     verified = len(findings) - len(problems)
     if as_json:
-        print_json({"verified": verified, "failed": len(problems), "problems": problems})
+        counts = {"verified": verified, "failed": len(problems), "dropped": len(dropped)}
+        print_json(counts | {"problems": problems})
     else:
         for each in problems:
             say(f"FAIL  {each['log']}: {each['problem']}")
-        say(f"{verified} verified, {len(problems)} failed")
+        gone = f", {len(dropped)} dropped to keep within 'keep-logs'" if dropped else ""
+        say(f"{verified} verified, {len(problems)} failed{gone}")
     raise Exit(bool(problems))
 
 
@@ -85,7 +88,10 @@ def _games_in(path: Path) -> Iterator[str]:
     from referee.admin.contest.logs import find_logs
     from referee.admin.match.pgn import NotChess, Occasion, game_text
 
-    for name, read, stored in find_logs(path):
+    for found in find_logs(path):
+        if found.is_dropped():
+            continue
+        name, read, stored = found
         log, occasion = read(), Occasion()
         if stored:
             name, match = f"{path}, {name}", stored[1]

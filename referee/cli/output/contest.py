@@ -65,8 +65,10 @@ def show_results(results: Results, folder: Path, as_json: bool) -> None:
         return
     status, settings, standings = results.status(), results.settings(), results.standings()
     count = counted(status.matches, "match")
-    if not status.finished:
-        state = "running" if status.running else "stopped"
+    state = "running" if status.running else "stopped"
+    if results.is_ladder():
+        count = f"{counted(status.matches, 'ranked match')} ({state})"
+    elif not status.finished:
         count = f"{status.matches:,} of {status.planned:,} matches ({state})"
     solo, rank_by = settings.get("seats") == 1, results.rank_by()
     kind = "solo" if solo else settings.get("format", "no format")
