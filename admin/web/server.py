@@ -39,7 +39,7 @@ def local_app(*names: str) -> Flask:
         with suppress(ValueError):
             if urlsplit(f"//{request.headers.get('Host', '')}").hostname in (*_OWN_NAMES, *names):
                 return
-        abort(403, "This site does not go by the name in that address.")
+        abort(403, "This site does not go by the name in that address. Use the one in your link.")
 
     @app.after_request
     def add_headers(response: Response) -> Response:

@@ -12,7 +12,7 @@ from referee.engine.files.errors import InputError, excerpt
 ARCHIVE_SUFFIXES = (".tar.gz", ".tar.bz2", ".tar.xz", ".tgz", ".tar", ".zip", ".rar", ".7z")
 HEADER_SUFFIXES = (".h", ".hh", ".hpp")
 
-_JUNK = re.compile(
+JUNK = re.compile(
     r"__macosx|__pycache__|\.ds_store|thumbs\.db|desktop\.ini|\._.*|\.#.*|~\$.*|.*~|.*\.swp"
     r"|\.(git|hg|svn|idea|vs|vscode|gradle|venv|bin|ipynb_checkpoints|(mypy|ruff|pytest)_cache)",
     re.IGNORECASE | re.DOTALL,
@@ -50,7 +50,7 @@ def words_of(script: str) -> set[str]:
 
 def is_junk(name: str) -> bool:
     """Whether an editor, a tool or the system left this file or folder behind."""
-    return bool(_JUNK.fullmatch(name))
+    return bool(JUNK.fullmatch(name))
 
 
 def is_document(name: str) -> bool:

@@ -1,5 +1,5 @@
 "use strict";
-// What every page has: the theme, building elements, and refreshing under `referee watch`.
+// What every page has: the theme, building elements, and keeping a live page fresh.
 
 const byId = (id) => document.getElementById(id);
 const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
@@ -51,30 +51,39 @@ function replaceKeepingFocus(old, fresh) {
   likeActive(fresh)[at]?.focus({ preventScroll: true });
 }
 
+function refresh(old, fresh) {
+  const opened = new Map([...old.querySelectorAll("details[id]")].map((node) => [node.id, node.open]));
+  for (const node of fresh.querySelectorAll("details[id]")) node.open = opened.get(node.id) ?? node.open;
+  if (fresh.isEqualNode(old)) return;
+  const scrollers = (root) => [...root.querySelectorAll(".scroll, pre")];
+  const places = scrollers(old).map((node) => [node.scrollLeft, node.scrollTop]);
+  replaceKeepingFocus(old, fresh);
+  scrollers(fresh).forEach((node, at) => node.scrollTo(...(places[at] ?? [0, 0])));
+}
+
+// A page with a form marks the parts that may change, so that what was typed or chosen stays.
+const freshParts = (page) => [...page.querySelectorAll(page.querySelector("[data-fresh]") ? "[data-fresh]" : "main")];
+
 async function keepFresh() {
-  const scrollers = () => [...document.querySelectorAll(".scroll")];
   let shown = null;
-  for (;;) {
-    await pause(1000);
+  for (let seconds = document.body.dataset.live; seconds; ) {
+    await pause(seconds * 1000);
     if (document.hidden) continue;
-    const response = await fetch(location.pathname).catch(() => null);
+    const response = await fetch(location.pathname + location.search).catch(() => null);
+    if ([401, 403].includes(response?.status)) return location.reload(); // It says why.
     const text = response?.ok ? await response.text().catch(() => null) : null;
     byId("connection").hidden = text !== null;
     if (text === null || text === shown) continue;
     shown = text;
     const page = new DOMParser().parseFromString(text, "text/html");
-    const fresh = page.querySelector("main");
-    // The contest has begun, and the page that waited for it has none of its links.
-    if (page.querySelector("nav")?.textContent !== document.querySelector("nav")?.textContent) location.reload();
-    const main = document.querySelector("main");
-    const opened = new Set([...main.querySelectorAll("details[open]")].map((node) => node.id));
-    for (const node of fresh.querySelectorAll("details")) node.open = opened.has(node.id);
-    if (fresh.isEqualNode(main)) continue;
-    const places = scrollers().map((node) => [node.scrollLeft, node.scrollTop]);
-    replaceKeepingFocus(main, fresh);
-    scrollers().forEach((node, at) => node.scrollTo(...(places[at] ?? [0, 0])));
+    const [old, fresh] = [document, page].map(freshParts);
+    // Such as when the contest has begun, and the page that waited for it has none of its links.
+    const outline = (each) => [each.querySelector("nav")?.textContent, ...[...each.forms].map((form) => form.getAttribute("id"))].join();
+    if (outline(page) !== outline(document) || old.length !== fresh.length) return location.reload();
+    old.forEach((part, at) => refresh(part, fresh[at]));
+    seconds = page.body.dataset.live;
   }
 }
 
 setUpTheme();
-if ("live" in document.body.dataset) keepFresh();
+keepFresh();

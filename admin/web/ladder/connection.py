@@ -1,0 +1,69 @@
+"""A connection that asks the application about a body before it stores one.
+
+Left to itself, waitress spools every body to disk first, whoever sends it.
+"""
+
+import time
+from typing import Any
+
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.task import WSGITask
+
+from referee.admin.web.ladder.uploading import ARRIVED, wants_body
+
+_ALWAYS_READ = 16 * 1024
+
+
+class _Request(HTTPRequestParser):
+    channel: "Connection"
+    arrived = 0.0
+
+    def received(self, data: bytes) -> int:
+        had_headers = self.headers_finished
+        taken = super().received(data)
+        if self.headers_finished and not had_headers and self._is_unwanted():
+            taken += self._skip_body(len(data) - taken)
+        self.arrived = time.time()
+        return taken
+
+    def _is_unwanted(self) -> bool:
+        if self.error:
+            return self.error.code == 413
+        if self.content_length <= _ALWAYS_READ and not self.chunked:
+            return False
+        return not wants_body(self.channel.app, WSGITask(self.channel, self).get_environment())
+
+    def _skip_body(self, at_hand: int) -> int:
+        """The application answers at once, and says why. Gives how much of `at_hand` is skipped."""
+        # A client that is cut off while it sends never reads the answer. So the rest is dropped
+        # as it comes, unless the client waits to be asked for it, or its end is not known.
+        stays = not (self.expect_continue or self.chunked)
+        self.headers["CONNECTION"] = "keep-alive" if stays else "close"
+        self.error, self.completed, self.expect_continue = None, True, False
+        skipped = min(at_hand, self.content_length) if stays else at_hand
+        self.channel.unwanted = self.content_length - skipped if stays else 0
+        return skipped
+
+
+class _Task(WSGITask):
+    def get_environment(self) -> Any:
+        environ = super().get_environment()
+        environ[ARRIVED] = getattr(self.request, "arrived", None)  # Before any wait for a thread.
+        return environ
+
+
+class Connection(HTTPChannel):
+    app: Any
+    task_class = _Task
+    unwanted = 0  # Bytes of a refused body that are still to come.
+
+    def parser_class(self, adjustments: Any) -> _Request:  # type: ignore[override]
+        request = _Request(adjustments)
+        request.channel = self
+        return request
+
+    def received(self, data: bytes) -> bool:
+        skipped = min(self.unwanted, len(data))
+        self.unwanted -= skipped
+        return super().received(data[skipped:])
