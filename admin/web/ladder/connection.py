@@ -4,7 +4,7 @@ Left to itself, waitress spools every body to disk first, whoever sends it.
 """
 
 import time
-from typing import Any
+from typing import Any, cast
 
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
@@ -17,6 +17,7 @@ _ALWAYS_READ = 16 * 1024
 
 class _Request(HTTPRequestParser):
     channel: "Connection"
+    headers: dict[str, str]
     arrived = 0.0
 
     def received(self, data: bytes) -> int:
@@ -32,7 +33,8 @@ class _Request(HTTPRequestParser):
             return self.error.code == 413
         if self.content_length <= _ALWAYS_READ and not self.chunked:
             return False
-        return not wants_body(self.channel.app, WSGITask(self.channel, self).get_environment())
+        task = WSGITask(self.channel, cast(Any, self))
+        return not wants_body(self.channel.app, task.get_environment())
 
     def _skip_body(self, at_hand: int) -> int:
         """The application answers at once, and says why. Gives how much of `at_hand` is skipped."""

@@ -59,9 +59,8 @@ def _our_failure(error: Exception) -> Response:
         traceback.print_exception(error)
     # The route, and not the address, which may hold a link.
     site().notify(f"warning: the site failed at {request.method} {request.url_rule}: {cause}")
-    advice = "The server failed, and it is no fault of yours. Try again, or tell the staff."
-    if is_upload():
-        advice = "The server could not store this upload, so it costs no quota. Try again, or tell the staff."
+    what = "could not store this upload, so it costs no quota" if is_upload() else "failed"
+    advice = f"The server {what}. It is no fault of yours: try again, or tell the staff."
     # The cause may name files and other teams.
     is_staff = g.get("account") and g.account.staff
     return _answer(

@@ -51,10 +51,10 @@ def match_line(found: LadderMatch, names: Names) -> MatchLine:
         turns = match.result.turns
         for at, (seat, player) in enumerate(zip(found.seats, match.result.players, strict=True)):
             is_team = seat.team is not None and not names.teams[seat.team].reference
-            who = seat.team, names.shown(seat.team), seat.number if is_team else None
+            who = at, seat.team, names.shown(seat.team), seat.number if is_team else None
             how = player.side, player.rank, player.score, player.outcome
-            kind, rule = player.foul[:2] if player.foul else ("", "")
-            seats.append(SeatLine(at, *who, *how, kind, rule))
+            foul = (player.foul.kind, player.foul.rule) if player.foul else ("", "")
+            seats.append(SeatLine._make((*who, *how, *foul)))
     return MatchLine(match.id, match.finished, found.purpose, found.has_log, turns, seats)
 
 

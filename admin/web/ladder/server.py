@@ -10,7 +10,8 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from flask import Flask
-from waitress import create_server, wasyncore
+from waitress import wasyncore
+from waitress.server import create_server
 
 from referee.admin.contest.ladder.activity import Activity
 from referee.admin.contest.ladder.setup import Ladder
@@ -60,7 +61,7 @@ def serving(
             url_scheme=address.scheme,
             url_prefix=unquote(address.path).rstrip("/"),
             max_request_body_size=largest_body(ladder.rules) + 1,
-            **_SETTINGS,  # type: ignore[arg-type]
+            **_SETTINGS,
         )
         server.channel_class = type("Connection", (Connection,), {"app": app})
         thread = Thread(target=server.run, daemon=True)

@@ -38,7 +38,7 @@ def teams() -> str:
         names=names,
         groups=groups,
         show=show,
-        ranks={row.team.id: row.standing.rank for row in Table(names).rows},
+        ranks={row.team.id: row.standing.rank for row in Table(names).rows if row.measure},
         waiting=len(store.uploads.waiting()),
         troubles=store.troubles.all(),
         activity=site().activity(),

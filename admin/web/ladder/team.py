@@ -46,10 +46,10 @@ def overview(team_id: int) -> str:
     rated = [(v.number, measure) for v, rating in versions if (measure := table.measure(rating))]
     references = [row for row in table.rows if row.team.reference and row.team.id != team_id]
     history, asked = store.table.history(team_id), _challenges(team_id, names)
-    is_busy = any(each.state == "waiting" for each in [*dict(versions), *(a[0] for a in asked)])
+    states = {version.state for version, _ in versions} | {each.challenge.state for each in asked}
     return render_page(
         "team.html",
-        live=4 if is_busy else 10,
+        live=4 if "waiting" in states else 10,
         team=team,
         names=names,
         table=table,
