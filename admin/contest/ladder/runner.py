@@ -79,6 +79,7 @@ class Runner(ExitStack):
         queue, attempt = self._queue, self._retries.attempt
         attempt("the cluster", self._pools.connect)
         queue.collect()
+        self._retries.forget_old()
         attempt("dropping old logs", self._budget.trim)
         attempt("the queue", self._fill)
         ranked = self._ranked.waiting()

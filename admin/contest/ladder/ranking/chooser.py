@@ -75,12 +75,17 @@ class Chooser(ABC):
                 if (together := gains[chosen].sum(axis=0)).max() == -np.inf:
                     return None
                 chosen.append(int(together.argmax()))
-            if sorted_table([self._names[at] for at in chosen]) not in barred:
+            table = sorted_table([self._names[at] for at in chosen])
+            if table not in barred and (is_new or not self._awaits_results(table)):
                 return tuple(self._names[at] for at in self._seated(chosen))
             if not chosen[1:]:
                 break
             gains[first, chosen[-1]] = -np.inf
         return None
+
+    def _awaits_results(self, table: Table) -> bool:
+        """A table's deals at most double between two plans, as it may prove to repeat itself."""
+        return self._deals[table] >= max(2, 2 * len(self._evidence.deals.get(table, ())))
 
     def _take(self, table: Table) -> Table:
         self._record(sorted_table(table), 1)

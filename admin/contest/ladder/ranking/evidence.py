@@ -9,6 +9,7 @@ from typing import NamedTuple
 from referee.admin.contest.formats.base import Table
 from referee.admin.contest.ratings.played import PlayedMatch, SeatResult
 from referee.admin.contest.store.standings import seats_by_name
+from referee.admin.series.seating import lineups
 from referee.engine.kinds import Measure
 
 FEWEST_MATCHES = 10  # For every version.
@@ -62,11 +63,11 @@ class Evidence:
 
     @cached_property
     def repeating(self) -> set[Table]:
-        """The tables that have played every deal of theirs twice or more, move for move."""
-        found = set()
+        """The tables whose deals all go the same way, move for move, for a choice of partners."""
+        found, choices = set(), len(lineups(self.sides, self.sides))
         for table, deals in self.deals.items():
             courses = Counter(self.courses.get(deal, deal) for deal in deals)
-            if min(courses.values()) > 1:
+            if len(courses) <= choices and min(courses.values()) > 1:
                 found.add(table)
         return found
 

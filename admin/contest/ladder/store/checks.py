@@ -35,8 +35,11 @@ class CheckResults:
         return zlib.decompress(stored) if stored else None
 
     def missing(self) -> list[Version]:
-        """The next that are to be checked: active ones first, and then the oldest."""
+        """The next to be checked: active ones first, and then the oldest of this season."""
         clause = """state = 'accepted' AND NOT reference AND teams.listed AND NOT withdrawn
             AND versions.id NOT IN (SELECT version FROM checks)
+            AND (versions.id = active OR EXISTS (
+                SELECT 1 FROM ladder_deals WHERE purpose = 'trial' AND cause = versions.id
+            ))
             ORDER BY versions.id IS NOT active, versions.id LIMIT ?"""
         return select_versions(self._database, clause, _PAGE)

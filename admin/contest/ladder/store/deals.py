@@ -70,6 +70,11 @@ class Deals:
         query = "SELECT id, team FROM versions WHERE state = 'accepted' ORDER BY id"
         return dict(self._database.rows(query))
 
+    def tried(self) -> list[int]:
+        """The versions that had their trial in this season."""
+        query = "SELECT cause FROM ladder_deals WHERE purpose = 'trial' ORDER BY cause"
+        return [version for (version,) in self._database.rows(query)]
+
     def ranked(self) -> list[PlayedMatch]:
         """Each seat is named by its version's id."""
         with self._database.transaction() as sql:

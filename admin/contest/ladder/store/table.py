@@ -43,6 +43,8 @@ class Table:
         changed = {v: row for v, row in ratings.items() if self._stored.get(v) != row}
         with database.writing():
             self.put(list(rows.values()), changed)
+            for version in self._stored.keys() - ratings.keys():  # Replaced before it played.
+                database.sql.execute("DELETE FROM ratings WHERE version = ?", (version,))
             rank_by, now = Results(database).rank_by(), database.now()
             for version in rows.keys() & changed.keys():
                 row = rows[version]

@@ -23,6 +23,8 @@ from referee.admin.match.settings import MatchSettings, digest
 from referee.admin.series.fixtures import Finished, make_fixture, play_fixture
 from referee.admin.series.seating import rotations
 from referee.admin.series.starts import Starts
+from referee.engine.kinds import rolls_dice
+from referee.engine.registry import make_game
 from referee.engine.seeds import derive, fresh_seed
 from referee.proxy.bot import Bot
 from referee.proxy.intake.building.control import check_files
@@ -159,4 +161,7 @@ def _play(match: _Match) -> Played:
 def _keep(log: Log) -> Kept:
     said = [(answer.seat, answer.said) for answer in log.answers if answer.moment == TURN]
     ends = [(player.rank, player.score) for player in log.result.players]
-    return Kept(archive(log), digest(log.settings.position, said, ends), log.cases.get(0))
+    game = make_game(log.settings.game)
+    chance = log.result.seed if game.hidden or rolls_dice(game) else None  # It may yet tell.
+    course = digest(log.settings.position, chance, said, ends)
+    return Kept(archive(log), course, log.cases.get(0))

@@ -8,7 +8,6 @@ from referee.admin.contest.ladder.setup import Ladder
 from referee.admin.progress import Notify
 from referee.admin.series.pools.local import ProcessPool, usable_cores
 from referee.admin.series.pools.pool import Pool, Reply, Task
-from referee.engine.files.errors import RefereeError
 from referee.proxy.bot import Bot
 
 if TYPE_CHECKING:
@@ -75,7 +74,7 @@ class Pools:
         try:
             for each in self._cluster.ended() if self._cluster else ():
                 found.append(each)
-        except RefereeError:
+        except Exception:  # Whatever Dask raises, a new connection is the cure.
             self._disconnect()
         for task, reply in found:
             del self._out[task]

@@ -12,7 +12,8 @@ from referee.admin.series.pools.pool import attempt
 from referee.engine.files.errors import excerpt
 
 FIRST_WAIT = 1.0
-_LONGEST_WAIT = 60.0
+_LONGEST_WAIT = 300.0
+_FORGET_AFTER = 900.0  # A job that has not failed again in this time is no longer wanted.
 _TELL_AGAIN = 3600.0
 
 
@@ -27,7 +28,7 @@ class Retries:
     def __init__(self, troubles: Troubles, notify: Notify) -> None:
         self._troubles, self._notify = troubles, notify
         self._failures: dict[str, _Failures] = {}
-        self._noted: set[str] = set()
+        self._noted: dict[str, float] = {}
         self._told: dict[str, float] = {}
         self._looked = time.monotonic()
         troubles.clear()  # All are tried again at once.
@@ -57,7 +58,7 @@ class Retries:
         now, times = time.monotonic(), self.times(key)
         wait = min(FIRST_WAIT * 2 ** min(times, 20), _LONGEST_WAIT)
         self._failures[key] = _Failures(times + 1, now + wait)
-        self._noted.add(label)
+        self._noted[label] = now
         error_of(lambda: self._troubles.note(label, message, team))  # The disk may be full.
         self._told = {each: at for each, at in self._told.items() if now - at < _TELL_AGAIN}
         if label not in self._told:
@@ -70,7 +71,13 @@ class Retries:
         """The job has succeeded, or is no longer wanted."""
         self._failures.pop(key, None)
         if label in self._noted and not error_of(lambda: self._troubles.clear(label)):
-            self._noted.discard(label)
+            del self._noted[label]
+
+    def forget_old(self) -> None:
+        old = time.monotonic() - _FORGET_AFTER
+        self._failures = {key: each for key, each in self._failures.items() if each.due > old}
+        for label in [label for label, last in self._noted.items() if last < old]:
+            self.forget(label, label)
 
 
 def error_of(action: Callable[[], object]) -> str | None:

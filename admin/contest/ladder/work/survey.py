@@ -40,7 +40,11 @@ def survey(question: Question) -> Survey:
     with LadderStore(question.folder) as store, store.database.transaction():
         results, teams = Results(store.database), store.deals.accepted_versions()
         names = {team.id: team.name for team in store.teams.all()}
-        replaced = [v for v, team in teams.items() if team in still_open and active[team] != v]
+        replaced = [
+            version
+            for version in store.deals.tried()
+            if teams.get(version) in still_open and active[teams[version]] != version
+        ]
         evidence = Evidence(
             question.sides,
             results.rank_by(),
