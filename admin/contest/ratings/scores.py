@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -10,6 +10,9 @@ from referee.admin.contest.ratings.played import DealKey, PlayedMatch
 from referee.admin.series.scores import FoulRule, is_offender
 from referee.admin.series.seating import lineups
 from referee.admin.series.statistics import FEW_DEALS, Scatter
+
+Counted = Sequence[Sequence[float]]  # By match and seat.
+Allow = Callable[[Sequence[PlayedMatch], Counted], dict[str, float]]  # What to add to each mean.
 
 
 class MeanScore(NamedTuple):
@@ -19,13 +22,18 @@ class MeanScore(NamedTuple):
     rough: bool = True
 
 
+def _by_regression(played: Sequence[PlayedMatch], scores: Counted) -> dict[str, float]:
+    from referee.admin.contest.ratings.opposition import allow_for_opposition
+
+    return allow_for_opposition(played, scores)
+
+
 class ScoreTable:
     """With a `rule`, scores are the measure: they allow for fouls and for unequal opposition."""
 
     def __init__(
-        self, played: Sequence[PlayedMatch], rule: FoulRule | None, plain: bool = False
+        self, played: Sequence[PlayedMatch], rule: FoulRule | None, allow: Allow = _by_regression
     ) -> None:
-        """`plain` leaves the opposition out of account."""
         counted = [rule.counted(m.seats) if rule else [s.score for s in m.seats] for m in played]
         sides = tuple(seat.side for seat in played[0].seats) if played else (0,)
         self._lineups = len(lineups(sides, sides))
@@ -40,11 +48,7 @@ class ScoreTable:
                 # A score that was made up from its mean is no evidence about that mean.
                 if not spoiled or is_offender(seat):
                     self._deals[seat.name].setdefault(key, []).append(score)
-        allowances: dict[str, float] = {}
-        if rule and played and not plain:
-            from referee.admin.contest.ratings.opposition import allow_for_opposition
-
-            allowances = allow_for_opposition(played, counted)
+        allowances = allow(played, counted) if rule and played else {}
         self._means = {
             name: _rounded(fmean(own) + allowances.get(name, 0)) for name, own in scores.items()
         }

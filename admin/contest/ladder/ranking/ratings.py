@@ -1,4 +1,4 @@
-"""Every version's rating or mean score, from all ranked matches at once."""
+"""Every version's rating and standing, from all ranked matches at once."""
 
 import math
 from collections.abc import Sequence
@@ -8,13 +8,13 @@ from statistics import NormalDist
 import numpy as np
 
 from referee.admin.contest.ladder.ranking.evidence import Evidence, stand_ins
+from referee.admin.contest.ladder.ranking.scores import Scores
 from referee.admin.contest.ratings import MEAN, THE_GAME, against_the_game
 from referee.admin.contest.ratings.duels import Floats
-from referee.admin.contest.ratings.scores import MeanScore, ScoreTable
 from referee.admin.contest.ratings.sparse_fit import SparseFit
 from referee.admin.contest.store.records import Standing
 from referee.admin.contest.store.standings import tally
-from referee.admin.series.scores import FoulRule, is_offender
+from referee.admin.series.scores import is_offender
 from referee.admin.series.statistics import ELO, Z95
 
 
@@ -54,34 +54,6 @@ class Strengths:
         variance = covariance[a, a] + covariance[b, b] - 2 * covariance[a, b]
         lead = self.strength(name) - self.strength(rival)
         return round(NormalDist().cdf(lead / math.sqrt(variance)), 3)
-
-
-class Scores:
-    """A row's score is from its matches against today's field, since what a bot scores may depend
-    on whom it meets. Any other version's is the mean of all its matches."""
-
-    def __init__(self, evidence: Evidence) -> None:
-        played, field = evidence.played, set(evidence.field)
-        rule = FoulRule(evidence.lowest_score) if evidence.rank_by == "score" else None
-        if rule:
-            for match in played:
-                rule.add(match.seats)
-        else:  # Only the rows show a score that is not the measure.
-            played = [match for match in played if any(s.name in field for s in match.seats)]
-        self._overall = self._today = ScoreTable(played, rule, plain=True)
-        if rule and len(evidence.sides) > 1:
-            today = [match for match in played if all(s.name in field for s in match.seats)]
-            self._today = ScoreTable(today, rule)
-        self._scored = set(evidence.teams) if rule else field
-
-    def mean(self, name: str) -> MeanScore:
-        if name not in self._scored:
-            return MeanScore()
-        today = self._today.mean(name)
-        return self._overall.mean(name) if today.score is None else today
-
-    def chance_above(self, name: str, rival: str) -> float | None:
-        return self._today.chance_above(name, rival)
 
 
 def stand(evidence: Evidence, strengths: Strengths) -> dict[str, Standing]:

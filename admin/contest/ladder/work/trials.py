@@ -10,12 +10,14 @@ from referee.admin.contest.ladder.store.records import State, Version
 from referee.admin.contest.ladder.work.bots import Bots, build_key, described
 from referee.admin.contest.ladder.work.dealer import Dealer, Dealt, Played
 from referee.admin.contest.ladder.work.queue import Queue
+from referee.admin.contest.ladder.work.retries import error_of
 from referee.admin.contest.ladder.work.turns import Turns
 from referee.engine.files.errors import RefereeError
 from referee.proxy.bot import Bot
 
 STARVED = "the host took much of a bot's thinking time; use fewer --jobs, or a quieter machine"
 
+_DELAYED = "The server failed to judge it and will try again. It costs no quota while it waits."
 _STARVED_TRIALS = 3  # With a foul in each, before the upload is left without a verdict.
 
 
@@ -42,6 +44,8 @@ class TrialWork:
                 self._turns.serve(version.team)
             if not self._has_failed(version):
                 busy.add(version.team)
+            elif not version.message:  # The disk may be full.
+                error_of(partial(self._store.uploads.delay, version.id, _DELAYED))
 
     def _offer(self, version: Version) -> bool:
         if version.id not in self._trials or not self._bots.has(version):

@@ -15,7 +15,7 @@ every_measure = pytest.mark.parametrize("rank_by", ["wins", "score"])
 
 @every_game
 @every_measure
-@pytest.mark.parametrize("teams", [1, 2, 5])
+@pytest.mark.parametrize("teams", [1, 2, 4])
 def test_any_field_of_equals_plays_its_fewest_matches_and_comes_to_rest(sides, rank_by, teams):
     ladder = Simulated([0] * teams, sides, rank_by)
     replaced, _ = ladder.upload(0, 0), ladder.upload(0, 0)
@@ -109,3 +109,12 @@ def test_a_foul_never_pays_and_a_score_is_against_todays_field():
     ]
     scores = {name: row.score for name, row in ladder.plan()[0].items()}
     assert scores == {"1": (10 + 30) / 2, "3": (20 + 1) / 2, "2": 1}
+
+
+def test_each_opponent_counts_the_same_however_often_it_was_met():
+    payoffs = {"12": (0, 10), "13": (6, 6), "23": (7, 2)}
+    ladder = Simulated([0, 0, 0], rank_by="score")
+    for deal, pair in enumerate(["12"] * 7 + ["13", "23"]):
+        seats = (SeatResult(pair[at], at, 1, payoffs[pair][at], "draw") for at in (0, 1))
+        ladder.played.append(PlayedMatch(deal, tuple(seats)))
+    assert {n: row.score for n, row in ladder.plan()[0].items()} == {"2": 8.5, "3": 4, "1": 3}

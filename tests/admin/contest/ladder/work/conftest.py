@@ -13,18 +13,18 @@ from referee.admin.match.log_xml import read_log
 from referee.proxy.sandbox import choose_tier
 from tests.launching import eventually
 
-# Each seat says a digit, and scores it plus some luck. Two words make the referee itself fail.
+# Each seat scores the number that it says. 13 and 7 can make the referee fail, and 8 hold it up.
 GAME = """
-import os, random, time
+import os, time
 import referee
 
 HERE = os.path.dirname(__file__)
 
 class Round(referee.UnwritableState):
-    def __init__(self, luck):
-        self.luck, self.said = luck, []
+    def __init__(self, seats):
+        self.seats, self.said = seats, []
     def to_move(self):
-        return len(self.said) % len(self.luck)
+        return len(self.said) % self.seats
     def view(self, seat):
         return "your turn"
     def moves(self):
@@ -38,17 +38,16 @@ class Round(referee.UnwritableState):
             raise referee.illegal_move(move, "say a digit", self.moves())
         self.said.append(int(move))
     def score(self, seat):
-        return self.said[seat] + self.luck[seat] if seat < len(self.said) else 0
+        return self.said[seat] if seat < len(self.said) else 0
     def outcome(self):
-        if len(self.said) == len(self.luck):
-            return referee.Outcome.by_score("all said", list(map(self.score, range(len(self.said)))))
+        if len(self.said) == self.seats:
+            scores = [self.score(seat) for seat in range(len(self.said))]
+            return referee.Outcome.by_score("all said", scores)
 
 class Digits(referee.BoardGame):
     name, summary, seats = "digits", "The highest digit wins", (2, 1, 3, 4)
-    options = (referee.Option("luck", 0, "The most that luck adds"),)
     def start(self, seats, seed, position=None):
-        chance = random.Random(seed)
-        return Round([chance.random() * self.settings["luck"] for _ in range(seats)])
+        return Round(seats)
 """
 BOT = """echo '<REGISTER name="bot"/><TRUE/>'
 while read -r line; do case $line in '<TURN'*) echo "<MOVE text='MOVE'/>" ;; esac; done

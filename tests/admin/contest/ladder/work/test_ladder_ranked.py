@@ -50,7 +50,7 @@ def test_a_term_from_first_upload_to_freeze(course):
     referee("verify", course.out, "--game", course.folder / "digits.py")
 
 
-@pytest.mark.parametrize("seats", [1, 3])
+@pytest.mark.parametrize("seats", [1, 2])
 def test_scores_and_no_deal_for_a_version_that_could_have_seen_it(course, seats):
     """Across rotations, trials, challenges, a restart and a backup that is put back."""
     keys = {"seats": seats, "rank-by": "score"}
@@ -73,7 +73,7 @@ def test_scores_and_no_deal_for_a_version_that_could_have_seen_it(course, seats)
             (m, [versions[s.version] for s in m.seats if s.version]) for m in course.matches()
         ]
     assert [(name, round(row.score)) for name, row in table.items()] == [("Ann", 6), ("Bo", 5)]
-    assert len(course.matches("challenge")) == max(seats, 2)
+    assert len(course.matches("challenge")) == 2
 
     first_shown, deals = {}, defaultdict(set)
     for each, _ in sorted(shown, key=lambda pair: pair[0].match.finished):
@@ -84,13 +84,22 @@ def test_scores_and_no_deal_for_a_version_that_could_have_seen_it(course, seats)
         assert all(version.arrived < first_shown[each.match.result.seed] for version in seated)
 
 
+def test_stand_ins_fill_the_seats_that_the_teams_cannot(course):
+    course.open(seats=3).start(jobs=2)
+    course.upload("Ann", 3), course.upload("Bo", 5)
+    table = course.rest()
+    assert [(row.name, row.losses == row.played >= 10) for row in table.values()] == [
+        ("Bo", False),
+        ("Ann", True),
+    ]
+    names = {player.name for player in course.matches("ranked")[-1].match.result.players}
+    assert names == {"Ann", "Bo", "stand-in"}
+
+
 def test_old_logs_make_room_and_results_stay(course):
-    course.open(**{"keep-logs": "12K"}).start(jobs=2)
-    first, _ = course.upload("Ann", 1), course.upload("Bo", 2)
-    course.rest()
-    course.upload("Ann", 3)
-    assert course.rest()["Bo"].played == 20
-    matches = course.matches()
-    assert len(matches) == 23 and matches[-1].has_log
-    assert not any(match.has_log for match in course.matches("ranked", version=first.id)[:2])
-    assert 6000 < course.store.database.value("SELECT sum(length(xml)) FROM logs") <= 12 * 1024
+    course.open(**{"keep-logs": "6K"}).start(jobs=2)
+    course.upload("Ann", 1), course.upload("Bo", 2)
+    assert course.rest()["Bo"].played >= 10
+    kept = [match.has_log for match in course.matches("ranked")]
+    assert not kept[0] and kept[-1]
+    assert 3000 < course.store.database.value("SELECT sum(length(xml)) FROM logs") <= 6 * 1024

@@ -15,6 +15,7 @@ def test_uploads_that_make_us_fail_block_nobody_and_count_against_nobody(course)
     trouble = course.troubles()["the trial of version 1 of Ann"]
     assert trouble.team == stuck.team and "a fault in the game" in trouble.message
     assert course.store.uploads.get(stuck.id).state == "waiting"
+    assert course.store.uploads.left(stuck.team) == 99
     assert not course.matches("ranked", version=sly.id)
     assert sum("the trial of version 1 of Ann" in line for line in course.notices) == 1
 
