@@ -24,7 +24,8 @@ from referee.admin.web.ladder.server import serving
 from referee.admin.web.server import HOST, listen
 
 PEOPLE = [("Ada", "Aardvarks"), ("Abe", "Aardvarks"), ("Bea", "Buzzards"), ("Cy", "Coyotes")]
-FIRST_MOVE = "def choose_move(state):\n    return state.moves()[0]\n"
+GAME = "game: dilemma\noptions: {rounds: 3}\nrank-by: wins\n"
+ALWAYS = "def choose_move(state):\n    return {!r}\n".format
 
 
 class Reply(NamedTuple):
@@ -115,7 +116,7 @@ class Running:
 
 
 @contextmanager
-def running(folder, keys="game: othello", people=PEOPLE, url=None):
+def running(folder, keys=GAME, people=PEOPLE, url=None):
     with (folder / "roster.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("name", "team"), *people])
     (folder / "ladder.yml").write_text(f"roster: roster.csv\ntime: 20s\n{keys}\n", "utf-8")
