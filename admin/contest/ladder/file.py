@@ -37,6 +37,7 @@ class LadderFile(TableOptions):
     timezone: Text | None = None
     keep_logs: Annotated[str, checked_by(parse_size)] = "2G"
     public: bool = False
+    pseudonyms: bool = False
     season: Count = 1
 
     @field_validator("references")

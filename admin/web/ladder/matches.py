@@ -76,7 +76,7 @@ def replay(number: int) -> str:
         "replay.html",
         layout="layout.html",
         number=number,
-        players=[{"name": seat.title, "side": seat.side} for seat in line.seats],
+        players=[{"name": seat.title, "side": seat.side, "debugged": False} for seat in line.seats],
         game=f"{site().ladder.game.name} · {line.purpose}",
         time=site().ladder.settings.time,
         seed=None,
@@ -96,7 +96,7 @@ def _listing(team: int | None) -> str:
     number, before = (request.args.get(key, type=int) for key in ("version", "before"))
     version = (store.uploads.find(team, number) or abort(404)) if team and number else None
     found = store.matches.page(team, version and version.id, purpose, before=before, count=_PAGE)
-    names = Names(store, account())
+    names = Names(account())
     return render_page(
         "matches.html",
         live=not before and 15,
@@ -110,7 +110,7 @@ def _listing(team: int | None) -> str:
 def _replayed(number: int) -> tuple[MatchLine, Shown]:
     store = site().store
     found = store.matches.get(number) or abort(404, "There is no such match, or not yet.")
-    names = Names(store, account())
+    names = Names(account())
     opponents = frozenset(at for at, seat in enumerate(found.seats) if not names.knows(seat.team))
     if len(opponents) == len(found.seats):
         abort(403, "Your team did not play in this match.")

@@ -1,33 +1,39 @@
-"""What each team is called, for whoever asks.
-
-Students know other teams by pseudonym alone. If they saw names beside ratings, they could put a
-name to every row of the public page.
-"""
+"""What each team is called, for whoever asks."""
 
 import hashlib
 from functools import lru_cache
 
-from referee.admin.contest.ladder.store import LadderStore
 from referee.admin.contest.ladder.store.records import STAND_IN, Account
+from referee.admin.web.ladder.site import site
 from referee.admin.web.replay.privacy import make_pseudonyms
 
 
 class Names:
-    def __init__(self, store: LadderStore, reader: Account | None) -> None:
+    def __init__(self, reader: Account | None) -> None:
+        store = site().store
         self.teams = {team.id: team for team in store.teams.all()}
         self.pseudonyms = _pseudonyms(frozenset(self.teams), store.secret())
         self._reader = reader
+        self.are_hidden = reader is None or (
+            site().ladder.config.value.pseudonyms and not reader.staff
+        )
 
     def knows(self, team: int | None) -> bool:
-        """Whether the reader may see this team's name and its bots' output."""
+        """Whether the reader may see the output of this team's bots."""
         reader = self._reader
         return reader is not None and (reader.staff or reader.team == team)
 
     def shown(self, team: int | None) -> str:
         if team is None:
             return STAND_IN
-        found = self.teams[team]
-        return found.label if found.reference or self.knows(team) else self.pseudonyms[team]
+        return self.pseudonyms[team] if self._hides(team) else self.teams[team].label
+
+    def handle(self, team: int) -> str:
+        """Stands for it in a form. Two labels may be the same, and an id would hint at a name."""
+        return self.pseudonyms[team] if self._hides(team) else self.teams[team].name
+
+    def _hides(self, team: int) -> bool:
+        return self.are_hidden and not (self.teams[team].reference or self.knows(team))
 
 
 @lru_cache(4)

@@ -28,7 +28,7 @@ _FILTERS: dict[str, Callable[[Overview], bool]] = {
 @routes.page("", Audience.STAFF)
 def teams() -> str:
     store = site().store
-    names, rows = Names(store, account()), store.teams.overview()
+    names, rows = Names(account()), store.teams.overview()
     rows = [row for row in rows if not row.team.reference]
     groups = {name: list(filter(keeps, rows)) for name, keeps in _FILTERS.items()}
     show = next((name for name in groups if name == request.args.get("show")), "all")

@@ -68,7 +68,7 @@ class Table:
 
 @routes.page("/standings", Audience.SIGNED_IN)
 def table() -> str:
-    names = Names(site().store, account())
+    names = Names(account())
     return render_page("standings.html", live=15, names=names, table=Table(names), **state())
 
 
@@ -77,7 +77,7 @@ def public() -> str:
     store = site().store
     if not store.staff.public() and not (g.account and g.account.staff):
         abort(403, "The staff have not switched the public page on.")
-    shown = Table(Names(store, None))  # Also for the staff, whose screen it may be.
+    shown = Table(Names(None))  # Also for the staff, whose screen it may be.
     return render_page("public.html", live=5, table=shown, **state())
 
 

@@ -36,7 +36,7 @@ def home() -> Response | str:
 @routes.page("/teams/<int:team_id>", Audience.TEAM)
 def overview(team_id: int) -> str:
     store = site().store
-    names = Names(store, account())
+    names = Names(account())
     team, table = names.teams.get(team_id) or abort(404), Table(names)
     versions = [(v, store.table.rating(v.id)) for v in store.uploads.of_team(team_id, 3 * _CHARTED)]
     active = store.uploads.get(team.active)
@@ -70,15 +70,14 @@ def overview(team_id: int) -> str:
 
 @routes.act("/challenge", Audience.STUDENT)
 def challenge() -> Response:
-    """The form names an opponent as the student knows it. A team's id would hint at its name."""
     store, asker = site().store, account()
-    names, wanted = Names(store, asker), request.form.get("opponent")
+    names, wanted = Names(asker), request.form.get("opponent")
     others = (team for team in names.teams if team != asker.team)
-    opponent = next((team for team in others if names.shown(team) == wanted), None)
+    opponent = next((team for team in others if names.handle(team) == wanted), None)
     if opponent is None:
         abort(400, "Choose an opponent from the list.")
     store.challenges.ask(asker, opponent)
-    flash(f"Your challenge to {wanted} is in the queue.")
+    flash(f"Your challenge to {names.shown(opponent)} is in the queue.")
     return redirect(url_for(".home"), 303)
 
 
@@ -93,7 +92,7 @@ def _refusal(team: int) -> Refusal | None:
 
 def _opponents(team: int, names: Names) -> list[Team]:
     allowed = site().store.challenges.opponents(team)
-    return sorted(allowed, key=lambda other: names.shown(other.id))
+    return sorted(allowed, key=lambda other: names.shown(other.id).casefold())
 
 
 def _challenges(team: int, names: Names) -> list[Asked]:

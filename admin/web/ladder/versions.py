@@ -27,7 +27,7 @@ _PAGE = 50
 @routes.page(_ALL, Audience.TEAM)
 def listing(team_id: int) -> str:
     store = site().store
-    names, before = Names(store, account()), request.args.get("before", type=int)
+    names, before = Names(account()), request.args.get("before", type=int)
     team = names.teams.get(team_id) or abort(404)
     versions = [v for v in store.uploads.of_team(team_id) if not before or v.number < before]
     return render_page(
@@ -43,7 +43,7 @@ def listing(team_id: int) -> str:
 @routes.page(_ONE, Audience.TEAM)
 def one(team_id: int, number: int) -> str:
     store, version = site().store, _find(team_id, number)
-    names, progress = Names(store, account()), progress_of(version)
+    names, progress = Names(account()), progress_of(version)
     report, team = store.uploads.report(version.id), names.teams[team_id]
     trial = store.matches.get(report["match"]) if report.get("match") else None
     matches = store.matches.page(version=version.id, count=10)

@@ -105,7 +105,7 @@ def test_a_failure_is_explained_and_no_link_is_logged(site, caplog):
     with site.store.database.writing() as sql:
         sql.execute("ALTER TABLE people RENAME TO lost")
     reply = ada.get(link.removeprefix(site.url))
-    assert reply.status == 503 and "no fault of yours" in reply.text and "people" not in reply.text
+    assert reply.status == 500 and "no fault of yours" in reply.text and "people" not in reply.text
     assert "GET /in/<token>" in site.notices[0] and "while serving" in caplog.text
     assert link[-32:] not in caplog.text + site.notices[0]
 

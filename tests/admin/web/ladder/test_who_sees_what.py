@@ -28,6 +28,7 @@ check: check.yml
 freeze: 2999-01-01
 timezone: UTC
 public: true
+pseudonyms: true
 """
 CHECKS = """game: dilemma
 options: {rounds: 3}
