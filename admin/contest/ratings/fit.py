@@ -61,7 +61,8 @@ class Fit:
     def _improve(self) -> float:
         """One step of Newton's method, then the doubt and the prior anew. Gives how far it went."""
         residual, information = self._slopes()
-        step = self._step(information, self._design.T @ residual - self.strengths / self._variance)
+        pull = self._unusual(self.strengths) / self._variance
+        step = self._step(information, self._design.T @ residual - pull)
         distance = float(np.abs(step).max())
         height = self._height(self.strengths)
         while self._height(self.strengths + step) < height - 1e-6:  # A sweep can overshoot.
@@ -75,6 +76,10 @@ class Fit:
     def _step(self, information: Floats, gradient: Floats) -> Floats:
         self.spread = np.linalg.inv(self._gram(information) + self._prior())
         return np.asarray(self.spread @ gradient)
+
+    def _unusual(self, strengths: Floats) -> Floats:
+        """How far each lies from what the prior expects."""
+        return strengths
 
     def _of_leads(self) -> Floats:
         players, signs = self._duels.players.T, self._duels.signs.T
@@ -92,14 +97,15 @@ class Fit:
     def _field_variance(self) -> float:
         """Empirical Bayes. A prior far wider than the field would stretch a Swiss's ratings."""
         measured = len(self.strengths) - self._total_variance() / self._variance
-        squares = self.strengths @ self.strengths + USUAL_BOTS * _USUAL_VARIANCE
+        squares = self.strengths @ self._unusual(self.strengths) + USUAL_BOTS * _USUAL_VARIANCE
         return float(np.clip(squares / (measured + USUAL_BOTS), _LEAST_VARIANCE, _MOST_VARIANCE))
 
     def _height(self, strengths: Floats) -> float:
         """The log-posterior, averaged over the doubt."""
         lead, scale = np.asarray(self._design @ strengths), self._scale
         fits = log_expit(scale * lead) / scale - (1 - self._duels.score) * lead
-        return float(self._duels.weight @ fits - strengths @ strengths / (2 * self._variance))
+        squares = strengths @ self._unusual(strengths)
+        return float(self._duels.weight @ fits - squares / (2 * self._variance))
 
     def _slopes(self) -> tuple[Floats, Floats]:
         """Each duel's surprise, and the information that it holds."""

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array, hstack
-from scipy.sparse.linalg import cg
+from scipy.sparse.linalg import LinearOperator, cg
 
 from referee.admin.contest.ratings.duels import Floats
 from referee.admin.contest.ratings.fit import USUAL_BOTS, Fit
@@ -18,7 +18,13 @@ class SparseFit(Fit):
     """Every match counts in every strength. The covariances are of the first `count` names only,
     and take the errors of all later names to be independent of one another."""
 
-    def __init__(self, names: Sequence[str], played: Iterable[MatchRanks], count: int) -> None:
+    def __init__(
+        self, names: Sequence[str], played: Iterable[MatchRanks], count: int, traits: Floats
+    ) -> None:
+        """`traits` has a row for each name. The prior expects a strength to be their sum, with
+        weights that are fitted too and vary as much as strengths do."""
+        self._traits = traits
+        self._weigh = np.linalg.solve(traits.T @ traits + np.eye(traits.shape[1]), traits.T)
         super().__init__(names, played)
         precision = self._precision
         pull = precision[:count, count:] @ diags_array(1 / precision.diagonal()[count:])
@@ -47,7 +53,16 @@ class SparseFit(Fit):
 
     def _solve(self, right: Floats) -> Floats:
         guide = diags_array(1 / self._precision.diagonal())
-        return np.asarray(cg(self._precision, right, rtol=1e-8, M=guide)[0])
+
+        def times(step: Floats) -> Floats:
+            expected = step - self._unusual(step)
+            return np.asarray(self._precision @ step - expected / self._variance)
+
+        whole = LinearOperator(self._precision.shape, matvec=times, dtype=float)
+        return np.asarray(cg(whole, right, rtol=1e-8, M=guide)[0])
+
+    def _unusual(self, strengths: Floats) -> Floats:
+        return np.asarray(strengths - self._traits @ (self._weigh @ strengths))
 
     def _of_leads(self) -> Floats:
         own = 1 / self._precision.diagonal()
@@ -62,7 +77,8 @@ class SparseFit(Fit):
         """How far one standard error in the prior's variance moves each strength."""
         measured = 1 - 1 / (self._precision.diagonal() * self._variance)
         information = (measured @ measured + USUAL_BOTS) / 2
-        return np.asarray(self._solve(self.strengths / self._variance) / np.sqrt(information))
+        pull = self._unusual(self.strengths) / self._variance
+        return np.asarray(self._solve(pull) / np.sqrt(information))
 
     def _sparse_gram(self, weights: Floats) -> csr_array:
         return csr_array(self._design.T @ (diags_array(weights) @ self._design))

@@ -24,7 +24,7 @@ class MostTelling(Chooser):
         for at in np.flatnonzero(self._rated & (self._matches == 0)):
             if earlier := last.get(evidence.teams[self._names[at]]):
                 guesses[at] = self._strengths.strength(earlier)
-        self._forecast = Forecast(guesses, fit.spread, self._sides)
+        self._forecast = Forecast(guesses, self._strengths.spread, self._sides)
 
     def _gains(self, is_new: bool) -> Floats:
         """A new version is spread over several opponents, of which one may just suit it."""

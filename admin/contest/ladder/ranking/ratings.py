@@ -17,6 +17,9 @@ from referee.admin.contest.store.standings import tally
 from referee.admin.series.scores import is_offender
 from referee.admin.series.statistics import ELO, Z95
 
+_RECENT = 400  # Replaced versions whose errors are followed exactly. The rows have met them most.
+_SHORTEST_TERM = 100  # Versions. A few are no trend.
+
 
 class Strengths:
     """`names` are all who may be paired: the rows, the stand-ins, and then the `replaced`."""
@@ -25,13 +28,15 @@ class Strengths:
         solo = len(evidence.sides) == 1
         spare = [THE_GAME] if solo else stand_ins(len(evidence.sides) - 1)
         self.names = [*evidence.rows, *spare, *replaced]
-        everyone = list(dict.fromkeys([*self.names, *evidence.teams]))
+        everyone = list(dict.fromkeys([*self.names, *reversed(list(evidence.teams))]))
         if solo:
             duels = against_the_game(evidence.played if evidence.rank_by == "wins" else ())
         else:
             duels = [match.ranks() for match in evidence.played]
         self._index = {name: at for at, name in enumerate(everyone)}
-        self.fit = SparseFit(everyone, duels, len(self.names))
+        exact = min(len(everyone), len(self.names) + _RECENT)
+        self.fit = SparseFit(everyone, duels, exact, _lateness(evidence, everyone))
+        self.spread: Floats = self.fit.spread[: len(self.names), : len(self.names)]
         # About the mean of the field, since an error that all rows share changes no order.
         self.covariance: Floats = self.fit.covariance(max(len(evidence.field), 2 * solo))
         self._variances = self.fit.variances()
@@ -54,6 +59,18 @@ class Strengths:
         variance = covariance[a, a] + covariance[b, b] - 2 * covariance[a, b]
         lead = self.strength(name) - self.strength(rival)
         return round(NormalDist().cdf(lead / math.sqrt(variance)), 3)
+
+
+def _lateness(evidence: Evidence, names: Sequence[str]) -> Floats:
+    """How far into the term each was uploaded, in two curves. A team's first version has 0.
+
+    A class improves. One prior for the whole term would pull every late version down.
+    """
+    first = {team: name for name, team in reversed(list(evidence.teams.items()))}
+    later = [name for name, team in evidence.teams.items() if first[team] != name]
+    places = {name: place for place, name in enumerate(later, 1)}
+    part = np.array([places.get(name, 0) for name in names]) / max(len(later), _SHORTEST_TERM)
+    return np.asarray(2 * np.column_stack([np.sqrt(part), part]))
 
 
 def stand(evidence: Evidence, strengths: Strengths) -> dict[str, Standing]:
