@@ -9,6 +9,7 @@ PANELS = {
         "pages": "report watch",
         "compare": "compare",
     },
+    "Ladder": {"ladder": "ladder", "submit": "submit"},
     "Grading": {"grading": "grade check gradescope", "fest": "fest", "similar": "similar"},
     "Games": {
         "games": "games rules",

@@ -1,0 +1,1 @@
+"""A student's end of a ladder: `referee submit`."""
