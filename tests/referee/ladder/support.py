@@ -142,6 +142,11 @@ def identity(pid):
         return None if fields[0] == "Z" else (pid, fields[19])
 
 
+def program_of(pid):
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/comm").read_text().strip()
+
+
 def still_running(identities):
     return [each for each in identities if each and identity(each[0]) == each]
 
