@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import Enum, auto
+from functools import wraps
 from typing import Any, TypeVar
 
 from flask import Blueprint, abort, g, request, session
@@ -31,15 +32,23 @@ class Routes(Blueprint):
     def page(self, path: str, audience: Audience, method: str = "GET") -> Callable[[View], View]:
         def add(view: View) -> View:
             _AUDIENCES[f"{self.name}.{view.__name__}"] = audience
-            self.add_url_rule(
-                path, view_func=view, methods=[method], provide_automatic_options=False
-            )
+            served = _from_one_moment(view) if method == "GET" else view
+            self.add_url_rule(path, None, served, provide_automatic_options=False, methods=[method])
             return view
 
         return add
 
     def act(self, path: str, audience: Audience) -> Callable[[View], View]:
         return self.page(path, audience, "POST")
+
+
+def _from_one_moment(view: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(view)
+    def read(**arguments: object) -> Any:
+        with site().store.database.transaction():
+            return view(**arguments)
+
+    return read
 
 
 def audience() -> Audience | None:

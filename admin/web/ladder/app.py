@@ -18,7 +18,7 @@ from referee.admin.web.ladder import (
 )
 from referee.admin.web.ladder.access import Audience, audience, check_access
 from referee.admin.web.ladder.failures import explain
-from referee.admin.web.ladder.site import Site
+from referee.admin.web.ladder.site import Site, compile_templates
 from referee.admin.web.server import local_app
 
 
@@ -60,4 +60,5 @@ def ladder_app(site: Site, *other_names: str) -> Flask:
     app.register_error_handler(Exception, explain)
     for part in (signing_in, team, uploading, versions, matches, standings, staff):
         app.register_blueprint(part.routes)
+    compile_templates()
     return app

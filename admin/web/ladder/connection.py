@@ -4,13 +4,14 @@ Left to itself, waitress spools every body to disk first, whoever sends it.
 """
 
 import time
+from contextlib import suppress
 from typing import Any, cast
 
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.task import WSGITask
 
-from referee.admin.web.ladder.uploading import ARRIVED, wants_body
+from referee.admin.web.ladder.uploading import ARRIVED, FAILURE, wants_body
 
 _ALWAYS_READ = 16 * 1024
 
@@ -19,10 +20,14 @@ class _Request(HTTPRequestParser):
     channel: "Connection"
     headers: dict[str, str]
     arrived = 0.0
+    failure: OSError | None = None
 
     def received(self, data: bytes) -> int:
         had_headers = self.headers_finished
-        taken = super().received(data)
+        try:
+            taken = super().received(data)
+        except OSError as error:  # The disk is full.
+            self.failure, taken = error, self._skip_body(len(data))
         if self.headers_finished and not had_headers and self._is_unwanted():
             taken += self._skip_body(len(data) - taken)
         self.arrived = time.time()
@@ -43,15 +48,19 @@ class _Request(HTTPRequestParser):
         stays = not (self.expect_continue or self.chunked)
         self.headers["CONNECTION"] = "keep-alive" if stays else "close"
         self.error, self.completed, self.expect_continue = None, True, False
-        skipped = min(at_hand, self.content_length) if stays else at_hand
-        self.channel.unwanted = self.content_length - skipped if stays else 0
+        with suppress(OSError):
+            self.close()
+        self.body_rcv, left = None, self.content_length - self.body_bytes_received
+        skipped = min(at_hand, left) if stays else at_hand
+        self.channel.unwanted = left - skipped if stays else 0
         return skipped
 
 
 class _Task(WSGITask):
     def get_environment(self) -> Any:
         environ = super().get_environment()
-        environ[ARRIVED] = getattr(self.request, "arrived", None)  # Before any wait for a thread.
+        request = cast(_Request, self.request)
+        environ |= {ARRIVED: request.arrived, FAILURE: request.failure}
         return environ
 
 

@@ -35,10 +35,10 @@ def progress_of(version: Version) -> Progress:
         return Progress(stage, _WORDS[stage], 1)
     if store.staff.paused():
         return Progress("queued", "It is stored, and waits while the ladder is paused.", _SLOWEST)
-    if any(work.version == version.id and work.retry_at for work in activity.waiting):
+    queue = [work for work in activity.waiting if work.kind in ("build", "trial")]
+    ahead = next((at for at, work in enumerate(queue) if work.version == version.id), len(queue))
+    if queue[ahead:] and queue[ahead].retry_at:
         return Progress("queued", "The server failed to try it, and will try again.", _SLOWEST)
-    queue = [each.id for each in store.uploads.waiting()]
-    ahead = queue.index(version.id) if version.id in queue else 0
     text = f"It is stored, and waits behind {counted(ahead, 'upload')}."
     # At a deadline a whole class is waiting, and those at the back need not ask often.
     refresh = min(1 + ahead // 4, _SLOWEST)

@@ -24,13 +24,14 @@ from referee.admin.web.ladder.replays import Replays
 from referee.admin.web.ladder.site import Site
 from referee.admin.web.ladder.uploading import largest_body
 
-_SETTINGS = {
+_SETTINGS: dict[str, Any] = {
     "threads": 12,  # Some wait for the disk, and some for a replay.
     "connection_limit": 800,  # Browsers keep theirs open. A process often has 1,024 files.
     "channel_timeout": 20,  # Seconds of silence, after which a connection makes room.
     "cleanup_interval": 5,
     "asyncore_use_poll": True,
     "recv_bytes": 256 * 1024,
+    "outbuf_overflow": 2**30,  # An answer is in memory already, and must not need the disk.
     "max_request_header_size": 32 * 1024,
     "log_socket_errors": False,
     "ident": "Referee",

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from flask import current_app, g, get_flashed_messages, request, url_for
@@ -51,6 +52,12 @@ def render_page(template: str, **values: Any) -> str:
         "account": g.get("account"),
     }
     return _templates().get_template(template).render(shared | values)
+
+
+def compile_templates() -> None:
+    """Ahead of the first visitors, who would otherwise all do it at once."""
+    for path in Path(__file__).with_name("templates").iterdir():
+        _templates().get_template(path.name)
 
 
 def _span(moment: float) -> str:

@@ -14,7 +14,8 @@ from referee.proxy.intake.names import is_junk
 
 routes = Routes("uploading", __name__)
 
-ARRIVED = "referee.arrived"  # In a request's environment: when its last byte came.
+# In a request's environment: when its last byte came, and why its body could not be kept.
+ARRIVED, FAILURE = "referee.arrived", "referee.failure"
 MOST_FILES = 1000  # In a form. A zip may hold more.
 
 _FORM, _PROGRAM = "uploading.by_form", "uploading.by_program"
@@ -31,6 +32,8 @@ def is_upload() -> bool:
 
 def check_before_reading() -> None:
     """Refuses what can be refused from the headers."""
+    if failure := request.environ.get(FAILURE):
+        raise failure
     store, length = site().store, request.content_length or 0
     request.max_content_length = most = largest_body(rules := store.rules)
     request.max_form_parts = MOST_FILES + 3  # With the token, and a chooser that was left empty.

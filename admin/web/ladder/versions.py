@@ -47,7 +47,7 @@ def one(team_id: int, number: int) -> str:
     report, team = store.uploads.report(version.id), names.teams[team_id]
     trial = store.matches.get(report["match"]) if report.get("match") else None
     matches = store.matches.page(version=version.id, count=10)
-    is_active = team.active == version.id
+    is_active, rating = team.active == version.id, store.table.rating(version.id)
     return render_page(
         "version.html",
         live=progress.refresh or (is_active and 10),
@@ -61,8 +61,8 @@ def one(team_id: int, number: int) -> str:
         trial=trial and match_line(trial, names),
         checks=CheckResults(store.database).get(version.id),
         files=store.uploads.sizes(version.id),
-        table=Table(names),
-        rating=store.table.rating(version.id),
+        table=rating and Table(names),
+        rating=rating,
         lines=[match_line(match, names) for match in matches],
         **state(team_id),
     )

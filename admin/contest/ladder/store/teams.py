@@ -1,7 +1,9 @@
 """Teams and references, their versions, and which version plays for each."""
 
+import json
 import math
 from collections import defaultdict
+from functools import lru_cache
 
 from referee.admin.contest.ladder.store.database import LadderDatabase
 from referee.admin.contest.ladder.store.people import People
@@ -102,8 +104,15 @@ class Teams:
             self._database.set_facts(about=self._database.fact("about", {}) | {"withdrawn": gone})
 
     def _select(self, clause: str, *values: object) -> list[Team]:
-        rows = self._database.rows(f"SELECT {_COLUMNS} FROM teams WHERE {clause}", *values)
-        return [
-            Team(number, name, label, bool(reference), active, bool(out), bool(listed), extension)
-            for number, name, label, reference, active, out, listed, extension in rows
-        ]
+        # As one value: between two rows, a thread would have to wait for its turn in Python.
+        rows = f"SELECT {_COLUMNS} FROM teams WHERE {clause}"
+        query = f"SELECT json_group_array(json_array({_COLUMNS})) FROM ({rows})"
+        return list(_teams_in(self._database.value(query, *values) or "[]"))
+
+
+@lru_cache(8)
+def _teams_in(text: str) -> tuple[Team, ...]:
+    return tuple(
+        Team(number, name, label, bool(reference), active, bool(out), bool(listed), extension)
+        for number, name, label, reference, active, out, listed, extension in json.loads(text)
+    )

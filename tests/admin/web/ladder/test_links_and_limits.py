@@ -7,6 +7,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from referee.admin.contest.ladder.activity import Activity, Work
 from referee.admin.contest.ladder.store.limits import PER_MINUTE
 from referee.admin.web.server import HOST
 from tests.admin.web.ladder.sites import GAME, running
@@ -144,6 +145,29 @@ def test_a_client_that_sends_all_of_a_refused_upload_still_reads_why(site):
     assert ada.upload({"bot.py": "#" * 2**20}).status == 303
 
 
+def test_an_upload_that_cannot_be_spooled_is_explained_and_costs_nothing(site, monkeypatch):
+    ada = site.visitor("Ada")
+    with monkeypatch.context() as patch:
+        patch.setattr("tempfile.tempdir", str(site.store.database.folder / "gone"))
+        reply = ada.upload({"bot.py": "#" * 2**20})
+    assert reply.status == 503 and "costs no quota" in reply.text and len(site.notices) == 1
+    assert versions(site) == []
+
+
+def test_a_waiting_upload_is_told_its_place_and_our_failures(site):
+    ada = site.visitor("Ada")
+    page = ada.upload({"bot.py": "1"}).headers["Location"]
+    own, other = Work("build", (), versions(site)[0].id), Work("build", (), 99)
+    for activity, text, refresh in [
+        (Activity(waiting=[other] * 40 + [own]), "waits behind 40 uploads", "10"),
+        (Activity(waiting=[own._replace(retry_at=1)]), "will try again", "10"),
+        (Activity(running=[own]), "being built", "1"),
+    ]:
+        site.activity = lambda activity=activity: activity
+        reply = ada.get(page)
+        assert text in reply.text and reply.find("//@data-live") == [refresh]
+
+
 def test_uploads_past_the_rate_are_told_when_to_retry(tmp_path):
     with running(tmp_path, f"{GAME}uploads: {{per-day: 100}}") as site:
         ada = site.visitor("Ada")
@@ -162,7 +186,7 @@ def test_a_program_that_sends_its_last_upload_again_gets_the_same_version(site):
         "done": False,
         "accepted": False,
         "version": 2,
-        "message": "It is stored, and waits behind 1 upload.",
+        "message": "It is stored, and is next in line.",
         "state": "queued",
     }
 
