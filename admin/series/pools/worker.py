@@ -37,8 +37,8 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)  # A background shell ignores it.
     inbox: SimpleQueue[bytes | None] = SimpleQueue()
     busy = threading.Event()
-    threading.Thread(target=_listen, args=(requests, inbox, busy), daemon=True).start()
     with suppress(KeyboardInterrupt, BrokenPipeError), replies:
+        threading.Thread(target=_listen, args=(requests, inbox, busy), daemon=True).start()
         while (request := inbox.get()) is not None:
             reply = _pickled(attempt(_do, request))
             busy.clear()

@@ -91,7 +91,7 @@ class RankedWork:
             versions = [self._version(int(name)) for name in table]
             work = Work("ranked", tuple(each.name for each in versions), None, time.time())
             dealt = Dealt("a ranked match", work, self._dealer.seatings(versions))
-            if self._is_wanted(dealt) and not self._controls.keys() & {v.id for v in versions}:
+            if self._may_begin(dealt):
                 self._deals.append(dealt)
                 self._begun_meanwhile.append(sorted_table(table))
                 self._dealt_since += 1
@@ -115,6 +115,13 @@ class RankedWork:
         return all(
             v.id < 0 or v.team in still_open or active.get(v.team) == v.id for v in dealt.table
         )
+
+    def _may_begin(self, dealt: Dealt) -> bool:
+        """It was chosen a while ago. Teams may have come since, to take the stand-ins' seats."""
+        ids = {version.id for version in dealt.table}
+        rows = len(set(self._field.active.values()) - self._controls.keys())
+        is_padded = sum(each < 0 for each in ids) > max(0, len(ids) - rows)
+        return self._is_wanted(dealt) and not is_padded and not self._controls.keys() & ids
 
     def _version(self, number: int) -> Version:
         return (self._store.uploads.get(number) if number > 0 else None) or stand_in(-number)

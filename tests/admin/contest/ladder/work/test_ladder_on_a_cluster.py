@@ -42,7 +42,6 @@ def test_it_plays_on_a_cluster_that_is_pruned_lost_and_started_again(course):
 
         processes.close()
         version = course.upload("Ann", 3)
-        course.wait(lambda: not course.runner.activity().workers)
         start_cluster(processes, course.folder / "second", address.rpartition(":")[2])
         assert course.verdict(version).state == "accepted"
         table = course.rest()

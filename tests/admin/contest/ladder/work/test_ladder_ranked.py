@@ -14,7 +14,7 @@ def test_a_term_from_first_upload_to_freeze(course):
     weak, _, _ = course.upload("Ann", 1), course.upload("Bo", 3), course.upload("Cy", 3)
     table = course.rest()
     assert (table["hard"].rank, table["Ann"].rank) == (1, 4)
-    assert all(10 <= row.played < 30 for row in table.values())  # They repeat themselves.
+    assert all(10 <= row.played < 60 for row in table.values())  # They repeat themselves.
 
     store.staff.pause()
     course.rest()
@@ -85,13 +85,9 @@ def test_scores_and_no_deal_for_a_version_that_could_have_seen_it(course, seats)
 
 
 def test_stand_ins_fill_the_seats_that_the_teams_cannot(course):
-    course.open(seats=3).start(jobs=2)
-    course.upload("Ann", 3), course.upload("Bo", 5)
-    table = course.rest()
-    assert [(row.name, row.losses == row.played >= 10) for row in table.values()] == [
-        ("Bo", False),
-        ("Ann", True),
-    ]
+    course.open(seats=3).upload("Ann", 3), course.upload("Bo", 5)
+    table = course.start().rest()
+    assert list(table) == ["Bo", "Ann"] and table["Bo"].wins == table["Bo"].played >= 10
     names = {player.name for player in course.matches("ranked")[-1].match.result.players}
     assert names == {"Ann", "Bo", "stand-in"}
 

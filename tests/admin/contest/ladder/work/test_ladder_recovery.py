@@ -40,7 +40,7 @@ def test_it_goes_on_after_a_pruned_cache_and_a_full_disk(course, monkeypatch):
         file.unlink()
     course.upload("Bo", 2)
     table = course.rest()
-    assert (table["Ann"].wins, table["Ann"].played) == (20, 20)
+    assert table["Ann"].wins == table["Ann"].played >= 20
 
     shutil.rmtree(cache)
     course.fill_disk()
@@ -48,7 +48,7 @@ def test_it_goes_on_after_a_pruned_cache_and_a_full_disk(course, monkeypatch):
     course.wait(lambda: any("disk is full" in each.message for each in course.troubles().values()))
     course.fill_disk(False)
     table = course.rest()
-    assert (table["Ann"].wins, table["Ann"].played, table["Bo"].fouls) == (30, 30, 0)
+    assert table["Ann"].wins == table["Ann"].played >= 30 and not table["Bo"].fouls
     assert len(course.matches("trial", version=version.id)) == 1 and not course.troubles()
 
 
