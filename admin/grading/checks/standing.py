@@ -29,14 +29,22 @@ class StandingCheck(Check[StandingOptions]):
             self._digests = {each.name: each.digest for each in results.entrants()}
             self._members, self._never_played = results.members(), results.never_played()
         if self._is_ladder:
-            with LadderStore(config.path(options.contest)) as ladder:
-                if any(ladder.uploads.is_open(t.id) for t in ladder.teams.all() if t.entered):
-                    self.warnings.append("the ladder still takes uploads, so its table may change")
+            self._read_ladder()
         self._noun = "rating" if self._rank_by == "wins" else "mean score"
         self._low, self._high = self._anchor("low", options.low), self._anchor("high", options.high)
         if self._low >= self._high:
             message = f"{options.high} must have a higher {self._noun} than {options.low}"
             raise config.error((*self.at, "high"), f"{message} ({self._high} and {self._low})")
+
+    def _read_ladder(self) -> None:
+        """By version, since the table of a ladder that was stopped may be behind its teams."""
+        folder = self.course.config.path(self.options.contest)
+        with LadderStore(folder) as ladder, ladder.database.transaction():
+            teams = [team for team in ladder.teams.all() if team.entered]
+            rows = {team.name: ladder.table.rating(team.active) for team in teams if team.active}
+            self._rows = {name: row._replace(name=name) for name, row in rows.items() if row}
+            if any(ladder.uploads.is_open(team.id) for team in teams):
+                self.warnings.append("the ladder still takes uploads, so its table may change")
 
     def _anchor(self, key: str, name: str) -> float:
         if name not in self._rows:

@@ -26,6 +26,7 @@ class PageCache:
         self._lock = Lock()
         self._due = 0.0
         self._pages: Pages | None = None
+        self._read_from: object = None
         self._said: set[str] = set()
         try:
             self.pages()
@@ -46,13 +47,15 @@ class PageCache:
 
     def _read(self, earlier: Pages | None) -> Pages:
         with Results(self.folder) as results:
-            now = results.status(), results.settings()
+            table = results.standings() if results.is_ladder() else []  # It follows its matches.
+            now = results.status(), results.settings(), table
         if not now[1]:
             raise NoResults("the bots are being built")
-        if earlier and now == (earlier.overview.status, earlier.overview.settings):
+        if earlier and now == self._read_from:
             return earlier
         numbers = earlier.overview.numbers if earlier else {}
         pages = Pages(self.folder, self._options, live=True, numbers=numbers)
+        self._read_from = now
         for warning in (*[LACKS_GAME] * pages.lacks_game, *pages.overview.warnings):
             if warning not in self._said:
                 self._said.add(warning)

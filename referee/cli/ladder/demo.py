@@ -24,7 +24,6 @@ uploads: {per-day: 50, max-size: 5M}
 public: true
 """
 _SHOWN_TEAM = "Corner Cutters"
-_MATCHES_BEFORE_THE_NEXT = 4  # So that each version leaves a mark in its team's history.
 
 
 def run_demo(out: Path | None, service: Service) -> None:
@@ -68,10 +67,8 @@ def _upload_those_due(site: Running) -> None:
         versions = store.uploads.of_team(team.id)
         if len(versions) >= len(bots) or any(each.state == "waiting" for each in versions):
             continue
-        if team.active:
-            played = store.matches.page(version=team.active, purpose="ranked")
-            if len(played) < _MATCHES_BEFORE_THE_NEXT:
-                continue
+        if team.active and all(at.version != team.active for at in store.table.history(team.id)):
+            continue  # Each version is to leave its mark in the team's history.
         with suppress(Refusal):  # A visitor may have withdrawn the team.
             bot = bots[len(versions)].encode()
             store.uploads.add(store.people.of_team(team.id)[0], {"bot.py": bot})

@@ -73,7 +73,7 @@ def show_results(results: Results, folder: Path, as_json: bool) -> None:
     solo, rank_by = settings.get("seats") == 1, results.rank_by()
     kind = "solo" if solo else settings.get("format", "no format")
     say(f"\n{settings.get('game', 'Not begun')}, {kind}: {count}\n")
-    _show_table(standings, rank_by, solo)
+    _show_table(standings, rank_by, solo, results.is_ladder())
     if settings.get("format") == "knockout":
         say("A knockout ranks by the stage reached, not by rating.")
     if settings.get("note"):
@@ -100,7 +100,7 @@ def show_results(results: Results, folder: Path, as_json: bool) -> None:
     _show_fouls(results, folder, {row.name for row in standings if row.forfeit})
 
 
-def _show_table(standings: Sequence[Standing], rank_by: Measure, solo: bool) -> None:
+def _show_table(standings: Sequence[Standing], rank_by: Measure, solo: bool, ladder: bool) -> None:
     by_score = rank_by == "score"
     form = score_format(row.score for row in standings) if by_score else ".0f"
     headers = [">#", "Name", ">Score" if by_score else ">Rating", ">95% range", ">Above next"]
@@ -122,7 +122,8 @@ def _show_table(standings: Sequence[Standing], rank_by: Measure, solo: bool) -> 
         say("Score: the mean for a match. One that the bot fouls or resigns counts as the lowest.")
     if by_score and any(row.score_rough and not row.forfeit for row in standings):
         say(f"A range from fewer than {FEW_DEALS} deals is rough (~), and one deal gives none.")
-        say("For more deals, raise `rounds` in the contest's file, and run the same command.")
+        if not ladder:
+            say("For more deals, raise `rounds` in the contest's file, and run the same command.")
 
 
 def _show_fouls(results: Results, folder: Path, forfeits: set[str]) -> None:

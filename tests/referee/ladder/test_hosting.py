@@ -155,8 +155,12 @@ def test_the_manuals_ladder_runs_and_a_backup_restores_it(tmp_path):
     (tmp_path / "bot.py").write_text(GOOD)
     with Server(tmp_path, "ladder.yml", "--jobs", "1") as first:
         link = first.start().links["red one"]
+        backup = first.out / re.search(r"--backup /var/lib/ladder/(\S+)", PAGE.read_text())[1]
+        referee("export", first.out, "--backup", backup)
         referee("submit", tmp_path / "bot.py", "--to", link)
-        referee("export", first.out, "--backup", tmp_path / "restored/results.db")
+        referee("export", first.out, "--backup", backup)
+    (tmp_path / "restored").mkdir()
+    shutil.copy(backup, tmp_path / "restored/results.db")
     with Server(tmp_path, "ladder.yml", "--jobs", "1", out=tmp_path / "restored") as second:
         assert second.start().links["red one"] == link.replace(first.url, second.url)
         (tmp_path / "bot.py").write_text(f"{GOOD}# Improved.\n")
