@@ -13,7 +13,6 @@ from referee.admin.contest.ladder.opening import open_ladder
 from referee.admin.contest.ladder.runner import Runner
 from referee.admin.contest.ladder.setup import Ladder, read_ladder
 from referee.admin.contest.ladder.store import LadderStore
-from referee.admin.grading.upload_checks import upload_checks
 from referee.admin.series.bots import sandbox_notice
 from referee.admin.web.ladder.server import serving
 from referee.admin.web.server import listen
@@ -79,7 +78,11 @@ def running(file: Path, out: Path, service: Service) -> Iterator[Running]:
     """Whatever can be refused without the folder is refused before the folder is made."""
     ladder, address = read_ladder(file), service.address
     _demand_sandbox(ladder)
-    checker = upload_checks(ladder)
+    checker = None
+    if ladder.check:
+        from referee.admin.grading.upload_checks import upload_checks  # A third of a start.
+
+        checker = upload_checks(ladder)
     with ExitStack() as parts:
         listener = parts.enter_context(listen(address.host, address.port))
         url = address.public_url(listener)

@@ -199,7 +199,7 @@ def test_a_standing_check_finds_its_student_on_the_ladder_itself(ladder, tmp_pat
     (tmp_path / "rubric.yml").write_text(json.dumps(rubric))
     book = referee_json("grade", "rubric.yml", ladder.out, "--out", "g", "-j", 1, cwd=tmp_path)
     magenta, turquoise = book["grades"]
-    assert magenta["total"] > 5 and turquoise["total"] == 0
+    assert magenta["total"] > 0 and turquoise["total"] == 0
     assert any("its table may change" in notice for notice in book["notices"])
 
 

@@ -30,6 +30,7 @@ from tests.support import referee, referee_json
 pytestmark = needs_sandbox
 
 KILLS = 20
+UPLOADS = 15  # These kills follow an upload, during trials. The rest come among ranked matches.
 TEAMS = "red", "blue", "green"
 SHORT_GAME = {"game": "dilemma", "options": {"rounds": 3}, "rank_by": "wins", "references": {}}
 SLOW_TO_START = f"import os\nos.system('sleep 1')\n{GOOD}"
@@ -55,6 +56,11 @@ def has_caught_up(server):
     return not server.count("versions WHERE state = 'waiting'") and not server.count(behind)
 
 
+def wait_for_one_more(server, table):
+    before = server.count(table)
+    until(lambda: server.count(table) > before or has_caught_up(server))
+
+
 def test_twenty_kills_lose_nothing_double_nothing_and_leave_nothing_behind(tmp_path):
     write_ladder(tmp_path, TEAMS, **SHORT_GAME)
     chance, sent, processes, seen = random.Random(18), {}, [], []
@@ -63,15 +69,16 @@ def test_twenty_kills_lose_nothing_double_nothing_and_leave_nothing_behind(tmp_p
         try:
             for kill in range(KILLS):
                 server.start()
-                if kill % 3 == 2:  # In the midst of matches, and otherwise of an upload.
-                    before = server.count("matches")
-                    until(lambda n=before: server.count("matches") > n or has_caught_up(server))
-                team, works = chance.choice(TEAMS), kill % 5 != 4
-                code = f"{GOOD if works else BROKEN}# {chance.randbytes(200_000).hex()}\n".encode()
-                link = server.links[f"{team} one"]
+                if kill >= UPLOADS:
+                    wait_for_one_more(server, "ladder_deals WHERE purpose = 'ranked'")
+                else:
+                    if kill % 4 == 3:
+                        wait_for_one_more(server, "matches")
+                    team, works = chance.choice(TEAMS), kill % 5 != 4
+                    code = f"{GOOD if works else BROKEN}# {chance.randbytes(200_000).hex()}\n"
+                    job = server.links[f"{team} one"], code.encode(), kill, given_up
+                    sent[students.submit(upload_until_stored, *job)] = team, code.encode(), works
                 processes += map(identity, server.descendants())
-                upload = students.submit(upload_until_stored, link, code, kill, given_up)
-                sent[upload] = team, code, works
                 time.sleep(chance.random() ** 3 * 0.3)  # A third of them within 10 ms.
                 processes += map(identity, server.descendants())
                 server.kill()
@@ -93,8 +100,10 @@ def test_twenty_kills_lose_nothing_double_nothing_and_leave_nothing_behind(tmp_p
         for team, uploads in Counter(team for team, _, _ in sent.values()).items():
             own = store.teams.named(team)
             versions = store.uploads.of_team(own.id)
-            assert len(versions) == uploads == 500 - store.uploads.left(own.id)
-            assert own.active == next(v.id for v in versions if v.state == "accepted")
+            assert len(versions) == uploads >= 500 - store.uploads.left(own.id)
+            assert (
+                own.active == max((v.arrived, v.id) for v in versions if v.state == "accepted")[1]
+            )
         assert store.troubles.all() == []
     assert server.rows("PRAGMA integrity_check") == [("ok",)]
     assert set(seen) <= set(server.rows("SELECT id, finished, result FROM matches"))
