@@ -19,7 +19,7 @@ gc.set_threshold(50_000)  # By default, the collector walks the whole suite agai
 
 LONGEST_FILES = {
     *("browser", "cluster", "docs", "hosted", "installing", "kits", "languages", "oracles"),
-    *("real_engines", "resume", "simulations"),
+    *("real_engines", "resume", "simulations", "survival"),
 }
 
 settings.register_profile(
