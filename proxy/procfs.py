@@ -1,7 +1,9 @@
 """Facts about a process from Linux's /proc. The process may end at any moment."""
 
+import contextlib
 import os
 import time
+from collections.abc import Iterable
 from typing import NamedTuple
 
 _TICKS_A_SECOND = 100  # USER_HZ, which is part of the kernel's interface.
@@ -67,6 +69,15 @@ def stat(pid: int, tid: int | None = None) -> Stat | None:
 def cpu_time(pid: int) -> float:
     """Of all its threads, ended ones too. Raises OSError when the process has gone."""
     return time.clock_gettime((~pid << 3) | 2)  # The id that clock_getcpuclockid(3) gives.
+
+
+def cpu_times(pids: Iterable[int]) -> dict[int, float]:
+    """Of those that are still there."""
+    times = {}
+    for pid in pids:
+        with contextlib.suppress(OSError):
+            times[pid] = cpu_time(pid)
+    return times
 
 
 def kills_for_memory() -> int:

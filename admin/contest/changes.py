@@ -22,7 +22,8 @@ def as_begun(contest: Contest, database: Database | None) -> Contest:
         rank_by = contest.config.value.rank_by or Results(database).rank_by()
         contest = replace(contest, rank_by=rank_by)
     if database and database.fact("listed_by_file"):
-        contest = replace(contest, listed_by_file=True)
+        settings = contest.settings._replace(reuse=bool(contest.settings.reuse))
+        contest = replace(contest, listed_by_file=True, settings=settings)
     contest.check_format()
     return contest
 

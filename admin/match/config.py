@@ -49,6 +49,7 @@ class FileOptions(MatchOptions):
     sandbox: Annotated[Literal["auto", "bwrap", "landlock", "none"], Word] = "auto"
     environment: Any = None  # A mapping, or the name of a file that holds one.
     seed: Whole | None = None
+    reuse: bool | None = None
 
 
 def read_game(config: Config[Any], options: MatchOptions, at: KeyPath = ()) -> Game:
@@ -83,7 +84,7 @@ def read_settings(
             position=options.position,
             triggers=read_source(config.path(options.triggers)) if options.triggers else None,
             sandbox=tier,
-        )
+        )._replace(reuse=config.value.reuse)
 
 
 def read_tier(config: Config[Any]) -> Tier:

@@ -305,7 +305,7 @@ class Match:
         """While others play on, their scores may be secret."""
         scores = self.outcome and [player.score for player in self._player_results(self.outcome)]
         for seat, goodbye in goodbyes.items():
-            self.players[seat].send(goodbye._replace(scores=scores or None))
+            self.players[seat].dismiss(goodbye._replace(scores=scores or None), seat in self._fouls)
 
     def _close(self, seat: int) -> None:
         if seat not in self._stderr:

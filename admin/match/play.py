@@ -8,6 +8,7 @@ from referee.admin.match.conversation import converse
 from referee.admin.match.events import Observer
 from referee.admin.match.log import Log
 from referee.admin.match.match import Match
+from referee.admin.match.reuse import place_for
 from referee.admin.match.settings import MatchSettings
 from referee.admin.match.watchdog import watched
 from referee.engine.files.errors import RefereeError
@@ -39,7 +40,7 @@ def play_match(
         game, players = make_game(settings.game).for_deal(seed), []
         for seat, bot in enumerate(bots):
             if isinstance(bot, Bot):
-                bot = start_player(bot, game, settings, bot_seed(seed, seat))
+                bot = start_player(bot, game, settings, bot_seed(seed, seat), len(bots))
             cleanup.callback(bot.close)
             players.append(bot)
         match = Match(settings, players, seed, game)
@@ -60,15 +61,19 @@ def bot_seed(deal_seed: int, seat: int) -> int:
     return derive(deal_seed, "bot", seat) % _BOT_SEEDS
 
 
-def start_player(bot: Bot, game: Game, settings: MatchSettings, seed: int) -> Player:
+def start_player(
+    bot: Bot, game: Game, settings: MatchSettings, seed: int, seats: int | None = None
+) -> Player:
+    """With the number of `seats`, it may take over a kept process, and be kept in its turn."""
     env = {"REFEREE_BOT_SEED": str(seed % _BOT_SEEDS)}
     bot = briefed(bot, game) if bot.trusted else with_rules(bot, game, settings.game)
     tidying = tidying_time(settings.time)
     start = partial(launch, limits=settings.limits, tier=settings.sandbox, env=env, tidying=tidying)
+    place = place_for(bot, game, seats, settings) if seats else None
     if bot.speaks == "uci":
         from referee.proxy.players.uci.player import launch_engine
 
-        return launch_engine(bot, game, settings.time, start)
+        return launch_engine(bot, game, settings.time, start, place)
     if bot.function:
         from referee.proxy.players.function.player import launch_function
 

@@ -31,6 +31,7 @@ class MatchSettings(NamedTuple):
     position: str | None
     triggers: Source | None
     sandbox: Tier
+    reuse: bool | None = None  # None is for installed engines alone.
 
     def fingerprint(self, environment: str) -> str:
         """Equal for settings that give the same results, wherever their files lie.
@@ -40,7 +41,8 @@ class MatchSettings(NamedTuple):
         spec, triggers = self.game, self.triggers and self.triggers.text
         game = spec.name, spec.options, spec.rules and spec.rules.text, game_digest(spec)
         limits = str(self.time), self.startup, self.limits, self.sandbox
-        return digest(game, limits, self.position, triggers, environment)
+        allowed = ["reuse"] if self.reuse else []
+        return digest(game, limits, self.position, triggers, environment, *allowed)
 
     def description(self) -> dict[str, Any]:
         """The settings as a contest stores them, to name what has changed when it is resumed."""

@@ -165,6 +165,11 @@ class Clock:
             self._update()
         return True
 
+    def await_quiet(self, seconds: float) -> None:
+        """After `start`, lets the bot use this much CPU time on a message that needs no answer."""
+        self._update()
+        self.await_rest(seconds)
+
     def was_computing(self) -> bool:
         return self._cpu >= self._limit / 4
 

@@ -2,6 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from typing import NamedTuple
 
 from referee.engine.foul import Foul
 from referee.proxy.clock.fair import Timing
@@ -13,6 +15,13 @@ class Timeout(Foul):
     """Its message ends with `diagnosis`: what the bot was doing, and what may help."""
 
     diagnosis = ""
+
+
+class Remains(NamedTuple):
+    """Of a match whose process is kept."""
+
+    output: Mapping[int, str]  # Its stderr, by turn.
+    memory: int
 
 
 class Channel(ABC):
@@ -56,6 +65,21 @@ class Channel(ABC):
     def own_paths(self, text: str) -> str:
         """The bot's `text`, with its files named as the student knows them."""
         return text
+
+    def prepare_to_keep(self) -> bool:
+        """Comes as the bot registers for the first time. False if it cannot be kept."""
+        return False
+
+    def keep(self, last_message: bytes = b"") -> Remains | None:
+        """In place of `close`: the bot stands still until it is resumed. None if it is unfit."""
+        return None
+
+    def resuming(self, seconds: float) -> AbstractContextManager[bytes]:
+        """Wakes a kept bot, and gives what it has sent since its last answer.
+
+        Reads in the block have `seconds` in all, and judge nothing. After it, a match may begin.
+        """
+        raise NotImplementedError
 
     def close(self) -> str:
         """Ends the bot and all that it started. Returns its stderr, capped. May be repeated."""

@@ -10,7 +10,7 @@ from referee.proxy.players.channel import FLUSH, Channel, Timeout
 from referee.proxy.players.transport.remote import SocketChannel
 from referee.proxy.protocol.framing import Framer
 from referee.proxy.protocol.message import Message
-from referee.proxy.protocol.outbound import Outbound
+from referee.proxy.protocol.outbound import Goodbye, Outbound
 from referee.proxy.protocol.rules import TIMEOUT
 
 
@@ -38,6 +38,10 @@ class Player(ABC):
         """Starts the clock, and sends what must be answered."""
         self.start_clock(seconds)
         self.send(prompt)
+
+    def dismiss(self, goodbye: Goodbye, has_fouled: bool) -> None:
+        """Its part in the match is over, and only `close` is to come."""
+        self.send(goodbye)
 
     def watch_clocks(self, time_left: Mapping[int, float]) -> None:  # noqa: B027
         """Each side's seconds, which the match keeps up to date."""

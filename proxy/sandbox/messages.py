@@ -65,6 +65,18 @@ class Stop(NamedTuple):
     grace: float  # Seconds in which it may end by itself.
 
 
+class Weigh(NamedTuple):
+    """It has started up, and may be kept. The same message says that it has been weighed."""
+
+
+class Keep(NamedTuple):
+    """Its match is over: stop it until `Resume`. The answer is `Kept`, or else `Ended`."""
+
+
+class Resume(NamedTuple):
+    cores: frozenset[int]
+
+
 class Started(NamedTuple):
     """Its stderr comes with the message, to be measured. For TCP, the listening socket follows."""
 
@@ -130,13 +142,19 @@ class Ended(NamedTuple):
         return self.captured.text()
 
 
+class Kept(NamedTuple):
+    memory: int
+    captured: CappedOutput | None  # In the match that is over, if it wrote any.
+
+
 class Failed(NamedTuple):
     """The host or the sandbox failed, and the supervisor is leaving."""
 
     reason: str
 
 
-Message = LaunchSpec | Stop | Started | Processes | Paused | Ended | Failed
+_Reuse = Weigh | Keep | Kept | Resume
+Message = LaunchSpec | Stop | Started | Processes | Paused | Ended | Failed | _Reuse
 
 
 def send(connection: socket.socket, message: Message, descriptors: Sequence[int] = ()) -> None:

@@ -115,10 +115,8 @@ class SupervisedProcess:
         self._counter: CpuCounter | None = None
         self.is_pausing = False
         self._tier = spec.tier
-        self._core = cores.claim() if spec.connect else None
-        if self._core:
-            self._core.programs.add(self)
-        self._cores = frozenset({self._core.number} if self._core else os.sched_getaffinity(0))
+        self._answer: messages.Weigh | messages.Kept | None = None
+        self._join_core(cores.claim() if spec.connect else None)
         self._measured = time.monotonic()
         self._idle = _idle.setdefault((spec.is_spawned(), bool(spec.preload)), [])
         self._supervisor = _take(self._idle)
@@ -173,6 +171,45 @@ class SupervisedProcess:
             self._await_message()
         return self._listener
 
+    def weigh(self) -> None:
+        """Notes what it holds when fresh, which later matches are measured from."""
+        self._request(messages.Weigh())
+
+    def keep(self) -> messages.Kept | None:
+        """Has it stand still until `resume`. None if it has ended instead."""
+        kept = self._request(messages.Keep())
+        self.rest()
+        self.is_pausing = False
+        self._leave_core()
+        return kept if isinstance(kept, messages.Kept) else None
+
+    def resume(self) -> None:
+        self._join_core(cores.claim())
+        self._tell(messages.Resume(self._cores))
+
+    def _request(self, message: messages.Message) -> messages.Message | None:
+        self._answer = None
+        self._tell(message)
+        while self._answer is None and not self.ended:
+            self._await_message()
+        return self._answer
+
+    def _tell(self, message: messages.Message) -> None:
+        if not self.ended:
+            with contextlib.suppress(ConnectionError):
+                messages.send(self._supervisor.connection, message)
+
+    def _join_core(self, core: cores.Core | None) -> None:
+        self._core = core
+        if core:
+            core.programs.add(self)
+        self._cores = frozenset({core.number} if core else os.sched_getaffinity(0))
+
+    def _leave_core(self) -> None:
+        if self._core:
+            self._core.programs.discard(self)
+        self._core = None
+
     def await_end(self, seconds: float) -> None:
         """Waits at most this long, on the fair clock. Raises `RefereeError` at its ceiling."""
 
@@ -210,6 +247,8 @@ class SupervisedProcess:
                 self.is_pausing = True
                 self._signal(signal.SIGCONT)
                 return True
+            case messages.Weigh() | messages.Kept():
+                self._answer = message
             case Ended():
                 self._release(message)
                 self._idle.append(self._supervisor)
@@ -224,8 +263,7 @@ class SupervisedProcess:
         """Ends the program and all that it started, unless it does so itself within `grace`."""
         if not self.ended:
             self.ask()
-            with contextlib.suppress(ConnectionError):
-                messages.send(self._supervisor.connection, messages.Stop(grace))
+            self._tell(messages.Stop(grace))
         try:
             while not self.ended:
                 self._await_message()
@@ -286,9 +324,7 @@ class SupervisedProcess:
         if self._counter:
             self._counter.close()
             self._counter = None
-        if self._core:
-            self._core.programs.discard(self)
-        self._core = None
+        self._leave_core()
 
     def _failure(self, reason: str) -> RefereeError:
         self._release(Ended(None, None, CappedOutput()))

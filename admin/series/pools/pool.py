@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from referee.engine.files.errors import InputError, RefereeError, place_in_plugin
+from referee.proxy.players.reuse.shelf import Shelf
 
 J = TypeVar("J")
 R = TypeVar("R")
@@ -120,6 +121,7 @@ class InlinePool(Pool):
 
     def __init__(self) -> None:
         self._started: list[Task] = []
+        self._shelf = Shelf()
 
     def _start(self, task: Task) -> None:
         self._started.append(task)
@@ -128,7 +130,11 @@ class InlinePool(Pool):
         if not self._started:
             return None
         task = self._started.pop()
-        return task, attempt(task.function, task.job)
+        with self._shelf.in_use():
+            return task, attempt(task.function, task.job)
+
+    def close(self) -> None:
+        self._shelf.clear()
 
 
 def attempt(function: Callable[[J], object], job: J) -> Reply:

@@ -10,12 +10,14 @@ import sys
 import threading
 import time
 from contextlib import suppress
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import IO
 
 from referee.admin.series.pools.pool import Reply, attempt
+from referee.proxy.players.reuse.shelf import Shelf
 
 GRACE = 3.0  # Seconds for an interrupted job to end its bots.
+KEEP_SECONDS = 30.0  # For which a worker without a job keeps its bots' processes.
 
 
 def send(pipe: IO[bytes], data: bytes) -> None:
@@ -36,14 +38,22 @@ def serve() -> None:
     os.dup2(2, 1)  # A game that prints must not write into the replies.
     signal.signal(signal.SIGINT, signal.default_int_handler)  # A background shell ignores it.
     inbox: SimpleQueue[bytes | None] = SimpleQueue()
-    busy = threading.Event()
-    with suppress(KeyboardInterrupt, BrokenPipeError), replies:
+    busy, shelf = threading.Event(), Shelf()
+    with suppress(KeyboardInterrupt, BrokenPipeError), replies, shelf.in_use():
         threading.Thread(target=_listen, args=(requests, inbox, busy), daemon=True).start()
-        while (request := inbox.get()) is not None:
+        while (request := _next_request(inbox, shelf)) is not None:
             reply = _pickled(attempt(_do, request))
             busy.clear()
             send(replies, reply)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    shelf.clear()
+
+
+def _next_request(inbox: SimpleQueue[bytes | None], shelf: Shelf) -> bytes | None:
+    with suppress(Empty):
+        return inbox.get(timeout=KEEP_SECONDS)
+    shelf.clear()
+    return inbox.get()
 
 
 def _do(request: bytes) -> object:

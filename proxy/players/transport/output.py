@@ -30,6 +30,9 @@ class BotOutput:
         self._own = f"{own}{os.sep}" if own and own.parts else ""
         show = bot.debugging.show_line
         self.live = LiveOutput(show, self.own_paths) if show else None
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
         self._turns: list[int] = []
         self._ends: list[int] = []
         self._size = self.last_turn = 0

@@ -7,10 +7,11 @@ import os
 import select
 import socket
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 
-from referee.proxy.clock.fair import Timing
+from referee.proxy.clock.fair import Clock, Timing
+from referee.proxy.players.channel import Remains
 from referee.proxy.players.transport.base import (
     CHUNK,
     ClockedChannel,
@@ -93,6 +94,32 @@ class SupervisedChannel(ClockedChannel):
 
     def own_paths(self, text: str) -> str:
         return self._output.own_paths(text)
+
+    def prepare_to_keep(self) -> bool:
+        self._process.weigh()
+        self._forget_if_ended()
+        return True
+
+    def keep(self, last_message: bytes = b"") -> Remains | None:
+        if last_message:
+            self.start_clock(LAST_READ_SECONDS)
+            self.send(last_message)
+            self._clock.await_quiet(LAST_READ_SECONDS)
+        if self._hung_up or self._unsent.waiting or not (kept := self._process.keep()):
+            return None
+        output = self._output.by_turn(kept.captured) if kept.captured else {}
+        self._output.start_afresh()
+        return Remains(output, kept.memory)
+
+    @contextlib.contextmanager
+    def resuming(self, seconds: float) -> Iterator[bytes]:
+        host_check, self._host_check, self._clock = self._host_check, None, Clock()
+        self._left_work = False
+        self._process.resume()
+        self.start_clock(seconds)
+        yield self._receive(0) or b""
+        self.stop_clock()
+        self._host_check, self._clock = host_check, self._process.make_clock()
 
     def close(self) -> str:
         with self._open:
@@ -180,8 +207,12 @@ class SupervisedChannel(ClockedChannel):
     def _hear_supervisor(self) -> None:
         if self._process.catch_up():
             self._clock.excuse()
+        self._forget_if_ended()
+
+    def _forget_if_ended(self) -> None:
         if self._process.ended:
-            self._poll.unregister(self._process.descriptor)
+            with contextlib.suppress(KeyError):
+                self._poll.unregister(self._process.descriptor)
             self._stop_polling_stderr()
 
     def _stop_polling_stderr(self) -> None:

@@ -21,10 +21,15 @@ _WORTH_READING = re.compile(r"^(?>(?:[^\S\n]|\ufeff)*)(?!info\b)(.+)", re.MULTIL
 
 
 class EngineOutput:
-    def __init__(self, channel: Channel) -> None:
+    def __init__(self, channel: Channel, late: bytes = b"") -> None:
         self._channel = channel
         self._lines: deque[str] = deque()
-        self._unfinished = b""
+        self._unfinished = late
+
+    def is_at_rest(self) -> bool:
+        """Whether all that has come and not been asked for is whole lines of `info`."""
+        rest = self._unfinished.decode(errors="replace")
+        return not (self._lines or rest.rpartition("\n")[2] or _WORTH_READING.search(rest))
 
     def lines_until(self, word: str) -> Iterator[str]:
         """During start-up, when engines print banners and whatever else they like."""

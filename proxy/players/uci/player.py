@@ -15,6 +15,7 @@ from referee.engine.games.chess.game import STANDARD, USUAL_START, Chess, is_two
 from referee.proxy.bot import Bot
 from referee.proxy.players.channel import Channel
 from referee.proxy.players.player import ChannelPlayer, GameNotOffered, Player, UnfitPlayer
+from referee.proxy.players.reuse.shelf import Place
 from referee.proxy.players.uci.command import EngineCommand, read_command
 from referee.proxy.players.uci.lines import EngineOutput
 from referee.proxy.players.uci.options import Offer, chosen_variant
@@ -26,7 +27,11 @@ _LEAST_MARGIN, _MOST_MARGIN = 0.03, 0.25
 
 
 def launch_engine(
-    bot: Bot, game: Game, time: TimeControl, launch: Callable[[Bot], Channel]
+    bot: Bot,
+    game: Game,
+    time: TimeControl,
+    launch: Callable[[Bot], Channel],
+    place: Place | None = None,
 ) -> Player:
     """This, or the player's first answer, raises `UnfitPlayer` for a wrong option or game."""
     with _naming(bot.name, game):
@@ -37,8 +42,20 @@ def launch_engine(
             raise GameNotOffered(
                 "engines have no name for this variant; if yours has, add UCI_Variant=NAME"
             )
-    channel = launch(bot._replace(command=bot.command._replace(argv=command.argv)))
-    return UciPlayer(bot.name, channel, game, variant, command, time)
+    kept = place.take_over(_begin_new_game) if place else None
+    channel = kept or launch(bot._replace(command=bot.command._replace(argv=command.argv)))
+    return UciPlayer(bot.name, channel, game, variant, command, time, place, is_ready=bool(kept))
+
+
+def _begin_new_game(channel: Channel, late: bytes) -> Channel | None:
+    """None for an engine that is not done with its last game."""
+    if late and not EngineOutput(channel, late).is_at_rest():
+        return None
+    channel.send(b"ucinewgame\nisready\n")
+    output = EngineOutput(channel)
+    if any(line.startswith("bestmove") for line in output.lines_until("readyok")):
+        return None
+    return channel if output.is_at_rest() else None
 
 
 class UciPlayer(ChannelPlayer):
@@ -50,7 +67,10 @@ class UciPlayer(ChannelPlayer):
         variant: str,
         command: EngineCommand,
         time: TimeControl,
+        place: Place | None = None,
+        is_ready: bool = False,
     ) -> None:
+        """`is_ready` is for a kept engine, which has its options already."""
         super().__init__(name, channel)
         self._game, self._variant, self._command = game, variant, command
         self._output = EngineOutput(channel)
@@ -58,8 +78,10 @@ class UciPlayer(ChannelPlayer):
         self._time_left: Mapping[int, float] = dict.fromkeys((0, 1), time.seconds)
         self._go_for_turn = go_for_turn(time.seconds, command.limits)
         self._start = self._moves = ""
-        self._answer: Callable[[], Message] = self._register
-        self._tell("uci")
+        self._place = place
+        self._answer: Callable[[], Message] = self._registration if is_ready else self._register
+        if not is_ready:
+            self._tell("uci")
 
     def watch_clocks(self, time_left: Mapping[int, float]) -> None:
         self._time_left = time_left
@@ -78,6 +100,11 @@ class UciPlayer(ChannelPlayer):
         elif isinstance(message, Goodbye):
             self._tell("quit")
 
+    def dismiss(self, goodbye: Goodbye, has_fouled: bool) -> None:
+        if self._place and not has_fouled and self._output.is_at_rest():
+            self._channel = self._place.hand_back(self._channel, b"", b"quit\n")
+        self._tell("quit")
+
     def receive(self) -> Message:
         return self._answer()
 
@@ -93,6 +120,11 @@ class UciPlayer(ChannelPlayer):
         self._tell("\n".join([*commands, "ucinewgame", "isready"]))
         for _ in self._output.lines_until("readyok"):
             pass
+        if self._place and not self._channel.prepare_to_keep():
+            self._place = None
+        return self._registration()
+
+    def _registration(self) -> Message:
         return make_message("REGISTER", name=self.name, legal="false")
 
     def _move(self) -> Message:

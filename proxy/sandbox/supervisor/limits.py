@@ -7,6 +7,7 @@ import resource
 import signal
 import time
 from collections.abc import Collection
+from typing import NamedTuple
 
 from referee.engine.files.units import format_size
 from referee.proxy import procfs
@@ -24,6 +25,18 @@ _SHARED_CHECKS = 5  # A child shares its parent's memory until it execs, and bot
 _DISK_INTERVAL, _ZOMBIE_INTERVAL = 0.05, 1.0
 _MOST_ZOMBIES = 2000  # Each holds a process number, of which the host has only so many.
 _NO_ROOM = ("no space left", "quota exceeded")
+_CARRIED_SHARE = 4  # A kept bot may take a quarter of each limit into its next match.
+
+
+class Weight(NamedTuple):
+    """What a program holds of each thing that is limited."""
+
+    memory: int = 0
+    scratch: float = 0
+    processes: int = 0
+    threads: int = 0
+    zombies: int = 0
+    open_files: int = 0
 
 
 def file_cap(limits: Limits) -> int:
@@ -69,6 +82,7 @@ class LimitMonitor:
         self._disk_due = self._zombies_due = 0.0
         self._kills_before = procfs.kills_for_memory()
         self._had_children = False
+        self._carried = Weight()  # From earlier matches, and so not counted in this one.
 
     def check(self, pids: Collection[int]) -> Breach | None:
         live = self._live(pids)
@@ -84,9 +98,33 @@ class LimitMonitor:
             return Breach(rules.OUT_OF_MEMORY, f"used more than the {limit} of memory allowed")
         if not is_due:
             return None
-        used = self._written() + self._held.deleted
+        used = self._written() + self._held.deleted - self._carried.scratch
         self._disk_due = began + max(_DISK_INTERVAL, 3 * (time.monotonic() - began))
         return self._out_of_disk() if used > self._limits.scratch else None
+
+    def weigh(self, pids: Collection[int]) -> Weight:
+        live = self._live(pids)
+        self._held = self._files.measure(live)
+        return Weight(
+            _total_memory([_memory(text) for text in live.values()], self._held.shared),
+            self._written() + self._held.deleted,
+            len(live),
+            _threads(live),
+            len(self._zombies),
+            max((len(procfs.numbers_in(f"/proc/{pid}/fd")) for pid in live), default=0),
+        )
+
+    def start_afresh(self, now: Weight, fresh: Weight) -> bool:
+        """Excuses what it has gained since it was `fresh`. False if that is too much to carry."""
+        memory, processes, scratch = self._limits
+        threads = _THREADS_A_PROCESS * processes
+        limits = Weight(memory, scratch, processes, threads, _MOST_ZOMBIES, _OPEN_FILES)
+        gained = [max(0, new - old) for new, old in zip(now, fresh, strict=True)]
+        self._carried, self._checks_over_memory = Weight._make(gained), 0
+        return all(
+            held <= most and gain <= most / _CARRIED_SHARE
+            for held, gain, most in zip(now, gained, limits, strict=True)
+        )
 
     def explain(self, status: int, output: str) -> Breach | None:
         """The limit that a program had passed when it failed, before we looked.
@@ -100,7 +138,7 @@ class LimitMonitor:
         may_be_the_victim = number == signal.SIGKILL or self._had_children
         if may_be_the_victim and procfs.kills_for_memory() > self._kills_before:
             raise OSError("the host ran out of memory; use fewer --jobs or a lower --memory")
-        if (written := self._written()) > self._limits.scratch:
+        if (written := self._written()) > self._limits.scratch + self._carried.scratch:
             return self._out_of_disk()
         # Files that it had deleted went with it, so the disk need not be full any more.
         if self._is_build:
@@ -124,16 +162,17 @@ class LimitMonitor:
 
     def _too_many(self, live: dict[int, bytes]) -> str | None:
         most, threads = self._limits.processes, _THREADS_A_PROCESS * self._limits.processes
-        if len(live) > most:
+        carried = self._carried
+        if len(live) > most + carried.processes:
             return f"ran more than {most} processes at once"
-        if sum(procfs.total(text, b"Threads") for text in live.values()) > threads:
+        if _threads(live) > threads + carried.threads:
             return f"ran more than {threads} threads at once"
-        if len(self._zombies) > _MOST_ZOMBIES:
+        if len(self._zombies) > _MOST_ZOMBIES + carried.zombies:
             return f"never waited for more than {_MOST_ZOMBIES} of its children that had ended"
         return None
 
     def _is_over_memory(self, statuses: dict[int, bytes]) -> bool:
-        limit, held = self._limits.memory, self._held.shared
+        limit, held = self._limits.memory + self._carried.memory, self._held.shared
         resident = {pid: _memory(text) for pid, text in statuses.items()}
         if any(own + max(shared, held) > limit for own, shared in resident.values()):
             return True
@@ -145,7 +184,7 @@ class LimitMonitor:
         return self._checks_over_memory >= _SHARED_CHECKS or total > 2 * limit
 
     def _written(self) -> float:
-        allowed = self._limits.scratch + self._there_before
+        allowed = self._limits.scratch + self._there_before + self._carried.scratch
         used = sum(folders.size_of(folder, allowed) for folder in self._writable)
         if self.tmpfs is not None:
             space = os.statvfs(self.tmpfs)
@@ -177,6 +216,10 @@ def _check_host_limits(limits: Limits, signal_number: int, last_words: str) -> N
     ):
         if fits and resource.RLIM_INFINITY != resource.getrlimit(kind)[which] < needed:
             raise OSError(f"this host's `ulimit -{flag}` allows less than a bot may use; raise it")
+
+
+def _threads(statuses: dict[int, bytes]) -> int:
+    return sum(procfs.total(text, b"Threads") for text in statuses.values())
 
 
 def _is_zombie(status: bytes) -> bool:

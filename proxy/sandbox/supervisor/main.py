@@ -22,9 +22,11 @@ from referee.proxy.sandbox import messages
 from referee.proxy.sandbox.isolation import syscalls
 from referee.proxy.sandbox.messages import AskedTime, Breach, CappedOutput, Ended, LaunchSpec
 from referee.proxy.sandbox.supervisor.descendants import Descendants, signal_all
+from referee.proxy.sandbox.supervisor.limits import Weight
 from referee.proxy.sandbox.supervisor.pausing import Pauser
 from referee.proxy.sandbox.supervisor.shortages import with_cure
 from referee.proxy.sandbox.supervisor.start import SHELL_NAME, ConfinedProgram
+from referee.proxy.sandbox.supervisor.waiting import LOOK_EVERY, WaitingBot
 
 _INTERVAL = 0.02
 _WIDE_PIPE = 1024 * 1024
@@ -74,7 +76,8 @@ class _Supervision:
         self._live: int | None = None
         self._reported: tuple[int, ...] = ()
         self._status: int | None = None
-        self._stop_at = math.inf
+        self._stop_at, self._due = math.inf, 0.0
+        self._fresh = Weight()
 
     def run(self, pipes: Sequence[int]) -> Ended:
         with contextlib.ExitStack() as cleanup:
@@ -116,18 +119,18 @@ class _Supervision:
             poll.register(descriptor, select.POLLIN)
         if broker := program.broker:
             poll.register(broker.descriptor, select.POLLIN)
-        due = time.monotonic() + _INTERVAL
+        self._due = time.monotonic() + _INTERVAL
         while self._status is None:
             now = time.monotonic()
             if now >= self._stop_at:
                 self._await_exit_under_way()
                 break
-            if now >= due:
+            if now >= self._due:
                 effort = time.process_time()
                 if breach := self._check():
                     return breach
-                due = time.monotonic() + max(_INTERVAL, 2 * (time.process_time() - effort))
-            wait = min(due - now, self._stop_at - now, self._pauser.follow_turns())
+                self._due = time.monotonic() + max(_INTERVAL, 2 * (time.process_time() - effort))
+            wait = min(self._due - now, self._stop_at - now, self._pauser.follow_turns())
             for descriptor, event in poll.poll(1000 * max(0, wait)):
                 if not event & select.POLLIN and descriptor != self._referee.fileno():
                     poll.unregister(descriptor)
@@ -140,23 +143,72 @@ class _Supervision:
                     broker.answer()
                 else:
                     self._hear_referee()
+                    break  # After a wait between matches, the other events are stale.
         return None
 
     def _hear_referee(self) -> None:
         message, _ = messages.receive(self._referee)
-        if not isinstance(message, messages.Stop):
-            raise _Shutdown
-        self._stop_at = time.monotonic() + message.grace
+        match message:
+            case messages.Stop(grace):
+                self._stop_at = time.monotonic() + grace
+            case messages.Weigh():
+                assert self._program.monitor
+                self._fresh = self._program.monitor.weigh(self._own_pids())
+                messages.send(self._referee, message)
+            case messages.Keep():
+                if not self._keep():
+                    self._stop_at = 0.0
+            case _:
+                raise _Shutdown
 
-    def _check(self) -> Breach | None:
+    def _keep(self) -> bool:
+        """Returns when the bot is wanted again, or with False if it must be ended."""
+        program, pids = self._program, self._own_pids()
+        assert program.monitor
+        bot, weight = WaitingBot(program.group, pids), program.monitor.weigh(pids)
+        if self._pauser.evades() or not program.monitor.start_afresh(weight, self._fresh):
+            return False
+        for _ in range(2):  # No more, as a bot that has not stopped could write for good.
+            self._drain()
+        captured = self._output if self._output.size() else None
+        self._output, self._asked.drained = CappedOutput(), 0
+        messages.send(self._referee, messages.Kept(weight.memory, captured))
+        while not select.select([self._referee], [], [], LOOK_EVERY)[0]:
+            self._check_referee()
+            with contextlib.suppress(BlockingIOError):
+                _read_signals(self._signals)
+            if not self._reap() or self._status is not None or bot.has_moved():
+                return False
+            self._due = 0.0  # After so long, the list of the host's processes is stale.
+        message, _ = messages.receive(self._referee)
+        if isinstance(message, messages.Stop):
+            self._stop_at = time.monotonic() + message.grace
+        elif not isinstance(message, messages.Resume):
+            raise _Shutdown
+        elif bot.has_moved():
+            return False
+        elif message.cores != self._spec.cores:
+            self._spec = self._spec._replace(cores=message.cores)
+            bot.move_to(message.cores)
+        self._pauser = Pauser(self._asked, self._referee, pids)
+        self._due = self._due and time.monotonic() + _INTERVAL
+        bot.resume()
+        return True
+
+    def _check_referee(self) -> None:
         if os.getppid() != self._referee_pid:  # Its child may be holding the socket open.
             raise _Shutdown
-        program = self._program
+
+    def _own_pids(self) -> tuple[int, ...]:
         self._descendants.refresh()
         own = self._descendants.pids
         if self._spec.tier == "bwrap":
-            own = own - {program.child, program.group}
-        pids = tuple(sorted(own))
+            own = own - {self._program.child, self._program.group}
+        return tuple(sorted(own))
+
+    def _check(self) -> Breach | None:
+        self._check_referee()
+        program, pids = self._program, self._own_pids()
         if program.monitor and (breach := program.monitor.check(pids)):
             return breach
         # The referee reads only while it listens to this bot, and must never hold us up.

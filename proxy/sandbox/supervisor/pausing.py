@@ -26,11 +26,12 @@ class Pauser:
     turns instead, since only its tracer can resume it then.
     """
 
-    def __init__(self, asked: AskedTime, referee: socket.socket) -> None:
+    def __init__(self, asked: AskedTime, referee: socket.socket, pids: Sequence[int] = ()) -> None:
+        """The CPU time that `pids` have used so far belongs to earlier matches."""
         self.has_spread = False  # It has used more than one core.
         self._asked, self._referee = asked, referee
         self._time, self._asked_seconds = time.monotonic(), asked.seconds()
-        self._cpu: dict[int, float] = {}
+        self._cpu = procfs.cpu_times(pids)
         self._total = self._unasked = 0.0
         self._group = 0
         self._pids: Sequence[int] = ()
@@ -58,14 +59,14 @@ class Pauser:
             self._hold()
         return _TRACING_STEP
 
+    def evades(self) -> bool:
+        return self._must_trace
+
     def _may_run(self) -> bool:
         return self._asked.is_asked() and self._total <= self._asked.unheard_limit
 
     def _count(self) -> None:
-        cpu = {}
-        for pid in self._pids:
-            with contextlib.suppress(OSError):
-                cpu[pid] = procfs.cpu_time(pid)
+        cpu = procfs.cpu_times(self._pids)
         now, asked = time.monotonic(), self._asked.seconds()
         used = sum(seconds - self._cpu.get(pid, 0.0) for pid, seconds in cpu.items())
         allowed = asked - self._asked_seconds if self._total <= self._asked.unheard_limit else 0.0
