@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import expit
 
 from referee.admin.contest.formats.base import Deal
 from referee.admin.contest.formats.meetings import Meetings
-from referee.admin.contest.ratings.duels import Floats, pairings
-from referee.admin.contest.ratings.fit import Fit, damping
+from referee.admin.contest.ratings.dense_fit import DenseFit
+from referee.admin.contest.ratings.design import Floats
+from referee.admin.contest.ratings.duels import pairings
+from referee.admin.contest.ratings.fit import damping, expit
 from referee.admin.contest.ratings.played import MatchRanks
 from referee.admin.series.seating import lineups
 
@@ -25,7 +26,7 @@ def most_telling(
     count: int,
 ) -> list[Deal]:
     """Chosen one by one, each allowing for what those before it are going to reveal."""
-    fit = Fit(names, played)
+    fit = DenseFit(names, played)
     forecast = Forecast(fit.strengths, fit.spread, sides)
     met = np.array([[meetings.met[a, b] for b in names] for a in names])
     deals = []

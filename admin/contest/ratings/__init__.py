@@ -1,6 +1,5 @@
 """Ratings on the Elo scale, and how far to trust them. NumPy loads on first use."""
 
-import math
 from collections.abc import Iterable, Sequence
 from statistics import NormalDist
 from typing import NamedTuple
@@ -46,25 +45,25 @@ def rate(
     order: Sequence[str] = (),
 ) -> list[Rating]:
     """Best first, and equals in `order` or else by name. Strangers' matches are left out."""
-    from referee.admin.contest.ratings.fit import Fit
+    from referee.admin.contest.ratings.large_fit import fit_field
 
     names = list(order) or sorted(set(entrants))
     if not names:
         return []
-    fit = Fit([*names, *unlisted], played)
-    strengths, covariance = fit.strengths[: len(names)], fit.covariance(len(names)) * ELO**2
+    fit = fit_field([*names, *unlisted], played)
+    strengths = fit.strengths[: len(names)]
     centre = strengths.mean() if unlisted else 0
     ratings = [round(MEAN + ELO * float(strength - centre), 1) for strength in strengths]
     ranking = sorted(range(len(names)), key=lambda bot: -ratings[bot])
+    errors, of_leads = (ELO * each for each in fit.errors(ranking))
     rows: list[Rating] = []
     for place, bot in enumerate(ranking, 1):
         rating, above_next = ratings[bot], None
         if place < len(ranking):
-            rival = ranking[place]
-            variance = covariance[bot, bot] + covariance[rival, rival] - 2 * covariance[bot, rival]
-            above_next = round(NormalDist().cdf((rating - ratings[rival]) / math.sqrt(variance)), 3)
+            lead = rating - ratings[ranking[place]]
+            above_next = round(NormalDist().cdf(lead / float(of_leads[place - 1])), 3)
         rank = rows[-1].rank if rows and rows[-1].rating == rating else place
-        margin = Z95 * math.sqrt(max(covariance[bot, bot], 0))
+        margin = Z95 * float(errors[place - 1])
         low, high = round(rating - margin, 1), round(rating + margin, 1)
         rows.append(Rating(names[bot], rank, rating, low, high, above_next))
     return rows

@@ -2,23 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import combinations
-from typing import Any, NamedTuple
+from itertools import chain, combinations, repeat
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from referee.admin.contest.ratings.played import DealKey, MatchRanks
-
-Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.intp]
+from referee.admin.contest.ratings.design import Design, Floats, Ints
+from referee.admin.contest.ratings.played import MatchRanks
 
 
 class Duels(NamedTuple):
-    """One row a duel. The first side's lead is the sum of `signs` times its players' strengths."""
+    """One row a duel."""
 
-    players: Ints
-    signs: Floats
+    design: Design  # Times the strengths, it gives the first side's lead.
     score: Floats  # The first side's: 1, 0.5 or 0.
     weight: Floats
     deal: Ints  # Counted from 0.
@@ -46,31 +43,57 @@ def pairings(sides: Sequence[int]) -> list[Pairing]:
 
 def duels(names: Sequence[str], played: Iterable[MatchRanks]) -> Duels:
     index = {name: number for number, name in enumerate(names)}
-    deals: dict[DealKey, int] = {}
-    by_sides: dict[tuple[int, ...], list[tuple[int, ...]]] = defaultdict(list)
+    by_sides: dict[tuple[int, ...], list[MatchRanks]] = defaultdict(list)
+    for match in played:
+        by_sides[tuple(match.sides)].append(match)
+    by_sides.setdefault((0, 1), [])
+    tables = {sides: _table(by_sides[sides], len(sides), index) for sides in sorted(by_sides)}
+    _number_deals(list(tables.values()))
+    width = max(len(pairing.seats) for sides in tables for pairing in pairings(sides))
+    blocks = [
+        _block(table, pairing, len(set(sides)), width)
+        for sides, table in tables.items()
+        for pairing in pairings(sides)
+    ]
+    bots, signs, *rest = (np.concatenate(part, axis=-1) for part in zip(*blocks, strict=True))
+    return Duels(Design(bots, signs, len(names)), *rest)
+
+
+def _table(matches: Sequence[MatchRanks], seats: int, index: dict[str, int]) -> Ints:
+    """A column for each match without a stranger: its deal, its bots, and their ranks."""
+    deals, names, ranks = (map(attrgetter(key), matches) for key in ("deal", "names", "ranks"))
+    bots = map(index.get, chain.from_iterable(names), repeat(-1))
+    parts = (deals, 1), (bots, seats), (chain.from_iterable(ranks), seats)
+    table = np.vstack([np.fromiter(part, np.intp).reshape(-1, rows).T for part, rows in parts])
+    table = table[:, table[1 : 1 + seats].min(axis=0) >= 0]
     # Sorted, so that even the rounding errors are the same for any order of results.
-    for match in sorted(played, key=lambda match: match[:4]):
-        if all(name in index for name in match.names):
-            deal = deals.setdefault(match.deal_key, len(deals))
-            row = (deal, *(index[name] for name in match.names), *match.ranks)
-            by_sides[tuple(match.sides)].append(row)
-    width = max((len(p.seats) for sides in by_sides for p in pairings(sides)), default=2)
-    blocks = [_block(np.empty((0, 5), np.intp), pairings((0, 1))[0], 2, width)]
-    for sides, rows in by_sides.items():
-        matches = np.array(rows, np.intp)
-        blocks += [_block(matches, pair, len(set(sides)), width) for pair in pairings(sides)]
-    return Duels(*(np.concatenate(column) for column in zip(*blocks, strict=True)))
+    return np.ascontiguousarray(table[:, np.lexsort(table)])
 
 
-def _block(matches: Ints, pairing: Pairing, sides: int, width: int) -> Duels:
-    players, ranks = np.hsplit(matches[:, 1:], 2)
-    count, padding = len(matches), width - len(pairing.seats)
-    return Duels(
-        players=players[:, pairing.seats + pairing.seats[:1] * padding],
-        signs=np.tile(pairing.signs + [0.0] * padding, (count, 1)),
-        score=(1 + np.sign(ranks[:, pairing.seats[-1]] - ranks[:, pairing.seats[0]])) / 2,
-        weight=np.full(count, pairing.weight),
-        deal=matches[:, 0],
-        seats=np.full(count, players.shape[1]),
-        sides=np.full(count, sides),
+def _number_deals(tables: Sequence[Ints]) -> None:
+    """From 0. Matches are of one deal if they share its number and their bots."""
+    taken = 0
+    for rows in sorted(set(map(len, tables))):
+        alike = [table for table in tables if len(table) == rows]
+        matches = np.hstack(alike)
+        keys = np.vstack([matches[0], np.sort(matches[1 : 1 + rows // 2], axis=0)])
+        order, deals = np.lexsort(keys), np.empty_like(matches[0])
+        keys = keys[:, order]
+        deals[order] = taken + np.diff(keys, prepend=keys[:, :1]).any(axis=0).cumsum()
+        taken = deals.max(initial=taken - 1) + 1
+        for table in alike:
+            table[0], deals = np.split(deals, [table.shape[1]])
+
+
+def _block(matches: Ints, pairing: Pairing, sides: int, width: int) -> tuple[Ints | Floats, ...]:
+    bots, ranks = np.vsplit(matches[1:], 2)
+    count, padding = matches.shape[1], width - len(pairing.seats)
+    return (
+        bots[pairing.seats + pairing.seats[:1] * padding],
+        np.outer(pairing.signs + [0.0] * padding, np.ones(count)),
+        (1 + np.sign(ranks[pairing.seats[-1]] - ranks[pairing.seats[0]])) / 2,
+        np.full(count, pairing.weight),
+        matches[0],
+        np.full(count, len(bots)),
+        np.full(count, sides),
     )

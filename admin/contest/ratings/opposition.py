@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from referee.admin.contest.ratings.duels import Floats, Ints
+from referee.admin.contest.ratings.design import Floats, Ints
 from referee.admin.contest.ratings.played import PlayedMatch, SeatResult
 from referee.admin.series.scores import is_offender
 

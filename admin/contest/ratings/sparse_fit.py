@@ -1,6 +1,7 @@
 """The fit for thousands of bots, of which only a few hundred are to be compared.
 
-Its cost grows with the matches, where that of `Fit` grows with the cube of the bots.
+Its cost grows with the matches, where that of `DenseFit` grows with the cube of the bots. The
+price is that its variances are approximate, so a contest's standings do not use it.
 """
 
 from collections.abc import Iterable, Sequence
@@ -9,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array, hstack
 from scipy.sparse.linalg import LinearOperator, cg
 
-from referee.admin.contest.ratings.duels import Floats
+from referee.admin.contest.ratings.design import Design, Floats
 from referee.admin.contest.ratings.fit import USUAL_BOTS, Fit
 from referee.admin.contest.ratings.played import MatchRanks
 
@@ -31,10 +32,7 @@ class SparseFit(Fit):
         # Passes what a match says of a later name on to the first ones that it has met.
         self._onto_first = csr_array(hstack([eye_array(count), -pull]))
         self.spread = np.linalg.inv((self._onto_first @ precision[:, :count]).toarray())
-        self._middle = self._sparse_prior()
-        if len(self._doubt):
-            seen, unseen, excess = self._scatter()
-            self._middle = csr_array(self._middle + seen + excess * self._sparse_gram(unseen))
+        self._middle = self._with_prior(*self._scatter())
 
     def covariance(self, count: int) -> Floats:
         middle = (self._onto_first @ self._middle @ self._onto_first.T).toarray()
@@ -48,7 +46,7 @@ class SparseFit(Fit):
         return np.asarray(self._middle.diagonal() / self._precision.diagonal() ** 2)
 
     def _step(self, information: Floats, gradient: Floats) -> Floats:
-        self._precision = csr_array(self._sparse_gram(information) + self._sparse_prior())
+        self._precision = self._with_prior((self._design, information))
         return self._solve(gradient)
 
     def _solve(self, right: Floats) -> Floats:
@@ -65,8 +63,7 @@ class SparseFit(Fit):
         return np.asarray(strengths - self._traits @ (self._weigh @ strengths))
 
     def _of_leads(self) -> Floats:
-        own = 1 / self._precision.diagonal()
-        return np.asarray((self._duels.signs**2 * own[self._duels.players]).sum(axis=1))
+        return self._design.squared().by_row(1 / self._precision.diagonal())
 
     def _total_variance(self) -> float:
         """No match says where the whole field lies, so that keeps the prior's variance."""
@@ -80,8 +77,10 @@ class SparseFit(Fit):
         pull = self._unusual(self.strengths) / self._variance
         return np.asarray(self._solve(pull) / np.sqrt(information))
 
-    def _sparse_gram(self, weights: Floats) -> csr_array:
-        return csr_array(self._design.T @ (diags_array(weights) @ self._design))
-
-    def _sparse_prior(self) -> csr_array:
-        return csr_array(eye_array(len(self.strengths)) / self._variance)
+    def _with_prior(self, *grams: tuple[Design, Floats]) -> csr_array:
+        total = csr_array(eye_array(len(self.strengths)) / self._variance)
+        for (bots, values, size), weights in grams:
+            starts = np.arange(len(weights) + 1) * len(bots)
+            rows = csr_array((values.T.ravel(), bots.T.ravel(), starts), (len(weights), size))
+            total = csr_array(total + rows.T @ (diags_array(weights) @ rows))
+        return total

@@ -19,7 +19,7 @@ from referee.admin.contest.ladder.ranking.evidence import (
     stand_ins,
 )
 from referee.admin.contest.ladder.ranking.ratings import Strengths
-from referee.admin.contest.ratings.duels import Floats
+from referee.admin.contest.ratings.design import Floats
 from referee.admin.contest.store.records import Standing
 
 Mask = NDArray[np.bool_]

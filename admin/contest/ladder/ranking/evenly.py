@@ -8,7 +8,7 @@ import numpy as np
 from referee.admin.contest.formats.base import Table
 from referee.admin.contest.ladder.ranking.chooser import Chooser, Seated, least
 from referee.admin.contest.ladder.ranking.evidence import MOST_MATCHES, sorted_table
-from referee.admin.contest.ratings.duels import Floats
+from referee.admin.contest.ratings.design import Floats
 from referee.admin.series.seating import lineups
 from referee.admin.series.statistics import FEW_DEALS
 

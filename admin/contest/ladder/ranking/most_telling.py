@@ -8,7 +8,7 @@ from referee.admin.contest.formats.base import Table
 from referee.admin.contest.formats.uncertainty import REMATCH_DISCOUNT, Forecast, of_differences
 from referee.admin.contest.ladder.ranking.chooser import Chooser, Seated, least
 from referee.admin.contest.ladder.ranking.evidence import FEWEST_MATCHES, MOST_MATCHES
-from referee.admin.contest.ratings.duels import Floats
+from referee.admin.contest.ratings.design import Floats
 from referee.admin.series.statistics import ELO, Z95
 
 _CLOSE_ENOUGH = 35 / ELO  # The standard error of a lead at which two rows are left as equals.

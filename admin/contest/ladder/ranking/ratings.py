@@ -10,7 +10,7 @@ import numpy as np
 from referee.admin.contest.ladder.ranking.evidence import Evidence, stand_ins
 from referee.admin.contest.ladder.ranking.scores import Scores
 from referee.admin.contest.ratings import MEAN, THE_GAME, against_the_game
-from referee.admin.contest.ratings.duels import Floats
+from referee.admin.contest.ratings.design import Floats
 from referee.admin.contest.ratings.sparse_fit import SparseFit
 from referee.admin.contest.store.records import Standing
 from referee.admin.contest.store.standings import tally
