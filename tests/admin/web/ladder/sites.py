@@ -101,6 +101,18 @@ class Running:
             visitor.headers["Authorization"] = f"Bearer {self.link(name).rpartition('/')[2]}"
         return visitor
 
+    def everything_for(self, name):
+        """All that can be reached by following links."""
+        visitor, found = self.visitor(name), {}
+        waiting = ["/staff" if name == "staff" else "/"]
+        while waiting:
+            if (path := waiting.pop().partition("#")[0]) not in found:
+                found[path] = reply = visitor.get(path)
+                assert reply.status == 200 or path == "/", (path, self.notices)
+                if reply.status == 200 and reply.headers.get_content_type() == "text/html":
+                    waiting += reply.find("//a/@href[starts-with(., '/')]")
+        return found
+
     @contextmanager
     def playing(self):
         checker = upload_checks(self.ladder)

@@ -121,18 +121,6 @@ def requests_for(site, methods=("GET", "POST")):
             yield rule.endpoint, method, rule.build(filled, append_unknown=False)[1]
 
 
-def everything_for(site, name):
-    """All that can be reached by following links, unpacked."""
-    visitor, waiting, found = site.visitor(name), ["/", "/staff" * (name == STAFF), "/public"], {}
-    while waiting:
-        if (path := waiting.pop().partition("#")[0]) and path not in found:
-            found[path] = reply = visitor.get(path)
-            if reply.status == 200 and reply.headers.get_content_type() == "text/html":
-                waiting += reply.find("//a/@href[starts-with(., '/')]")
-    assert {reply.status for path, reply in found.items() if path != "/"} == {200}
-    return found
-
-
 def unpacked(data):
     if data.startswith(b"PK"):
         with ZipFile(io.BytesIO(data)) as archive:
@@ -175,14 +163,14 @@ def test_no_form_is_taken_without_its_token_or_with_anothers(site):
     ],
 )
 def test_a_team_sees_its_own_output_and_nobody_elses(site, name, own, foul, others):
-    texts = {path: unpacked(reply.data) for path, reply in everything_for(site, name).items()}
+    texts = {path: unpacked(reply.data) for path, reply in site.everything_for(name).items()}
     replays = "".join(text for path, text in texts.items() if re.match(r"/matches/\d", path))
     assert f"{own}_stderr" in replays and f"{own}_{foul}" in replays
     assert [(path, word) for path, text in texts.items() for word in others if word in text] == []
 
 
 def test_the_staff_see_everyones_output(site):
-    text = "".join(unpacked(reply.data) for reply in everything_for(site, STAFF).values())
+    text = "".join(unpacked(reply.data) for reply in site.everything_for(STAFF).values())
     for word in ("qada_traceback", "qbea_bytes", "qbea_file", "qboss_traceback", "qboss_stderr"):
         assert word in text
 
@@ -214,7 +202,7 @@ def test_the_public_page_has_pseudonyms_for_everybody_and_can_be_switched_off(si
 
 @pytest.mark.parametrize("name", [OWN, STAFF])
 def test_markup_in_names_files_and_output_stays_text(site, name):
-    found = everything_for(site, name)
+    found = site.everything_for(name)
     pages = {p: r for p, r in found.items() if r.headers.get_content_type() == "text/html"}
     assert [path for path, page in pages.items() if page.find("//img | //*[@onerror]")] == []
     home = f"/teams/{site.account('Ada').team}/versions"
@@ -234,3 +222,16 @@ def test_a_replay_that_made_room_says_so(site):
     bea, path = site.visitor("Bea"), f"/matches/{trial.match.id}"
     assert bea.get(path).status == 410
     assert path not in bea.get("/matches").find("//a/@href")
+
+
+def test_a_solo_challenge_gives_the_opponents_score_but_not_its_match(tmp_path):
+    with running(tmp_path, "game: '2048'\nreferences: {easy: 'builtin:random'}") as site:
+        ada = site.visitor("Ada")
+        ada.upload({"bot.py": "def choose_move(state):\n    return state.moves()[0]\n"})
+        with site.playing():
+            wait_for(lambda: not site.store.uploads.waiting())
+            ada.post("/challenge", opponent="easy")
+            wait_for(lambda: not site.store.challenges.waiting())
+        home = site.everything_for("Ada")["/"]
+        assert re.search(r"easy: \d", home.find("string(//*[@id='challenges'])"))
+        assert len(home.find("//*[@id='challenges']//a")) == 1
