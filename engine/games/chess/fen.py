@@ -18,19 +18,18 @@ _MANY_SIDED = re.compile(r"[0-9]+|[a-z][A-Z]|.", re.DOTALL)
 _SQUARE = re.compile(r"[a-z][0-9]{1,2}")
 
 
-def write_fen(position: Position) -> tuple[str, str]:
-    """The FEN, and the same without its two counters, which is what repetition compares."""
+def write_fen(position: Position) -> str:
     variant = position.variant
     rows = position.cells.decode("latin-1").translate(variant.lettering.symbols)
     for run, number in variant.lettering.runs:
         rows = rows.replace(run, number)
     castling = _castling_text(position) if position.castling else "-"
     passing = _passing_text(position) if position.passing else "-"
-    head = f"{rows} {variant.sides[position.side].letter} {castling} {passing}"
+    side = variant.sides[position.side].letter
     tail = f" left={position.left}" if variant.turn.moves > 1 or variant.turn.opening > 1 else ""
     if position.out:
         tail += " out=" + "".join(variant.sides[side].letter for side in position.out)
-    return f"{head} {position.quiet} {position.number}{tail}", head + tail
+    return f"{rows} {side} {castling} {passing} {position.quiet} {position.number}{tail}"
 
 
 def read_fen(variant: Variant, text: str, every_right: bool = False) -> Position:

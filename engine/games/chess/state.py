@@ -1,6 +1,6 @@
 """A match of a chess variant in progress."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Self
 
@@ -14,7 +14,7 @@ from referee.engine.games.chess.movegen import turns
 from referee.engine.games.chess.movegen.attacks import is_safe
 from referee.engine.games.chess.movegen.castling import legal_castles
 from referee.engine.games.chess.movegen.legal import legal_captures, placements
-from referee.engine.games.chess.movegen.moves import moves_of
+from referee.engine.games.chess.movegen.moves import moves_of, plain_move
 from referee.engine.picture import MoveNote, Picture
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class ChessState(BoardState):
     def __init__(self, position: Position, max_plies: int) -> None:
         self._plies_left = self._max_plies = max_plies
-        self._seen: dict[str, int] = {}
+        self._seen: dict[Hashable, int] = {}
         self._census: ChessCensus | None = None
         self._enter(position)
 
@@ -34,6 +34,8 @@ class ChessState(BoardState):
         return position.side + partner * len(variant.sides)
 
     def position(self) -> str:
+        if not self._fen:  # A chess engine never reads it, and neither do most searches.
+            self._fen = write_fen(self._position)
         return self._fen
 
     def moves(self) -> Sequence[str]:
@@ -118,8 +120,7 @@ class ChessState(BoardState):
         return notation.move_text(self._position.variant, choose(self._position, chance))
 
     def _enter(self, position: Position) -> None:
-        self._position = position
-        self._fen, key = write_fen(position)
+        self._position, self._fen, key = position, "", position.identity()
         self._occurrences = self._seen[key] = self._seen.get(key, 0) + 1
 
     def _find(self, text: str) -> tuple[Move, Position]:
@@ -134,30 +135,39 @@ class ChessState(BoardState):
 def _legal(position: Position, text: str) -> tuple[Move, Position] | None:
     """Looks at the named piece alone, so that judging a move costs no list of all the others."""
     variant = position.variant
-    squares = variant.board.squares
-    if position.verdict or not (match := notation.MOVE_TEXT.fullmatch(text)):
-        return None
-    origin, target = squares.get(match[1]), squares.get(match[2])
-    if origin is None or target is None or not position.armies[position.side] >> origin & 1:
-        return None
     main, _, placement = text.rpartition(",") if variant.turn.shared else (text, "", "")
-    move = _named(position, moves_of(position, origin, 1 << target), main)
-    if not move and position.castling >> origin & 1:
-        move = _named(position, legal_castles(position), main)
-    if not move or not is_safe(result := position.moved(move)):
+    move = _own_move(position, main)
+    if position.verdict or not move or not is_safe(result := position.moved(move)):
         return None
     if variant.turn.must_capture and not move.victims and legal_captures(position):
         return None
     if variant.turn.shared:
-        end = notation.SQUARE.findall(placement)[1]
-        square = squares.get(end)
-        if square is None or placement != variant.board.names[move.landing] + end:
+        start = variant.board.names[move.landing]
+        square = variant.board.squares.get(placement[len(start) :])
+        if square is None or not placement.startswith(start):
             return None
         if not placements(result) >> square & 1:
             return None
         result.place_shared(square)
         move = move._replace(shared=square)
     return move, result
+
+
+def _own_move(position: Position, text: str) -> Move | None:
+    """The move with this text, before asking whether it leaves a royal piece attacked."""
+    squares, own = position.variant.board.squares, position.armies[position.side]
+    origin, target = squares.get(text[:2]), squares.get(text[2:])  # As most moves are written.
+    if origin is not None and target is not None and own >> origin & 1:
+        if move := plain_move(position, origin, target):
+            return move
+    elif match := notation.MOVE_TEXT.fullmatch(text):
+        origin, target = squares.get(match[1]), squares.get(match[2])
+    if origin is None or target is None or not own >> origin & 1:
+        return None
+    move = _named(position, moves_of(position, origin, 1 << target), text)
+    if not move and position.castling >> origin & 1:
+        return _named(position, legal_castles(position), text)
+    return move
 
 
 def _named(position: Position, moves: Sequence[Move], text: str) -> Move | None:

@@ -1,6 +1,6 @@
 """A position, and what a move does to the board. Once shared, a position never changes."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from referee.engine.game import Outcome
@@ -75,6 +75,11 @@ class Position:
         new.out = self.out
         new.verdict = None
         return new
+
+    def identity(self) -> Hashable:
+        """What repetition compares: all that a FEN says, but for its two counters."""
+        passing = self.passing and (self.passing, self.passer)
+        return bytes(self.cells), self.side, self.left, self.castling, passing, self.out
 
     def man(self, square: int) -> Man:
         return self.variant.men[self.cells[square]]

@@ -98,6 +98,12 @@ class Variant:
         armies = [[man for man in men if man.side == side] for side in range(len(self.sides))]
         self.royals = [[man.code for man in army if man.kind.royal] for army in armies]
         self.passers = [[man for man in army if man.passers] for army in armies]
+        # The codes of the men of which one is enough to keep the material alive.
+        self.mating = [
+            man.code
+            for man in men
+            if not (man.kind.royal or man.kind.neutral or man.kind.letter in endings.dead_material)
+        ]
         # By side, the codes of the two men that castle.
         self.kings = [self.codes[castling.king, side] for side in (0, 1) if castling]
         self.rooks = [self.codes[castling.rook, side] for side in (0, 1) if castling]

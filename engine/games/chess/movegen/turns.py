@@ -184,7 +184,7 @@ def _can_reply(position: Position, race: Race) -> bool:
 def drawn_by(position: Position) -> str | None:
     """The automatic draws that one position is enough to show."""
     endings = position.variant.endings
-    if endings.dead_material and _is_dead(position, *endings.dead_material):
+    if endings.dead_material and _is_dead(position):
         return "dead material: neither side can mate"
     if 0 < endings.quiet_plies <= position.quiet:
         pawns = [kind.name for kind in position.variant.kinds.values() if kind.pawn]
@@ -193,17 +193,18 @@ def drawn_by(position: Position) -> str | None:
     return None
 
 
-def _is_dead(position: Position, knight: str, bishop: str) -> bool:
-    variant = position.variant
+def _is_dead(position: Position) -> bool:
+    variant, pieces = position.variant, position.pieces
+    for code in variant.mating:
+        if pieces[code]:
+            return False
     knights = bishops = 0
     for code, man in variant.men.items():
-        if (squares := position.pieces[code]) and not (man.kind.royal or man.kind.neutral):
-            if man.kind.letter == knight:
-                knights |= squares
-            elif man.kind.letter == bishop:
-                bishops |= squares
+        if pieces[code] and not (man.kind.royal or man.kind.neutral):
+            if man.kind.letter == variant.endings.dead_material[0]:
+                knights |= pieces[code]
             else:
-                return False
+                bishops |= pieces[code]
     if knights:
         return not bishops and knights.bit_count() == 1
     return len({variant.board.shade(square) for square in squares_of(bishops)}) <= 1

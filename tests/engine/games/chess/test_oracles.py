@@ -8,7 +8,6 @@ import chess.variant
 import pyffish
 import pytest
 
-from referee.engine.games.chess.fen import write_fen
 from referee.engine.games.chess.movegen import turns
 from referee.engine.registry import find_game
 from tests.engine.games.chess.support import game, placed, state, winner
@@ -35,7 +34,7 @@ def transpositions_counted_once(monkeypatch):
     perft, counts = turns.perft, {}
 
     def remembered(position, depth):
-        key = id(position.variant), write_fen(position)[1], bool(position.verdict), depth
+        key = id(position.variant), position.identity(), bool(position.verdict), depth
         if key not in counts:
             counts[key] = perft(position, depth)
         return counts[key]
