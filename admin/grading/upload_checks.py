@@ -10,7 +10,6 @@ from referee.admin.classlist.join import join
 from referee.admin.contest.ladder.setup import Ladder
 from referee.admin.contest.ladder.store.checks import Checked
 from referee.admin.contest.ladder.work.bots import Stored
-from referee.admin.contest.ladder.work.trials import STARVED
 from referee.admin.grading.exports.feedback import PAGE, feedback_files
 from referee.admin.grading.gradebook.grades import assemble
 from referee.admin.grading.marking import mark_works
@@ -49,11 +48,8 @@ class UploadChecks(NamedTuple):
             works = prepare_class(group, builder, rubric.programs(), workers)
             deadline = time.monotonic() + self.seconds
             with rubric.course.scheduler(works, workers, database, deadline) as scheduler:
-                scheduler.replay_starved = True
                 (marks,) = mark_works(rubric, works, seed, scheduler)
             ungraded = [mark.summary for mark in marks if mark.score is None]
-            if scheduler.starved:
-                raise RefereeError(STARVED)
             if ungraded and scheduler.stored():
                 return None
             if ungraded:

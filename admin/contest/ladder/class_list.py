@@ -21,6 +21,10 @@ from referee.engine.files.errors import InputError, RefereeError
 from referee.proxy.intake.unpacking.files import MAX_BYTES
 
 _NEVER_JUDGED = "We tried an upload that the ladder could not judge."
+_PASSED_OVER = (
+    "warning: the ladder could not judge a later upload than the one taken. If that is the "
+    "server's fault, mend it and start the ladder again"
+)
 _WANTED_SINCE_THE_ACTIVE_ONE = """versions.team = ?
     AND wanted > coalesce((SELECT wanted FROM versions AS own WHERE own.id = teams.active), -1)
     ORDER BY wanted DESC"""
@@ -79,6 +83,7 @@ class _Reader:
         self._open: list[str] = []
         self._waiting: list[str] = []
         self._without_active: list[str] = []
+        self._passed_over: list[str] = []
 
     def team(self, team: Team) -> LadderTeam:
         uploads = self._store.uploads
@@ -94,6 +99,7 @@ class _Reader:
             self._waiting.append(team.label)
         unjudged = [version for version in later if version.state == "unjudged"]
         if active := uploads.get(team.active):
+            self._passed_over += [team.label] if unjudged else []
             passed_over = (
                 f"version {v.number}, which the ladder could not judge" for v in unjudged
             )
@@ -124,6 +130,7 @@ class _Reader:
     def notices(self) -> Iterator[str]:
         lists = {
             "warning: these have an upload that waits, and may yet be active": self._waiting,
+            _PASSED_OVER: self._passed_over,
             "No version was accepted, so the last upload is taken": self._without_active,
         }
         if self._open:

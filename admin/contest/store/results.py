@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from referee.admin.contest.ratings.played import PlayedMatch, SeatResult
 from referee.admin.contest.store.bracket import read_bracket
 from referee.admin.contest.store.records import Entrant, Standing, Status, StoredMatch
-from referee.admin.contest.store.standings import rank_entrants
+from referee.admin.contest.store.standings import rank_entrants, with_unrated
 from referee.admin.match.result import CalledFoul, Result
 from referee.admin.series.scores import FoulRule
 from referee.admin.series.store.database import Database
@@ -104,9 +104,9 @@ class Results(ExitStack):
         Equals come in the order of their names, or in `order`, which then has every entrant.
         """
         with self._database.transaction():
-            if self.is_ladder():
-                return [Standing(**row) for row in self._database.fact("standings", [])]
             failures = {entrant.name: entrant.failure for entrant in self.entrants()}
+            if self.is_ladder():
+                return with_unrated(self._database.fact("standings", []), failures)
             played = self.played()
             places = read_bracket(self._database, played).places
             last, rule = self.never_played(), self.foul_rule(played)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
 from itertools import pairwise
+from typing import Any
 
 from referee.admin.contest.ratings import rate, rate_alone
 from referee.admin.contest.ratings.played import PlayedMatch, SeatResult
@@ -63,6 +64,17 @@ def rank_entrants(
         )
         for place, (name, _, rating, low, high, _) in enumerate(ratings, 1)
     ]
+
+
+def with_unrated(
+    stored: Sequence[Mapping[str, Any]], failures: Mapping[str, str | None]
+) -> list[Standing]:
+    """A ladder's stored table, and below it the entrants that are not in it yet."""
+    rows = [Standing(**row) for row in stored]
+    rated = {row.name for row in rows}
+    others = {name: failure for name, failure in failures.items() if name not in rated}
+    below = rank_entrants(others, [], (), {}, None) if others else []
+    return rows + [row._replace(rank=row.rank + len(rows), above_next=None) for row in below]
 
 
 def seats_by_name(played: Sequence[PlayedMatch]) -> dict[str, list[SeatResult]]:

@@ -13,6 +13,9 @@ from referee.admin.grading.scheduler import Steps
 from referee.admin.grading.work import Work
 from referee.admin.series.scores import score_format
 from referee.engine.files.errors import InputError, excerpt, suggest
+from referee.proxy.intake.names import listing
+
+_VOIDED = "the game or the server failed in a tenth or more of the ranked matches of these teams"
 
 
 class StandingCheck(Check[StandingOptions]):
@@ -21,8 +24,8 @@ class StandingCheck(Check[StandingOptions]):
     def load(self) -> None:
         config, options = self.course.config, self.options
         with config.at(*self.at, "contest"), Results(config.path(options.contest)) as results:
-            self._is_ladder = results.is_ladder()
-            if not (self._is_ladder or results.status().finished):
+            self._is_ladder, status = results.is_ladder(), results.status()
+            if not (self._is_ladder or status.finished):
                 raise InputError("this contest is not finished; resume it with `referee run`")
             self._rank_by, self._not_entered = results.rank_by(), results.not_entered()
             self._rows = {row.name: row for row in results.standings()}
@@ -30,6 +33,9 @@ class StandingCheck(Check[StandingOptions]):
             self._members, self._never_played = results.members(), results.never_played()
         if self._is_ladder:
             self._read_ladder()
+            if status.starved:
+                share = f"{status.starved:,} of the ladder's {status.matches:,} ranked matches"
+                self.warnings.append(f"a busy host starved {share}, which can change who wins")
         self._noun = "rating" if self._rank_by == "wins" else "mean score"
         self._low, self._high = self._anchor("low", options.low), self._anchor("high", options.high)
         if self._low >= self._high:
@@ -45,6 +51,9 @@ class StandingCheck(Check[StandingOptions]):
             self._rows = {name: row._replace(name=name) for name, row in rows.items() if row}
             if any(ladder.uploads.is_open(team.id) for team in teams):
                 self.warnings.append("the ladder still takes uploads, so its table may change")
+            voided = ladder.troubles.often_voided()
+            if names := listing(team.label for team in teams if team.id in voided):
+                self.warnings.append(f"{_VOIDED}: {names}")
 
     def _anchor(self, key: str, name: str) -> float:
         if name not in self._rows:

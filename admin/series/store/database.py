@@ -27,6 +27,9 @@ MIGRATIONS = [
     INSERT INTO facts SELECT 'listed_by_file', 'true' WHERE EXISTS (SELECT 1 FROM entrants)
     """
 ]
+# The same for the tables that only a ladder has. They have a version of their own.
+LADDER_MIGRATIONS: list[str] = []
+LADDER_VERSION = "ladder_version"
 _READ_AS = {"ladder": "contest"}
 _APPLICATION_ID = 0x52454645  # "REFE"
 _DAMAGED = ("SQLITE_NOTADB", "SQLITE_CORRUPT")
@@ -56,7 +59,7 @@ class Database(ExitStack):
             self.sql = opened.enter_context(closing(self._writer() if write else self._reader()))
             if write and kind and self._is_blank():
                 self._create(kind)
-            if (scripts := MIGRATIONS[self._check(kind, write) - 1 :]) and kind:
+            if (scripts := self._scripts_due(kind, write)) and kind:
                 if not write:  # An older Referee may still be writing it.
                     self._use_private_copy(opened)
                 self._migrate(scripts)
@@ -127,6 +130,17 @@ class Database(ExitStack):
                 f"PRAGMA user_version = 1; {schema}"
             )
             self.set_facts(kind=kind)
+
+    def _scripts_due(self, kind: str | None, write: bool) -> list[str]:
+        scripts = MIGRATIONS[self._check(kind, write) - 1 :]
+        version, newest = self.fact(LADDER_VERSION) if kind else None, len(LADDER_MIGRATIONS) + 1
+        if version and version > newest:
+            message = f"this ladder is of version {version}, and this Referee reads {newest}"
+            raise InputError(f"{message}; upgrade Referee", str(self.path))
+        if version and version < newest:
+            scripts += LADDER_MIGRATIONS[version - 1 :]
+            scripts.append(f"UPDATE facts SET value = '{newest}' WHERE name = '{LADDER_VERSION}'")
+        return scripts
 
     def _migrate(self, scripts: list[str]) -> None:
         """All of them or none, so that a store is never between two versions."""

@@ -16,6 +16,7 @@ from referee.cli.output.progress import duration_text
 from referee.engine.files.errors import InputError, RefereeError, excerpt
 from referee.engine.files.units import counted
 from referee.engine.kinds import Measure
+from referee.proxy.intake.names import listing
 from referee.proxy.shell import shell_line
 
 if TYPE_CHECKING:
@@ -23,6 +24,10 @@ if TYPE_CHECKING:
     from referee.admin.contest.setup import Contest
 
 _FOULS_SHOWN = 8
+_REPLAY_STARVED = (
+    "To play them again, resume with --replay-starved on a quieter machine, or with fewer --jobs. "
+    "A knockout plays only those of its latest round again."
+)
 
 
 def finish(contest: "Contest", folder: Path, as_json: bool) -> None:
@@ -83,17 +88,18 @@ def show_results(results: Results, folder: Path, as_json: bool) -> None:
     if status.starved:
         say(
             f"Starved: {status.starved:,} of {counted(status.matches, 'match')}. The host took "
-            "over a fifth of a bot's thinking time, which can change who wins. To play them again, "
-            "resume with --replay-starved on a quieter machine, or with fewer --jobs. A knockout "
-            "plays only those of its latest round again."
+            "over a fifth of a bot's thinking time, which can change who wins. "
+            + ("Use fewer --jobs, or a quieter host." if results.is_ladder() else _REPLAY_STARVED)
         )
     for name, reason in settings.get("left-out", {}).items():
         say(f"{name} has not played: {reason}")
     if withdrawn := settings.get("withdrawn"):
         say(f"Withdrawn: {', '.join(withdrawn)}.")
     never_played = results.never_played()
+    if results.is_ladder() and (names := listing(row.name for row in standings if row.forfeit)):
+        say(f"No accepted version: {names}.")
     for row in standings:
-        if row.forfeit:
+        if row.forfeit and not results.is_ladder():
             say(f"{row.name} forfeits: {excerpt(row.forfeit, 200)}")
         elif row.name in never_played:
             say(f"{row.name} ranks last, as it fouled before play in every match.")
@@ -108,7 +114,7 @@ def _show_table(standings: Sequence[Standing], rank_by: Measure, solo: bool, lad
     rows = []
     for row in standings:
         value = bounds = ""
-        if measure := row.measure(rank_by):
+        if measure := None if ladder and not row.played else row.measure(rank_by):
             value = format(measure.value, form)
         if measure and math.isfinite(measure.low):
             rough = "~ " if by_score and row.score_rough else ""

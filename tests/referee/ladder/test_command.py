@@ -146,7 +146,7 @@ def test_a_signal_stops_it_in_the_midst_of_a_trial_and_blames_nobody(number, tmp
 @needs_sandbox
 def test_standings_export_and_verify_read_it_while_it_runs(ladder):
     table = referee_json("standings", ladder.out)
-    assert [row["name"] for row in table["standings"]][2:] == ["kind"]
+    assert [row["name"] for row in table["standings"]][2:] == ["kind", "turquoise"]
     assert re.search(
         r"ladder: \d+ ranked matches \(running\)", referee("standings", ladder.out).stdout
     )

@@ -108,7 +108,7 @@ def test_twenty_kills_lose_nothing_double_nothing_and_leave_nothing_behind(tmp_p
     assert server.rows("PRAGMA integrity_check") == [("ok",)]
     assert set(seen) <= set(server.rows("SELECT id, finished, result FROM matches"))
     trials = "SELECT cause FROM ladder_deals JOIN matches USING (deal) WHERE purpose = 'trial'"
-    assert set(Counter(server.rows(trials)).values()) == {1}
+    assert set(Counter(server.rows(trials)).values()) == {2}
     fouls = "appearances JOIN seats USING (match, seat) WHERE foul_kind NOT NULL"
     assert not server.count(f"{fouls} AND purpose = 'ranked'")
     assert referee_json("verify", server.out)["verified"] == server.count("matches")

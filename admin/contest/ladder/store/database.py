@@ -10,12 +10,14 @@ from typing import Any
 from weakref import WeakSet, finalize
 
 from referee.admin.contest.ladder.store.records import Rules
-from referee.admin.series.store.database import Database, sqlite_uri
-from referee.engine.files.errors import InputError, RefereeError
+from referee.admin.series.store.database import (
+    LADDER_MIGRATIONS,
+    LADDER_VERSION,
+    Database,
+    sqlite_uri,
+)
+from referee.engine.files.errors import RefereeError
 
-# Script n takes a ladder's own tables from version n + 1 to the next. Never change one.
-MIGRATIONS: list[str] = []
-_VERSION = "ladder_version"
 _STOPPED = "the ladder has stopped"
 _JOURNAL_BYTES = 2**24  # What the write-ahead log shrinks to after a large upload.
 
@@ -37,7 +39,8 @@ class LadderDatabase(Database):
         super().__init__(folder, "ladder", write=write)
         self.callback(self._close_others)
         try:
-            self._bring_up_to_date()
+            if not self.fact(LADDER_VERSION):
+                self._make_tables()
         except BaseException:
             self.close()
             raise
@@ -99,21 +102,13 @@ class LadderDatabase(Database):
         own = re.findall(r"^CREATE TABLE (\w+)", _script("play.sql"), re.MULTILINE)
         return [*own, "logs", "seats", "matches", "deals"]
 
-    def _bring_up_to_date(self) -> None:
-        version, newest = self.fact(_VERSION, 0), len(MIGRATIONS) + 1
-        if version > newest:
-            message = f"this ladder is of version {version}, and this Referee reads {newest}"
-            raise InputError(f"{message}; upgrade Referee", str(self.path))
-        if version == newest:
-            return
+    def _make_tables(self) -> None:
         if not self._write:
-            if not version:
-                raise self._no_results()
-            self._use_private_copy(self)
-        scripts = [_script("schema.sql") + _script("play.sql"), *MIGRATIONS][version:]
+            raise self._no_results()
+        scripts = [_script("schema.sql") + _script("play.sql"), *LADDER_MIGRATIONS]
         with self._explained(), self.sql:
             self.sql.executescript("BEGIN;" + "\n;".join(scripts))
-            self.set_facts(**{_VERSION: newest})
+            self.set_facts(**{LADDER_VERSION: len(scripts)})
 
     def _line(self) -> _Line:
         if not hasattr(self._own, "line"):

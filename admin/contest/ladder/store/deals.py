@@ -72,7 +72,7 @@ class Deals:
 
     def tried(self) -> list[int]:
         """The versions that had their trial in this season."""
-        query = "SELECT cause FROM ladder_deals WHERE purpose = 'trial' ORDER BY cause"
+        query = "SELECT DISTINCT cause FROM ladder_deals WHERE purpose = 'trial' ORDER BY cause"
         return [version for (version,) in self._database.rows(query)]
 
     def ranked(self) -> list[PlayedMatch]:

@@ -9,7 +9,7 @@ from referee.engine.files.units import counted, format_size
 
 PER_MINUTE = 20
 UNJUDGED_PER_HOUR = 20  # They cost no quota, and must not fill the disk.
-_FREE = "(state = 'unjudged' OR state = 'waiting' AND message != '')"
+_FREE = "state = 'unjudged'"
 _RATES = (PER_MINUTE, 60, "1"), (UNJUDGED_PER_HOUR, 3600, _FREE)
 
 

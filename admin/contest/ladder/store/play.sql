@@ -24,6 +24,13 @@ CREATE INDEX appearances_by_purpose ON appearances (purpose, match);
 
 CREATE TABLE ratings (version INTEGER PRIMARY KEY REFERENCES versions, standing TEXT NOT NULL);
 
+-- Ranked matches that got no result, because the game or the server failed.
+CREATE TABLE voided (
+    version INTEGER PRIMARY KEY REFERENCES versions,
+    matches INTEGER NOT NULL,
+    message TEXT NOT NULL  -- Of the last.
+);
+
 CREATE TABLE checks (version INTEGER PRIMARY KEY REFERENCES versions, marks TEXT NOT NULL);
 CREATE TABLE check_pages (
     version INTEGER PRIMARY KEY REFERENCES versions,

@@ -122,6 +122,13 @@ class Trouble(NamedTuple):
     times: int
 
 
+class Voided(NamedTuple):
+    """A version's ranked matches that we failed to finish."""
+
+    matches: int
+    message: str  # Of the last.
+
+
 class Overview(NamedTuple):
     """A team as the staff see it."""
 

@@ -1,5 +1,5 @@
--- Version 1 of a ladder's own tables, with play.sql. A change is a script in MIGRATIONS, in
--- database.py. Times are Unix times. No team, person or version is ever deleted.
+-- Version 1 of a ladder's own tables, with play.sql. A change is a script in LADDER_MIGRATIONS, in
+-- series/store/database.py. Times are Unix times. No team, person or version is ever deleted.
 
 -- A reference bot is a team without people.
 CREATE TABLE teams (
@@ -47,6 +47,7 @@ CREATE TABLE versions (
 );
 CREATE INDEX versions_by_arrival ON versions (team, arrived);
 CREATE INDEX versions_waiting ON versions (id) WHERE state = 'waiting';
+CREATE INDEX versions_unjudged ON versions (team) WHERE state = 'unjudged';
 
 CREATE TABLE reports (version INTEGER PRIMARY KEY REFERENCES versions, report TEXT NOT NULL);
 

@@ -72,8 +72,8 @@ class Table:
             sql.executemany("INSERT OR REPLACE INTO history VALUES (?, ?, ?, ?, ?, ?, ?)", points)
 
     def rows(self) -> list[Standing]:
-        """Best first, under the teams' names in matches."""
-        return Results(self._database).standings()
+        """Of the active versions: best first, under the teams' names in matches."""
+        return [Standing(**row) for row in self._database.fact("standings", [])]
 
     def rating(self, version: int) -> Standing | None:
         stored = self._database.value("SELECT standing FROM ratings WHERE version = ?", version)

@@ -100,6 +100,11 @@ class Teams:
                 """INSERT INTO entrants SELECT name, number, spec, bot_digest, notes, NULL, ''
                 FROM teams JOIN versions ON versions.id = active"""
             )
+            sql.execute(
+                """INSERT INTO entrants SELECT name, 0, '', '', '[]', ?, '' FROM teams
+                WHERE active IS NULL AND listed AND NOT withdrawn AND NOT reference""",
+                ("it has no accepted version",),
+            )
             gone = [team.name for team in self.all() if team.active and not team.entered]
             self._database.set_facts(about=self._database.fact("about", {}) | {"withdrawn": gone})
 

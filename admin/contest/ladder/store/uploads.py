@@ -75,23 +75,17 @@ class Uploads:
         report: Mapping[str, Any] | None = None,
         bot: Bot | None = None,
     ) -> None:
-        """A version is judged once. An accepted one becomes active, unless a later one has."""
+        """Only `unjudged` is not final. An accepted one becomes active, unless a later one has."""
         database = self._database
         built = (bot.digest, json.dumps(bot.notes)) if bot else ("", "[]")
         with database.writing(durable=True) as sql:
-            if not (found := self.get(version)) or found.state != "waiting":
+            if not (found := self.get(version)) or found.state in ("accepted", "rejected"):
                 return
             query = """UPDATE versions SET state = ?, message = ?, judged = ?, bot_digest = ?,
                 notes = ? WHERE id = ?"""
             sql.execute(query, (state, storable(message), database.now(), *built, version))
-            sql.execute("INSERT INTO reports VALUES (?, ?)", (version, json.dumps(report or {})))
+            sql.execute("REPLACE INTO reports VALUES (?, ?)", (version, json.dumps(report or {})))
             self._teams.settle(found.team)
-
-    def delay(self, version: int, message: str) -> None:
-        """We failed to judge it, and will try again. Until then it costs no quota."""
-        query = "UPDATE versions SET message = ? WHERE id = ? AND state = 'waiting'"
-        with self._database.writing() as sql:
-            sql.execute(query, (storable(message), version))
 
     def choose(self, account: Account, number: int) -> Version:
         """Makes this version the active one, also over uploads that still wait for a verdict."""
@@ -121,6 +115,14 @@ class Uploads:
         """Each team's first before any team's second. A withdrawn team's wait for its return."""
         clause = """state = 'waiting' AND teams.listed AND NOT withdrawn
             ORDER BY row_number() OVER (PARTITION BY versions.team ORDER BY number), versions.id"""
+        return select_versions(self._database, clause)
+
+    def worth_another_try(self) -> list[Version]:
+        """Each team's last unjudged upload, if it would become active."""
+        clause = """versions.id IN (SELECT id FROM (
+                SELECT id, max(wanted) FROM versions WHERE state = 'unjudged' GROUP BY team
+            )) AND teams.listed AND NOT withdrawn
+            AND wanted > coalesce((SELECT wanted FROM versions AS v WHERE v.id = active), -1)"""
         return select_versions(self._database, clause)
 
     def get(self, version: int | None) -> Version | None:

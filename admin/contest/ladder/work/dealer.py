@@ -5,7 +5,7 @@ Nothing of it is stored or shown until it is whole, and it is never dealt again.
 have been written with knowledge of a deal that it gets.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from referee.admin.contest.ladder.store.log_budget import LogBudget
 from referee.admin.contest.ladder.store.records import Purpose, Version
 from referee.admin.contest.ladder.work.bots import Bots, build_key, stand_in
 from referee.admin.contest.ladder.work.queue import Job, Queue
+from referee.admin.contest.ladder.work.retries import error_of
 from referee.admin.contest.store.records import Archive, archive
 from referee.admin.match.log import Log
 from referee.admin.match.settings import MatchSettings, digest
@@ -34,7 +35,7 @@ from referee.proxy.protocol.exchange import TURN
 class Kept(NamedTuple):
     archive: Archive
     course: str  # A digest, equal for matches that went the same way.
-    first_case: str | None  # The test case of the first seat's foul.
+    cases: Mapping[int, str]  # Of the fouls, by seat.
 
 
 Played = Finished[Kept]
@@ -89,7 +90,7 @@ class Dealer:
         self,
         dealt: Dealt,
         whole: Callable[[], None],
-        vet: Callable[[Played], None] = lambda played: None,
+        vet: Callable[[int, Played], None] = lambda rotation, played: None,
     ) -> bool:
         """Whether a match starts. One for which `vet` or `whole` raises is played again."""
         bots = {v.id: bot for v in dealt.versions if (bot := self._bots.get(v))}
@@ -100,15 +101,17 @@ class Dealer:
             starts = Starts([book[derive(dealt.seed, "opening") % len(book)]])
 
         def done(rotation: int, played: Played) -> None:
-            vet(played)
+            vet(rotation, played)
             dealt.played[rotation] = played
             if len(dealt.played) == len(dealt.seatings):
                 whole()
 
-        def failed(rotation: int) -> None:
+        def failed(rotation: int, error: str) -> None:
             dealt.played.pop(rotation, None)
             for version in bots:
                 self._bots.forget(version)
+            if dealt.work.kind == "ranked":  # The disk may be full.
+                error_of(lambda: self._store.troubles.void((v for v in bots if v > 0), error))
 
         for rotation, key in enumerate(dealt.job_keys()):
             if rotation not in dealt.played:
@@ -164,4 +167,4 @@ def _keep(log: Log) -> Kept:
     game = make_game(log.settings.game)
     chance = log.result.seed if game.hidden or rolls_dice(game) else None  # It may yet tell.
     course = digest(log.settings.position, chance, said, ends)
-    return Kept(archive(log), course, log.cases.get(0))
+    return Kept(archive(log), course, log.cases)

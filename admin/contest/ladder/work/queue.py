@@ -25,7 +25,7 @@ class Job(NamedTuple):
     argument: object
     done: Callable[[Any], None]  # Takes the function's value. If it raises, the job has failed.
     team: int | None = None
-    failed: Callable[[], None] = lambda: None
+    failed: Callable[[str], None] = lambda error: None
 
 
 class Queue:
@@ -89,4 +89,4 @@ class Queue:
 
     def _fail(self, job: Job, error: str) -> None:
         self.retries.failed(job.key, job.label, error, job.team)
-        job.failed()
+        job.failed(error)

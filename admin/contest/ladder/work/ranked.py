@@ -13,11 +13,9 @@ from referee.admin.contest.ladder.store import LadderStore
 from referee.admin.contest.ladder.store.deadlines import deadline, is_in_time
 from referee.admin.contest.ladder.store.records import Version
 from referee.admin.contest.ladder.work.bots import described, stand_in
-from referee.admin.contest.ladder.work.dealer import Dealer, Dealt, Played
+from referee.admin.contest.ladder.work.dealer import Dealer, Dealt
 from referee.admin.contest.ladder.work.queue import Job, Queue
 from referee.admin.contest.ladder.work.survey import Field, Question, Survey, survey
-from referee.admin.contest.ladder.work.trials import STARVED
-from referee.engine.files.errors import RefereeError
 
 _RATINGS = "working out the ratings"
 _REST_FACTOR = 4  # A survey waits this many times as long as the last one took.
@@ -127,7 +125,8 @@ class RankedWork:
         return (self._store.uploads.get(number) if number > 0 else None) or stand_in(-number)
 
     def _play(self, dealt: Dealt) -> None:
-        self._dealer.offer(dealt, partial(self._store_deal, dealt), _refuse_starved)
+        """A starved match counts. A bot that is losing could otherwise try to look starved."""
+        self._dealer.offer(dealt, partial(self._store_deal, dealt))
 
     def _store_deal(self, dealt: Dealt) -> None:
         with self._store.database.writing():
@@ -154,7 +153,7 @@ class RankedWork:
         self._controls.pop(version, None)
         self._stale = True
 
-    def _outdate(self) -> None:
+    def _outdate(self, error: str) -> None:
         self._stale = True
 
     def _surveyed(self, field: Field, found: Survey) -> None:
@@ -170,8 +169,3 @@ class RankedWork:
 
 def _names(dealt: Dealt) -> Table:
     return tuple(str(version.id) for version in dealt.table)
-
-
-def _refuse_starved(played: Played) -> None:
-    if played.result.starved:
-        raise RefereeError(STARVED)

@@ -1,8 +1,8 @@
-"""Judges each upload: it must build, and play one match against stand-ins without a foul."""
+"""Judges each upload: it must build, and play stand-ins from two seats without a foul."""
 
 from collections import Counter
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from referee.admin.contest.ladder.activity import Work
 from referee.admin.contest.ladder.store import LadderStore
@@ -12,13 +12,25 @@ from referee.admin.contest.ladder.work.dealer import Dealer, Dealt, Played
 from referee.admin.contest.ladder.work.queue import Queue
 from referee.admin.contest.ladder.work.retries import error_of
 from referee.admin.contest.ladder.work.turns import Turns
+from referee.admin.match.result import CalledFoul
 from referee.engine.files.errors import RefereeError
 from referee.proxy.bot import Bot
 
-STARVED = "the host took much of a bot's thinking time; use fewer --jobs, or a quieter machine"
-
-_DELAYED = "The server failed to judge it and will try again. It costs no quota while it waits."
+_STARVED = "the host took much of a bot's thinking time; use fewer --jobs, or a quieter machine"
+_FAILED = (
+    "The server failed to judge it, and the staff can see why. It is tried again, and becomes "
+    "active if it passes. It costs no quota until it has a verdict."
+)
+_ATTEMPTS = 5  # Before the team is told that we fail.
 _STARVED_TRIALS = 3  # With a foul in each, before the upload is left without a verdict.
+_SEATS_TRIED = 2
+
+
+class _Fouled(NamedTuple):
+    rotation: int
+    seat: int
+    foul: CalledFoul
+    starved: bool
 
 
 class TrialWork:
@@ -27,28 +39,34 @@ class TrialWork:
         self._turns = Turns()
         self._trials: dict[int, tuple[Dealt, Bot]] = {}  # Of the uploads that are built.
         self._starved: Counter[int] = Counter()
+        self._given_up: set[int] = set()  # Until the next start, when the server may be mended.
 
     def offer(self) -> None:
         """A team has one upload under way at a time. One that keeps failing us steps aside."""
-        waiting = self._turns.in_order(self._store.uploads.waiting(), lambda each: each.team)
-        waiting.sort(key=lambda each: (self._has_failed(each), each.id not in self._trials))
-        busy = {version.team for version in waiting if self._is_running(version)}
+        uploads = self._store.uploads
+        waiting = self._turns.in_order(uploads.waiting(), lambda each: each.team)
+        waiting += (each for each in uploads.worth_another_try() if each.id not in self._given_up)
+        waiting.sort(key=lambda each: (self._failures(each) > 0, each.id not in self._trials))
+        for unwanted in self._trials.keys() - {version.id for version in waiting}:
+            if not self._dealer.is_running(self._trials[unwanted][0]):
+                self._dealer.abandon(self._trials.pop(unwanted)[0], keep_note=True)
+        under_way = {version.team: version.id for version in waiting if self._is_running(version)}
         for version in waiting:
-            if self._is_running(version):
-                continue
-            if version.team in busy:
+            if under_way.get(version.team, version.id) != version.id:
                 work = Work("build", (version.name,), version.id, version.arrived)
                 self._queue.waiting.append(work)
                 continue
             if self._offer(version):
                 self._turns.serve(version.team)
-            if not self._has_failed(version):
-                busy.add(version.team)
-            elif not version.message:  # The disk may be full.
-                error_of(partial(self._store.uploads.delay, version.id, _DELAYED))
+            if not (failures := self._failures(version)) or self._is_running(version):
+                under_way[version.team] = version.id
+            if failures >= _ATTEMPTS and version.state == "waiting":  # The disk may be full.
+                error_of(partial(uploads.judge, version.id, "unjudged", _FAILED, _report(None)))
 
     def _offer(self, version: Version) -> bool:
         if version.id not in self._trials or not self._bots.has(version):
+            if self._is_running(version):
+                return False
             return self._bots.offer_build(version, partial(self._built, version))
         dealt, _ = self._trials[version.id]
         judge, vet = partial(self._judge_trial, version), partial(self._vet, version)
@@ -59,62 +77,73 @@ class TrialWork:
             return self._dealer.is_running(trial[0]) or self._queue.is_running(build_key(version))
         return self._queue.is_running(build_key(version))
 
-    def _has_failed(self, version: Version) -> bool:
+    def _failures(self, version: Version) -> int:
         if trial := self._trials.get(version.id):
-            return bool(self._dealer.failures(trial[0]))
-        return bool(self._queue.retries.times(build_key(version)))
+            return self._dealer.failures(trial[0])
+        return self._queue.retries.times(build_key(version))
 
     def _built(self, version: Version, bot: Bot | str) -> None:
         if isinstance(bot, str):
             message = f"It could not be judged, and does not count towards your quota: {bot}"
             self._store.uploads.judge(version.id, "unjudged", message, _report(None))
+            self._given_up.add(version.id)
         elif bot.failure:
             message = f"It could not be run: {bot.failure}"
             self._store.uploads.judge(version.id, "rejected", message, _report(bot), bot)
         else:
             self._bots.keep(version, bot)
             work = Work("trial", (version.name,), version.id, version.arrived)
-            seatings = self._dealer.seatings([version])[:1]
+            seatings = self._dealer.seatings([version])[:_SEATS_TRIED]
             dealt = Dealt(f"the trial of {described(version)}", work, seatings, version.team)
             self._trials.setdefault(version.id, (dealt, bot))
             return
         if earlier := self._trials.pop(version.id, None):
             self._dealer.abandon(earlier[0])
 
-    def _vet(self, version: Version, played: Played) -> None:
-        own, *others = played.result.players
-        if not own.foul and any(other.foul and not other.foul.turn for other in others):
+    def _vet(self, version: Version, rotation: int, played: Played) -> None:
+        fouled = _fouled(self._trials[version.id][0], rotation, played)
+        if not fouled and any(each.foul and not each.foul.turn for each in played.result.players):
             raise RefereeError("a stand-in did not start in time; allow more with 'startup'")
-        if own.foul and played.result.starved:
+        if fouled and fouled.starved:
             self._starved[version.id] += 1
             if self._starved[version.id] < _STARVED_TRIALS:
-                raise RefereeError(STARVED)
+                raise RefereeError(_STARVED)
 
     def _judge_trial(self, version: Version) -> None:
         dealt, bot = self._trials[version.id]
-        state, message = _verdict(played := dealt.played[0])
-        foul = played.result.players[0].foul
+        fouls = filter(None, (_fouled(dealt, *each) for each in sorted(dealt.played.items())))
+        fouled = min(fouls, key=lambda each: each.starved, default=None)
+        state, message = _verdict(fouled)
         with self._store.database.writing(durable=True):
-            report = _report(bot) | {
-                "match": self._dealer.store(dealt, "trial", version.id),
-                "foul": foul and foul._asdict(),
-                "case": played.kept.first_case,
-            }
+            report = _report(bot) | {"match": self._dealer.store(dealt, "trial", version.id)}
+            if fouled:
+                report["match"] += fouled.rotation
+                report["foul"] = fouled.foul._asdict()
+                report["case"] = dealt.played[fouled.rotation].kept.cases.get(fouled.seat)
             self._store.uploads.judge(version.id, state, message, report, bot)
         del self._trials[version.id], self._starved[version.id]
+        if state == "unjudged":
+            self._given_up.add(version.id)
 
 
-def _verdict(played: Played) -> tuple[State, str]:
-    if not (foul := played.result.players[0].foul):
-        return "accepted", "It builds, and played its trial match without a foul."
+def _fouled(trial: Dealt, rotation: int, played: Played) -> _Fouled | None:
+    seat = trial.seatings[rotation].index(trial.table[0])
+    foul = played.result.players[seat].foul
+    return _Fouled(rotation, seat, foul, played.result.starved) if foul else None
+
+
+def _verdict(fouled: _Fouled | None) -> tuple[State, str]:
+    if not fouled:
+        return "accepted", "It builds, and played its trial without a foul."
+    foul, seat = fouled.foul, f" in seat {fouled.seat}" if fouled.rotation else ""
     cause = foul.message.partition("\n")[0]
-    fouled = f"It fouled {foul.when} of its trial match ({foul.rule}): {cause}"
+    text = f"It fouled {foul.when} of its trial match{seat} ({foul.rule}): {cause}"
     if not foul.turn:
-        fouled = f"It fouled before its trial match began ({foul.rule}): {cause}"
-    if played.result.starved:
+        text = f"It fouled before its trial match{seat} began ({foul.rule}): {cause}"
+    if fouled.starved:
         excuse = "The server was too busy to judge it, so it does not count towards your quota."
-        return "unjudged", f"{excuse} {fouled}"
-    return "rejected", fouled
+        return "unjudged", f"{excuse} {text}"
+    return "rejected", text
 
 
 def _report(bot: Bot | None) -> dict[str, Any]:

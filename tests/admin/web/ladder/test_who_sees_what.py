@@ -12,7 +12,7 @@ from referee.admin.contest.ladder.store.checks import CheckResults
 from tests.admin.web.ladder.sites import GAME, running, wait_for
 from tests.pages import MARKUP, replay_in
 
-# It passes its trial, which is in seat 0. In the other seat it fouls with its own words.
+# In seat 1 it fouls with its own words. It would fail its trial, and so is let in without one.
 TALKER = """import sys
 def choose_move(state, turn):
     print("{0}_stderr", {markup!r}, file=sys.stderr)
@@ -93,6 +93,10 @@ def site(tmp_path_factory):
         ada.upload({"bot.py": f"def choose_move(state):\n    raise ValueError({MARKUP!r})\n"})
         ada.upload({"qada_file.py": talker("qada", CRASHES), f"{MARKUP}.txt": ""})
         bea.upload({"qbea_file.py": talker("qbea", BABBLES)})
+        site.visitor(f"Cy {MARKUP}").upload({"bot.py": "def choose_move(state): pass"})
+        for version in store.uploads.waiting():
+            if any(name.endswith("_file.py") for name in store.uploads.sizes(version.id)):
+                store.uploads.judge(version.id, "accepted", "It works.")
         with site.playing():
             wait_for(lambda: not store.uploads.waiting())
             ada.post("/challenge", opponent="boss")
@@ -216,12 +220,12 @@ def test_markup_in_names_files_and_output_stays_text(site, name):
 
 
 def test_a_replay_that_made_room_says_so(site):
-    (trial,) = site.store.matches.page(site.account("Bea").team, purpose="trial")
+    trial, _ = site.store.matches.page(site.account(f"Cy {MARKUP}").team, purpose="trial")
     with site.store.database.writing() as sql:
         sql.execute("DELETE FROM logs WHERE match = ?", (trial.match.id,))
-    bea, path = site.visitor("Bea"), f"/matches/{trial.match.id}"
-    assert bea.get(path).status == 410
-    assert path not in bea.get("/matches").find("//a/@href")
+    cy, path = site.visitor(f"Cy {MARKUP}"), f"/matches/{trial.match.id}"
+    assert cy.get(path).status == 410
+    assert path not in cy.get("/matches").find("//a/@href")
 
 
 def test_a_solo_challenge_gives_the_opponents_score_but_not_its_match(tmp_path):

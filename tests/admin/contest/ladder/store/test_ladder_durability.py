@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from referee.admin.contest.ladder.store import LadderStore
+from referee.admin.contest.store.results import Results
 from referee.admin.series.store.backup import back_up
 from referee.engine.files.errors import InputError, RefereeError
 
@@ -110,5 +111,6 @@ def test_no_thread_writes_once_the_folder_is_given_up(term):
 def test_a_ladder_from_a_later_referee_is_left_alone(term):
     term.open().database.set_facts(ladder_version=99)
     assert "this ladder is of version 99" in term.error()
-    with pytest.raises(InputError, match="upgrade Referee"):
-        LadderStore(term.out)
+    for reader in (LadderStore, Results):
+        with pytest.raises(InputError, match="upgrade Referee"):
+            reader(term.out)

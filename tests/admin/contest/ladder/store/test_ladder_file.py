@@ -129,7 +129,11 @@ def test_references_come_change_and_go(term):
     def field(**references):
         term.open(references=references)
         with Results(term.out) as results:
-            return {entrant.name: entrant.edition for entrant in results.entrants()}
+            return {
+                entrant.name: entrant.edition
+                for entrant in results.entrants()
+                if not entrant.failure
+            }
 
     assert field(easy="builtin:random") == {"easy": 1}
     assert field(easy="builtin:greedy", hard="builtin:greedy") == {"easy": 2, "hard": 1}

@@ -75,13 +75,21 @@ def test_our_failure_costs_no_quota_and_yet_cannot_fill_the_disk(term):
     assert term.upload("Ann").number == limits.UNJUDGED_PER_HOUR + 1
 
 
-def test_an_upload_that_we_delay_counts_only_once_it_is_judged(term):
-    uploads, version = term.open().uploads, term.upload("Ann")
-    uploads.delay(version.id, "The host failed.")
-    assert (uploads.left(version.team), uploads.waiting()[0].message) == (10, "The host failed.")
-    uploads.judge(version.id, "accepted", "It works.")
-    uploads.delay(version.id, "Too late.")
-    assert (uploads.left(version.team), uploads.get(version.id).message) == (9, "It works.")
+def test_an_unjudged_upload_is_tried_again_while_it_could_become_active(term):
+    uploads = term.open().uploads
+    working = term.upload("Ann", "accepted", b"0")
+    _, last = (term.upload("Ann", "unjudged", data) for data in (b"1", b"2"))
+    term.upload("Ann", "rejected", b"3")
+    assert [each.id for each in uploads.worth_another_try()] == [last.id]
+    assert uploads.left(last.team) == 8
+    uploads.judge(last.id, "accepted", "It works.")
+    uploads.judge(last.id, "unjudged", "Too late.")
+    assert (term.active("Ann"), uploads.left(last.team)) == (b"2", 7)
+    assert uploads.worth_another_try() == []
+
+    term.upload("Ann", "unjudged", b"4")
+    uploads.choose(term.store.people.of_team(working.team)[0], working.number)
+    assert uploads.worth_another_try() == []
 
 
 def test_the_rate_is_limited(term):
@@ -233,12 +241,12 @@ def test_a_withdrawal_can_be_undone(term):
     waiting, challenge = term.upload("Ann"), store.challenges.ask(term.who("Cy"), red)
     store.staff.withdraw(red)
     results = Results(store.database)
-    assert [entrant.name for entrant in results.entrants()] == ["Blue", "easy"]
+    assert [entrant.name for entrant in results.entrants()] == ["Blue", "Di", "easy"]
     assert term.refusal(term.upload, "Ann").reason == "closed" and store.uploads.waiting() == []
     assert store.challenges.get(challenge.id).state == "dropped"
     assert store.challenges.left(challenge.team) == 20
     store.staff.withdraw(red, False)
-    assert len(results.entrants()) == 3 and store.uploads.waiting() == [waiting]
+    assert len(results.entrants()) == 4 and store.uploads.waiting() == [waiting]
     assert (term.active("Ann"), term.acts()) == (b"red", ["Withdrew Red", "Brought back Red"])
     assert term.refusal(store.staff.withdraw, 999).reason == "invalid"
 

@@ -7,10 +7,11 @@ import pytest
 
 from referee.admin.contest.ladder.opening import open_ladder
 from referee.admin.contest.ladder.setup import read_ladder
-from referee.admin.contest.ladder.store import LadderStore, database
+from referee.admin.contest.ladder.store import LadderStore
 from referee.admin.contest.ladder.store.checks import CheckResults
 from referee.admin.contest.store.results import Results
 from referee.admin.contest.verify import verify_logs
+from referee.admin.series.store import database
 from tests.support import ROOT
 
 URL = "https://ladder.example"
@@ -63,13 +64,13 @@ def test_a_migration_is_whole_or_not_at_all_and_a_reader_alters_nothing(old, mon
         with LadderStore(old, write=write) as store:
             return ("teams", "motto") in columns(store)
 
-    released, step = database.MIGRATIONS, "ALTER TABLE teams ADD COLUMN motto TEXT"
-    monkeypatch.setattr(database, "MIGRATIONS", [*released, step, "SELECT * FROM nowhere"])
+    released, step = database.LADDER_MIGRATIONS, "ALTER TABLE teams ADD COLUMN motto TEXT"
+    monkeypatch.setattr(database, "LADDER_MIGRATIONS", [*released, step, "SELECT * FROM nowhere"])
     with pytest.raises(sqlite3.OperationalError, match="nowhere"):
         is_migrated(write=True)
-    monkeypatch.setattr(database, "MIGRATIONS", [*released, step])
+    monkeypatch.setattr(database, "LADDER_MIGRATIONS", [*released, step])
     assert is_migrated()
-    monkeypatch.setattr(database, "MIGRATIONS", released)
+    monkeypatch.setattr(database, "LADDER_MIGRATIONS", released)
     assert not is_migrated()
-    monkeypatch.setattr(database, "MIGRATIONS", [*released, step])
+    monkeypatch.setattr(database, "LADDER_MIGRATIONS", [*released, step])
     assert is_migrated(write=True) and is_migrated(write=True)

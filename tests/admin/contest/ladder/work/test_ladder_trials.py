@@ -8,7 +8,7 @@ from referee.admin.contest.ladder.store.checks import CheckResults
 from referee.admin.grading.upload_checks import upload_checks
 from referee.engine.files.errors import InputError
 from tests.admin.contest.ladder.work.conftest import saying
-from tests.support import referee
+from tests.support import referee, referee_json
 
 
 def test_each_upload_is_told_its_fate_and_only_a_working_one_plays(course):
@@ -27,6 +27,12 @@ def test_each_upload_is_told_its_fate_and_only_a_working_one_plays(course):
     (course.folder / "case.xml").write_text(report["case"])
     referee("test", "case.xml", "--game", "digits.py", cwd=course.folder)
 
+    second = {"bot.py": b"def choose_move(state, turn):\n    return ['1'][turn.seat]\n"}
+    lopsided = course.verdict(course.upload("Ann", second))
+    assert lopsided.state == "rejected" and "in seat 1 (crashed)" in lopsided.message
+    report = course.store.uploads.report(lopsided.id)
+    assert course.log(report["match"]).cases[1] == report["case"]
+
     damaged = course.verdict(course.upload("Ann", {"bot.zip": packed.getvalue()[:40]}))
     assert (damaged.state, course.store.uploads.report(damaged.id)["match"]) == ("rejected", None)
     if shutil.which("cc"):
@@ -43,6 +49,11 @@ def test_each_upload_is_told_its_fate_and_only_a_working_one_plays(course):
     assert course.store.teams.get(good.team).active == good.id
     assert course.rest()["Ann"].played == 10  # Alone, it meets stand-ins, which have no row.
     assert len(course.store.table.rows()) == 1 and not course.troubles()
+    rows = referee_json("standings", course.out)["standings"]
+    assert [(row["rank"], row["name"], row["forfeit"]) for row in rows] == [
+        (1, "Ann", None),
+        *((2, name, "it has no accepted version") for name in ("Bo", "Cy", "Di")),
+    ]
 
 
 def test_trials_go_by_turns_and_before_challenges_and_those_before_ranked_matches(course):
@@ -55,15 +66,15 @@ def test_trials_go_by_turns_and_before_challenges_and_those_before_ranked_matche
     course.store.challenges.ask(course.who("Cy"), course.store.teams.named("easy").id)
     later = [course.upload(name, 1) for name in ("Ann", "Ann", "Ann", "Bo", "Di", "Di")]
     course.wait(lambda: sum(w.kind == "build" for w in course.runner.activity().waiting) == 6)
-    queue = [work.names[0] for work in course.runner.activity().waiting[:2]]
-    assert queue == ["Bo", "Di"]
+    queue = [work.names[0] for work in course.runner.activity().waiting[:3]]
+    assert queue == ["Ann", "Bo", "Di"]  # First the other seat of the trial that has begun.
 
     held.unlink()
-    course.wait(lambda: len(course.matches()) > before + 9)
+    course.wait(lambda: len(course.matches()) > before + 16)
     order = course.matches()[before:]
-    trials = [match.match.result.players[0].name for match in order[:7]]
+    trials = [match.match.result.players[0].name for match in order[:14:2]]
     assert trials == ["Ann", "Bo", "Di", "Ann", "Di", "Ann", "Ann"]
-    assert [match.purpose for match in order[6:10]] == ["trial", *["challenge"] * 2, "ranked"]
+    assert [match.purpose for match in order[13:17]] == ["trial", *["challenge"] * 2, "ranked"]
     assert course.store.teams.get(first.team).active == later[2].id
 
 
