@@ -15,6 +15,7 @@ from referee.admin.contest.ladder.class_list import is_ladder, open_submissions
 from referee.admin.contest.setup import Contest
 from referee.admin.contest.store.records import Entrant
 from referee.admin.series.bots import BotSource, check_engine, demand_sandbox, prepare_bots
+from referee.admin.series.pools.pool import Pool
 from referee.admin.series.workers import Workers
 from referee.engine.files.errors import InputError, RefereeError, excerpt
 from referee.engine.files.yaml_file import KeyPath
@@ -110,7 +111,8 @@ def build_entrants(
         wanted = [(source, at) for source, at in found if _named(source)[0] not in withdrawn]
         sources = [source for source, _ in wanted]
         built = prepare_bots(contest.builder, sources, workers.local, workers.reporter)
-        judged = [_judge(contest, *listed, bot) for listed, bot in zip(wanted, built, strict=True)]
+        pairs = zip(wanted, built, strict=True)
+        judged = [_judge(contest, *listed, bot, workers.local) for listed, bot in pairs]
         kept = _with_former_entry_points(contest, sources, judged, stored, workers)
     downloads.notices += [
         f"warning: {name} starts as it has so far, but check its entry point: {bot.reason}"
@@ -206,13 +208,17 @@ class _Downloads(ExitStack):
 
 
 def _judge(
-    contest: Contest, source: BotSource, at: KeyPath, built: Bot | InputError | RefereeError
+    contest: Contest,
+    source: BotSource,
+    at: KeyPath,
+    built: Bot | InputError | RefereeError,
+    pool: Pool,
 ) -> tuple[str, Bot | LeftOut]:
     """Its name, and whether it plays. A mistake in what the operator wrote is raised."""
     with contest.config.at(*at):
         if isinstance(built, Bot):
             try:
-                check_engine(built, contest.settings)
+                check_engine(built, contest.settings, pool)
             except GameNotOffered as refusal:
                 return built.name, LeftOut(refusal.message, built.digest)
             return built.name, built

@@ -9,6 +9,7 @@ from referee.admin.contest.field import Field
 from referee.admin.contest.setup import Contest
 from referee.admin.contest.store.results import Results
 from referee.admin.contest.tournament import Tournament
+from referee.admin.match.reuse import reuse_warnings
 from referee.admin.series.bots import sandbox_notice
 from referee.admin.series.fixtures import is_guessable
 from referee.admin.series.store.database import Database, has_store
@@ -64,6 +65,7 @@ def _launch_notices(contest: Contest, field: Field) -> Iterator[str]:
         yield "Sandbox: not needed, as every bot is built in."
     else:
         yield sandbox_notice(contest.settings.sandbox)
+        yield from reuse_warnings(contest.settings, len(contest.sides))
         if contest.settings.sandbox == "none" and contest.game.hidden:
             yield "Bots could remember cards, so every match gets a deal of its own."
     for bot in field.bots.values():

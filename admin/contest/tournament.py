@@ -15,6 +15,7 @@ from referee.admin.match.result import Result
 from referee.admin.progress import Progress, Reporter
 from referee.admin.series.bots import sandbox_of
 from referee.admin.series.fixtures import Finished, Fixture, make_fixture, play_series, tally
+from referee.admin.series.ordering import ordered_for_reuse
 from referee.admin.series.pools.pool import Done, Pool
 from referee.admin.series.store.database import Database
 from referee.engine.seeds import derive
@@ -56,7 +57,10 @@ class Tournament:
         progress = Progress(reporter, status.planned, "matches", status.matches, status.fouls)
         with progress:
             while True:
-                for done in play_series(pool, self._fixtures(), archive):
+                fixtures = self._fixtures()
+                if self._contest.budget.seconds is None:  # Or the order would decide who plays.
+                    fixtures = ordered_for_reuse(fixtures, pool)
+                for done in play_series(pool, fixtures, archive):
                     if done.error and not progress.errors:
                         warning = "warning: a match failed, and counts against nobody"
                         reporter.notice(f"{warning}: {done.error}")

@@ -8,7 +8,7 @@ from referee.admin.match.conversation import converse
 from referee.admin.match.events import Observer
 from referee.admin.match.log import Log
 from referee.admin.match.match import Match
-from referee.admin.match.reuse import place_for
+from referee.admin.match.reuse import loan_for
 from referee.admin.match.settings import MatchSettings
 from referee.admin.match.watchdog import watched
 from referee.engine.files.errors import RefereeError
@@ -22,6 +22,7 @@ from referee.proxy.intake.rules import with_rules
 from referee.proxy.players.builtin import SOUND_SPECS, briefed
 from referee.proxy.players.launch import launch
 from referee.proxy.players.player import Player, ProxyPlayer
+from referee.proxy.players.reuse.offer import launch_reusable
 from referee.proxy.protocol.dialects import dialect_for
 from referee.proxy.protocol.exchange import Registering
 from referee.proxy.protocol.outbound import Goodbye
@@ -69,22 +70,26 @@ def start_player(
     bot = briefed(bot, game) if bot.trusted else with_rules(bot, game, settings.game)
     tidying = tidying_time(settings.time)
     start = partial(launch, limits=settings.limits, tier=settings.sandbox, env=env, tidying=tidying)
-    place = place_for(bot, game, seats, settings) if seats else None
+    loan = loan_for(bot, seats, settings) if seats else None
     if bot.speaks == "uci":
         from referee.proxy.players.uci.player import launch_engine
 
-        return launch_engine(bot, game, settings.time, start, place)
+        return launch_engine(bot, game, settings.time, start, loan)
     if bot.function:
         from referee.proxy.players.function.player import launch_function
 
         return launch_function(bot, settings.startup, start)
+    if loan:
+        return launch_reusable(loan, seed % _BOT_SEEDS, partial(start, bot))
     return ProxyPlayer(bot.name, start(bot))
 
 
-def registration_foul(bot: Bot, settings: MatchSettings, seed: int = 0) -> Foul | None:
+def registration_foul(
+    bot: Bot, settings: MatchSettings, seed: int = 0, seats: int | None = None
+) -> Foul | None:
     """Tries that the bot starts. An engine with a wrong option or game raises `UnfitPlayer`."""
     game = make_game(settings.game).for_deal(0)
-    with closing(start_player(bot, game, settings, seed)) as player:
+    with closing(start_player(bot, game, settings, seed, seats)) as player:
         foul = converse(player, Registering(0, dialect_for(game).grammar), settings.startup).foul
-        player.send(Goodbye("That is all."))
+        player.dismiss(Goodbye("That is all."), has_fouled=bool(foul))
     return foul

@@ -64,6 +64,10 @@ class Balance(NamedTuple):
         }
 
 
+def in_every_seat(bot: Bot, seats: int) -> tuple[Bot, ...]:
+    return tuple(bot._replace(name=f"{bot.name}-{seat}") for seat in range(seats))
+
+
 def measure_balance(
     sets: Sequence[tuple[str, MatchSettings]],
     bot: Bot,
@@ -77,11 +81,13 @@ def measure_balance(
 
     That holds even for a bot that could remember them, since it plays nobody but itself.
     """
-    bots = tuple(bot._replace(name=f"{bot.name}-{seat}") for seat in range(seats))
+    bots = in_every_seat(bot, seats)
+    # Every set is tried at once. After that they take turns, as a kept process serves only one.
     fixtures = (
         Fixture(deal, number, settings, bots, derive(seed, "deal", deal))
-        for deal in range(matches)
+        for deals in (range(1), range(1, matches))
         for number, (_, settings) in enumerate(sets)
+        for deal in deals
     )
     samples: list[list[Sample]] = [[] for _ in sets]
     errors: list[list[str]] = [[] for _ in sets]

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from referee.admin.match.play import registration_foul
-from referee.admin.match.settings import MatchSettings
+from referee.admin.match.settings import MatchSettings, usual_seats
 from referee.admin.progress import SILENT, Progress, Reporter
 from referee.admin.series.pools.pool import Pool
 from referee.engine.files.errors import InputError, RefereeError
 from referee.engine.plugin.private import refuse_to_show
+from referee.engine.registry import make_game
 from referee.proxy.bot import Bot, Command, Tier
 from referee.proxy.intake import BotBuilder, Override, Submission
 
@@ -69,10 +70,19 @@ def _prepare(builder: BotBuilder, source: BotSource) -> Bot:
     )
 
 
-def check_engine(bot: Bot, settings: MatchSettings) -> None:
-    """Raises `UnfitPlayer` now, rather than in every match. A foul is left for its match."""
+def check_engine(bot: Bot, settings: MatchSettings, pool: Pool) -> None:
+    """Raises `UnfitPlayer` now, rather than in every match. A foul is left for its match.
+
+    The pool keeps the process, for the engine's first match.
+    """
     if bot.speaks == "uci":
-        registration_foul(bot, settings)
+        (done,) = pool.run(partial(_start_engine, settings), [bot])
+        if done.error is not None:
+            raise RefereeError(done.error)
+
+
+def _start_engine(settings: MatchSettings, bot: Bot) -> None:
+    registration_foul(bot, settings, seats=usual_seats(make_game(settings.game)))
 
 
 def remote_bot(name: str) -> Bot:

@@ -35,6 +35,10 @@ def read_registration(node: Node) -> Registration:
     return Registration(given.get("name", ""), events == "true", legal != "false")
 
 
+def offers_reuse(node: Node) -> bool:
+    return node.tag == "REGISTER" and node.attributes.get("reuse", "").strip().lower() == "true"
+
+
 COMMON_GRAMMAR: Grammar = {"REGISTER": read_registration, "TRUE": read_bool, "FALSE": read_bool}
 
 # The framer gives the same node for a short message that recurs, so it is read only once.

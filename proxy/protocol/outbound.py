@@ -44,8 +44,19 @@ class Goodbye(NamedTuple):
     position: str | None = None  # The seat's last view.
     observation: str | None = None  # JSON.
     scores: Sequence[float] | None = None  # By seat, once the match is over.
+    reuse: bool = False  # Its process is kept, and may be sent `Again`.
 
     def xml(self) -> str:
         scores = None if self.scores is None else " ".join(map(str, self.scores))
         view = {"position": self.position, "observation": self.observation}
-        return element("TEND", msg=self.reason, **view, scores=scores)
+        reuse = "true" if self.reuse else None
+        return element("TEND", msg=self.reason, **view, scores=scores, reuse=reuse)
+
+
+class Again(NamedTuple):
+    """Asks a kept bot to register for another match."""
+
+    seed: int  # In place of REFEREE_BOT_SEED.
+
+    def xml(self) -> str:
+        return element("AGAIN", seed=self.seed)

@@ -39,6 +39,14 @@ Environment = Annotated[
     Option("--environment", metavar="FILE.yml", help="Libraries and languages for all bots."),
 ]
 LogFile = Annotated[Path | None, Option("--log", metavar="FILE", help="Save the match's log here.")]
+Reuse = Annotated[
+    bool | None,
+    Option(
+        "--reuse/--no-reuse",
+        help="Keep bots' processes between matches. Default: only installed engines'.",
+        show_default=False,
+    ),
+]
 Jobs = Annotated[
     int | None, Option("--jobs", "-j", min=1, help="Matches at a time. Default: one a core.")
 ]

@@ -80,12 +80,17 @@ class MatchFlags(NamedTuple):
             warn(_NO_SANDBOX if builder.tier == "none" else f"Sandbox: {builder.tier}")
         return bots
 
-    def pool(self, workers: "Workers", bots: Sequence[Bot], settings: MatchSettings) -> "Pool":
+    def pool(
+        self, workers: "Workers", bots: Sequence[Bot], settings: MatchSettings, seats: int
+    ) -> "Pool":
         """For a series between these bots."""
+        from referee.admin.match.reuse import reuse_warnings
         from referee.admin.series.bots import check_engine
 
+        for warning in reuse_warnings(settings, seats):
+            warn(warning)
         for bot in bots:
-            check_engine(bot, settings)
+            check_engine(bot, settings, workers.local)
         return workers.pool_for(bots, self.builder(), self.sandbox)
 
 

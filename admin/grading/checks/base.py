@@ -16,6 +16,7 @@ from referee.admin.grading.scheduler import Job, Product, Scheduler, Steps, make
 from referee.admin.grading.work import BOT, Work
 from referee.admin.match.config import read_game, read_settings
 from referee.admin.match.play import registration_foul
+from referee.admin.match.reuse import reuse_warnings
 from referee.admin.match.settings import MatchSettings, usual_seats
 from referee.admin.progress import Progress
 from referee.admin.series.store.database import Database
@@ -95,7 +96,8 @@ class Check(ABC, Generic[Options]):
         self.settings = read_settings(config, options, self.seats, course.builder.tier, self.at)
         self.fingerprint = self.settings.fingerprint(course.environment)
         self.handout = Handout(folder, options, self.game, self.settings, course.environment_files)
-        self.warnings = [line.replace("warning: ", "", 1) for line in self.game.warnings]
+        warnings = *self.game.warnings, *reuse_warnings(self.settings, self.seats)
+        self.warnings = [line.replace("warning: ", "", 1) for line in warnings]
         self.load()
 
     def load(self) -> None:

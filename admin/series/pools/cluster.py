@@ -20,10 +20,10 @@ from referee.engine.files.errors import InputError, RefereeError, excerpt
 from referee.engine.files.writing import write_file, write_folder
 
 J = TypeVar("J")
-R = TypeVar("R")
 
 _RECOUNT_EVERY = 2.0
 _CONNECT_SECONDS = 10
+_KEEP_SECONDS = 3.0  # A worker outlives the run, and is not told of its end.
 
 
 class SharedFile(NamedTuple):
@@ -172,12 +172,11 @@ def fetch_folder(file: SharedFile) -> Path:
     return folder
 
 
-def in_own_process(function: Callable[[J], R], job: J) -> R:
+def in_own_process(function: Callable[[J], object], job: J) -> Reply:
     """On a worker: Dask's threads share one interpreter, and a match's clock needs its own."""
     if not hasattr(_thread, "pool"):
-        _thread.pool = ProcessPool(1)
-    reply = _thread.pool.try_once(function, job)
+        _thread.pool = ProcessPool(1, _KEEP_SECONDS)
+    reply: Reply = _thread.pool.try_once(function, job)
     if reply.refusal or reply.error is not None:
         raise RefereeError(reply.error or str(reply.refusal))
-    value: R = reply.value
-    return value
+    return reply

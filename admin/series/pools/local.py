@@ -24,9 +24,10 @@ _BOOT = """
 import sys
 sys.path.insert(0, sys.argv[1])
 from referee.admin.series.pools.worker import serve
-sys.path[:] = sys.argv[2:]
-serve()
+sys.path[:] = sys.argv[3:]
+serve(float(sys.argv[2]))
 """
+_KEEP_SECONDS = 60.0
 
 _Deliver = Callable[["_Worker", bytes | None], None]  # None says that the worker has gone.
 
@@ -43,11 +44,12 @@ def usable_cores() -> int:
 
 
 class _Worker:
-    def __init__(self, deliver: _Deliver) -> None:
+    def __init__(self, deliver: _Deliver, keep_seconds: float) -> None:
+        arguments = IMPORT_ROOT, keep_seconds, *sys.path
         try:
             # In a group of its own, so that Ctrl-C cannot pass for a failed job or a crashed bot.
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _BOOT, IMPORT_ROOT, *map(str, sys.path)],
+                [sys.executable, "-P", "-c", _BOOT, *map(str, arguments)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 start_new_session=True,
@@ -85,15 +87,15 @@ class _Worker:
 class ProcessPool(Pool):
     """Starts workers as they are needed, up to `size`."""
 
-    def __init__(self, size: int) -> None:
-        self.size = size
+    def __init__(self, size: int, keep_seconds: float = _KEEP_SECONDS) -> None:
+        self.size, self._keep_seconds = size, keep_seconds
         self._inbox: SimpleQueue[tuple[_Worker, bytes | None]] = SimpleQueue()
         self._idle: list[_Worker] = []
         self._busy: dict[_Worker, Task] = {}
 
     def _start(self, task: Task) -> None:
         data = pickle.dumps((task.function, task.job))
-        worker = self._idle.pop() if self._idle else _Worker(self._deliver)
+        worker = self._idle.pop() if self._idle else _Worker(self._deliver, self._keep_seconds)
         self._busy[worker] = task
         worker.give(data)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from referee.engine.files.errors import InputError, RefereeError, place_in_plugin
-from referee.proxy.players.reuse.shelf import Shelf
+from referee.proxy.players.reuse.shelf import Shelf, shelf_in_use
 
 J = TypeVar("J")
 R = TypeVar("R")
@@ -30,6 +30,7 @@ class Reply(NamedTuple):
     value: Any = None
     error: str | None = None
     refusal: InputError | None = None
+    crowd: frozenset[str] = frozenset()  # Of the worker's `Shelf`.
 
 
 @dataclass(eq=False)
@@ -45,6 +46,7 @@ class Pool(AbstractContextManager["Pool"]):
     size: int
     # Called from any thread when `ended` may have something, for a caller that waits elsewhere.
     on_end: Callable[[], None] | None = None
+    crowd: frozenset[str] = frozenset()  # Of the worker that came free last, and gets the next job.
 
     def run(self, function: Callable[[J], R], jobs: Iterable[J]) -> Iterator[Done[J, R]]:
         """Yields each job once, as it ends. `jobs` is read only as workers come free.
@@ -89,6 +91,7 @@ class Pool(AbstractContextManager["Pool"]):
     def _wait(self) -> tuple[Task, Reply]:
         while not (ended := self._next(0.5)):  # Windows sees Ctrl-C between waits.
             pass
+        self.crowd = ended[1].crowd
         return ended
 
     def _fill(self, waiting: Iterator[Task], running: int) -> int:
@@ -139,7 +142,8 @@ class InlinePool(Pool):
 
 def attempt(function: Callable[[J], object], job: J) -> Reply:
     try:
-        return Reply(function(job))
+        value, shelf = function(job), shelf_in_use()
+        return Reply(value, crowd=shelf.crowd() if shelf else frozenset())
     except InputError as error:
         return Reply(refusal=error)
     except (Exception, SystemExit) as error:

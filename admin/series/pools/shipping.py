@@ -110,10 +110,11 @@ class _Delivery:
         self._shipment = shipment
 
     def __call__(self) -> Reply:
-        return attempt(_receive, self._shipment)
+        reply = attempt(_receive, self._shipment)
+        return reply.value or reply
 
 
-def _receive(shipment: _Shipment) -> object:
+def _receive(shipment: _Shipment) -> Reply:
     paths = {
         file: fetch_folder(file) if folder else fetch(file)
         for file, folder in shipment.files.items()

@@ -17,7 +17,6 @@ from referee.admin.series.pools.pool import Reply, attempt
 from referee.proxy.players.reuse.shelf import Shelf
 
 GRACE = 3.0  # Seconds for an interrupted job to end its bots.
-KEEP_SECONDS = 30.0  # For which a worker without a job keeps its bots' processes.
 
 
 def send(pipe: IO[bytes], data: bytes) -> None:
@@ -32,7 +31,8 @@ def receive(pipe: IO[bytes]) -> bytes | None:
     return data if size and len(data) == size else None
 
 
-def serve() -> None:
+def serve(keep_seconds: float) -> None:
+    """After `keep_seconds` without a job, it ends the processes of bots that it has kept."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # A game that prints must not write into the replies.
@@ -41,7 +41,7 @@ def serve() -> None:
     busy, shelf = threading.Event(), Shelf()
     with suppress(KeyboardInterrupt, BrokenPipeError), replies, shelf.in_use():
         threading.Thread(target=_listen, args=(requests, inbox, busy), daemon=True).start()
-        while (request := _next_request(inbox, shelf)) is not None:
+        while (request := _next_request(inbox, shelf, keep_seconds)) is not None:
             reply = _pickled(attempt(_do, request))
             busy.clear()
             send(replies, reply)
@@ -49,9 +49,9 @@ def serve() -> None:
     shelf.clear()
 
 
-def _next_request(inbox: SimpleQueue[bytes | None], shelf: Shelf) -> bytes | None:
+def _next_request(inbox: SimpleQueue[bytes | None], shelf: Shelf, seconds: float) -> bytes | None:
     with suppress(Empty):
-        return inbox.get(timeout=KEEP_SECONDS)
+        return inbox.get(timeout=seconds)
     shelf.clear()
     return inbox.get()
 

@@ -15,7 +15,7 @@ from referee.engine.games.chess.game import STANDARD, USUAL_START, Chess, is_two
 from referee.proxy.bot import Bot
 from referee.proxy.players.channel import Channel
 from referee.proxy.players.player import ChannelPlayer, GameNotOffered, Player, UnfitPlayer
-from referee.proxy.players.reuse.shelf import Place
+from referee.proxy.players.reuse.loan import Loan
 from referee.proxy.players.uci.command import EngineCommand, read_command
 from referee.proxy.players.uci.lines import EngineOutput
 from referee.proxy.players.uci.options import Offer, chosen_variant
@@ -31,7 +31,7 @@ def launch_engine(
     game: Game,
     time: TimeControl,
     launch: Callable[[Bot], Channel],
-    place: Place | None = None,
+    loan: Loan | None = None,
 ) -> Player:
     """This, or the player's first answer, raises `UnfitPlayer` for a wrong option or game."""
     with _naming(bot.name, game):
@@ -42,9 +42,9 @@ def launch_engine(
             raise GameNotOffered(
                 "engines have no name for this variant; if yours has, add UCI_Variant=NAME"
             )
-    kept = place.take_over(_begin_new_game) if place else None
+    kept = loan.take_over(_begin_new_game) if loan else None
     channel = kept or launch(bot._replace(command=bot.command._replace(argv=command.argv)))
-    return UciPlayer(bot.name, channel, game, variant, command, time, place, is_ready=bool(kept))
+    return UciPlayer(bot.name, channel, game, variant, command, time, loan, is_ready=bool(kept))
 
 
 def _begin_new_game(channel: Channel, late: bytes) -> Channel | None:
@@ -67,7 +67,7 @@ class UciPlayer(ChannelPlayer):
         variant: str,
         command: EngineCommand,
         time: TimeControl,
-        place: Place | None = None,
+        loan: Loan | None = None,
         is_ready: bool = False,
     ) -> None:
         """`is_ready` is for a kept engine, which has its options already."""
@@ -78,7 +78,7 @@ class UciPlayer(ChannelPlayer):
         self._time_left: Mapping[int, float] = dict.fromkeys((0, 1), time.seconds)
         self._go_for_turn = go_for_turn(time.seconds, command.limits)
         self._start = self._moves = ""
-        self._place = place
+        self._loan = loan if loan and loan.is_worth_keeping() else None
         self._answer: Callable[[], Message] = self._registration if is_ready else self._register
         if not is_ready:
             self._tell("uci")
@@ -101,9 +101,11 @@ class UciPlayer(ChannelPlayer):
             self._tell("quit")
 
     def dismiss(self, goodbye: Goodbye, has_fouled: bool) -> None:
-        if self._place and not has_fouled and self._output.is_at_rest():
-            self._channel = self._place.hand_back(self._channel, b"", b"quit\n")
-        self._tell("quit")
+        if self._loan and not has_fouled and self._output.is_at_rest():
+            self._channel = self._loan.hand_back(self._channel, b"", b"quit\n")
+        self.send(goodbye)
+        if self._loan and has_fouled:
+            self._channel = self._loan.end_after_foul(self._channel)
 
     def receive(self) -> Message:
         return self._answer()
@@ -120,8 +122,8 @@ class UciPlayer(ChannelPlayer):
         self._tell("\n".join([*commands, "ucinewgame", "isready"]))
         for _ in self._output.lines_until("readyok"):
             pass
-        if self._place and not self._channel.prepare_to_keep():
-            self._place = None
+        if self._loan and not self._channel.prepare_to_keep():
+            self._loan = None
         return self._registration()
 
     def _registration(self) -> Message:

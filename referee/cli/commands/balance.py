@@ -32,12 +32,13 @@ def balance(
     ] = None,
     seed: flags.Seed = None,
     option: flags.GameOptions = None,
+    reuse: flags.Reuse = None,
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
     as_json: flags.Json = False,
 ) -> None:
     """Measure first-player advantage, draws, length and scores under sets of options."""
-    from referee.admin.series.balance import measure_balance, telling_figures
+    from referee.admin.series.balance import in_every_seat, measure_balance, telling_figures
     from referee.admin.series.workers import Workers
     from referee.cli.output.balance import show_balance, warn_of_doubts
     from referee.cli.output.progress import terminal
@@ -51,12 +52,12 @@ def balance(
     for warning in dict.fromkeys(line for _, each in games for line in each.warnings):
         warn(warning)
     seats = min(games[0][1].seats) if seats is None else seats
-    trials = [(label, given.settings(each, seats)) for label, each in games]
+    trials = [(label, given.settings(each, seats)._replace(reuse=reuse)) for label, each in games]
     (player,), seed = given.bots([bot]), seed_or_fresh(seed)
     if player.failure:
         raise InputError(f"balance needs a bot that runs, and {player.name} does not")
     with Workers(jobs, cluster, terminal()) as workers:
-        pool = given.pool(workers, [player], trials[0][1])
+        pool = given.pool(workers, in_every_seat(player, seats), trials[0][1], seats)
         balances = measure_balance(trials, player, seats, matches, seed, pool, workers.reporter)
     warn_of_doubts(balances)
     name = games[0][1].name

@@ -47,6 +47,7 @@ def compare(
     max_matches: MaxMatches = 2000,
     openings: Openings = None,
     rank_by: RankBy = None,
+    reuse: flags.Reuse = None,
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
     seed: flags.Seed = None,
@@ -65,7 +66,7 @@ def compare(
         raise InputError("give either --openings or --position, not both")
     rules = open_game(game, option)
     seats = fewest_seats(rules)
-    settings = given.settings(rules, seats)
+    settings = given.settings(rules, seats)._replace(reuse=reuse)
     starts = Starts.read(str(openings or ""), Path, rules, seats)
     bots = given.bots([first, second])
     with Workers(jobs, cluster, terminal()) as workers:
@@ -73,7 +74,7 @@ def compare(
             rules,
             settings,
             bots,
-            given.pool(workers, bots, settings),
+            given.pool(workers, bots, settings, seats),
             workers.reporter,
             seed=seed_or_fresh(seed),
             margin=margin,

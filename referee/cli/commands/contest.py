@@ -37,6 +37,7 @@ def run(
     sandbox: Annotated[str | None, Option(help="auto, bwrap, landlock or none.")] = None,
     environment: flags.Environment = None,
     rank_by: RankBy = None,
+    reuse: flags.Reuse = None,
     replay_starved: Annotated[
         bool, Option("--replay-starved", help="Play again the matches that a busy host starved.")
     ] = False,
@@ -62,6 +63,7 @@ def run(
         "sandbox": sandbox,
         "environment": environment,
         "rank-by": rank_by,
+        "reuse": reuse,
     }
     contest = read_contest(file, given)
     if dry_run:

@@ -91,7 +91,7 @@ class Bots:
                     raise bot
                 if bot.failure:
                     raise InputError(f"the reference '{excerpt(name)}' cannot run: {bot.failure}")
-                check_engine(bot, ladder.settings)
+                check_engine(bot, ladder.settings, pool)
             version = self._store.uploads.enter_reference(name, spec, bot.digest)
             self.keep(version, bot._replace(name=version.name))
 

@@ -43,12 +43,8 @@ static void fail(const char *why) {
 }
 
 static void connect_to_referee(void) {
-    const char *port = getenv("REFEREE_PORT"), *seed = getenv("REFEREE_BOT_SEED");
+    const char *port = getenv("REFEREE_PORT");
     if (!port) fail("Start this bot with `referee play`, and keep bot.yml beside it.");
-    unsigned mixed = seed ? 0 : (unsigned)getpid();
-    while (seed && *seed) mixed = mixed * 31 + (unsigned)*seed++;
-    srand(mixed);
-
     struct addrinfo wanted = {.ai_family = AF_INET, .ai_socktype = SOCK_STREAM}, *address;
     if (getaddrinfo(getenv("REFEREE_HOST"), port, &wanted, &address)) fail("Unknown host.");
     int connection = socket(AF_INET, SOCK_STREAM, 0), on = 1;
@@ -59,9 +55,16 @@ static void connect_to_referee(void) {
     to_referee = fdopen(dup(connection), "w");
     setvbuf(to_referee, NULL, _IOLBF, 65536); /* Each line is sent as it ends. */
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+}
+
+/* Begins a match. A contest may reuse this process, so clear here what you keep of a match. */
+static void register_bot(const char *seed) {
+    unsigned mixed = seed ? 0 : (unsigned)getpid();
+    while (seed && *seed && *seed != '"') mixed = mixed * 31 + (unsigned)*seed++;
+    srand(mixed);
     const char *token = getenv("REFEREE_TOKEN");
-    if (token) fprintf(to_referee, "<REGISTER name=\"%s\"/>\n", token);
-    else fprintf(to_referee, "<REGISTER name=\"c-%d\"/>\n", rand() % 1000000);
+    if (token) fprintf(to_referee, "<REGISTER name=\"%s\" reuse=\"true\"/>\n", token);
+    else fprintf(to_referee, "<REGISTER name=\"c-%d\" reuse=\"true\"/>\n", rand() % 1000000);
 }
 
 static int starts_with(const char *text, const char *start) {
@@ -75,7 +78,7 @@ static char *receive(void) {
     if (getline(&line, &size, from_referee) < 0) exit(0);
     if (!starts_with(line, "<START") && strstr(line, " msg=\"")) {
         fputs(line, stdout); /* A refusal, a foul, or the end of the match. */
-        exit(0);
+        if (!strstr(line, " reuse=\"true\"")) exit(0);
     }
     return line;
 }
@@ -102,6 +105,10 @@ static char *attribute(const char *line, const char *opening) {
 static void read_start(const char *line, Turn *turn) {
     turn->seat = atoi(strstr(line, " seat=\"") + 7);
     turn->seats = atoi(strstr(line, " seats=\"") + 8);
+    while (turn->option_count) { /* Those of the last match. */
+        free(turn->options[--turn->option_count].name);
+        free(turn->options[turn->option_count].value);
+    }
     while ((line = strstr(line + 1, "<OPTION ")) && turn->option_count < MAX_OPTIONS) {
         turn->options[turn->option_count].name = attribute(line, " name=\"");
         turn->options[turn->option_count++].value = attribute(line, " value=\"");
@@ -137,9 +144,11 @@ static void take_turn(const char *line, Turn *turn) {
 int main(void) {
     static Turn turn;
     connect_to_referee();
+    register_bot(getenv("REFEREE_BOT_SEED"));
     for (;;) {
         const char *line = receive();
         if (starts_with(line, "<START")) read_start(line, &turn);
         else if (starts_with(line, "<TURN")) take_turn(line, &turn);
+        else if (starts_with(line, "<AGAIN")) register_bot(strstr(line, " seed=\"") + 7);
     }
 }

@@ -58,6 +58,8 @@ public class Bot {
                 Turn turn = new Turn(start, line);
                 String move = chooseMove(attribute(line, "position"), moves, seconds, turn);
                 send("<MOVE text=\"" + escape(move) + "\"/>");
+            } else if (line.startsWith("<AGAIN")) {
+                register(attribute(line, "seed"));
             }
         }
     }
@@ -85,17 +87,23 @@ public class Bot {
     static BufferedReader lines;
 
     static void connect() throws IOException {
-        String port = System.getenv("REFEREE_PORT"), seed = System.getenv("REFEREE_BOT_SEED");
+        String port = System.getenv("REFEREE_PORT");
         if (port == null) {
             System.err.println("Start this bot with `referee play`, and keep bot.yml beside it.");
             System.exit(1);
         }
-        if (seed != null) random.setSeed(seed.hashCode());
         socket = new Socket(System.getenv("REFEREE_HOST"), Integer.parseInt(port));
         socket.setTcpNoDelay(true);
         lines = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
+        register(System.getenv("REFEREE_BOT_SEED"));
+    }
+
+    /** Begins a match. A contest may reuse this process, so clear here what you keep of a match. */
+    static void register(String seed) throws IOException {
+        if (seed != null) random.setSeed(seed.hashCode());
         String name = "java-" + random.nextInt(1_000_000);
-        send("<REGISTER name=\"" + System.getenv().getOrDefault("REFEREE_TOKEN", name) + "\"/>");
+        name = System.getenv().getOrDefault("REFEREE_TOKEN", name);
+        send("<REGISTER name=\"" + name + "\" reuse=\"true\"/>");
     }
 
     static void send(String message) throws IOException {
@@ -107,7 +115,7 @@ public class Bot {
         if (line == null) System.exit(0);
         if (!line.startsWith("<START") && line.contains(" msg=\"")) {
             System.out.println(line); // A refusal, a foul, or the end of the match.
-            System.exit(0);
+            if (!line.contains(" reuse=\"true\"")) System.exit(0);
         }
         return line;
     }

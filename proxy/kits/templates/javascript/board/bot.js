@@ -12,8 +12,7 @@ function chooseMove(position, moves, seconds, turn) {
 
 // The rest talks to the referee: one XML element a line, each way.
 
-const seed = crypto.createHash("sha256").update(process.env.REFEREE_BOT_SEED ?? `${Math.random()}`);
-let state = seed.digest().readUInt32LE(0) || 1;
+let state; // Of `random`.
 
 /** A whole number below `limit`. Unlike Math.random, it follows the match's seed. */
 function random(limit) {
@@ -53,7 +52,14 @@ function readTurn(line) {
   };
 }
 
-send(`<REGISTER name="${process.env.REFEREE_TOKEN ?? "javascript-" + random(1e6)}"/>`);
+/** Begins a match. A contest may reuse this process, so clear here what you keep of a match. */
+function register(seed) {
+  state = crypto.createHash("sha256").update(seed).digest().readUInt32LE(0) || 1;
+  const name = process.env.REFEREE_TOKEN ?? "javascript-" + random(1e6);
+  send(`<REGISTER name="${name}" reuse="true"/>`);
+}
+
+register(process.env.REFEREE_BOT_SEED ?? `${Math.random()}`);
 readline.createInterface({ input: socket }).on("line", (line) => {
   if (line.startsWith("<START")) {
     start = line;
@@ -63,6 +69,8 @@ readline.createInterface({ input: socket }).on("line", (line) => {
     const seconds = Number(attribute(line, "time"));
     const move = chooseMove(attribute(line, "position"), moves, seconds, readTurn(line));
     send(`<MOVE text="${move.replace(/[<&"\n]/g, (sign) => `&#${sign.charCodeAt(0)};`)}"/>`);
+  } else if (line.startsWith("<AGAIN")) {
+    register(attribute(line, "seed"));
   } else if (line.includes(' msg="')) {
     console.log(line); // A refusal, a foul, or the end of the match.
   }
