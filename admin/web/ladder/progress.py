@@ -9,7 +9,7 @@ from referee.engine.files.units import counted
 
 _WORDS = {
     "building": "It is being built.",
-    "trial": "It is playing its trial match.",
+    "trial": "It is playing its trial.",
     "checks": "The checks are running.",
 }
 _SLOWEST = 10  # Seconds between refreshes.
@@ -35,7 +35,8 @@ def progress_of(version: Version) -> Progress:
         return Progress(stage, _WORDS[stage], 1)
     if store.staff.paused():
         return Progress("queued", "It is stored, and waits while the ladder is paused.", _SLOWEST)
-    queue = [work for work in activity.waiting if work.kind in ("build", "trial")]
+    uploads = {work.version: work for work in activity.waiting if work.kind in ("build", "trial")}
+    queue = list(uploads.values())
     ahead = next((at for at, work in enumerate(queue) if work.version == version.id), len(queue))
     if queue[ahead:] and queue[ahead].retry_at:
         return Progress("queued", "The server failed to try it, and will try again.", _SLOWEST)

@@ -20,7 +20,9 @@ _PAGE = 100
 _FILTERS: dict[str, Callable[[Overview], bool]] = {
     "all": lambda _: True,
     "no bot": lambda row: row.team.entered and not row.active,
-    "failing": lambda row: bool(row.trouble or (row.failed and row.failed == row.latest)),
+    "failing": lambda row: bool(
+        row.trouble or row.voided or (row.failed and row.failed == row.latest)
+    ),
     "out": lambda row: not row.team.entered,
 }
 
@@ -42,6 +44,7 @@ def teams() -> str:
         waiting=len(store.uploads.waiting()),
         troubles=store.troubles.all(),
         activity=site().activity(),
+        starved=store.matches.starved(),
         frozen_early=store.staff.frozen_early(),
         **state(),
     )

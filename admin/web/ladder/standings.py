@@ -69,7 +69,15 @@ class Table:
 @routes.page("/standings", Audience.SIGNED_IN)
 def table() -> str:
     names = Names(account())
-    return render_page("standings.html", live=15, names=names, table=Table(names), **state())
+    absent = (t for t in names.teams.values() if t.entered and not (t.active or t.reference))
+    return render_page(
+        "standings.html",
+        live=15,
+        names=names,
+        table=Table(names),
+        without_bot=sorted(absent, key=lambda team: names.shown(team.id).casefold()),
+        **state(),
+    )
 
 
 @routes.page("/public", Audience.ANYONE)

@@ -62,6 +62,13 @@ class Matches:
                 return LadderMatch(match, purpose, cause, seats, bool(has_log))
         return None
 
+    def starved(self, latest: int = 200) -> tuple[int, int]:
+        """How many of the latest matches were, and how many those are."""
+        query = """SELECT count(nullif(starved, 0)), count(*)
+            FROM (SELECT starved FROM matches ORDER BY id DESC LIMIT ?)"""
+        ((starved, matches),) = self._database.rows(query, latest)
+        return starved, matches
+
     def log(self, number: int) -> bytes | None:
         """Its XML, unless the match is secret or the log has made room for newer ones."""
         with self._database.transaction():

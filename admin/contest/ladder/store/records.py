@@ -138,6 +138,7 @@ class Overview(NamedTuple):
     latest: Version | None
     failed: Version | None  # The latest that was not accepted.
     trouble: Trouble | None
+    voided: Voided | None  # If many of the active version's matches are.
 
 
 class Seat(NamedTuple):

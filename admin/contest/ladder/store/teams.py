@@ -65,10 +65,13 @@ class Teams:
                 for clause in (*clauses, newest.format("state IN ('rejected', 'unjudged')"))
             ]
             troubles = {trouble.team: trouble for trouble in reversed(Troubles(database).all())}
-            teams = self.all()
+            teams, voided = self.all(), Troubles(database).often_voided()
         active, latest, failed = (each.get for each in versions)
         return [
-            Overview(t, people[t.id], active(t.id), latest(t.id), failed(t.id), troubles.get(t.id))
+            Overview(
+                *(t, people[t.id], active(t.id), latest(t.id), failed(t.id)),
+                *(troubles.get(t.id), voided.get(t.id)),
+            )
             for t in teams
         ]
 

@@ -157,15 +157,27 @@ def test_an_upload_that_cannot_be_spooled_is_explained_and_costs_nothing(site, m
 def test_a_waiting_upload_is_told_its_place_and_our_failures(site):
     ada = site.visitor("Ada")
     page = ada.upload({"bot.py": "1"}).headers["Location"]
-    own, other = Work("build", (), versions(site)[0].id), Work("build", (), 99)
+    own = Work("build", (), versions(site)[0].id)
+    others = [Work("trial", (), number) for number in range(100, 140)] * 2  # Two seats each.
     for activity, text, refresh in [
-        (Activity(waiting=[other] * 40 + [own]), "waits behind 40 uploads", "10"),
+        (Activity(waiting=[*others, own]), "waits behind 40 uploads", "10"),
         (Activity(waiting=[own._replace(retry_at=1)]), "will try again", "10"),
         (Activity(running=[own]), "being built", "1"),
     ]:
         site.activity = lambda activity=activity: activity
         reply = ada.get(page)
         assert text in reply.text and reply.find("//@data-live") == [refresh]
+
+
+def test_the_table_has_every_team_and_the_staff_see_whose_matches_we_fail(site):
+    ada, store = site.visitor("Ada"), site.store
+    ada.upload({"bot.py": "1"})
+    store.uploads.judge((version := versions(site)[0]).id, "accepted", "It works.")
+    rows = ada.get("/standings").find("//tr[contains(., 'no bot')]/th/bdi/text()")
+    assert rows == ["Buzzards", "Coyotes"]
+    store.troubles.void([version.id], "<i>a fault</i> in the game")
+    failing = site.visitor("staff").get("/staff?show=failing").find("string(//*[@id='teams'])")
+    assert "1 ranked match got no result: <i>a fault</i> in the game" in failing
 
 
 def test_uploads_past_the_rate_are_told_when_to_retry(tmp_path):
