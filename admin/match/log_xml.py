@@ -1,7 +1,6 @@
 """The file format of a match log."""
 
 import base64
-import hashlib
 import math
 import re
 from collections.abc import Iterator, Sequence
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, cast, get_args
 from lxml import etree
 
 from referee.admin.match.log import Answer, Log
+from referee.admin.match.log_digest import ANSWERS, canonical, digest_of, draft_digest
 from referee.admin.match.result import CalledFoul, PlayerResult, Result, ScenarioEvent
 from referee.admin.match.settings import MatchSettings
 from referee.engine.files.errors import InputError, excerpt, printable
@@ -23,6 +23,7 @@ from referee.engine.game import BUILT_IN, GameSpec
 from referee.engine.registry import plugin_for
 from referee.proxy.bot import Limits, Tier
 from referee.proxy.clock.fair import Timing
+from referee.proxy.protocol.framing import SHORT
 from referee.proxy.protocol.message import element, escape
 
 if TYPE_CHECKING:
@@ -38,9 +39,12 @@ _THINKING = 0.02  # Seconds in a mean turn.
 
 
 def write_log(log: Log) -> bytes:
-    unsigned = "\n".join(_lines(log))
-    digest = _digest(parse_xml(Source("log", unsigned), huge=True))
-    return unsigned.replace(f'digest="{_NO_DIGEST}"', f'digest="{digest}"', 1).encode()
+    with_delays = log.result.starved or _has_thinker(log)
+    head, tail = "\n".join([*_head(log), ""]), "\n".join(_tail(log, with_delays))
+    answers = [_answer(answer, with_delays) for answer in log.answers]
+    digest = draft_digest(head + ANSWERS + tail, [counted for _, counted in answers])
+    head = head.replace(f'digest="{_NO_DIGEST}"', f'digest="{digest}"', 1)
+    return "".join([head, *[line for line, _ in answers], tail]).encode()
 
 
 def load_log(path: Path, plugin: str | None = None) -> Log:
@@ -65,14 +69,6 @@ def read_log(data: bytes, name: str, plugin: str | None = None) -> Log:
         raise source.error(f"the log is damaged: {excerpt(problem)}", reader.line) from None
 
 
-def _digest(root: "Element") -> str:
-    """Covers all but timings, stderr and the file's layout, which it strips from the tree."""
-    etree.strip_attributes(root, "wall", "charged", "delay", "host-share", "starved", "digest")
-    etree.strip_elements(root, "STDERR")
-    etree.indent(root, space="")
-    return hashlib.sha256(etree.tostring(root, method="c14n")).hexdigest()
-
-
 def _bytes(tag: str, data: bytes, **attributes: object) -> str:
     if _PLAIN_BYTES.fullmatch(data) and b"]]>" not in data:
         return element(tag, f"<![CDATA[{data.decode()}]]>" if data else "", **attributes)
@@ -85,7 +81,7 @@ def _text(tag: str, text: str, **attributes: object) -> str:
     return element(tag, f"<![CDATA[{text}]]>", **attributes)
 
 
-def _lines(log: Log) -> Iterator[str]:
+def _head(log: Log) -> Iterator[str]:
     settings, result = log.settings, log.result
     game = escape(settings.game.name)
     yield '<?xml version="1.0" encoding="UTF-8"?>'
@@ -107,8 +103,10 @@ def _lines(log: Log) -> Iterator[str]:
             yield _text(tag, source.text, name=PurePath(source.name).name)
     if settings.position is not None:
         yield element("POSITION", text=settings.position)
-    with_delays = result.starved or _has_thinker(log)
-    yield from (_answer(answer, with_delays) for answer in log.answers)
+
+
+def _tail(log: Log, with_delays: bool) -> Iterator[str]:
+    result = log.result
     host = f' host-share="{log.host_share():.2f}"' if with_delays else ""
     host += ' starved="true"' if result.starved else ""
     yield f'<RESULT turns="{result.turns}" reason="{escape(result.reason)}"{host}>'
@@ -134,27 +132,43 @@ def _stderr(text: str, pieces: Sequence[tuple[int, str]], seat: int) -> str:
     return _text("STDERR", plain(text), seat=seat, turns=turns or None)
 
 
-@lru_cache(maxsize=256)  # Bots say the same few things again and again.
-def _said(data: bytes) -> str:
-    return _bytes("SAID", data)
+def _said(data: bytes) -> tuple[str, str]:
+    """As it is written, and as it counts in the digest."""
+    written = _bytes("SAID", data)
+    if not written.endswith("]]></SAID>"):
+        return written, f"{canonical(written)}\n"
+    text = data.decode().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return written, f"<SAID>{text}</SAID>\n"
+
+
+_said_short = lru_cache(maxsize=4096)(_said)  # Bots say the same things again and again.
 
 
 def _has_thinker(log: Log) -> bool:
     """Between bots that answer at once the host's delays mean nothing, and are left out."""
     by_seat = map(log.turn_times, range(len(log.result.players)))
-    return any(sum(turn.wall for turn in turns) > _THINKING * len(turns) for turns in by_seat)
+    return any(sum([turn.wall for turn in turns]) > _THINKING * len(turns) for turns in by_seat)
 
 
-def _answer(answer: Answer, with_delay: bool) -> str:
-    content = "".join(map(_said, answer.said))
-    if cut_off := answer.cut_off:
+def _answer(answer: Answer, with_delay: bool) -> tuple[str, str]:
+    """Its line as it is written, and as it counts in the digest."""
+    seat, moment, turn, said, cut_off, (wall, charged, delay) = answer
+    content, counted = "", "\n" if said or cut_off else ""
+    for data in said:
+        written, plain = _said_short(data) if len(data) <= SHORT else _said(data)
+        content += written
+        counted += plain
+    if cut_off:
         called = {"kind": cut_off.kind, "rule": cut_off.rule, "msg": cut_off.message}
-        content += _bytes("FAULT", cut_off.evidence, **called)
-    timing = answer.timing
-    delay = f' delay="{timing.delay:.6f}"' if with_delay and timing.delay else ""
+        fault = _bytes("FAULT", cut_off.evidence, **called)
+        content += fault
+        counted += f"{canonical(fault)}\n"
+    times = f'wall="{wall:.6f}" charged="{charged:.6f}"'
+    if with_delay and delay:
+        times += f' delay="{delay:.6f}"'
     return (
-        f'<ANSWER seat="{answer.seat}" at="{answer.moment}" turn="{answer.turn}"'
-        f' wall="{timing.wall:.6f}" charged="{timing.charged:.6f}"{delay}>{content}</ANSWER>'
+        f'<ANSWER seat="{seat}" at="{moment}" turn="{turn}" {times}>{content}</ANSWER>\n',
+        f'<ANSWER at="{moment}" seat="{seat}" turn="{turn}">{counted}</ANSWER>\n',
     )
 
 
@@ -190,7 +204,7 @@ class _Reader:
         turns = {int(node.attrib["seat"]): _stderr_turns(node) for node in self._all("STDERR")}
         debugged = tuple(map(int, self._root.get("debugged", "").split()))
         settings, result, digest = self._settings(plugin), self._result(), self._root.get("digest")
-        intact, revision = _digest(self._root) == digest, int(self._root.get("revision", "1"))
+        intact, revision = digest_of(self._root) == digest, int(self._root.get("revision", "1"))
         return Log(settings, result, answers, cases, stderr, intact, revision, turns, debugged)
 
     def _all(self, path: str) -> Iterator["Element"]:

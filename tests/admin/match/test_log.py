@@ -2,11 +2,14 @@ import json
 import re
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from lxml import etree
 
 from referee.admin.match.log_xml import read_log, write_log
 from referee.admin.match.replay import verify_log
 from referee.engine.files.errors import InputError
+from referee.engine.foul import Foul, Kind
 from referee.engine.registry import find_game
 from tests.players import CONNECT_FOUR, local_log
 from tests.support import ROOT, referee, referee_json
@@ -53,6 +56,20 @@ def test_an_edit_is_detected(data, pattern, replacement, says):
     edited = re.sub(pattern, replacement, data, count=1)
     assert edited != data
     assert says in problem(edited)
+
+
+AWKWARD = [b"<", b">", b"&", b'"', b"]]>", b"]]", b" ", b"\n", b"\r", b"\t", b"\xff", b"a" * 99]
+SAID = st.lists(st.sampled_from([*AWKWARD, b"<ANSWERS></ANSWERS>\n"]), max_size=4).map(b"".join)
+
+
+@given(st.lists(SAID, max_size=3), st.none() | SAID, st.integers(0, 2))
+def test_the_digest_of_any_answers_is_the_one_that_a_reader_works_out(data, said, rubbish, count):
+    log, text = read_log(data, "log"), (rubbish or b"").decode("latin-1")
+    cut_off = None if rubbish is None else Foul(Kind.CONTRACT, "malformed-xml", text, rubbish)
+    answers = [log.answers[0]._replace(said=said, cut_off=cut_off)] * count
+    again = read_log(write_log(log._replace(answers=answers, cases={0: text})), "log")
+    assert again.intact
+    assert [answer.said for answer in again.answers] == [said] * count
 
 
 def test_a_log_saved_again_still_verifies(data):
