@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 _TICKS_A_SECOND = 100  # USER_HZ, which is part of the kernel's interface.
 _PF_EXITING = 4
+_LONGEST = 16384
 _GONE = (FileNotFoundError, ProcessLookupError, PermissionError)
 
 
@@ -29,11 +30,34 @@ def read(path: str) -> bytes:
     try:
         descriptor = os.open(path, os.O_RDONLY)
         try:
-            return os.read(descriptor, 16384)
+            return os.read(descriptor, _LONGEST)
         finally:
             os.close(descriptor)
     except _GONE:
         return b""
+
+
+class KeptOpen:
+    """For files that are read again and again, since opening one costs more than reading it."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._descriptors: dict[str, int] = {}
+
+    def read(self, path: str) -> bytes:
+        try:
+            if (descriptor := self._descriptors.get(path)) is None:
+                if len(self._descriptors) >= self._most:
+                    return read(path)
+                descriptor = self._descriptors[path] = os.open(path, os.O_RDONLY)
+            return os.pread(descriptor, _LONGEST, 0)
+        except _GONE:
+            return b""
+
+    def close(self) -> None:
+        """It may be used again. A file of a process that has gone stays empty until then."""
+        while self._descriptors:
+            os.close(self._descriptors.popitem()[1])
 
 
 def lines(path: str) -> list[bytes]:
@@ -57,8 +81,12 @@ def threads(pid: int) -> list[int]:
 
 
 def stat(pid: int, tid: int | None = None) -> Stat | None:
+    return parse_stat(read(f"/proc/{pid}/task/{tid or pid}/stat"))
+
+
+def parse_stat(text: bytes) -> Stat | None:
     # The name comes before these fields, and a process can put anything in its name.
-    fields = read(f"/proc/{pid}/task/{tid or pid}/stat").rpartition(b")")[2].split(None, 18)
+    fields = text.rpartition(b")")[2].split(None, 18)
     if not fields:
         return None
     reaped = (int(fields[13]) + int(fields[14])) / _TICKS_A_SECOND

@@ -58,10 +58,14 @@ class Clock:
         self._answers = self._quick_answers = 0  # The first answer is the bot's start-up.
         self._reset(0.0, now())
 
-    def start(self, seconds: float, rivals: int = 0) -> None:
+    def start(
+        self, seconds: float, rivals: int = 0, before_measuring: Callable[[], None] = lambda: None
+    ) -> None:
         """`rivals` are other bots that may each use as much of the same core meanwhile."""
         now = self._now()
-        if self._measure and now - self._measured > min(_STALE, seconds / 10):
+        age = now - self._measured
+        if self._measure and (age > _STALE or age > seconds / 10):
+            before_measuring()
             self._measure()
             self._measured = now = self._now()
         self._reset(seconds, now, rivals)
@@ -99,7 +103,8 @@ class Clock:
         if self._over:
             return None
         now = self._now()
-        self._silent = max(self._silent, self._heard)
+        if self._heard > self._silent:
+            self._silent = self._heard
         if now - self._heard > _GAP and self._gaps < _MOST_GAPS and (data := receive(0)):
             self._gaps += 1
             self.excuse()  # Nobody knows how long it has been waiting to be read.
@@ -134,6 +139,8 @@ class Clock:
         self._answers += 1
         self._quick_answers += 1
         if wall <= 2 * _PROMPT:
+            if 0 <= wall <= self._limit and not (self._margin or self._delay):
+                return Timing(wall, wall, 0.0)  # The usual quick answer, which needs no sums.
             charged = wall
         elif self._measure:
             self._quick_answers = 0

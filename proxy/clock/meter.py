@@ -1,6 +1,5 @@
 """Measures a bot's `Usage`, from the scheduler's running totals in Linux's /proc."""
 
-import contextlib
 import os
 import time
 from collections.abc import Iterable, Sequence
@@ -10,61 +9,63 @@ from referee.proxy.clock.usage import Reading, Thread, Usage, UsageTracker
 
 
 class Meter:
-    def __init__(self) -> None:
+    def __init__(self, open_files: int = 0) -> None:
+        """It is quicker if it may keep some files open, three for each thread, until `close`."""
+        self._files = procfs.KeptOpen(open_files)
+        self._tids: set[int] = set()  # The threads that were last measured.
         self.pids: Sequence[int] = ()  # As the supervisor last saw them.
         self._tracker = UsageTracker(time.monotonic())
         self.known: set[int] = set()  # With their children, as last measured.
         self._zombies: dict[int, float] = {}  # With the CPU time of the children that each reaped.
 
     def measure(self) -> Usage:
-        now, reaped = time.monotonic(), 0.0
+        now, reaped, read = time.monotonic(), 0.0, self._files.read
         threads: dict[int, Thread] = {}
         processes: dict[int, float] = {}
         waiting, known = list(self.pids), set(self.pids)
         while waiting:
             pid = waiting.pop()
             if (of_children := self._zombies.get(pid)) is None:
-                if not (status := procfs.stat(pid)):
+                if not (status := procfs.parse_stat(read(f"/proc/{pid}/task/{pid}/stat"))):
                     continue
                 of_children = status.reaped
                 if status.is_zombie:
                     self._zombies[pid] = of_children
-                own = _threads(pid, status)
-                threads |= own
-                # The supervisor's news of a short-lived child would come too late.
-                children = set(_children(pid, own)) - known
-                waiting += children
-                known |= children
-            with contextlib.suppress(OSError):
+                for tid in procfs.threads(pid) if status.threads > 1 else (pid,):
+                    folder = f"/proc/{pid}/task/{tid}"
+                    own = status if tid == pid else procfs.parse_stat(read(f"{folder}/stat"))
+                    if own and (thread := self._thread(folder, own.state)):
+                        threads[tid] = thread
+                        # The supervisor's news of a short-lived child would come too late.
+                        if listed := read(f"{folder}/children"):
+                            children = set(map(int, listed.split())) - known
+                            waiting += children
+                            known |= children
+            try:
                 processes[pid] = procfs.cpu_time(pid)
-                reaped += of_children
+            except OSError:
+                continue
+            reaped += of_children
+        if threads.keys() != self._tids:
+            self._tids = set(threads)
+            self.close()  # The number of a thread that has gone may be given to another.
         missed = len(known - self.known - processes.keys())
         self.known = known
-        self._zombies = {pid: cpu for pid, cpu in self._zombies.items() if pid in processes}
+        if self._zombies:
+            self._zombies = {pid: cpu for pid, cpu in self._zombies.items() if pid in processes}
         took = time.monotonic() - now
         return self._tracker.add(Reading(now, threads, processes, reaped, took, missed))
 
+    def close(self) -> None:
+        self._files.close()
 
-def _threads(pid: int, status: procfs.Stat) -> dict[int, Thread]:
-    if status.threads == 1:
-        states = {pid: status.state}
-    else:
-        stats = {tid: procfs.stat(pid, tid) for tid in procfs.threads(pid)}
-        states = {tid: stat.state for tid, stat in stats.items() if stat}
-    threads = {}
-    for tid, state in states.items():
-        folder = f"/proc/{pid}/task/{tid}"
-        if totals := procfs.read(f"{folder}/schedstat").split():
-            cpu, waited, runs = map(int, totals)
-            io = procfs.read(f"{folder}/io") if state == b"D" else b""
-            fetched = procfs.total(io, b"read_bytes") if io else 0
-            threads[tid] = Thread(cpu / 1e9, waited / 1e9, state == b"R", runs, fetched)
-    return threads
-
-
-def _children(pid: int, tids: Iterable[int]) -> Iterable[int]:
-    for tid in tids:
-        yield from map(int, procfs.read(f"/proc/{pid}/task/{tid}/children").split())
+    def _thread(self, folder: str, state: bytes) -> Thread | None:
+        if not (totals := self._files.read(f"{folder}/schedstat")):
+            return None
+        cpu, waited, runs = totals.split()
+        io = procfs.read(f"{folder}/io") if state == b"D" else b""
+        fetched = procfs.total(io, b"read_bytes") if io else 0
+        return Thread(int(cpu) / 1e9, int(waited) / 1e9, state == b"R", int(runs), fetched)
 
 
 def sees_delays() -> bool:

@@ -37,6 +37,7 @@ _SUPERVISOR = (
     "from referee.proxy.sandbox.supervisor.main import main; main(*map(int, sys.argv[2:]))"
 )
 _ANSWER_SECONDS = 120  # Seconds that a supervisor may take to answer before it counts as broken.
+_METER_FILES = 9  # Enough for a bot of three threads.
 _LOOKS_AT_OUTPUT = 100  # A flood can keep the supervisor reading for good.
 
 
@@ -105,7 +106,7 @@ os.register_at_fork(after_in_child=_forget_all)
 
 class SupervisedProcess:
     def __init__(self, spec: LaunchSpec, pipes: Sequence[int] = ()) -> None:
-        self.meter = Meter()
+        self.meter = Meter(_METER_FILES)
         self.started = False
         self.start_time = 0.0
         self.ended: Ended | None = None
@@ -318,6 +319,7 @@ class SupervisedProcess:
 
     def _release(self, ended: Ended) -> None:
         self.started, self.ended, self._group, self.meter.pids = True, ended, 0, ()
+        self.meter.close()
         if self.stderr >= 0:
             os.close(self.stderr)
             self.stderr = -1

@@ -57,9 +57,7 @@ class SupervisedChannel(ClockedChannel):
         if not process.started:
             process.limit_unheard(seconds)
             rivals = process.rivals()
-        elif not process.ended:
-            self._hear_supervisor()  # Or a new process would bring its whole past into this turn.
-        self._clock.start(seconds, rivals)
+        self._clock.start(seconds, rivals, self._learn_processes)
         process.ask()
 
     def read(self) -> bytes:
@@ -203,6 +201,11 @@ class SupervisedChannel(ClockedChannel):
         self._hung_up = True
         self._poll.unregister(self._from_bot)
         return b""
+
+    def _learn_processes(self) -> None:
+        """Or a new process would bring its whole past into the turn that is about to begin."""
+        if self._process.started and not self._process.ended:
+            self._hear_supervisor()
 
     def _hear_supervisor(self) -> None:
         if self._process.catch_up():
