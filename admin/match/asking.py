@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
-from typing import Any, NamedTuple
+from typing import Any
 
 from referee.admin.match.conversation import Conversation, converse
 from referee.engine.files.xml_file import Node
@@ -14,11 +14,7 @@ from referee.proxy.protocol.message import Message
 
 _WAKE = 0.25  # Windows delivers Ctrl-C only between waits.
 
-
-class Question(NamedTuple):
-    player: Player
-    exchange: Exchange
-    seconds: float
+Question = tuple[Player, Exchange, float]  # With the seconds that it may take.
 
 
 def ask_all(questions: Sequence[Question]) -> list[Conversation]:
@@ -27,8 +23,9 @@ def ask_all(questions: Sequence[Question]) -> list[Conversation]:
     The threads only listen. Every answer is judged here, so a game is never called from two.
     """
     if len(questions) == 1:
-        return [converse(*questions[0])]
-    heard = {at: _listen(each) for at, each in enumerate(questions) if each.player.asked_at_once}
+        player, exchange, seconds = questions[0]
+        return [converse(player, exchange, seconds)]
+    heard = {at: _listen(*each) for at, each in enumerate(questions) if each[0].asked_at_once}
     talks = {at: converse(*each) for at, each in enumerate(questions) if at not in heard}
     while wait(heard.values(), _WAKE).not_done:
         pass
@@ -66,16 +63,14 @@ class _Heard(Player):
         return self._talk.timing
 
 
-def _listen(question: Question) -> Future[_Heard]:
+def _listen(player: Player, exchange: Exchange, seconds: float) -> Future[_Heard]:
     """Not by an executor, whose threads would keep an interrupted command from ending."""
     future: Future[_Heard] = Future()
 
     def listen() -> None:
-        listener = _OneMessage(question.exchange)
+        listener = _OneMessage(exchange)
         try:
-            future.set_result(
-                _Heard(listener, converse(question.player, listener, question.seconds))
-            )
+            future.set_result(_Heard(listener, converse(player, listener, seconds)))
         except Exception as error:
             future.set_exception(error)
 

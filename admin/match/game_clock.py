@@ -34,4 +34,5 @@ class GameClock:
 
     def _charge(self, seat: int, timing: Timing, increment: float) -> None:
         side, charged = self._sides[seat], round(timing.charged, 6)  # As the log keeps it.
-        self.time_left[side] = max(self.time_left[side] - charged, 0.0) + increment
+        left = self.time_left[side] - charged
+        self.time_left[side] = left + increment if left > 0 else increment

@@ -73,9 +73,11 @@ class Match:
         self._stderr: dict[int, str] = {}
         self._stderr_turns: dict[int, list[tuple[int, int]]] = {}
         self._shared_victory = False
+        self._is_watched = True  # If not, a step makes no events, and no views that go unread.
 
     def run(self, observers: Sequence[Observer] = ()) -> Log:
         """Plays to the end. The players are closed whatever happens."""
+        self._is_watched = bool(observers)
         try:
             for event in self.events():
                 for observe in observers:
@@ -154,8 +156,11 @@ class Match:
         for seat in range(len(self.players)):
             exchange = Registering(seat, self.dialect.grammar)
             talk = converse(self.players[seat], exchange, None)
-            yield self._note(exchange, talk, self.settings.startup)
+            self._note(exchange, talk, self.settings.startup)
+            yield self._exchanged(exchange, talk)
             self._registrations[seat] = exchange.registration
+            if self._is_watched:
+                self._registrations[seat] = exchange.registration._replace(position=True)
             if exchange.registration.events:
                 self._listeners.append(seat)
                 self._welcome(seat)
@@ -180,7 +185,8 @@ class Match:
                 seconds = self._clock.for_notice(notice.seat)
                 talk = converse(self.players[notice.seat], notice, seconds)
                 self._clock.charge_notice(notice.seat, talk.timing)
-                yield self._note(notice, talk, seconds)
+                self._note(notice, talk, seconds)
+                yield self._exchanged(notice, talk)
         self._remove_offenders()
 
     def _play_step(self, seats: Sequence[int]) -> Iterator[Event]:
@@ -191,24 +197,32 @@ class Match:
             if seat not in self._placing.playing:
                 problem = f"gave the turn to seat {seat}, which is not in play"
                 raise RefereeError(f"{self.game.name} {problem}")
-        yield Asking(seats)
-        questions = list(map(self._question, seats))
+        if self._is_watched:
+            yield Asking(seats)
+        questions: list[Question] = []
+        for seat in seats:
+            time = self._clock.for_turn(seat)
+            turn = self.session.turn(seat, time, self._registrations[seat])
+            questions.append((self.players[seat], turn, time.seconds))
         answers: dict[int, Exchanged] = {}
         turns, resigned = [], []
         for at, talk in enumerate(ask_all(questions)):
             _, turn, seconds = questions[at]
-            answers[turn.seat] = self._note(turn, talk, seconds)
+            self._note(turn, talk, seconds)
+            if self._is_watched:
+                answers[turn.seat] = self._exchanged(turn, talk)
             if not talk.foul:
                 self._clock.charge_turn(turn.seat, talk.timing)
                 if turn.resigned:
                     resigned.append(turn.seat)
                 else:
                     turns.append(turn)
-        yield from answers.values()
+        if answers:
+            yield from answers.values()
         if len(turns) < len(seats):
             self._resigned.update(resigned)
             self._remove_offenders(resigned)
-            yield from (Resigned(answers[seat]) for seat in resigned)
+            yield from (Resigned(answers[seat]) for seat in resigned if answers)
             turns = [turn for turn in turns if turn.seat in self._placing.playing]
         if turns and self.outcome is None and (plies := self.session.commit(turns)):
             self.turns += 1
@@ -216,28 +230,27 @@ class Match:
                 for message in chain.from_iterable(ply.news(seat) for ply in plies):
                     self.players[seat].send(message)
             yield from self._after_ply()
-            for ply in plies:
+            for ply in plies if answers else ():
                 yield Moved(answers[ply.seat], ply, ply is plies[-1])
 
-    def _question(self, seat: int) -> Question:
-        time = self._clock.for_turn(seat)
-        turn = self.session.turn(seat, time, self._registrations[seat])
-        return Question(self.players[seat], turn, time.seconds)
-
-    def _note(self, exchange: Exchange, talk: Conversation, seconds: float) -> Exchanged:
+    def _note(self, exchange: Exchange, talk: Conversation, seconds: float) -> None:
         """Logs an answer, and calls any foul in it."""
         seat, moment = exchange.seat, exchange.moment
         turn = self.turns + (moment == TURN)
         self.players[seat].mark_output(turn)
-        instead = talk.foul if talk.cut_off else None
-        said = talk.said if talk.foul else list(map(self.dialect.unpadded, talk.said))
+        foul = talk.foul
+        said = talk.said if foul else self.dialect.unpadded(talk.said)
+        instead = foul if talk.cut_off else None
         self._answers.append(Answer(seat, moment, turn, said, instead, talk.timing))
-        if foul := talk.foul:
+        if foul:
             evidence = excerpt(foul.evidence, _EVIDENCE_SHOWN)
             self._fouls[seat] = CalledFoul(foul.kind.value, foul.rule, turn, foul.message, evidence)
             self._cases[seat] = foul_case(self.game, len(self.players), exchange, talk, seconds)
             self.players[seat].send(FoulCall(foul))
-        return Exchanged(seat, moment, turn, talk)
+
+    def _exchanged(self, exchange: Exchange, talk: Conversation) -> Exchanged:
+        """The event for the answer that was noted last."""
+        return Exchanged(exchange.seat, exchange.moment, self._answers[-1].turn, talk)
 
     def _after_ply(self) -> Sequence[ScenarioEvent]:
         """Returns what the triggers said."""

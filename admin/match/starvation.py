@@ -25,8 +25,8 @@ def is_starved(turns_by_seat: Iterable[Sequence[Timing]], time: TimeControl) -> 
     """Whether load may have changed the result. It cannot for bots that answer at once."""
     thinking = min(usual_turn(time) / 4, _LONG_TURN)
     return any(
-        host_share(turns) >= STARVED_SHARE
-        and sum(turn.delay for turn in turns) >= _LEAST_DELAY
+        sum([turn.delay for turn in turns]) >= _LEAST_DELAY
+        and host_share(turns) >= STARVED_SHARE
         and sum(turn.wall for turn in turns) >= thinking * len(turns)
         for turns in turns_by_seat
     )

@@ -190,7 +190,7 @@ class Lobby:
         elif name in self._waiting:
             self._drop(caller, "that name is taken")
         else:
-            _, events, legal = exchange.registration
+            events, legal = exchange.registration.events, exchange.registration.legal
             flags = {"events": str(events).lower(), "legal": str(legal).lower()}
             # Written afresh, so that a token never reaches a log.
             caller.hello = Message(message.node, element("REGISTER", name=name, **flags).encode())

@@ -27,6 +27,7 @@ class Registration(NamedTuple):
     name: str = ""
     events: bool = False
     legal: bool = True
+    position: bool = True  # Only a player of ours can do without it, and a bot cannot say so.
 
 
 def read_registration(node: Node) -> Registration:

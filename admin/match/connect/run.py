@@ -88,7 +88,7 @@ def _play(visit: Visit, game: Game, description: Description) -> Ending:
         exchange = Registering(0, dialect_for(game).grammar)
         if foul := converse(player, exchange, settings.startup).foul:
             raise NotPlayed(f"{bot.name} did not start: {foul.message}")
-        _, events, legal = exchange.registration
+        events, legal = exchange.registration.events, exchange.registration.legal
         hello = {"name": bot.name, "events": str(events).lower(), "legal": str(legal).lower()}
         with closing(Server(visit.address)) as server:
             server.register(hello)

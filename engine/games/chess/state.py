@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 
 class ChessState(BoardState):
+    _fen: str  # Empty until it is read: a chess engine never does, and neither do most searches.
+
     def __init__(self, position: Position, max_plies: int) -> None:
         self._plies_left = self._max_plies = max_plies
         self._seen: dict[Hashable, int] = {}
@@ -34,7 +36,7 @@ class ChessState(BoardState):
         return position.side + partner * len(variant.sides)
 
     def position(self) -> str:
-        if not self._fen:  # A chess engine never reads it, and neither do most searches.
+        if not self._fen:
             self._fen = write_fen(self._position)
         return self._fen
 

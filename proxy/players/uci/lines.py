@@ -17,7 +17,8 @@ from referee.proxy.protocol.rules import STARTUP_TIMEOUT, TIMEOUT, TOO_LARGE, UN
 
 _COMMANDS = ("id", "option", "uciok", "readyok", "bestmove", "info")
 _BEST_MOVE = re.compile(r"bestmove (\S+)(?: ponder \S+)?")
-_WORTH_READING = re.compile(r"^(?>(?:[^\S\n]|\ufeff)*)(?!info\b)(.+)", re.MULTILINE)
+# It starts with the newline before a line, which is found far sooner than `^`.
+_WORTH_READING = re.compile(r"\n(?!info )(?>(?:[^\S\n]|\ufeff)*)(?!info\b)(.+)")
 
 
 class EngineOutput:
@@ -28,7 +29,7 @@ class EngineOutput:
 
     def is_at_rest(self) -> bool:
         """Whether all that has come and not been asked for is whole lines of `info`."""
-        rest = self._unfinished.decode(errors="replace")
+        rest = "\n" + self._unfinished.decode(errors="replace")
         return not (self._lines or rest.rpartition("\n")[2] or _WORTH_READING.search(rest))
 
     def lines_until(self, word: str) -> Iterator[str]:
@@ -80,7 +81,7 @@ class EngineOutput:
                 problem = "A line may be at most 64 KiB, and this one goes on."
                 raise TOO_LARGE.broken(problem, _as_xml(data.decode("latin-1"))[:MAX_BYTES])
             whole, _, self._unfinished = data.rpartition(b"\n")
-            self._lines.extend(_WORTH_READING.findall(whole.decode(errors="replace")))
+            self._lines.extend(_WORTH_READING.findall("\n" + whole.decode("utf-8", "replace")))
         return self._lines.popleft()
 
     def _explained(self, foul: Foul, note: str) -> Foul:

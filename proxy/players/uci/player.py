@@ -20,6 +20,7 @@ from referee.proxy.players.uci.command import EngineCommand, read_command
 from referee.proxy.players.uci.lines import EngineOutput
 from referee.proxy.players.uci.options import Offer, chosen_variant
 from referee.proxy.protocol.dialects.board.turn import MoveRequest, Start
+from referee.proxy.protocol.exchange import Registration
 from referee.proxy.protocol.message import Message, make_message
 from referee.proxy.protocol.outbound import Goodbye, Outbound
 
@@ -77,6 +78,7 @@ class UciPlayer(ChannelPlayer):
         self._increment = time.increment
         self._time_left: Mapping[int, float] = dict.fromkeys((0, 1), time.seconds)
         self._go_for_turn = go_for_turn(time.seconds, command.limits)
+        self._go_tail = go_tail(time.increment or 0.0, command.limits)
         self._start = self._moves = ""
         self._loan = loan if loan and loan.is_worth_keeping() else None
         self._answer: Callable[[], Message] = self._registration if is_ready else self._register
@@ -127,7 +129,8 @@ class UciPlayer(ChannelPlayer):
         return self._registration()
 
     def _registration(self) -> Message:
-        return make_message("REGISTER", name=self.name, legal="false")
+        message = make_message("REGISTER", name=self.name, legal="false")
+        return message._replace(content=Registration(self.name, legal=False, position=False))
 
     def _move(self) -> Message:
         return _move_message(self._output.best_move()[:200])
@@ -136,10 +139,10 @@ class UciPlayer(ChannelPlayer):
         if self._increment is None:
             return self._go_for_turn
         left = self._time_left
-        return go_on_clock(left[0], left[1], self._increment, self._command.limits)
+        return go_on_clock(left[0], left[1], self._go_tail)
 
     def _tell(self, commands: str) -> None:
-        self._channel.send(f"{commands}\n".encode(errors="surrogateescape"))
+        self._channel.send(f"{commands}\n".encode("utf-8", "surrogateescape"))
 
 
 def go_for_turn(seconds: float, limits: Mapping[str, int]) -> str:
@@ -149,10 +152,14 @@ def go_for_turn(seconds: float, limits: Mapping[str, int]) -> str:
     return "go" + _words({**limits, "movetime": min(safe, limits.get("movetime", safe))})
 
 
-def go_on_clock(white: float, black: float, increment: float, limits: Mapping[str, int]) -> str:
+def go_on_clock(white: float, black: float, tail: str) -> str:
+    return f"go wtime {_milliseconds(white)} btime {_milliseconds(black)}{tail}"
+
+
+def go_tail(increment: float, limits: Mapping[str, int]) -> str:
+    """What follows the clocks, which is the same in every turn."""
     gain = round(increment * 1000)
-    clocks = f"go wtime {_milliseconds(white)} btime {_milliseconds(black)} winc {gain} binc {gain}"
-    return clocks + _words(limits) if limits else clocks
+    return _words({"winc": gain, "binc": gain, **limits})
 
 
 def _milliseconds(seconds: float) -> int:
@@ -165,7 +172,7 @@ def _words(limits: Mapping[str, int]) -> str:
 
 @lru_cache(maxsize=4096)
 def _move_message(text: str) -> Message:
-    return make_message("MOVE", text=text)
+    return make_message("MOVE", text=text)._replace(content=text.strip())
 
 
 @contextmanager

@@ -173,11 +173,13 @@ class Dialect(ABC):
     def all_rules(self) -> list[Rule]:
         return [*PROTOCOL_RULES, *self.rules, *self.game.rules]
 
-    def unpadded(self, raw: bytes) -> bytes:
-        """An accepted message stripped to what it means, so that a bot cannot swell a log."""
-        if len(raw) <= _LEFT_AS_SENT:
-            return raw
-        return self.stripped(parse_message(raw).node).encode()
+    def unpadded(self, said: Sequence[bytes]) -> list[bytes]:
+        """Accepted messages stripped to what they mean, so that a bot cannot swell a log."""
+        kept = []
+        for raw in said:
+            is_long = len(raw) > _LEFT_AS_SENT
+            kept.append(self.stripped(parse_message(raw).node).encode() if is_long else raw)
+        return kept
 
     def stripped(self, node: Node) -> str:
         """A message with only what counts in it, written in one way."""

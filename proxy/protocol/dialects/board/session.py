@@ -96,11 +96,14 @@ class BoardSession(Session):
             moves = tuple(state.moves() if simultaneous is None else simultaneous.moves_for(seat))
         free_text = self._free_text or (not moves and " " in "".join(last))
         observation = observation_json(state, seat) if self._is_observed else None
-        prompt = MoveRequest(state.view(seat), last, time, moves, observation, free_text)
+        position = state.view(seat) if registration.position else ""
+        prompt = MoveRequest(position, last, time, moves, observation, free_text)
         return BoardTurn(seat, prompt, self._judge, self._setup)
 
     def commit(self, turns: Sequence[Exchange]) -> Sequence[BoardPly]:
-        step = {turn.seat: cast(BoardTurn, turn).move for turn in turns}
+        step = {}
+        for turn in cast("Sequence[BoardTurn]", turns):
+            step[turn.seat] = turn.move
         if self._simultaneous is not None:
             if self._lost_a_seat:
                 step, self._lost_a_seat = _still_due(self._simultaneous, step), False
@@ -156,20 +159,19 @@ class BoardSession(Session):
     def _record(self, step: Step) -> list[BoardPly]:
         if self._history is not None:
             self._history += map(Played._make, step.items())
-        for seat, move in step.items():  # A seat's own move comes first.
-            self._untold[seat].append(move)
+        untold = self._untold
+        for seat in step:  # A seat's own move comes first.
+            untold[seat].append(step[seat])
         plies, secret = [], self._game.hidden and self._revealing is None
         for mover, move in step.items():
-            heard = self._heard(mover, move)
+            heard = self._heard(mover, move) if self.secret_moves else [move] * self._seats
             plies.append(BoardPly(mover, move, heard, secret))
             for seat, text in enumerate(heard):
                 if seat != mover and text is not None:
-                    self._untold[seat].append(text)
+                    untold[seat].append(text)
         return plies
 
     def _heard(self, mover: int, move: str) -> Sequence[str | None]:
-        if not self.secret_moves:
-            return [move] * self._seats
         heard: list[str | None] = [None] * self._seats
         heard[mover] = move
         if self._revealing is not None:

@@ -3,10 +3,12 @@ from hypothesis import strategies as st
 
 from referee.admin.cases.judging import judge_script
 from referee.admin.cases.reading import read_case
+from referee.admin.match.events import Moved
 from referee.admin.match.match import Match
 from referee.admin.match.replay import verify_log
 from referee.admin.match.settings import match_settings
 from referee.engine.files.text import Source
+from referee.engine.games.chess.game import USUAL_START
 from referee.engine.registry import find_game
 from referee.proxy.bot import Bot, Command
 from referee.proxy.players.script import ScriptedChannel
@@ -19,12 +21,12 @@ OUTPUT = st.lists(st.sampled_from(PIECES) | st.binary(max_size=3), max_size=30).
 READY = b"uciok\nreadyok\n"
 
 
-def log_of(chunks):
+def log_of(chunks, observers=()):
     game = find_game("chess", {"max-plies": 1})
     settings, bot = match_settings(game, 2), Bot("e", "", "", Command(("e",)))
     channels = [ScriptedChannel([*chunks, TIMEOUT.broken("Late.")]), ScriptedChannel([READY])]
     players = [launch_engine(bot, game, settings.time, lambda _, c=c: c) for c in channels]
-    return Match(settings, players, 0).run()
+    return Match(settings, players, 0).run(observers)
 
 
 @given(st.sampled_from([b"", READY, READY + b"bestmove "]), OUTPUT)
@@ -35,6 +37,13 @@ def test_any_output_gets_one_verdict_however_it_is_cut_and_its_case_agrees(start
     assert verify_log(log) is None
     for case in log.cases.values():
         assert judge_script(read_case(Source("case", case), None)).status == "pass"
+
+
+def test_an_observer_sees_the_position_that_an_engine_does_without():
+    events, output = [], [READY, b"bestmove e2e4\n"]
+    assert log_of(output, [events.append]).result == log_of(output).result
+    (moved,) = (event for event in events if isinstance(event, Moved))
+    assert moved.answer.conversation.lines[0].position == USUAL_START
 
 
 def test_a_line_may_be_just_under_the_limit():

@@ -7,7 +7,7 @@ from referee.admin.match.replay import verify_log
 from referee.engine.files.text import Source
 from referee.proxy.players.player import GameNotOffered, UnfitPlayer
 from referee.proxy.players.uci.command import read_command
-from referee.proxy.players.uci.player import go_for_turn, go_on_clock
+from referee.proxy.players.uci.player import go_for_turn, go_on_clock, go_tail
 from tests.engines import FOOLS_MATE, fouls, heard, play, scripted
 
 ENGINE = scripted()
@@ -209,4 +209,4 @@ def test_the_search_always_has_some_time_and_never_all_of_it():
     assert times == [f"go movetime {each}" for each in (1, 20, 70, 900, 59750)]
     assert go_for_turn(1, {"movetime": 50}) == "go movetime 50"
     assert go_for_turn(1, {"movetime": 5000}) == "go movetime 900"
-    assert go_on_clock(0, 0.0004, 0, {}) == "go wtime 1 btime 1 winc 0 binc 0"
+    assert go_on_clock(0, 0.0004, go_tail(0, {})) == "go wtime 1 btime 1 winc 0 binc 0"
