@@ -4,14 +4,10 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from referee.admin.classlist.entries import entries
 from referee.admin.classlist.handin import Person
-from referee.admin.classlist.join import Class
-from referee.admin.classlist.overrides_file import with_bot_overrides
 from referee.admin.contest.entry_points import entry_point_note, with_noted_entry_points
-from referee.admin.contest.ladder.class_list import is_ladder, open_submissions
 from referee.admin.contest.setup import Contest
 from referee.admin.contest.store.records import Entrant
 from referee.admin.series.bots import BotSource, check_engine, demand_sandbox, prepare_bots
@@ -23,6 +19,9 @@ from referee.proxy.bot import Bot
 from referee.proxy.intake import NoVerdict, Submission, list_submissions
 from referee.proxy.intake.names import default_name, split_name
 from referee.proxy.players.player import GameNotOffered
+
+if TYPE_CHECKING:
+    from referee.admin.classlist.join import Class
 
 
 class Download(NamedTuple):
@@ -177,6 +176,10 @@ class _Downloads(ExitStack):
     def sources(self, listed: BotSource | Download, at: KeyPath) -> list[BotSource]:
         if isinstance(listed, BotSource):
             return [listed]
+        from referee.admin.classlist.entries import entries
+        from referee.admin.classlist.overrides_file import with_bot_overrides
+        from referee.admin.contest.ladder.class_list import is_ladder
+
         config, file = self._contest.config, self._contest.config.value
         with config.at(*at):
             by_file = self._contest.listed_by_file and not (file.roster or file.overrides)
@@ -200,7 +203,9 @@ class _Downloads(ExitStack):
         ours, found = {path.resolve() for path in self._ours}, list_submissions(folder).items()
         return [BotSource(path, name) for name, path in found if path.resolve() not in ours]
 
-    def _class_list(self, download: Path) -> Class:
+    def _class_list(self, download: Path) -> "Class":
+        from referee.admin.contest.ladder.class_list import open_submissions
+
         config, size = self._contest.config, self._contest.builder.environment.max_size
         roster = config.path(config.value.roster) if config.value.roster else None
         opened = open_submissions(download, roster, self._ours, bots_keep_names=True, max_size=size)

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
+from referee.admin.series.student import chance_below, t95
+
 ELO = 400 / math.log(10)  # Points in one unit of log-odds.
 Z95 = 1.959964
 FEW_DEALS = 30  # From fewer, the interval of a mean score is marked as rough.
@@ -79,9 +81,7 @@ class Scatter(NamedTuple):
 
         A sample that has missed the rare high scores has both a low mean and a small scatter.
         """
-        from scipy.special import stdtrit
-
-        margin = float(stdtrit(self.freedom, 0.975)) * self.error
+        margin = t95(self.freedom) * self.error
         stretch = self.skew * (2 * Z95**2 + 1) / 6 * self.error
         return Interval(
             centre, centre - margin + min(0, stretch), centre + margin + max(0, stretch)
@@ -89,11 +89,9 @@ class Scatter(NamedTuple):
 
     def chance_of(self, lead: float) -> float:
         """That a lead which was measured as this is really above zero."""
-        from scipy.special import stdtr
-
         if not self.error:
             return (lead > 0) + (lead == 0) / 2
-        return float(stdtr(self.freedom, lead / self.error))
+        return chance_below(lead / self.error, self.freedom)
 
 
 def mean_score(deals: Sequence[float]) -> Interval:

@@ -5,10 +5,18 @@ import gzip
 import hashlib
 import json
 import math
+import pickle
+import sys
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+import jinja2
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket
+
+from referee.proxy.intake.cache import cached, key_of
+from referee.proxy.intake.errors import HostFailure
 
 ASSETS = Path(__file__).with_name("assets")
 
@@ -71,4 +79,22 @@ def _script_hash(name: str) -> str:
 
 @cache
 def _environment() -> Environment:
-    return templates_beside(__file__)
+    environment = templates_beside(__file__)
+    # Compiled code also depends on Jinja's version and on the settings in this file.
+    key = key_of(jinja2.__version__, sys.version, __file__, Path(__file__).read_bytes())
+    with suppress(HostFailure):
+        folder = cached("templates", key, lambda folder: folder.chmod(0o700)).folder
+        environment.bytecode_cache = _CompiledTemplates(str(folder))
+    return environment
+
+
+class _CompiledTemplates(FileSystemBytecodeCache):
+    """Compiling takes longer than writing a small site. A cache that fails costs only that time."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError, EOFError, pickle.PickleError):
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)

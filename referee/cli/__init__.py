@@ -14,10 +14,12 @@ from referee.cli.commands import COMMANDS
 from referee.engine.files.errors import InputError, RefereeError, place_in_plugin, printable
 
 _OUR_FAILURE = "referee failure (no bot's fault)"
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # Python's 700 has it search each import's objects often.
 
 
 def main() -> None:
     atexit.register(gc.freeze)  # Collecting garbage at exit would be a sixth of a short command.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     _import_on_first_use("soupsieve")  # Most of bs4's import, and decoding text does not use it.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

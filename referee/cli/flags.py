@@ -26,6 +26,10 @@ ContestFolder = Annotated[
 ShowOutput = Annotated[
     bool, Option("--show-output", help="Print what the bots print, as they play.")
 ]
+NoReport = Annotated[
+    bool,
+    Option("--no-report", help="Write no report at the end. `referee report` can, later."),
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
 Seed = Annotated[int | None, Option("--seed", help="Fixes the deal. Default: 128 random bits.")]
 Time = Annotated[

@@ -45,17 +45,17 @@ def rate(
     order: Sequence[str] = (),
 ) -> list[Rating]:
     """Best first, and equals in `order` or else by name. Strangers' matches are left out."""
-    from referee.admin.contest.ratings.large_fit import fit_field
+    from referee.admin.contest.ratings.large_fit import fitted
 
     names = list(order) or sorted(set(entrants))
     if not names:
         return []
-    fit = fit_field([*names, *unlisted], played)
-    strengths = fit.strengths[: len(names)]
-    centre = strengths.mean() if unlisted else 0
-    ratings = [round(MEAN + ELO * float(strength - centre), 1) for strength in strengths]
-    ranking = sorted(range(len(names)), key=lambda bot: -ratings[bot])
-    errors, of_leads = (ELO * each for each in fit.errors(ranking))
+    with fitted([*names, *unlisted], played) as fit:
+        strengths = fit.strengths[: len(names)]
+        centre = strengths.mean() if unlisted else 0
+        ratings = [round(MEAN + ELO * float(strength - centre), 1) for strength in strengths]
+        ranking = sorted(range(len(names)), key=lambda bot: -ratings[bot])
+        errors, of_leads = (ELO * each for each in fit.errors(ranking))
     rows: list[Rating] = []
     for place, bot in enumerate(ranking, 1):
         rating, above_next = ratings[bot], None

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from referee.admin.contest.ratings.design import Design, Floats
 from referee.admin.contest.ratings.fit import USUAL_BOTS, USUAL_VARIANCE, Fit
@@ -24,7 +25,7 @@ class DenseFit(Fit):
         return np.sqrt(np.maximum(own, 0)), np.sqrt(leads + np.diff(stretch) ** 2 + apart_from_next)
 
     def _step(self, information: Floats, gradient: Floats) -> Floats:
-        self.spread = invert(self._with_prior([(self._design, information)], np.dtype(float)))
+        self.spread = invert(self._with_prior([(self._design, information)], float))
         return np.asarray(self.spread @ gradient)
 
     def _of_leads(self) -> Floats:
@@ -33,9 +34,7 @@ class DenseFit(Fit):
     def _total_variance(self) -> float:
         return float(np.trace(self.spread, dtype=float))
 
-    def _with_prior(
-        self, grams: Sequence[tuple[Design, Floats]], kind: np.dtype[np.floating]
-    ) -> Floats:
+    def _with_prior(self, grams: Sequence[tuple[Design, Floats]], kind: DTypeLike) -> Floats:
         total = np.diag(np.full(len(self.strengths), 1 / self._variance, kind))
         for design, weights in grams:
             design.add_gram(weights, total)

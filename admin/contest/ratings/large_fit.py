@@ -6,7 +6,8 @@ The steps are still those of `DenseFit`, and the ratings agree to about a hundre
 """
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -18,13 +19,21 @@ from referee.admin.contest.ratings.played import MatchRanks
 LARGE = 500  # Bots.
 _REMEMBERED = 4  # Inverses.
 _MOST_NEW = 0.03  # The part of a step's change that earlier inverses may leave unexplained.
-_CURVATURE = 0.3  # A straight line errs by about this times the square of its length.
+_CURVATURE = 0.6  # A straight line errs by at most about this times the square of its length.
 _MOST_REFINEMENTS = 10
 _WELL_CONDITIONED = 2000  # Below this, single precision keeps four digits.
 
 
-def fit_field(names: Sequence[str], played: Iterable[MatchRanks]) -> DenseFit:
-    return (LargeFit if len(names) >= LARGE else DenseFit)(names, played)
+@contextmanager
+def fitted(names: Sequence[str], played: Iterable[MatchRanks]) -> Iterator[DenseFit]:
+    """A large field keeps to one thread in the block. On a busy host, more would only spin."""
+    if len(names) < LARGE:
+        yield DenseFit(names, played)
+        return
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1):
+        yield LargeFit(names, played)
 
 
 class _Inverted(NamedTuple):

@@ -7,9 +7,8 @@ deal. The effects are fitted by ridge regression. Where all have met all equally
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from referee.admin.contest.ratings.design import Floats, Ints
+from referee.admin.contest.ratings.design import Design, Floats, Ints
 from referee.admin.contest.ratings.played import PlayedMatch, SeatResult
 from referee.admin.series.scores import is_offender
 
@@ -30,18 +29,18 @@ def allow_for_opposition(
             if other is not seat:  # As a partner, a bot has a column of its own.
                 yield bots[other.name] + len(bots) * (other.side == seat.side)
 
-    cells = np.array([(row, at) for row, seat in enumerate(seats) for at in columns(*seat)])
-    shape = len(seats), len(deals) if solo else 2 * len(bots)
-    design = csr_array((np.ones(len(cells)), (cells[:, 0], cells[:, 1])), shape=shape)
+    others = np.array([list(columns(*seat)) for seat in seats]).T
+    size = len(deals) if solo else 2 * len(bots)
     owner = np.array([bots[seat.name] for _, seat in seats])
     matches = np.bincount(owner)
-    by_bot = csr_array((np.ones(len(seats)), (owner, np.arange(len(seats)))))
-    met = (by_bot @ design).toarray() / matches[:, None]
+    meetings = np.bincount((owner * size + others).ravel(), minlength=len(bots) * size)
+    met = meetings.reshape(-1, size) / matches[:, None]
     missed = _evenly(met, solo) - met
     clean = np.flatnonzero([not is_offender(seat) for _, seat in seats])
     if np.allclose(missed, 0, atol=1e-12) or not len(clean):
         return {}
-    effects = _effects(design[clean], owner[clean], np.array(scores, float).ravel()[clean])
+    design = Design(others[:, clean], np.ones((len(others), len(clean))), size)
+    effects = _effects(design, owner[clean], np.array(scores, float).ravel()[clean])
     # An offender gets the lowest score whoever it meets.
     allowances = missed @ effects * np.bincount(owner[clean], minlength=len(bots)) / matches
     return dict(zip(bots, map(float, allowances), strict=True))
@@ -55,7 +54,7 @@ def _evenly(met: Floats, solo: bool) -> Floats:
     return np.hstack([role.sum(axis=1, keepdims=True) * others for role in np.hsplit(met, 2)])
 
 
-def _effects(design: csr_array, owner: Ints, scores: Floats) -> Floats:
+def _effects(design: Design, owner: Ints, scores: Floats) -> Floats:
     from scipy.sparse.linalg import LinearOperator, lsmr
 
     def within(values: Floats) -> Floats:
@@ -63,9 +62,9 @@ def _effects(design: csr_array, owner: Ints, scores: Floats) -> Floats:
         return np.asarray(values - np.bincount(owner, values)[owner] / np.bincount(owner)[owner])
 
     model = LinearOperator(
-        design.shape,
-        matvec=lambda effects: within(design @ effects),
-        rmatvec=lambda gaps: design.T @ within(gaps),
+        (len(scores), design.size),
+        matvec=lambda effects: within(design.by_row(effects)),
+        rmatvec=lambda gaps: design.by_bot(within(gaps)),
         dtype=float,
     )
     return np.asarray(lsmr(model, within(scores), damp=1, maxiter=1000)[0])

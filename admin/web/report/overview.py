@@ -8,7 +8,7 @@ from zlib import crc32
 
 from referee.admin.contest.logs import log_is_dropped
 from referee.admin.contest.store.records import Entrant, Standing, StoredMatch
-from referee.admin.contest.store.results import Results
+from referee.admin.contest.store.results import Results, opened
 from referee.admin.match.result import CalledFoul, Result
 from referee.admin.series.store.database import Database
 from referee.admin.web.replay.privacy import Censor, Privacy, make_pseudonyms
@@ -26,14 +26,14 @@ class Overview:
 
     def __init__(
         self,
-        folder: Path,
+        contest: Path | Results,
         *,
         pseudonyms: bool,
         stderr: bool,
         numbers: Mapping[int, int] | None = None,
     ) -> None:
-        with Database(folder, "contest") as database, database.transaction():
-            results = Results(database)
+        with opened(contest) as results, results.database.transaction():
+            database, self.folder = results.database, results.database.folder
             self.settings, self.status = results.settings(), results.status()
             self.rank_by, self._rule = results.rank_by(), results.foul_rule()
             self.by_score, self.solo = self.rank_by == "score", self.settings.get("seats") == 1

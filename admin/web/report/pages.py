@@ -18,7 +18,6 @@ from referee.admin.web.report.rows import BotRecord
 from referee.engine.files.errors import InputError
 from referee.engine.files.units import TimeControl
 
-TOP_PAGES = ("index.html", "table.html", "fouls.html")
 LACKS_GAME = "This contest's game is a Python file: add --game FILE.py to get replays."
 
 _MATCHES_LISTED = 1000
@@ -37,14 +36,14 @@ class PageOptions(NamedTuple):
 class Pages:
     def __init__(
         self,
-        folder: Path,
+        contest: Path | Results,
         options: PageOptions,
         live: bool = False,
         numbers: Mapping[int, int] | None = None,
     ) -> None:
-        self._folder, self._options, self._live = folder, options, live
+        self._options, self._live = options, live
         self.overview = Overview(
-            folder, pseudonyms=options.pseudonyms, stderr=options.stderr, numbers=numbers
+            contest, pseudonyms=options.pseudonyms, stderr=options.stderr, numbers=numbers
         )
         self.lacks_game = bool(self.overview.settings.get("code")) and not options.plugin
         # The matches that have a replay to link to.
@@ -89,7 +88,7 @@ class Pages:
                 raise InputError(f"match {number} is no ranked match between active versions")
             raise InputError(f"match {number} no longer counts: a bot was resubmitted or withdrawn")
         log = stored_log(results, row.stored, self._options.plugin)
-        near = self._folder, self._folder.parent
+        near = self.overview.folder, self.overview.folder.parent
         sounds_in = scenario_folder(log.settings.triggers, self._options.triggers, *near)
         data = replay_data(log, self.overview.privacy, sounds_in, sound_url)
         for player, seat in zip(data["players"], row.seats, strict=True):

@@ -7,25 +7,23 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from referee.admin.contest.store.results import Results
+from referee.admin.contest.store.results import Results, opened
 from referee.admin.progress import Notify
 from referee.admin.web.rendering import ASSETS
 from referee.admin.web.replay.free_text import HoldsFreeText
 from referee.admin.web.replay.sounds import Sound
-from referee.admin.web.report.pages import LACKS_GAME, TOP_PAGES, PageOptions, Pages
-from referee.admin.web.report.selection import choose_replays
+from referee.admin.web.report.outdated import FOLDER, OURS, TOP_PAGES
+from referee.admin.web.report.pages import LACKS_GAME, PageOptions, Pages
+from referee.admin.web.report.selection import choose_replays, worth_the_wait
 from referee.engine.files.csv_file import write_csv
 from referee.engine.files.errors import InputError, RefereeError
 from referee.engine.files.units import counted
 from referee.engine.files.writing import write_file, writing_in
 
-FOLDER = "report"
 KEY_FILE = "pseudonyms.csv"
 MATCH_KEY_FILE = "match-numbers.csv"
 
-# Both are in templates/base.html.
-_OURS = b'<meta name="generator" content="Referee">'
-_UNNAMED = b'<meta name="pseudonyms" content="yes">'
+_UNNAMED = b'<meta name="pseudonyms" content="yes">'  # As in templates/base.html.
 _REPLACED = ("bots/*.html", "matches/*.html", "sounds/sound-*")
 
 
@@ -35,20 +33,25 @@ class Written(NamedTuple):
     replays: Sequence[int]
     key: Path | None  # Which pseudonym is whose. It lies outside the site.
     offers_more: bool  # Whether other matches can have replays too.
+    skipped: int  # Replays that were left out to be quick.
 
 
 def write_site(
-    folder: Path,
+    contest: Path | Results,
     options: PageOptions,
     notify: Notify,
     most: int | None = None,
     wanted: Sequence[int] = (),
+    *,
+    quick: bool = False,
 ) -> Written:
-    """`wanted` are matches that get a replay whatever the cap."""
-    pages, site = Pages(folder, options), _Site(folder / FOLDER)
-    overview, index = pages.overview, folder / FOLDER / "index.html"
-    check_ours(index)
-    with Results(folder) as results:  # Once, since opening a store of an older version copies it.
+    """`wanted` are matches that get a replay whatever the cap. `quick` is for the end of a run."""
+    # Opened once, since opening a store of an older version copies it.
+    with opened(contest) as results:
+        folder = results.database.folder
+        pages, site = Pages(results, options), _Site(folder / FOLDER)
+        overview, index = pages.overview, folder / FOLDER / "index.html"
+        check_ours(index)
         replay = partial(pages.replay, results, sound_url=site.add_sound)
         asked = {number: replay(number) for number in wanted}
         site.clear()
@@ -59,7 +62,9 @@ def write_site(
         for warning in overview.warnings:
             notify(warning)
         replays, wordy = list(asked), 0
-        for number in choose_replays(overview, most) if pages.has_replays else ():
+        usual = choose_replays(overview, most) if pages.has_replays else []
+        chosen = worth_the_wait(overview, usual, results.seconds()) if quick else usual
+        for number in chosen:
             if number not in asked:
                 try:
                     page = replay(number)
@@ -81,7 +86,8 @@ def write_site(
     for name in TOP_PAGES:
         site.add(name, pages.top(name))
     with_logs, key = len(overview.rows) - len(overview.dropped), _write_key(folder, pages)
-    return Written(index, with_logs, replays, key, not overview.withheld.replays)
+    skipped = len(usual) - len(chosen)
+    return Written(index, with_logs, replays, key, not overview.withheld.replays, skipped)
 
 
 def _write_key(folder: Path, pages: Pages) -> Path | None:
@@ -99,7 +105,7 @@ def has_pseudonyms(folder: Path) -> bool:
 
 
 def check_ours(page: Path) -> None:
-    if (head := _head(page)) and _OURS not in head:
+    if (head := _head(page)) and OURS not in head:
         raise InputError("Referee did not write this file, and will not replace it", str(page))
 
 
@@ -128,6 +134,6 @@ class _Site:
         """An earlier site's pages may hold names or stderr that this one is to leave out."""
         earlier = {path for pattern in _REPLACED for path in self._folder.glob(pattern)}
         for path in earlier - self._written:
-            if path.suffix != ".html" or _OURS in _head(path):
+            if path.suffix != ".html" or OURS in _head(path):
                 with writing_in(self._folder):
                     path.unlink()

@@ -11,7 +11,8 @@ from referee.admin.progress import Notify
 from referee.admin.series.store.database import NoResults
 from referee.admin.web.rendering import render
 from referee.admin.web.replay.free_text import HoldsFreeText
-from referee.admin.web.report.pages import LACKS_GAME, TOP_PAGES, PageOptions, Pages
+from referee.admin.web.report.outdated import TOP_PAGES
+from referee.admin.web.report.pages import LACKS_GAME, PageOptions, Pages
 from referee.admin.web.server import local_app
 from referee.engine.files.errors import InputError, RefereeError
 

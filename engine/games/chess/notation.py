@@ -95,9 +95,12 @@ def _mover(position: Position, move: Move) -> str:
     """The piece's letter, and as much of its square as tells it from others of its kind."""
     names, kind = position.variant.board.names, position.man(move.origin).kind
     origin = names[move.origin]
+    twins = position.pieces[position.cells[move.origin]] ^ 1 << move.origin
+    near = (other for at in squares_of(twins) for other in moves_of(position, at, 1 << move.target))
+    contested = any(other.target == move.target for other in near)  # Listing all moves is slow.
     rivals = [
         names[other.origin]
-        for other in main_moves(position)
+        for other in (main_moves(position) if contested else ())
         if other.target == move.target and other.origin != move.origin and not other.rook
         if position.man(other.origin).kind is kind and bool(other.victims) == bool(move.victims)
     ]

@@ -41,15 +41,16 @@ def run(
     replay_starved: Annotated[
         bool, Option("--replay-starved", help="Play again the matches that a busy host starved.")
     ] = False,
+    no_report: flags.NoReport = False,
     as_json: flags.Json = False,
 ) -> None:
     """Run a tournament. The same command resumes it. Flags beat the file's settings."""
-    from referee.admin.contest.estimate import estimate
     from referee.admin.contest.run import run_contest
     from referee.admin.contest.setup import read_contest
     from referee.admin.series.workers import Workers
     from referee.cli.output.contest import finish, show_estimate
-    from referee.cli.output.progress import resumable, terminal
+    from referee.cli.output.progress import terminal
+    from referee.cli.output.report import playing_in
 
     given = {
         "seed": seed,
@@ -67,21 +68,24 @@ def run(
     }
     contest = read_contest(file, given)
     if dry_run:
+        from referee.admin.contest.estimate import estimate
+
         show_estimate(estimate(contest, out, jobs, terminal()), as_json)
     elif out:
-        with resumable() as reporter:
+        with playing_in(out) as reporter:
             run_contest(contest, out, Workers(jobs, cluster, reporter), replay_starved)
-        finish(contest, out, as_json)
+        finish(contest, out, as_json, no_report)
     else:
         raise InputError("name a folder for the results with --out DIR")
 
 
 def demo(
     out: Annotated[Path, Option(help="The folder for the results.")] = Path("referee-demo"),
+    no_report: flags.NoReport = False,
     as_json: flags.Json = False,
 ) -> None:
     """Run a small real tournament, cheaters included."""
-    run(Path(__file__).with_name("demo.yml"), out, as_json=as_json)
+    run(Path(__file__).with_name("demo.yml"), out, no_report=no_report, as_json=as_json)
 
 
 def standings(

@@ -52,6 +52,7 @@ def serve(
     reopen: Annotated[
         bool, Option("--reopen", help="Play again the matches forfeited for absence.")
     ] = False,
+    no_report: flags.NoReport = False,
     as_json: flags.Json = False,
 ) -> None:
     """Wait for bots to connect, then play one match, or a whole contest."""
@@ -69,7 +70,7 @@ def serve(
         from referee.admin.contest.hosted.start import read_start
         from referee.admin.contest.setup import read_contest
         from referee.cli.output.contest import finish
-        from referee.cli.output.progress import resumable
+        from referee.cli.output.report import playing_in
 
         if bots:
             raise InputError("a hosted contest has only remote players; bring each with `connect`")
@@ -81,14 +82,14 @@ def serve(
         hosting = Hosting(
             host, port, players, tokens, wait or "5min", read_start(start, quorum), reopen
         )
-        with resumable() as reporter:
+        with playing_in(out) as reporter:
             host_contest(contest, out, hosting, reporter)
-        finish(contest, out, as_json)
+        finish(contest, out, as_json, no_report)
         return
     if is_contest_file(Path(game)):
         raise InputError("to host this contest, name a folder for its results with --out DIR", game)
-    if tokens or wait or start or quorum or reopen:
-        named = "--tokens, --wait, --start, --quorum and --reopen"
+    if tokens or wait or start or quorum or reopen or no_report:
+        named = "--tokens, --wait, --start, --quorum, --reopen and --no-report"
         raise InputError(f"{named} are for a contest: serve CONTEST.yml --out DIR")
     loaded = open_game(game, option)
     seats = _seats(bots or [], players, 2 if 2 in loaded.seats else usual_seats(loaded))

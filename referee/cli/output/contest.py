@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from referee.admin.contest.store.records import Standing
 from referee.admin.contest.store.results import Results
-from referee.admin.progress import Notify
 from referee.admin.series.scores import score_format
 from referee.admin.series.statistics import FEW_DEALS
 from referee.cli.output import print_json, print_table, say, warn
 from referee.cli.output.progress import duration_text
-from referee.engine.files.errors import InputError, RefereeError, excerpt
+from referee.cli.output.report import skip_report, write_report
+from referee.engine.files.errors import RefereeError, excerpt
 from referee.engine.files.units import counted
 from referee.engine.kinds import Measure
 from referee.proxy.intake.names import listing
@@ -30,11 +30,14 @@ _REPLAY_STARVED = (
 )
 
 
-def finish(contest: "Contest", folder: Path, as_json: bool) -> None:
+def finish(contest: "Contest", folder: Path, as_json: bool, no_report: bool) -> None:
     """The end of a run: its results and report, then exit status 3 if we failed anywhere."""
     with Results(folder) as results:
         show_results(results, folder, as_json)
-        _write_report(contest, folder, warn if as_json else say)
+        if no_report:
+            skip_report(contest, folder)
+        else:
+            write_report(contest, results, warn if as_json else say)
         if errors := results.status().errors:
             example = next((match.error for match in results.matches() if match.error), "")
             raise RefereeError(
@@ -46,22 +49,6 @@ def finish(contest: "Contest", folder: Path, as_json: bool) -> None:
                 f"this machine failed to prepare {', '.join(unbuilt)}. Mend it, and the same "
                 f"command tries again. The first error: {results.not_entered()[unbuilt[0]]}"
             )
-
-
-def _write_report(contest: "Contest", folder: Path, tell: Notify) -> None:
-    from referee.admin.web.report.pages import PageOptions
-    from referee.admin.web.report.site import has_pseudonyms, write_site
-
-    named = contest.config.value.triggers
-    options = PageOptions(
-        pseudonyms=has_pseudonyms(folder),  # It may be published, so it must not turn to names.
-        plugin=contest.game.spec.plugin,
-        triggers=contest.config.path(named) if named else None,
-    )
-    try:
-        tell(f"\nReport: {write_site(folder, options, warn).front_page}")
-    except InputError as error:
-        warn(f"warning: the results are stored, but no report was written: {error}")
 
 
 def show_results(results: Results, folder: Path, as_json: bool) -> None:

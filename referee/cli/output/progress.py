@@ -15,7 +15,7 @@ from referee.engine.files.units import counted
 if TYPE_CHECKING:
     from rich.live import Live
 
-_BAR_EVERY = 0.1
+_BAR_EVERY = 0.25  # Drawing it takes as long as a short match.
 _LINE_EVERY = 10.0
 
 

@@ -129,6 +129,29 @@ def test_every_bot_has_a_replay_of_a_loss_whatever_our_caps(tmp_path, monkeypatc
     assert len(replays) <= len(bots)
 
 
+def test_the_end_of_a_run_bounds_replays_by_the_length_of_the_contest(tmp_path, monkeypatch):
+    bots = {f"b{at}": {"seed": at, "greedy": at < 2} for at in range(6)} | {"x": CLASS["knuth"]}
+    folder = stored_contest(tmp_path / "out", bots)
+
+    def after(seconds):
+        with Database(folder, "contest", write=True) as database:
+            database.set_facts(seconds=seconds)
+        written = write_site(folder, PageOptions(), pytest.fail, quick=True)
+        assert len(list(folder.glob("report/matches/*"))) + written.skipped == 42
+        return set(written.replays)
+
+    assert len(after(0)) == 42  # Its turns are few.
+    monkeypatch.setattr(selection, "_FEW_TURNS", 100)
+    least, some, every = map(after, (0, 8, 3600))
+    assert least < some < every == set(write(folder).replays)
+    monkeypatch.setattr(selection, "DEFAULT_REPLAYS", 0)
+    assert least == set(write(folder).replays)  # A loss for each bot.
+    monkeypatch.undo()
+    monkeypatch.setattr(selection, "_FEW_TURNS", 100)
+    monkeypatch.setattr(selection, "_FEW_MATCHES", 42)
+    assert after(0) == every
+
+
 def test_each_foul_has_a_link_or_is_counted(contest):
     for most in (None, 8):
         write(contest, most)

@@ -21,11 +21,7 @@ _OUTLINED = str.maketrans("♚♛♜♝♞♟⛂⛃●■▲◆★", "♔♕♖�
 
 def picture(position: Position, outcome: Outcome | None) -> Picture:
     variant = position.variant
-    pieces = []
-    for square in squares_of(position.occupied):
-        man = position.man(square)
-        side = None if man.kind.neutral else man.side
-        pieces.append(Piece(variant.board.names[square], _glyph(man, variant), man.kind.name, side))
+    pieces = [_piece(variant, position.cells[at], at) for at in squares_of(position.occupied)]
     if outcome:
         caption = outcome.reason[0].upper() + outcome.reason[1:]
     else:
@@ -76,6 +72,13 @@ def _deed(position: Position, move: Move) -> str:
     route = " to ".join(names[at] for at in (move.origin, *move.stops, move.target))
     passing = " in passing" if position.passing >> move.target & 1 else ""
     return f"{piece} from {route}" + (f", taking {victims}{passing}" if victims else "")
+
+
+@lru_cache(maxsize=4096)
+def _piece(variant: Variant, code: int, square: int) -> Piece:
+    man = variant.men[code]
+    side = None if man.kind.neutral else man.side
+    return Piece(variant.board.names[square], _glyph(man, variant), man.kind.name, side)
 
 
 def _glyph(man: Man, variant: Variant) -> str:
