@@ -23,7 +23,7 @@ class Loan:
     terms: Hashable
     startup: float
     room: int
-    _earlier_matches: int = 0
+    earlier_matches: int = 0  # Of the process that it has taken over.
 
     def take_over(self, greet: Callable[[Channel, bytes], T | None]) -> T | None:
         """What `greet` makes of a kept process, given what that has sent since its last answer.
@@ -32,7 +32,7 @@ class Loan:
         """
         if not (kept := self.shelf.take(self.name, self.terms)):
             return None
-        greeted = None
+        greeted, self.earlier_matches = None, kept.matches
         try:
             with suppress(Foul, RefereeError):
                 with kept.channel.resuming(self.startup) as late:
@@ -41,32 +41,39 @@ class Loan:
         finally:
             if greeted is None:
                 self.shelf.failures[self.name] += 1
+                self.earlier_matches = 0
                 kept.end()
             else:
                 self.shelf.failures.pop(self.name, 0)
-                self._earlier_matches = kept.matches
         return greeted
 
     def is_worth_keeping(self) -> bool:
         return self.shelf.failures[self.name] < _MOST_FAILURES
 
-    def hand_back(self, channel: Channel, last_message: bytes, farewell: bytes) -> Channel:
+    def hand_back(
+        self,
+        channel: Channel,
+        last_message: bytes = b"",
+        farewell: bytes = b"",
+        played: bool = True,
+    ) -> Channel:
         """After a match without a foul. Returns the channel to close, which has its stderr.
 
-        The bot is sent `last_message` now, and `farewell` when it is ended.
+        The bot is sent `last_message` now, and `farewell` when it is ended. One that has only
+        registered has not `played`.
         """
         if (remains := channel.keep(last_message)) is None:
             return channel
-        facts = farewell, remains.memory, self._earlier_matches + 1
+        facts = farewell, remains.memory, self.earlier_matches + played
         self.shelf.put(KeptProcess(self.name, self.terms, channel, *facts), self.room)
         return _Closed(remains.output)
 
     def end_after_foul(self, channel: Channel) -> Channel:
         """A single match may not repeat the foul of a kept process, so its stderr says why."""
-        if not self._earlier_matches:
+        if not self.earlier_matches:
             return channel
         channel.close()
-        output, earlier = channel.output_by_turn(), counted(self._earlier_matches, "match")
+        output, earlier = channel.output_by_turn(), counted(self.earlier_matches, "match")
         note = f"[This process was reused, after {earlier}.]\n"
         return _Closed({0: note + output.get(0, "")} | {t: output[t] for t in output if t})
 

@@ -47,7 +47,7 @@ class _ReusablePlayer(ProxyPlayer):
     def dismiss(self, goodbye: Goodbye, has_fouled: bool) -> None:
         if self._offers and not has_fouled and not self._framer.unfinished().strip():
             last_message = f"{goodbye._replace(reuse=True).xml()}\n".encode()
-            self._channel = self._loan.hand_back(self._channel, last_message, b"")
+            self._channel = self._loan.hand_back(self._channel, last_message)
             return
         self.send(goodbye)
         if has_fouled:

@@ -6,7 +6,7 @@ case know nothing of UCI.
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from referee.engine.files.errors import InputError
 from referee.engine.files.units import TimeControl
@@ -43,16 +43,16 @@ def launch_engine(
             raise GameNotOffered(
                 "engines have no name for this variant; if yours has, add UCI_Variant=NAME"
             )
-    kept = loan.take_over(_begin_new_game) if loan else None
+    kept = loan.take_over(partial(_begin_new_game, loan)) if loan else None
     channel = kept or launch(bot._replace(command=bot.command._replace(argv=command.argv)))
     return UciPlayer(bot.name, channel, game, variant, command, time, loan, is_ready=bool(kept))
 
 
-def _begin_new_game(channel: Channel, late: bytes) -> Channel | None:
+def _begin_new_game(loan: Loan, channel: Channel, late: bytes) -> Channel | None:
     """None for an engine that is not done with its last game."""
     if late and not EngineOutput(channel, late).is_at_rest():
         return None
-    channel.send(b"ucinewgame\nisready\n")
+    channel.send(b"ucinewgame\nisready\n" if loan.earlier_matches else b"isready\n")
     output = EngineOutput(channel)
     if any(line.startswith("bestmove") for line in output.lines_until("readyok")):
         return None
@@ -104,7 +104,7 @@ class UciPlayer(ChannelPlayer):
 
     def dismiss(self, goodbye: Goodbye, has_fouled: bool) -> None:
         if self._loan and not has_fouled and self._output.is_at_rest():
-            self._channel = self._loan.hand_back(self._channel, b"", b"quit\n")
+            self._channel = self._loan.hand_back(self._channel, b"", b"quit\n", bool(self._start))
         self.send(goodbye)
         if self._loan and has_fouled:
             self._channel = self._loan.end_after_foul(self._channel)

@@ -1,0 +1,183 @@
+"""Reuse in whole series: whom it covers, and that it changes no result and leaves nothing."""
+
+import os
+import shutil
+import signal
+import sqlite3
+from collections import Counter
+from contextlib import closing
+
+import pytest
+
+from referee import read_matches
+from referee.admin.match.reuse import reuse_warnings
+from referee.admin.match.settings import match_settings
+from referee.engine.registry import find_game
+from referee.proxy.sandbox import run
+from tests.engines import installed
+from tests.launching import eventually, marked
+from tests.reusing import NOTE_TAKER, bot, engine, reports
+from tests.support import ROOT, referee, referee_json
+
+pytestmark = pytest.mark.skipif(not run.HAS_SUPERVISORS, reason="reuse needs Linux")
+BOTH = ["memory", "scratch"]
+
+
+def write(site, players, **keys):
+    site.write(**{"game": "chess", "options": {}, "players": players} | keys)
+
+
+def seats_played(out):
+    return reports(b"".join(match["log"] for match in read_matches(out, logs=True)).decode())
+
+
+def matches_a_process(out):
+    return sorted(Counter(each.process for each in seats_played(out)).values())
+
+
+def results(site, out):
+    return [(m["id"], m["seed"], m["turns"], m["players"]) for m in site.matches(out)]
+
+
+def test_installed_engines_are_kept_from_their_check_on_unless_the_operator_says_no(site):
+    mark = f"mark{os.urandom(6).hex()}"
+    write(site, {"ada": engine(mark), "bob": engine()}, rounds=2)
+    site.run()
+    assert not marked(mark)
+    # Each began its first game in the check, which has no log.
+    assert sorted(each.match for each in seats_played(site.out)) == [2, 2, 3, 3, 4, 4]
+    referee("run", site.file, "--out", site.folder / "fresh", "--no-reuse", "--jobs", 1)
+    assert matches_a_process(site.folder / "fresh") == [1] * 8
+
+
+def test_a_submission_is_kept_only_on_the_operators_word(site):
+    for name, deeds in (("engine", "uci"), ("bot", "")):
+        site.script(name, f"exec python3 -S notes.txt {deeds}\n")
+        shutil.copy(NOTE_TAKER, site.folder / "bots" / name / "notes.txt")
+    players = {"ada": "uci:bots/engine", "bob": "bots/bot"}
+    write(site, players)
+    site.run()
+    assert [each.found for each in seats_played(site.out)] == [[]] * 4
+    write(site, players, reuse=True)
+    site.run(site.folder / "allowed")
+    assert [each.found for each in seats_played(site.folder / "allowed")][-2:] == [BOTH] * 2
+
+
+def test_a_contest_that_the_release_began_keeps_nobody_and_any_may_change_its_mind(site):
+    players = {"ada": engine(), "bob": engine()}
+    write(site, players, reuse=False)
+    site.run()
+    with closing(sqlite3.connect(site.out / "results.db")) as store, store:
+        store.execute("REPLACE INTO facts VALUES ('listed_by_file', 'true')")  # As migrated.
+    write(site, players, rounds=2)
+    site.run()
+    assert [each.match for each in seats_played(site.out)] == [1] * 8
+    write(site, players, rounds=3, reuse=True)
+    site.run()
+    assert [each.match for each in seats_played(site.out)] == [1] * 8 + [2, 2]
+
+
+def test_results_are_the_same_with_reuse_and_without_for_any_jobs(site):
+    """More bots than a worker keeps, so the order changes, under a budget that cuts a round."""
+    players = {f"bot{number}": bot("random") for number in range(10)}
+    write(site, players, game="connect-four.py", budget="60 matches")
+    shutil.copy(ROOT / "examples" / "connect_four.py", site.folder / "connect-four.py")
+    fresh = site.run(jobs=2)
+    assert len(matches_a_process(site.out)) == 120
+    for jobs in (1, 2):
+        assert site.run(out := site.folder / str(jobs), jobs, reuse=True) == fresh
+        assert results(site, out) == results(site, site.out)
+        assert len(matches_a_process(out)) <= 20 * jobs
+
+
+@installed("stockfish")
+def test_stockfish_plays_the_same_games_when_it_is_kept(site):
+    players = {f"n{n}": f"uci:stockfish nodes={n} Hash=1 Use_NNUE=false" for n in (300, 600)}
+    book = str(ROOT / "examples" / "engines" / "openings.epd")
+    write(site, players, openings=book, rounds=2, options={"max-plies": 40})
+    games = []
+    for reuse in (None, False):
+        site.run(out := site.folder / str(reuse), reuse=reuse)
+        games.append(referee("pgn", out).stdout.replace(f'"{reuse}"', ""))
+    assert games[0] == games[1] and games[0].count("[Result") == 4
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_nothing_is_left_when_a_run_is_stopped(site, jobs, ending):
+    mark = f"mark{os.urandom(6).hex()}"
+    write(site, {name: engine(f"child {mark}") for name in ("ada", "bob", "cy")}, rounds=2000)
+    process = site.start("run", site.file, "--out", site.out, "--jobs", jobs)
+    site.wait_for(lambda: site.stored() > 6, process)
+    assert marked(mark)
+    process.send_signal(ending)
+    assert "Traceback" not in process.communicate()[1]
+    assert eventually(lambda: not marked(mark))
+
+
+@pytest.mark.parametrize(("flags", "fouled"), [((), True), (("--no-reuse",), False)])
+def test_compare_and_balance_keep_engines(flags, fouled):
+    """This engine cheats in the second match of a process."""
+    common = "--jobs", 1, "--seed", 1, *flags
+    bots = f"new={engine('cheat=2')}", f"old={engine()}"
+    assert (
+        bool(referee_json("compare", "chess", *bots, "--max-matches", 2, *common)["fouls"])
+        is fouled
+    )
+    balance = referee_json("balance", "chess", "--bot", bots[0], "--matches", 2, *common)
+    assert bool(balance["sets"][0]["fouls"]) is fouled
+
+
+@pytest.mark.parametrize(
+    ("game", "seats", "reason"),
+    [
+        ("squadron", 2, "hides information"),
+        ("2048", 1, "is played alone"),
+        ("openspiel/pig", 2, "has chance"),
+        ("openspiel/tic_tac_toe", 2, None),
+        ("chess/wild", 2, None),
+        ("tron", 3, None),
+        (str(ROOT / "examples" / "connect_four.py"), 2, None),
+    ],
+)
+def test_no_bot_is_reused_where_remembering_a_deal_could_help(game, seats, reason):
+    if game.startswith("openspiel"):
+        pytest.importorskip("pyspiel")
+    settings = match_settings(find_game(game), seats)
+    assert not reuse_warnings(settings, seats)
+    warnings = reuse_warnings(settings._replace(reuse=True), seats)
+    assert [reason in warning for warning in warnings] == ([True] if reason else [])
+
+
+DICE = """
+import random
+import referee
+
+class Throws(referee.BoardState):
+    def __init__(self, seed): self.dice, self.thrown = random.Random(seed), []
+    def position(self): return f"thrown: {self.thrown}"
+    def to_move(self): return len(self.thrown) % 2
+    def moves(self): return ["throw"]
+    def play(self, move): self.thrown.append(self.dice.randrange(6))
+    def outcome(self): return referee.Outcome.drawn("done") if len(self.thrown) > 1 else None
+
+class Dice(referee.BoardGame):
+    name = "dice"
+    def start(self, seats, seed, position=None): return Throws(seed)
+"""
+
+
+def test_dice_in_an_operators_game_are_noticed(site):
+    (site.folder / "dice.py").write_text(DICE)
+    write(site, {"ada": bot("random"), "bob": bot("random")}, game="dice.py", reuse=True)
+    site.run()
+    assert "warning: no bot is reused, as dice may have chance" in site.notices
+    assert matches_a_process(site.out) == [1] * 4
+
+
+def test_only_the_operators_word_for_reuse_changes_a_trials_fingerprint():
+    settings = match_settings(find_game("chess"), 2)
+    usual, never, allowed = (
+        settings._replace(reuse=reuse).fingerprint("") for reuse in (None, False, True)
+    )
+    assert usual == never != allowed
