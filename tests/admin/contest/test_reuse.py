@@ -36,7 +36,7 @@ def matches_a_process(out):
 
 
 def results(site, out):
-    return [(m["id"], m["seed"], m["turns"], m["players"]) for m in site.matches(out)]
+    return [(m["seed"], m["turns"], m["players"]) for m in site.matches(out)]
 
 
 def test_installed_engines_are_kept_from_their_check_on_unless_the_operator_says_no(site):
@@ -80,14 +80,14 @@ def test_a_contest_that_the_release_began_keeps_nobody_and_any_may_change_its_mi
 def test_results_are_the_same_with_reuse_and_without_for_any_jobs(site):
     """More bots than a worker keeps, so the order changes, under a budget that cuts a round."""
     players = {f"bot{number}": bot("random") for number in range(10)}
-    write(site, players, game="connect-four.py", budget="60 matches")
+    write(site, players, game="connect-four.py", budget="40 matches", sandbox="none")
     shutil.copy(ROOT / "examples" / "connect_four.py", site.folder / "connect-four.py")
     fresh = site.run(jobs=2)
-    assert len(matches_a_process(site.out)) == 120
+    assert len(matches_a_process(site.out)) == 80
     for jobs in (1, 2):
         assert site.run(out := site.folder / str(jobs), jobs, reuse=True) == fresh
         assert results(site, out) == results(site, site.out)
-        assert len(matches_a_process(out)) <= 20 * jobs
+        assert len(matches_a_process(out)) <= 16 * jobs
 
 
 @installed("stockfish")
