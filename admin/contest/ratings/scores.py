@@ -49,8 +49,11 @@ class ScoreTable:
                 if not spoiled or is_offender(seat):
                     self._deals[seat.name].setdefault(key, []).append(score)
         allowances = allow(played, counted) if rule and played else {}
+        # An allowance is a model's, which may give what nobody has ever scored.
+        lowest, highest = min(map(min, counted), default=0), max(map(max, counted), default=0)
         self._means = {
-            name: _rounded(fmean(own) + allowances.get(name, 0)) for name, own in scores.items()
+            name: _rounded(max(lowest, min(fmean(own) + allowances.get(name, 0), highest)))
+            for name, own in scores.items()
         }
 
     def mean(self, name: str) -> MeanScore:

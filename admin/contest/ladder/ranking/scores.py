@@ -53,11 +53,8 @@ def _as_in_a_round_robin(
         for seat, score in zip(match.seats, row, strict=True):
             by_table[seat.name][table].append(score)
     tables = math.comb(players - 1, len(played[0].seats) - 1)
-    lowest, allowances = min(map(min, scores)), allow_for_opposition(played, scores)
+    allowances = allow_for_opposition(played, scores)
     for name, own in by_table.items():
-        mean = fmean(chain(*own.values()))
         if len(own) == tables:
-            allowances[name] = fmean(map(fmean, own.values())) - mean
-        else:  # The model may give less than anyone has ever scored.
-            allowances[name] = max(allowances.get(name, 0), lowest - mean)
+            allowances[name] = fmean(map(fmean, own.values())) - fmean(chain(*own.values()))
     return allowances

@@ -118,3 +118,12 @@ def test_each_opponent_counts_the_same_however_often_it_was_met():
         seats = (SeatResult(pair[at], at, 1, payoffs[pair][at], "draw") for at in (0, 1))
         ladder.played.append(PlayedMatch(deal, tuple(seats)))
     assert {n: row.score for n, row in ladder.plan()[0].items()} == {"2": 8.5, "3": 4, "1": 3}
+
+
+def test_allowing_for_opponents_gives_no_score_that_nobody_made():
+    payoffs = {"12": (0, 5), "32": (9, 5), "34": (1, 1), "42": (9, 0)}
+    ladder = Simulated([0] * 4, rank_by="score")
+    for deal, pair in enumerate([*payoffs] * 3):
+        seats = (SeatResult(pair[at], at, 1, payoffs[pair][at], "draw") for at in (0, 1))
+        ladder.played.append(PlayedMatch(deal, tuple(seats)))
+    assert ladder.plan()[0]["1"].score == 0
