@@ -194,13 +194,18 @@ def test_the_report_has_the_active_versions_and_can_hide_every_name(ladder):
 
 @needs_sandbox
 def test_a_standing_check_finds_its_student_on_the_ladder_itself(ladder, tmp_path):
-    check = {"name": "Ladder", "kind": "standing", "contest": str(ladder.out), "points": 10}
+    referee("export", ladder.out, "--backup", (out := tmp_path / "out") / "results.db")
+    with closing(sqlite3.connect(out / "results.db")) as sql, sql:
+        sql.execute("UPDATE matches SET starved = 1")
+        sql.execute("INSERT INTO voided SELECT active, 99, '' FROM teams WHERE name = 'magenta'")
+    check = {"name": "Ladder", "kind": "standing", "contest": "out", "points": 10}
     rubric = GAME | {"checks": [check | {"low": "kind", "high": "harsh"}]}
     (tmp_path / "rubric.yml").write_text(json.dumps(rubric))
-    book = referee_json("grade", "rubric.yml", ladder.out, "--out", "g", "-j", 1, cwd=tmp_path)
+    book = referee_json("grade", "rubric.yml", out, "--out", "g", "-j", 1, cwd=tmp_path)
     magenta, turquoise = book["grades"]
     assert magenta["total"] > 0 and turquoise["total"] == 0
-    assert any("its table may change" in notice for notice in book["notices"])
+    for warning in ("its table may change", "a busy host starved", "these teams: magenta"):
+        assert any(warning in notice for notice in book["notices"])
 
 
 @needs_sandbox

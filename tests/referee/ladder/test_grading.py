@@ -26,6 +26,7 @@ UPLOADS = {
     "broken": [(BROKEN, "rejected", -1)],
     "unjudged": [(BROKEN, "unjudged", -2), (BROKEN, "rejected", -1)],
     "waiting": [(BROKEN, "accepted", -2), (GOOD, None, -1)],
+    "passed over": [(GOOD, "accepted", -2), (BROKEN, "unjudged", -1)],
     "gone": [(GOOD, "accepted", -1)],
 }
 ROSTER = "Student,ID,SIS User ID,SIS Login ID,Section,Team\npair two,1,s1,l1,A,pair\n" + "".join(
@@ -80,12 +81,14 @@ def test_everybody_gets_a_row_and_nobody_a_zero_that_is_not_theirs(store, tmp_pa
         "broken one": (0, "graded"),
         "unjudged one": (None, "ungraded"),
         "waiting one": (None, "ungraded"),
+        "passed over one": (100, "graded"),
         "gone one": (None, "ungraded"),
     }
     assert "gone one: the team is withdrawn" in said and "still waits for its verdict" in said
+    assert "start the ladder again: passed over" in said
     upload = list(csv.reader((tmp_path / "grades/canvas.csv").read_text("utf-8-sig").splitlines()))
     assert ["pair two", "1", "s1", "l1", "A", "100"] in upload
-    assert ["gone one", "11", "s11", "l11", "A", ""] in upload
+    assert ["gone one", "12", "s12", "l12", "A", ""] in upload
 
     rows = "student,points,extension,reason\ngone,excused,,left\nlate,,1d,ill\n"
     (tmp_path / "settled.csv").write_text(rows)
@@ -97,7 +100,7 @@ def test_everybody_gets_a_row_and_nobody_a_zero_that_is_not_theirs(store, tmp_pa
 def test_a_final_run_has_the_active_versions_and_a_standing_check_finds_its_students(
     store, tmp_path
 ):
-    for name in ("punctual", "late", "extended", "waiting", "unjudged"):
+    for name in ("punctual", "late", "extended", "waiting", "unjudged", "passed over"):
         store.staff.withdraw(store.teams.named(name).id, True)
     players = ["out/*", "low=builtin:cheater", "high=builtin:greedy"]
     final = {"game": "othello", "players": players, "rounds": 1, "seed": 1}
@@ -115,10 +118,10 @@ def test_a_final_run_has_the_active_versions_and_a_standing_check_finds_its_stud
 def test_a_contest_and_similar_take_only_active_versions(store, tmp_path):
     with open_submissions(tmp_path / "out") as group:
         code = {each.name: each.files()["bot.py"].read_text() for each in group.handins}
-    good = dict.fromkeys(("pair", "punctual", "late", "extended", "went back"), GOOD)
+    good = dict.fromkeys(("pair", "punctual", "late", "extended", "went back", "passed over"), GOOD)
     assert code == good | {"waiting": BROKEN}
     assert any("may yet be active: waiting" in notice for notice in group.notices)
-    assert "Compared 6 submissions" in referee("similar", "out", cwd=tmp_path).stdout
+    assert "Compared 7 submissions" in referee("similar", "out", cwd=tmp_path).stdout
 
 
 def test_another_roster_gives_the_ids_and_the_ladder_the_teams(store, tmp_path):
@@ -131,7 +134,7 @@ def test_another_roster_gives_the_ids_and_the_ladder_the_teams(store, tmp_path):
     work = [group.handins[each.handin].name for each in (renamed, late, newcomer)]
     assert work == ["pair", "late", "pair"]
     assert namesake.handin is None and namesake.hold
-    assert len(rest) == 9 and not any(student.matched for student in rest)
+    assert len(rest) == 10 and not any(student.matched for student in rest)
 
 
 @needs_sandbox

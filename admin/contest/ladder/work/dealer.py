@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
+from uuid import uuid4
 
 from referee.admin.contest.ladder.activity import Work
 from referee.admin.contest.ladder.setup import Ladder
@@ -49,6 +50,8 @@ class Dealt:
     team: int | None = None
     seed: int = field(default_factory=fresh_seed, repr=False)
     played: dict[int, Played] = field(default_factory=dict)  # By rotation.
+    has_failed: bool = False
+    key: str = field(default_factory=lambda: uuid4().hex)
 
     @property
     def table(self) -> tuple[Version, ...]:
@@ -59,7 +62,7 @@ class Dealt:
         return {version for seated in self.seatings for version in seated}
 
     def job_keys(self) -> list[str]:
-        return [str(derive(self.seed, "job", rotation)) for rotation in range(len(self.seatings))]
+        return [f"{self.key} {rotation}" for rotation in range(len(self.seatings))]
 
 
 class _Match(NamedTuple):
@@ -93,6 +96,11 @@ class Dealer:
         vet: Callable[[int, Played], None] = lambda rotation, played: None,
     ) -> bool:
         """Whether a match starts. One for which `vet` or `whole` raises is played again."""
+        is_ranked = dealt.work.kind == "ranked"
+        if dealt.has_failed and not is_ranked:  # The game may fail in this deal alone.
+            if self.is_running(dealt):
+                return False
+            dealt.seed, dealt.played, dealt.has_failed = fresh_seed(), {}, False
         bots = {v.id: bot for v in dealt.versions if (bot := self._bots.get(v))}
         if len(bots) < len(dealt.versions):
             return False
@@ -107,10 +115,11 @@ class Dealer:
                 whole()
 
         def failed(rotation: int, error: str) -> None:
+            dealt.has_failed = True
             dealt.played.pop(rotation, None)
             for version in bots:
                 self._bots.forget(version)
-            if dealt.work.kind == "ranked":  # The disk may be full.
+            if is_ranked:  # The disk may be full.
                 error_of(lambda: self._store.troubles.void((v for v in bots if v > 0), error))
 
         for rotation, key in enumerate(dealt.job_keys()):

@@ -54,6 +54,20 @@ def test_an_upload_that_we_fail_gets_an_answer_and_plays_once_we_are_mended(cour
     assert list(course.rest()) == ["Ann", "Bo"]
 
 
+def test_a_deal_in_which_the_game_fails_does_not_hold_an_upload_back(course):
+    game = course.folder / "digits.py"
+    unlucky = """
+        if os.path.exists(HERE + "/armed"):
+            os.rename(HERE + "/armed", f"{HERE}/bad-{seed}")
+        assert not os.path.exists(f"{HERE}/bad-{seed}")
+        return Round(seats)"""
+    game.write_text(game.read_text().replace("\n        return Round(seats)", unlucky))
+    course.open().start().rest()
+    (course.folder / "armed").touch()
+    assert course.verdict(course.upload("Ann", 1)).state == "accepted"
+    assert any("trial of version 1 of Ann failed" in line for line in course.notices)
+
+
 def test_it_goes_on_after_a_pruned_cache_and_a_full_disk(course, monkeypatch):
     monkeypatch.setenv("REFEREE_CACHE", str(cache := course.folder / "cache"))
     reads_its_move = saying("$(cat move.txt || echo 0)")
