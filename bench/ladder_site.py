@@ -70,9 +70,10 @@ class Visitor:
         found = re.search(f'href="({pattern})"', self.page(on))
         return found[1] if found else None
 
-    def upload(self, name: str, data: bytes) -> int:
+    def upload(self, name: str, data: bytes, key: str = "") -> int:
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/zip"}
-        request = Request(f"{self._url}/api/uploads?name={name}", data, headers)
+        query = f"name={name}&key={key}" if key else f"name={name}"
+        request = Request(f"{self._url}/api/uploads?{query}", data, headers)
         with self._opener.open(request, timeout=120) as reply:
             return int(json.load(reply)["version"])
 

@@ -1,136 +1,55 @@
-"""A contest in which a third of the bots misbehave, and the referee is killed now and then.
+"""Contests and a ladder in which many bots misbehave, and the referee is killed now and then.
 
-Thirty sandboxed C bots play Squadron through `referee run`, which gets SIGKILL at random moments
-and is started again. Every verdict is then compared with what that bot is written to do, every log
-is replayed, and the machine is searched for processes and temporary files that the run left.
-Descriptors are sampled while it runs. Linux only. `--full` plays 5,000 matches.
+| Part | Plays |
+|---|---|
+| programs | Squadron between C bots, with a new process in every match |
+| reuse | Chess between UCI engines and bots that offer reuse, some of which fail between matches |
+| functions | Othello between function bots that import NumPy, and look for notes that they left |
+| ladder | Othello between uploads of the last two kinds |
+
+The real command gets SIGKILL at random moments, and is started again. After each kill, every
+process that it started must end by itself. A bot says on stderr which rule it is about to break,
+and every verdict is compared with that. Every log is replayed, and descriptors are sampled.
+Linux only. `--full` plays 5,000 matches with 100 kills. The exit status is 1 if a check fails.
 """
 
-import contextlib
-import json
-import os
-import random
-import subprocess
+import argparse
 import sys
 import tempfile
 import time
-from collections import Counter
 from pathlib import Path
-from typing import Any
 
-import referee
-from bench.measure import report
+from bench.soak_parts import contests
+from bench.soak_parts.host import Host
+from bench.soak_parts.ladder import ladder
 
-RULES_BY_FLAW = {
-    "crashes": "crashed",
-    "debugs": "malformed-xml",
-    "draws-twice": "second-draw",
-    "cheats": "false-end",
-    "floods": "too-large",
-    "sleeps": "timeout",
-    "forks": "too-many-processes",
-    "hogs": "out-of-memory",
-    "chatters": None,
-    "detaches": None,
+# Each part's matches and kills under --full. Otherwise it has a tenth.
+PARTS = {
+    "programs": (contests.programs, 1200, 20),
+    "reuse": (contests.reuse, 1800, 30),
+    "functions": (contests.functions, 1200, 25),
+    "ladder": (ladder, 800, 25),
 }
-SOUND_BOTS = 20
-CONTEST = """
-game: squadron
-options: {{battles: 1, battle-turns: 20}}
-players: bots
-rounds: 6
-budget: {matches}
-time: 400ms
-memory: 48M
-"""
-REFEREE = Path(sys.executable).with_name("referee")
-LONGEST_RUN = 3600
-
-
-def write_contest(folder: Path, matches: int) -> None:
-    source = Path(__file__).with_name("soak_bot.c").read_text()
-    (folder / "bots").mkdir()
-    for name in [*RULES_BY_FLAW, *(f"sound{number}" for number in range(SOUND_BOTS))]:
-        (folder / "bots" / f"{name}.c").write_text(f'#define FLAW "{name}"\n{source}')
-    (folder / "contest.yml").write_text(CONTEST.format(matches=matches))
-
-
-def processes_of(folder: Path) -> list[Path]:
-    """Those with the folder in their environment or command: the referee's, and the bots'."""
-    found = []
-    for process in Path("/proc").glob("[0-9]*"):
-        with contextlib.suppress(OSError):
-            if (
-                bytes(folder)
-                in (process / "environ").read_bytes() + (process / "cmdline").read_bytes()
-            ):
-                found.append(process)
-    return found
-
-
-def most_descriptors(folder: Path) -> int:
-    counts = [0]
-    for process in processes_of(folder):
-        with contextlib.suppress(OSError):
-            counts.append(len(os.listdir(process / "fd")))
-    return max(counts)
-
-
-def run_with_kills(folder: Path, env: dict[str, str], lifetime: float) -> tuple[int, int]:
-    """How often the referee was killed, and the most descriptors that any process held."""
-    chance, kills, descriptors = random.Random(1), 0, 0
-    give_up = time.monotonic() + LONGEST_RUN
-    while time.monotonic() < give_up:
-        command: list[str | Path] = [REFEREE, "run", "contest.yml", "--out", "out"]
-        quiet = subprocess.DEVNULL
-        with subprocess.Popen(command, cwd=folder, env=env, stdout=quiet, stderr=quiet) as run:
-            kill_at = time.monotonic() + chance.uniform(0.2, 1) * lifetime * (1 + kills / 20)
-            while run.poll() is None and time.monotonic() < kill_at:
-                descriptors = max(descriptors, most_descriptors(folder))
-                time.sleep(0.5)
-            if run.returncode == 0:
-                return kills, descriptors
-            if run.returncode:
-                sys.exit(f"referee run ended with status {run.returncode}")
-            run.kill()
-            kills += 1
-    sys.exit("the contest did not end")
-
-
-def is_right(match: dict[str, Any]) -> bool:
-    """Whoever misbehaves first is called for it, which ends the match."""
-    due = {(p["name"], RULES_BY_FLAW.get(p["name"])) for p in match["players"]}
-    called = [(p["name"], p["foul"]["rule"]) for p in match["players"] if p.get("foul")]
-    expected = min(1, sum(rule is not None for _, rule in due))
-    return not match.get("error") and set(called) <= due and len(called) == expected
 
 
 def main() -> None:
-    full = "--full" in sys.argv
-    planned = 5000 if full else 300
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        write_contest(folder, planned)
-        (folder / "tmp").mkdir()
-        env = os.environ | {"REFEREE_CACHE": str(folder / "cache"), "TMPDIR": str(folder / "tmp")}
-        kills, descriptors = run_with_kills(folder, env, 25 if full else 6)
-        time.sleep(1)
-        processes, files = processes_of(folder), os.listdir(folder / "tmp")
-        matches = list(referee.read_matches(folder / "out"))
-        replay = subprocess.run([REFEREE, "verify", folder / "out", "--json"], capture_output=True)
-    seatings = {(match["seed"], *(p["name"] for p in match["players"])) for match in matches}
-    wrong = [match for match in matches if not is_right(match)]
-    fouls = Counter(p["foul"]["rule"] for m in matches for p in m["players"] if p.get("foul"))
-    verified = json.loads(replay.stdout)["verified"]
-    print(f"The referee was killed {kills} times. Fouls: {dict(fouls)}", *wrong[:5], sep="\n")
-    counts = f"{len(matches)} stored, {len(seatings)} distinct, {verified} verified"
-    report(
-        "Matches", counts, f"{planned} each", {len(matches), len(seatings), verified} == {planned}
-    )
-    report("Wrong verdicts", str(len(wrong)), "0", not wrong)
-    left = f"{len(processes)} processes, {len(files)} temporary files {files[:3] or ''}".rstrip()
-    report("Left behind", left, "none", not processes and not files)
-    report("Most descriptors in a process", str(descriptors), "under 64", 0 < descriptors < 64)
+    parser = argparse.ArgumentParser(description="The soak test.")
+    parser.add_argument("--full", action="store_true")
+    parser.add_argument("--only", choices=PARTS)
+    parser.add_argument("--keep", action="store_true", help="leave the folders, to look into")
+    args = parser.parse_args()
+    scale, stored, killed, failed = 1 if args.full else 10, 0, 0, []
+    with tempfile.TemporaryDirectory(prefix="referee-soak-") as scratch:
+        folder = Path(tempfile.mkdtemp(prefix="referee-soak-") if args.keep else scratch)
+        for name in [args.only] if args.only else PARTS:
+            (part, matches, kills), started = PARTS[name], time.monotonic()
+            print(f"{name}, in {folder / name}" if args.keep else name, flush=True)
+            if not part(host := Host(folder / name), matches // scale, kills // scale).passed:
+                failed.append(name)
+            stored, killed = stored + host.count("matches"), killed + host.kills
+            print(f"  Took {time.monotonic() - started:.0f} s", flush=True)
+    print(f"In all, {stored:,} matches and {killed} kills.")
+    sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)
 
 
 if __name__ == "__main__":
