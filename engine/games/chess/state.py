@@ -10,11 +10,11 @@ from referee.engine.game import Outcome
 from referee.engine.games.chess import notation
 from referee.engine.games.chess.fen import write_fen
 from referee.engine.games.chess.model.position import Move, Position
-from referee.engine.games.chess.movegen import turns
+from referee.engine.games.chess.movegen import plain, turns
 from referee.engine.games.chess.movegen.attacks import is_safe
 from referee.engine.games.chess.movegen.castling import legal_castles
 from referee.engine.games.chess.movegen.legal import legal_captures, placements
-from referee.engine.games.chess.movegen.moves import moves_of, plain_move
+from referee.engine.games.chess.movegen.moves import moves_of
 from referee.engine.picture import MoveNote, Picture
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 class ChessState(BoardState):
     _fen: str  # Empty until it is read: a chess engine never does, and neither do most searches.
+    _free: int | None  # The test for mate and the next move share one look at pins and checks.
 
     def __init__(self, position: Position, max_plies: int) -> None:
         self._plies_left = self._max_plies = max_plies
@@ -58,7 +59,7 @@ class ChessState(BoardState):
 
     def outcome(self) -> Outcome | None:
         position = self._position
-        if ended := turns.ending(position):
+        if not plain.can_step(position, self._free_men()) and (ended := turns.ending(position)):
             return ended
         reason = turns.drawn_by(position)
         if not reason and 0 < position.variant.endings.repetition <= self._occurrences:
@@ -122,12 +123,24 @@ class ChessState(BoardState):
         return notation.move_text(self._position.variant, choose(self._position, chance))
 
     def _enter(self, position: Position) -> None:
-        self._position, self._fen, key = position, "", position.identity()
+        self._position, self._fen, self._free = position, "", None
+        key = position.identity()
         self._occurrences = self._seen[key] = self._seen.get(key, 0) + 1
+
+    def _free_men(self) -> int:
+        if self._free is None:
+            self._free = plain.free_men(self._position)
+        return self._free
 
     def _find(self, text: str) -> tuple[Move, Position]:
         """The legal move with this text and the board after it, or a foul."""
-        if found := _legal(self._position, text):
+        position, squares = self._position, self._position.variant.board.squares
+        origin, target = squares.get(text[:2]), squares.get(text[2:])  # As most moves are written.
+        if origin is not None and target is not None:
+            is_free = self._free_men() >> origin & 1
+            if is_free and (move := plain.plain_move(position, origin, target)):
+                return move, position.moved(move)
+        if found := _legal(position, text):
             return found
         from referee.engine.games.chess.explain.illegal import diagnose
 
@@ -137,39 +150,30 @@ class ChessState(BoardState):
 def _legal(position: Position, text: str) -> tuple[Move, Position] | None:
     """Looks at the named piece alone, so that judging a move costs no list of all the others."""
     variant = position.variant
+    squares = variant.board.squares
+    if position.verdict or not (match := notation.MOVE_TEXT.fullmatch(text)):
+        return None
+    origin, target = squares.get(match[1]), squares.get(match[2])
+    if origin is None or target is None or not position.armies[position.side] >> origin & 1:
+        return None
     main, _, placement = text.rpartition(",") if variant.turn.shared else (text, "", "")
-    move = _own_move(position, main)
-    if position.verdict or not move or not is_safe(result := position.moved(move)):
+    move = _named(position, moves_of(position, origin, 1 << target), main)
+    if not move and position.castling >> origin & 1:
+        move = _named(position, legal_castles(position), main)
+    if not move or not is_safe(result := position.moved(move)):
         return None
     if variant.turn.must_capture and not move.victims and legal_captures(position):
         return None
     if variant.turn.shared:
-        start = variant.board.names[move.landing]
-        square = variant.board.squares.get(placement[len(start) :])
-        if square is None or not placement.startswith(start):
+        end = notation.SQUARE.findall(placement)[1]
+        square = squares.get(end)
+        if square is None or placement != variant.board.names[move.landing] + end:
             return None
         if not placements(result) >> square & 1:
             return None
         result.place_shared(square)
         move = move._replace(shared=square)
     return move, result
-
-
-def _own_move(position: Position, text: str) -> Move | None:
-    """The move with this text, before asking whether it leaves a royal piece attacked."""
-    squares, own = position.variant.board.squares, position.armies[position.side]
-    origin, target = squares.get(text[:2]), squares.get(text[2:])  # As most moves are written.
-    if origin is not None and target is not None and own >> origin & 1:
-        if move := plain_move(position, origin, target):
-            return move
-    elif match := notation.MOVE_TEXT.fullmatch(text):
-        origin, target = squares.get(match[1]), squares.get(match[2])
-    if origin is None or target is None or not own >> origin & 1:
-        return None
-    move = _named(position, moves_of(position, origin, 1 << target), text)
-    if not move and position.castling >> origin & 1:
-        return _named(position, legal_castles(position), text)
-    return move
 
 
 def _named(position: Position, moves: Sequence[Move], text: str) -> Move | None:

@@ -109,6 +109,8 @@ class Variant:
         self.rooks = [self.codes[castling.rook, side] for side in (0, 1) if castling]
         # Whether pins and checks cannot be read off the lanes, so that each move must be tried.
         self.tries_every_move = endings.checks_forbidden or any(man.indirect for man in men)
+        # Whether a man that no pin or check restrains may make any of its plain moves.
+        self.has_free_men = not (self.tries_every_move or turn.shared or turn.must_capture)
         # Whether more can follow from a move than the next side's turn.
         skips = endings.stalemate == "skip"
         self.needs_settling = len(armies) > 2 or any(endings.needs) or bool(endings.races) or skips

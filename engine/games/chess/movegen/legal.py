@@ -62,32 +62,7 @@ def count_moves(position: Position) -> int:
 def has_move(position: Position) -> bool:
     if position.variant.turn.shared:
         return any(placements(position.moved(move)) for move in main_moves(position))
-    if position.verdict:
-        return False
-    return _has_free_step(position) or next(_groups(position), None) is not None
-
-
-def _has_free_step(position: Position) -> bool:
-    """Whether a man that nothing restrains can go to an empty square, as is usual."""
-    variant, occupied = position.variant, position.occupied
-    free = position.armies[position.side]
-    if variant.endings.check:
-        king = position.where(variant.royals[position.side])
-        if variant.tries_every_move or not king or king & king - 1:
-            return False
-        answers, pins = restraints(position, king.bit_length() - 1)
-        if answers != EVERYWHERE:
-            return False
-        free &= ~(king | sum(pins))
-    empty = variant.board.open & ~(occupied | position.passing)
-    while free:
-        # From the enemy's end of the board, where men are less often hemmed in by their own.
-        origin = (free if position.side else free & -free).bit_length() - 1
-        man = variant.men[position.cells[origin]]
-        if man.plain and man.reach(origin, occupied) & empty & ~man.mutates_on:
-            return True
-        free ^= 1 << origin
-    return False
+    return next(groups(position), None) is not None
 
 
 def placements(position: Position) -> int:

@@ -41,18 +41,6 @@ def moves_of(position: Position, origin: int, wanted: int = EVERYWHERE) -> list[
     return moves
 
 
-def plain_move(position: Position, origin: int, target: int) -> Move | None:
-    """The move between these squares, if the man's tables alone show it. Else ask `moves_of`."""
-    variant, occupied, bit = position.variant, position.occupied, 1 << target
-    man = variant.men[position.cells[origin]]
-    if not man.plain or bit & (man.mutates_on | position.passing):
-        return None
-    reach = man.reach(origin, occupied)
-    if bit & occupied:
-        reach = reach >> variant.board.size & prey_of(position, man)
-    return simple_move(position, man, origin, target) if reach & bit & variant.board.open else None
-
-
 def simple_move(position: Position, man: Man, origin: int, target: int) -> Move:
     """A move to an empty square, or a capture by displacement."""
     victim = position.occupied & 1 << target
