@@ -23,6 +23,7 @@ from referee.proxy.players.builtin import SOUND_SPECS, briefed
 from referee.proxy.players.launch import launch
 from referee.proxy.players.player import Player, ProxyPlayer
 from referee.proxy.players.reuse.offer import launch_reusable
+from referee.proxy.players.reuse.shelf import shelf_in_use
 from referee.proxy.protocol.dialects import dialect_for
 from referee.proxy.protocol.exchange import Registering
 from referee.proxy.protocol.outbound import Goodbye
@@ -44,6 +45,8 @@ def play_match(
                 bot = start_player(bot, game, settings, bot_seed(seed, seat), len(bots))
             cleanup.callback(bot.close)
             players.append(bot)
+        if shelf := shelf_in_use():
+            shelf.settle()
         match = Match(settings, players, seed, game)
         log = match.run(observers_for(match))
     for bot, player in zip(bots, log.result.players, strict=True):

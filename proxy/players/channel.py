@@ -74,6 +74,9 @@ class Channel(ABC):
         """In place of `close`: the bot stands still until it is resumed. None if it is unfit."""
         return None
 
+    def settle(self) -> None:  # noqa: B027
+        """A kept bot will not be wanted at once."""
+
     def resuming(self, seconds: float) -> AbstractContextManager[bytes]:
         """Wakes a kept bot, and gives what it has sent since its last answer.
 

@@ -144,6 +144,7 @@ class Ended(NamedTuple):
 
 class Kept(NamedTuple):
     memory: int
+    is_steady: bool  # It holds exactly what it did when it was last weighed.
     captured: CappedOutput | None  # In the match that is over, if it wrote any.
 
 

@@ -117,7 +117,7 @@ class SupervisedProcess:
         self.is_pausing = False
         self._tier = spec.tier
         self._answer: messages.Weigh | messages.Kept | None = None
-        self._join_core(cores.claim() if spec.connect else None)
+        self.join_core(cores.claim() if spec.connect else None)
         self._measured = time.monotonic()
         self._idle = _idle.setdefault((spec.is_spawned(), bool(spec.preload)), [])
         self._supervisor = _take(self._idle)
@@ -135,7 +135,7 @@ class SupervisedProcess:
 
     def rivals(self) -> int:
         """How many other programs of its match share its core."""
-        return len(self._core.programs) - 1 if self._core else 0
+        return len(self.core.programs) - 1 if self.core else 0
 
     def limit_unheard(self, seconds: float) -> None:
         """Or it could take the core from a seat that starts before it, and never be late itself."""
@@ -146,13 +146,13 @@ class SupervisedProcess:
         if not self.ended:  # After that, its supervisor may be serving another.
             self.asked_time.begin()
         if self.is_pausing:
-            self._signal(signal.SIGCONT)
+            self.send_signal(signal.SIGCONT)
 
     def rest(self) -> None:
         if not self.ended:
             self.asked_time.end()
         if self.is_pausing:
-            self._signal(signal.SIGSTOP)
+            self.send_signal(signal.SIGSTOP)
 
     def output_size(self) -> int:
         """The bytes that it has written to stderr: those drained, and those still in the pipe."""
@@ -172,44 +172,28 @@ class SupervisedProcess:
             self._await_message()
         return self._listener
 
-    def weigh(self) -> None:
-        """Notes what it holds when fresh, which later matches are measured from."""
-        self._request(messages.Weigh())
-
-    def keep(self) -> messages.Kept | None:
-        """Has it stand still until `resume`. None if it has ended instead."""
-        kept = self._request(messages.Keep())
-        self.rest()
-        self.is_pausing = False
-        self._leave_core()
-        return kept if isinstance(kept, messages.Kept) else None
-
-    def resume(self) -> None:
-        self._join_core(cores.claim())
-        self._tell(messages.Resume(self._cores))
-
-    def _request(self, message: messages.Message) -> messages.Message | None:
+    def request(self, message: messages.Message) -> messages.Message | None:
         self._answer = None
-        self._tell(message)
+        self.tell(message)
         while self._answer is None and not self.ended:
             self._await_message()
         return self._answer
 
-    def _tell(self, message: messages.Message) -> None:
+    def tell(self, message: messages.Message) -> None:
         if not self.ended:
             with contextlib.suppress(ConnectionError):
                 messages.send(self._supervisor.connection, message)
 
-    def _join_core(self, core: cores.Core | None) -> None:
-        self._core = core
+    def join_core(self, core: cores.Core | None) -> None:
+        self.core = core
         if core:
             core.programs.add(self)
         self._cores = frozenset({core.number} if core else os.sched_getaffinity(0))
 
-    def _leave_core(self) -> None:
-        if self._core:
-            self._core.programs.discard(self)
-        self._core = None
+    def leave_core(self) -> None:
+        if self.core:
+            self.core.programs.discard(self)
+        self.core = None
 
     def await_end(self, seconds: float) -> None:
         """Waits at most this long, on the fair clock. Raises `RefereeError` at its ceiling."""
@@ -246,7 +230,7 @@ class SupervisedProcess:
                 self.meter.pids = pids
             case messages.Paused():
                 self.is_pausing = True
-                self._signal(signal.SIGCONT)
+                self.send_signal(signal.SIGCONT)
                 return True
             case messages.Weigh() | messages.Kept():
                 self._answer = message
@@ -256,7 +240,7 @@ class SupervisedProcess:
             case messages.Failed(reason):
                 raise self._failure(reason)
             case _:
-                self._signal(signal.SIGKILL)
+                self.send_signal(signal.SIGKILL)
                 raise self._failure("its supervisor was stopped; find what killed it")
         return False
 
@@ -264,7 +248,7 @@ class SupervisedProcess:
         """Ends the program and all that it started, unless it does so itself within `grace`."""
         if not self.ended:
             self.ask()
-            self._tell(messages.Stop(grace))
+            self.tell(messages.Stop(grace))
         try:
             while not self.ended:
                 self._await_message()
@@ -293,7 +277,7 @@ class SupervisedProcess:
         self._measured = time.monotonic()
         if self._counter:
             usage = usage._replace(cpu=self._counter.corrected(usage.cpu))
-        elif usage.ended and self._core:
+        elif usage.ended and self.core:
             self._start_counter()
         held = min(self._measured, self.asked_time.held_until) - before
         if held <= 0 or self.ended:
@@ -307,13 +291,13 @@ class SupervisedProcess:
         self._counter = CpuCounter([tid for pid in self.meter.known for tid in procfs.threads(pid)])
 
     def _try_core(self, seconds: float) -> float:
-        self._signal(signal.SIGSTOP)
+        self.send_signal(signal.SIGSTOP)
         try:
             return share_to_be_had(self._cores, seconds)
         finally:
-            self._signal(signal.SIGCONT)
+            self.send_signal(signal.SIGCONT)
 
-    def _signal(self, number: int) -> None:
+    def send_signal(self, number: int) -> None:
         if self._group:
             signal_all(self._group, self.meter.pids if self._tier == "none" else (), number)
 
@@ -326,7 +310,7 @@ class SupervisedProcess:
         if self._counter:
             self._counter.close()
             self._counter = None
-        self._leave_core()
+        self.leave_core()
 
     def _failure(self, reason: str) -> RefereeError:
         self._release(Ended(None, None, CappedOutput()))

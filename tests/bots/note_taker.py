@@ -28,6 +28,8 @@ def say(text):
 def begin(seed):
     global matches, child
     matches += 1
+    if "quiet" in deeds:
+        return
     found = [word for word, there in find_notes().items() if there]
     print(f"process {token} match {matches} seed {seed} found {found}", file=sys.stderr, flush=True)
     random.seed(seed)

@@ -17,6 +17,7 @@ from referee.admin.series.pools.pool import Reply, attempt
 from referee.proxy.players.reuse.shelf import Shelf
 
 GRACE = 3.0  # Seconds for an interrupted job to end its bots.
+_SOON = 0.1
 
 
 def send(pipe: IO[bytes], data: bytes) -> None:
@@ -50,9 +51,11 @@ def serve(keep_seconds: float) -> None:
 
 
 def _next_request(inbox: SimpleQueue[bytes | None], shelf: Shelf, seconds: float) -> bytes | None:
-    with suppress(Empty):
-        return inbox.get(timeout=seconds)
-    shelf.clear()
+    for patience, then in ((_SOON, shelf.settle), (seconds, shelf.clear)):
+        try:
+            return inbox.get(timeout=patience)
+        except Empty:
+            then()
     return inbox.get()
 
 

@@ -60,6 +60,12 @@ class Shelf:
             self._has_overflowed = True
             self._kept.pop(0).end()
 
+    def settle(self) -> None:
+        """Those on it will not be wanted at once."""
+        for kept in self._kept:
+            with suppress(RefereeError):  # It is replaced when it is wanted.
+                kept.channel.settle()
+
     def clear(self) -> None:
         self.failures.clear()
         while self._kept:

@@ -10,7 +10,7 @@ import threading
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from referee.proxy.clock.fair import Clock, Timing
+from referee.proxy.clock.fair import Timing
 from referee.proxy.players.channel import Remains
 from referee.proxy.players.transport.base import (
     CHUNK,
@@ -22,6 +22,7 @@ from referee.proxy.players.transport.base import (
 from referee.proxy.players.transport.exit_foul import EXIT_SECONDS, LAST_READ_SECONDS, foul_for
 from referee.proxy.players.transport.output import BotOutput, LiveOutput
 from referee.proxy.sandbox import run
+from referee.proxy.sandbox.keeper import Keeper
 from referee.proxy.sandbox.messages import LIVE_BYTES, Ended, LaunchSpec
 from referee.proxy.sandbox.supervised_process import SupervisedProcess
 
@@ -35,6 +36,7 @@ class SupervisedChannel(ClockedChannel):
         self._output = output
         self._spec, self._tidying, self._left_work = spec, tidying, False
         self._unsent = WriteBuffer()
+        self._keeper: Keeper | None = None
         self._poll = select.poll()
         self._from_bot = self._to_bot = self._listening = self._silent_stderr = -1
         self._socket: socket.socket | None = None
@@ -94,7 +96,7 @@ class SupervisedChannel(ClockedChannel):
         return self._output.own_paths(text)
 
     def prepare_to_keep(self) -> bool:
-        self._process.weigh()
+        self._keeper = Keeper(self._process)
         self._forget_if_ended()
         return True
 
@@ -103,24 +105,35 @@ class SupervisedChannel(ClockedChannel):
             self.start_clock(LAST_READ_SECONDS)
             self.send(last_message)
             self._clock.await_quiet(LAST_READ_SECONDS)
-        if self._hung_up or self._unsent.waiting or not (kept := self._process.keep()):
+        if (
+            self._hung_up
+            or self._unsent.waiting
+            or not (kept := self._keeper and self._keeper.keep())
+        ):
             return None
         output = self._output.by_turn(kept.captured) if kept.captured else {}
         self._output.start_afresh()
         return Remains(output, kept.memory)
 
+    def settle(self) -> None:
+        if self._keeper:
+            self._keeper.settle()
+            self._forget_if_ended()
+
     @contextlib.contextmanager
     def resuming(self, seconds: float) -> Iterator[bytes]:
-        host_check, self._host_check, self._clock = self._host_check, None, Clock()
-        self._left_work = False
-        self._process.resume()
+        assert self._keeper
+        host_check, self._host_check, self._left_work = self._host_check, None, False
+        self._keeper.resume()
         self.start_clock(seconds)
         yield self._receive(0) or b""
         self.stop_clock()
-        self._host_check, self._clock = host_check, self._process.make_clock()
+        self._host_check = host_check
 
     def close(self) -> str:
         with self._open:
+            if self._keeper:
+                self._keeper.let_go()
             self._unsent.end()
             self._unsent = WriteBuffer()  # No more may go to descriptors that will be used again.
             self._process.stop(LAST_READ_SECONDS)

@@ -77,7 +77,7 @@ class _Supervision:
         self._reported: tuple[int, ...] = ()
         self._status: int | None = None
         self._stop_at, self._due = math.inf, 0.0
-        self._fresh = Weight()
+        self._fresh = self._weight = Weight()
 
     def run(self, pipes: Sequence[int]) -> Ended:
         with contextlib.ExitStack() as cleanup:
@@ -172,7 +172,8 @@ class _Supervision:
             self._drain()
         captured = self._output if self._output.size() else None
         self._output, self._asked.drained = CappedOutput(), 0
-        messages.send(self._referee, messages.Kept(weight.memory, captured))
+        messages.send(self._referee, messages.Kept(weight.memory, weight == self._weight, captured))
+        self._weight = weight
         while not select.select([self._referee], [], [], LOOK_EVERY)[0]:
             self._check_referee()
             with contextlib.suppress(BlockingIOError):

@@ -6,10 +6,13 @@ import shlex
 
 import pytest
 
+from referee.admin.match.play import play_match
+from referee.admin.match.settings import match_settings
 from referee.engine.registry import find_game
 from referee.proxy.intake import BotBuilder, MissingToolchain
 from referee.proxy.kits import LANGUAGES, write_kit
-from referee.proxy.sandbox import choose_tier
+from referee.proxy.players.reuse.shelf import Shelf
+from referee.proxy.sandbox import choose_tier, run
 from tests.support import ROOT, referee, referee_json
 
 
@@ -53,6 +56,21 @@ def test_the_kit_plays_board_games_even_without_its_bot_yml(language, tmp_path):
         result = referee_json("play", game, kit, "builtin:random", "--seed", 2, "-o", limit)
         assert fouls(result) == []
         assert result["turns"] > 2
+
+
+@pytest.mark.skipif(not run.HAS_SUPERVISORS, reason="reuse needs Linux")
+def test_a_reused_kit_plays_as_a_fresh_one_does(language, tmp_path):
+    builder = BotBuilder(choose_tier("auto"))
+    bots = [builder.prepare(str(new(language, tmp_path / "kit", "othello")))]
+    bots.append(builder.prepare("builtin:random"))
+    settings = match_settings(find_game("othello"), 2, time="30s", sandbox=builder.tier)
+    fresh, shelf = play_match(settings, bots, 2), Shelf()
+    with shelf.in_use():
+        *_, reused = (play_match(settings._replace(reuse=True), bots, seed) for seed in (1, 2))
+    is_same_process = [kept.matches for kept in shelf._kept] == [2]
+    shelf.clear()
+    assert is_same_process and reused.result.players == fresh.result.players
+    assert [each.said for each in reused.answers] == [each.said for each in fresh.answers]
 
 
 def test_an_edited_kit_plays_a_game_that_lists_no_moves(tmp_path):

@@ -13,7 +13,7 @@ from referee.engine.registry import find_game
 from referee.proxy import procfs
 from referee.proxy.intake import BotBuilder
 from referee.proxy.players.reuse import shelf as shelves
-from referee.proxy.sandbox import choose_tier, run
+from referee.proxy.sandbox import choose_tier, messages, run
 from tests.engines import fouls
 from tests.launching import eventually, marked, usable
 from tests.reusing import bot, engine, reports
@@ -138,6 +138,23 @@ def test_a_waiting_bot_and_its_child_get_no_cpu(table):
     time.sleep(0.3)  # Long enough for its supervisor to look.
     assert procfs.cpu_times(table.pids()) == used
     assert table.ages(1) == [2]
+
+
+def test_a_quick_bot_is_seldom_weighed_yet_always_stopped(table, monkeypatch):
+    sent, send = [], messages.send
+    monkeypatch.setattr(messages, "send", lambda *given: (sent.append(given[1]), send(*given)))
+    table.seat(engine, "quiet")
+    table.bots[1], pids = table.bots[0], set()
+    for seed in range(30):
+        assert fouls(play_match(table.settings, table.bots, seed)) == [None, None]
+        assert eventually(lambda: [procfs.stat(pid).state for pid in table.pids()] == [b"T", b"T"])
+        pids.update(table.pids())
+    assert len(pids) == 2 and 2 <= sum(isinstance(each, messages.Keep) for each in sent) < 40
+    os.kill(min(pids), signal.SIGKILL)
+    for _ in range(2):
+        assert fouls(play_match(table.settings, table.bots, 0)) == [None, None]
+        table.shelf.settle()
+    assert pids.intersection(table.pids()) == {max(pids)}
 
 
 def test_one_that_wakes_itself_is_ended(table):
