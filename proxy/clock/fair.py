@@ -18,7 +18,8 @@ from referee.proxy.clock.usage import Usage
 
 CEILING = 10.0  # Seconds past the limit at which we give up, or as long again as a longer limit.
 
-_PROMPT = 0.002  # An answer this quick is not worth measuring.
+_PROMPT = 0.002  # The shortest step between two looks at a bot.
+_QUICK = 0.004  # An answer this quick is not worth measuring, and is charged its wall time.
 _STALE = 0.005  # An older measurement is taken again before a turn.
 _LONGEST_STEP = 0.05
 _GAP = 0.001  # Longer than the referee takes between two calls, when nothing holds it up.
@@ -111,7 +112,7 @@ class Clock:
             return data
         while True:
             elapsed = now - self._start
-            if elapsed < _PROMPT < self._limit:
+            if elapsed < _PROMPT < self._limit or elapsed < _QUICK < self._limit / 10:
                 patience = _PROMPT
             elif self._is_over():
                 self._over = True
@@ -138,7 +139,7 @@ class Clock:
         wall = now - self._began
         self._answers += 1
         self._quick_answers += 1
-        if wall <= 2 * _PROMPT:
+        if wall <= _QUICK:
             if 0 <= wall <= self._limit and not (self._margin or self._delay):
                 return Timing(wall, wall, 0.0)  # The usual quick answer, which needs no sums.
             charged = wall

@@ -13,6 +13,7 @@ class Meter:
         """It is quicker if it may keep some files open, three for each thread, until `close`."""
         self._files = procfs.KeptOpen(open_files)
         self._tids: set[int] = set()  # The threads that were last measured.
+        self._listed: dict[int, list[int]] = {}  # By process, as last listed.
         self.pids: Sequence[int] = ()  # As the supervisor last saw them.
         self._tracker = UsageTracker(time.monotonic())
         self.known: set[int] = set()  # With their children, as last measured.
@@ -31,10 +32,9 @@ class Meter:
                 of_children = status.reaped
                 if status.is_zombie:
                     self._zombies[pid] = of_children
-                for tid in procfs.threads(pid) if status.threads > 1 else (pid,):
+                for tid, state in self._states(pid, status).items():
                     folder = f"/proc/{pid}/task/{tid}"
-                    own = status if tid == pid else procfs.parse_stat(read(f"{folder}/stat"))
-                    if own and (thread := self._thread(folder, own.state)):
+                    if thread := self._thread(folder, state):
                         threads[tid] = thread
                         # The supervisor's news of a short-lived child would come too late.
                         if listed := read(f"{folder}/children"):
@@ -58,6 +58,23 @@ class Meter:
 
     def close(self) -> None:
         self._files.close()
+        self._listed.clear()
+
+    def _states(self, pid: int, first: procfs.Stat) -> dict[int, bytes]:
+        """Of each thread. They are listed again only if those already known do not add up."""
+        states = {pid: first.state}
+        if first.threads > 1:
+            self._add_states(states, pid, self._listed.get(pid, ()))
+            if len(states) != first.threads:
+                self._listed[pid] = procfs.threads(pid)
+                self._add_states(states, pid, self._listed[pid])
+        return states
+
+    def _add_states(self, states: dict[int, bytes], pid: int, tids: Iterable[int]) -> None:
+        for tid in tids:
+            path = f"/proc/{pid}/task/{tid}/stat"
+            if tid not in states and (status := procfs.parse_stat(self._files.read(path))):
+                states[tid] = status.state
 
     def _thread(self, folder: str, state: bytes) -> Thread | None:
         if not (totals := self._files.read(f"{folder}/schedstat")):

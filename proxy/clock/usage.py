@@ -61,7 +61,8 @@ class UsageTracker:
     def add(self, reading: Reading) -> Usage:
         last = self._last
         ended = last.processes.keys() - reading.processes.keys()
-        self._unreaped += sum(last.processes[pid] for pid in ended)
+        for pid in ended:
+            self._unreaped += last.processes[pid]
         cpu = self._cpu(reading)
         # Threads that wait side by side share one delay, and cannot excuse an earlier sleep.
         carried = max(0.0, self._unexplained - last.took) if self._queued else 0.0
@@ -75,7 +76,7 @@ class UsageTracker:
         assumed = max(delay - waited, -unconfirmed)
         self._unconfirmed = unconfirmed + assumed
         self._last, self._unexplained = reading, room - delay
-        since = min((since for since, _ in self._queued.values()), default=math.inf)
+        since = min(self._queued.values())[0] if self._queued else math.inf
         return Usage(cpu, delay, since, len(ended) + reading.missed, assumed)
 
     def _of_a_busy_bot(self, doubtful: float) -> float:
@@ -93,7 +94,9 @@ class UsageTracker:
 
     def _cpu(self, reading: Reading) -> float:
         known = self._last.processes
-        live = sum(max(0.0, cpu - known.get(pid, 0.0)) for pid, cpu in reading.processes.items())
+        live = 0.0
+        for pid, cpu in reading.processes.items():
+            live += max(0.0, cpu - known.get(pid, 0.0))
         reaped = max(0.0, reading.reaped - self._last.reaped)
         counted = min(reaped, self._unreaped)
         self._unreaped -= counted
@@ -118,10 +121,8 @@ class UsageTracker:
                     assumed += max(0.0, reading.time - since - siblings - cpu)
                 queued[tid] = (last.time if ran else since, max(0.0, siblings - waited))
         # A thread that ends takes its last wait with it, and gets the benefit of the doubt.
-        assumed += sum(
-            max(0.0, reading.time - since - siblings - cpu)
-            for since, siblings in self._queued.values()
-        )
+        for since, siblings in self._queued.values():
+            assumed += max(0.0, reading.time - since - siblings - cpu)
         self._queued = queued
         # Or work came and went while nobody looked, and its waits with it.
         if self._awaits_disk(reading) or unseen > _UNSEEN:
