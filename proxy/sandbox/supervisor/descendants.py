@@ -2,9 +2,12 @@
 
 import contextlib
 import os
+import time
 from collections.abc import Iterable
 
 from referee.proxy import procfs
+
+_LONGEST_TRUSTED = 0.2  # Seconds. A process has its number a moment before it is listed.
 
 
 class Descendants:
@@ -13,9 +16,16 @@ class Descendants:
     def __init__(self) -> None:
         self.pids: set[int] = set()
         self._unrelated = set(procfs.numbers_in("/proc"))
+        self._last_pid, self._listed = b"", 0.0
 
     def refresh(self) -> None:
-        """Reads the parent of each process on the host once, when it is new."""
+        """Reads the parent of each process on the host once, when it is new.
+
+        Listing them is most of a supervisor's work, and can wait while the host starts none.
+        """
+        last_pid, now = procfs.read("/proc/sys/kernel/ns_last_pid"), time.monotonic()
+        if last_pid and last_pid == self._last_pid and now - self._listed < _LONGEST_TRUSTED:
+            return
         present = set(procfs.numbers_in("/proc"))
         self.pids &= present
         self._unrelated &= present
@@ -33,10 +43,11 @@ class Descendants:
                     continue
                 placed = True
                 del parents[pid]
+        self._last_pid, self._listed = b"" if parents else last_pid, now
 
     def forget_unrelated(self) -> None:
         """In case an unrelated pid has passed to a descendant between two checks."""
-        self._unrelated = set()
+        self._unrelated, self._last_pid = set(), b""
 
 
 def signal_all(group: int, pids: Iterable[int], number: int) -> None:
