@@ -15,6 +15,14 @@ class Limits(NamedTuple):
     scratch: int = 64 * MIB
 
 
+class WarmStart(NamedTuple):
+    """A process that a bot may be forked from. It runs unconfined, so it is never a student's."""
+
+    argv: tuple[str, ...]  # Of a Python that calls `serve`, in sandbox/supervisor/warm/server.py.
+    own_modules: frozenset[str] = frozenset()  # The bot's. It is no use if it has loaded one such.
+    at_once: bool = False  # Or else it is started for the second bot that asks for it.
+
+
 class Command(NamedTuple):
     """A program, and all that it may read beside the system's own folders."""
 
@@ -23,6 +31,7 @@ class Command(NamedTuple):
     readable: tuple[Path, ...] = ()  # Toolchain and environment: files or folders.
     env: tuple[tuple[str, str], ...] = ()  # Added to a clean environment.
     preload: tuple[str, ...] = ()  # For a built-in bot: modules of ours that it will import.
+    warm: WarmStart | None = None
 
 
 class Debugging(NamedTuple):

@@ -80,6 +80,10 @@ def threads(pid: int) -> list[int]:
     return numbers_in(f"/proc/{pid}/task")
 
 
+def children(pid: int, tid: int) -> list[int]:
+    return list(map(int, read(f"/proc/{pid}/task/{tid}/children").split()))
+
+
 def stat(pid: int, tid: int | None = None) -> Stat | None:
     return parse_stat(read(f"/proc/{pid}/task/{tid or pid}/stat"))
 
@@ -106,6 +110,11 @@ def cpu_times(pids: Iterable[int]) -> dict[int, float]:
         with contextlib.suppress(OSError):
             times[pid] = cpu_time(pid)
     return times
+
+
+def own_memory() -> int:
+    """The bytes that this process has touched, without the pages of files."""
+    return 1024 * total(read("/proc/self/status"), b"RssAnon", b"VmPTE")
 
 
 def kills_for_memory() -> int:

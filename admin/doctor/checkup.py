@@ -3,7 +3,7 @@
 import platform
 from typing import NamedTuple
 
-from referee.admin.doctor.protections import first_line, try_protections
+from referee.admin.doctor.protections import first_line, starts_warm, try_protections
 from referee.engine.files.errors import InputError, RefereeError, excerpt
 from referee.engine.foul import Foul
 from referee.proxy.bot import Limits, Tier
@@ -69,7 +69,10 @@ def try_sandbox(tier: Tier) -> Sandbox:
     if problem := tiers.obstacle(tier):
         fix = next((fix for sign, fix in _FIXES.items() if sign in problem), _USUAL_FIX[tier])
         return Sandbox(tier, False, problem, fix, {})
-    return Sandbox(tier, True, None, None, try_protections(tier))
+    holds = try_protections(tier)
+    if starts_warm(tier):  # As function bots do. They get into the sandbox by another way.
+        holds = {name: holds[name] and also for name, also in try_protections(tier, True).items()}
+    return Sandbox(tier, True, None, None, holds)
 
 
 def try_toolchain(builder: BotBuilder, name: str, tier: Tier) -> Toolchain:

@@ -8,10 +8,11 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from referee.engine.foul import Foul, Rule
-from referee.proxy import procfs
-from referee.proxy.bot import MIB, Bot, Command, Limits, Tier
+from referee.proxy import IMPORT_ROOT, procfs
+from referee.proxy.bot import MIB, Bot, Command, Limits, Tier, WarmStart
 from referee.proxy.players.launch import launch
 from referee.proxy.protocol import rules
 
@@ -43,10 +44,36 @@ with socket.create_connection((os.environ["REFEREE_HOST"], os.environ["REFEREE_P
     seat.sendall(b"here\\n")
     seat.recv(1)
 """
+_WARM = """
+import sys
+sys.path.append(sys.argv[1])
+from referee.proxy.sandbox.supervisor.warm.server import serve
+sys.path.pop()
+code, *sys.argv[1:] = serve()[3:]
+exec(code)
+"""
 
 
-def try_protections(tier: Tier) -> dict[str, bool]:
+class _Way(NamedTuple):
+    tier: Tier
+    is_warm: bool
+
+
+def warm_only(bot: Bot) -> Bot:
+    """`python -c CODE …` as a fork of a warm process. Started cold, it only prints `cold`."""
+    python, flags, *rest = bot.command.argv
+    warm = WarmStart((python, "-BISuc", _WARM, IMPORT_ROOT), at_once=True)
+    command = bot.command._replace(argv=(python, flags, "print('cold')", *rest), warm=warm)
+    return bot._replace(command=command)
+
+
+def starts_warm(tier: Tier) -> bool:
+    return _says(_Way(tier, True), "print('warm')") == "warm"
+
+
+def try_protections(tier: Tier, is_warm: bool = False) -> dict[str, bool]:
     """Whether each holds. Under `none` most do not, which shows that the checks can fail."""
+    way = _Way(tier, is_warm)
     with tempfile.TemporaryDirectory(prefix="referee-doctor-") as name, _bystanders() as others:
         port, pid = others
         secret = Path(name, "secret")
@@ -57,28 +84,28 @@ def try_protections(tier: Tier) -> dict[str, bool]:
         path = repr(str(secret))
         peek = f"assert {_SLEEP!r} in open('/proc/{pid}/cmdline').read()"
         return {
-            "hides other files": _stops(tier, f"open({path})"),
-            "refuses writes elsewhere": _stops(tier, f"open({path}, 'a')"),
-            "refuses changes of mode": _stops(tier, f"os.chmod({path}, 0o644)"),
+            "hides other files": _stops(way, f"open({path})"),
+            "refuses writes elsewhere": _stops(way, f"open({path}, 'a')"),
+            "refuses changes of mode": _stops(way, f"os.chmod({path}, 0o644)"),
             "refuses other connections": _stops(
-                tier, f"socket.create_connection(('127.0.0.1', {port}), 5)"
+                way, f"socket.create_connection(('127.0.0.1', {port}), 5)"
             ),
-            "lets a bot reach its seat": _says(tier, _SEAT, tcp=True) == "here",
-            "hides other command lines": sys.platform == "linux" and _stops(tier, peek),
-            "refuses signals to others": os.name == "posix" and _stops(tier, f"os.kill({pid}, 0)"),
-            "cleans the environment": _cleans_environment(tier),
-            "caps memory": _fouls(tier, rules.OUT_OF_MEMORY, "held = b'x' * (48 << 20)"),
+            "lets a bot reach its seat": _says(way, _SEAT, tcp=True) == "here",
+            "hides other command lines": sys.platform == "linux" and _stops(way, peek),
+            "refuses signals to others": os.name == "posix" and _stops(way, f"os.kill({pid}, 0)"),
+            "cleans the environment": _cleans_environment(way),
+            "caps memory": _fouls(way, rules.OUT_OF_MEMORY, "held = b'x' * (48 << 20)"),
             "caps processes": _fouls(
-                tier,
+                way,
                 rules.TOO_MANY_PROCESSES,
                 "[subprocess.Popen([sys.executable, '-ISc', 'import time; time.sleep(3)'])"
                 " for _ in range(5)]",
             ),
             "caps the scratch folder": _fouls(
-                tier, rules.OUT_OF_DISK, "[open(n, 'wb').write(bytes(1 << 19)) for n in 'abcd']"
+                way, rules.OUT_OF_DISK, "[open(n, 'wb').write(bytes(1 << 19)) for n in 'abcd']"
             ),
-            "locks a bot to one core": _says(tier, _ONE_CORE) == "1",
-            "ends detached processes": _ends_detached(tier, name),
+            "locks a bot to one core": _says(way, _ONE_CORE) == "1",
+            "ends detached processes": _ends_detached(way, name),
         }
 
 
@@ -105,47 +132,48 @@ def _bystanders() -> Iterator[tuple[int, int]]:
             process.kill()
 
 
-def _python(code: str, *arguments: str, tcp: bool = False) -> Bot:
+def _python(way: _Way, code: str, *arguments: str, tcp: bool = False) -> Bot:
     # The system's own Python is within reach of every user that a bot may run as.
     if sys.platform == "linux" and os.path.exists("/usr/bin/python3"):
         command = Command(("/usr/bin/python3", "-ISuc", code, *arguments))
     else:
         python = sys.executable if os.name == "nt" else os.path.realpath(sys.executable)
         command = Command((python, "-ISuc", code, *arguments), readable=(Path(sys.base_prefix),))
-    return Bot("doctor", "doctor", "", command, "tcp" if tcp else "stdio")
+    bot = Bot("doctor", "doctor", "", command, "tcp" if tcp else "stdio")
+    return warm_only(bot) if way.is_warm else bot
 
 
-def _says(tier: Tier, code: str, *arguments: str, tcp: bool = False) -> str | None:
+def _says(way: _Way, code: str, *arguments: str, tcp: bool = False) -> str | None:
     try:
-        return first_line(_python(code, *arguments, tcp=tcp), Limits(), tier)
+        return first_line(_python(way, code, *arguments, tcp=tcp), Limits(), way.tier)
     except Foul:
         return None
 
 
-def _stops(tier: Tier, statement: str) -> bool:
-    return _says(tier, _ATTEMPT.format(statement)) == "stopped"
+def _stops(way: _Way, statement: str) -> bool:
+    return _says(way, _ATTEMPT.format(statement)) == "stopped"
 
 
-def _fouls(tier: Tier, rule: Rule, statement: str) -> bool:
+def _fouls(way: _Way, rule: Rule, statement: str) -> bool:
     limits = _SMALL if rule is rules.OUT_OF_MEMORY else _SMALL._replace(memory=Limits().memory)
     try:
-        first_line(_python(_OVER_LIMIT.format(statement)), limits, tier)
+        first_line(_python(way, _OVER_LIMIT.format(statement)), limits, way.tier)
     except Foul as foul:
         return foul.rule == rule.name
     return False
 
 
-def _cleans_environment(tier: Tier) -> bool:
+def _cleans_environment(way: _Way) -> bool:
     name = "REFEREE_DOCTOR_SECRET"
     os.environ[name] = "for nobody else"
     try:
-        return _stops(tier, f"assert {name!r} in os.environ")
+        return _stops(way, f"assert {name!r} in os.environ")
     finally:
         del os.environ[name]
 
 
-def _ends_detached(tier: Tier, mark: str) -> bool:
-    if _says(tier, _DETACH, mark) != "up" or sys.platform != "linux":
+def _ends_detached(way: _Way, mark: str) -> bool:
+    if _says(way, _DETACH, mark) != "up" or sys.platform != "linux":
         return False
     return not any(
         os.fsencode(mark) in procfs.read(f"/proc/{pid}/cmdline")

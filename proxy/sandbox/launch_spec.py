@@ -49,6 +49,7 @@ def make_launch_spec(
         temporary=tempfile.gettempdir(),
         bwrap=os.path.abspath(shutil.which("bwrap") or "/usr/bin/bwrap") if tier == "bwrap" else "",
         preload=command.preload if trusted else (),
+        warm=None if trusted else command.warm,
     )
     if not trusted:
         system = system_paths() if tier != "none" else ()

@@ -11,11 +11,11 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from referee.engine.foul import Rule
-from referee.proxy.bot import Limits, Tier
+from referee.proxy.bot import Limits, Tier, WarmStart
 
 HOST = "127.0.0.1"
 LONGEST_COMMAND = 100_000  # Bytes of arguments and environment together.
-_LONGEST_MESSAGE = 200_000
+LONGEST_MESSAGE = 200_000
 _OUTPUT_EDGE = 32 * 1024  # Bytes of output saved from the start, and as many from the end.
 LIVE_BYTES = 1024 * 1024  # Of output that is passed on as it comes.
 _TOTAL, _SINCE, _UNHEARD, _HELD, _DRAINED = range(5)  # The cells of `AskedTime`.
@@ -43,6 +43,7 @@ class LaunchSpec(NamedTuple):
     cores: frozenset[int] = frozenset()
     preload: tuple[str, ...] = ()  # If there are any, see supervisor/forked_python.py.
     is_live: bool = False  # A last pipe comes with the message, for a copy of its output.
+    warm: WarmStart | None = None
 
     def is_spawned(self) -> bool:
         """Whether bubblewrap does all the confining. Those get supervisors of their own."""
@@ -166,7 +167,7 @@ def receive(connection: socket.socket) -> tuple[Message | None, list[int]]:
     """None when the other end has gone. No bot holds either end, so unpickling is safe."""
     try:
         data, extras, flags, _ = connection.recvmsg(
-            _LONGEST_MESSAGE, socket.CMSG_SPACE(12), socket.MSG_CMSG_CLOEXEC
+            LONGEST_MESSAGE, socket.CMSG_SPACE(12), socket.MSG_CMSG_CLOEXEC
         )
     except ConnectionError:
         return None, []

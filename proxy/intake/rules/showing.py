@@ -20,6 +20,7 @@ from referee.proxy.intake.rules.game_copy import copied_game
 from referee.proxy.intake.rules.library import bots_library
 from referee.proxy.intake.rules.packages import linked_packages
 from referee.proxy.intake.rules.wanted import RULES_VARIABLE, Wants
+from referee.proxy.intake.rules.warm_start import warm_start
 from referee.proxy.intake.toolchains.executables import toolchain_program
 from referee.proxy.intake.toolchains.python import bare_python
 from referee.proxy.players.function.terms import BOOT
@@ -50,10 +51,12 @@ def show_rules(bot: Bot, wants: Wants, game: Game | None, drawn_from: GameSpec |
         command = command._replace(argv=tuple(boot if w == BOOT else w for w in command.argv))
     elif wants.python:
         env["PYTHONPATH"] = os.pathsep.join(filter(None, (env.get("PYTHONPATH"), str(library))))
-    shown = _shown_game(game, drawn_from, bot.share_rules, library, wants)
+    shared, shown = _shown_game(game, drawn_from, bot.share_rules, library, wants)
     readable = list(dict.fromkeys([*readable, *shown.readable]))
     env |= shown.env
-    if not bot.function:  # A function's control is its driver, which loads the rules.
+    if bot.function:
+        command = command._replace(warm=warm_start(command, shared))
+    else:  # A function's control is its driver, which loads the rules.
         bot = bot._replace(controls=partial(_controls, bot, library, shown))
     return bot._replace(command=command._replace(readable=tuple(readable), env=tuple(env.items())))
 
@@ -69,8 +72,8 @@ def _controls(bot: Bot, library: Path, shown: Command) -> list[Bot]:
 
 def _shown_game(
     game: Game | None, drawn_from: GameSpec | None, share: bool | None, library: Path, wants: Wants
-) -> Command:
-    """The files and the variables, without a program."""
+) -> tuple[SharedGame, Command]:
+    """The command has the files and the variables, and no program."""
     shared, readable = _share(game or make_game(_STAND_IN), drawn_from, share)
     shared = shared._replace(stands_in=game is None)
     python = bare_python() if wants.program and shared.spec else None
@@ -88,7 +91,7 @@ def _shown_game(
     if python:
         readable += toolchain_program(python, Path()).readable
         env[RULES_VARIABLE] = str(folder / program)
-    return Command((), None, (folder, *readable), tuple(env.items()))
+    return shared, Command((), None, (folder, *readable), tuple(env.items()))
 
 
 def _share(

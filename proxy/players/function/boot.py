@@ -24,9 +24,18 @@ if __name__ == "__main__":
             "Name a newer one under `tools:` in the environment."
         )
     sys.path[:] = [path for path in sys.path if os.path.realpath(path) != os.path.realpath(_HERE)]
+    _had_no_bytecode = sys.dont_write_bytecode
+    sys.dont_write_bytecode = True  # A warm process has no sandbox to keep it out of the cache.
     _import_referee()
     from referee.proxy.players.function.driver import main
+    from referee.proxy.players.function.terms import WARM
 
+    if sys.argv[1] == WARM:
+        from referee.proxy.players.function.warming import warm_up
+
+        sys.orig_argv = warm_up(*sys.argv[2:])  # From here on, this is a fork in a sandbox.
+        sys.argv = sys.orig_argv[-2:]
+    sys.dont_write_bytecode = _had_no_bytecode
     main(sys.argv[1])
 elif __name__ == "__mp_main__":  # A worker that the bot spawned, which may be sent states.
     _import_referee()

@@ -13,6 +13,7 @@ from referee.proxy.players.function import tracebacks
 from referee.proxy.players.function.finding import Function, find_function
 from referee.proxy.players.function.importing import import_entry
 from referee.proxy.players.function.returns import NoMove, move_text
+from referee.proxy.players.function.seeding import seed_libraries
 from referee.proxy.players.function.terms import CONTROL, IN_THE_RULES, VERDICT, Entry, Mistake
 from referee.proxy.players.function.turn import TurnMaker
 from referee.proxy.players.function.wire import MatchOver, Wire, parse
@@ -27,6 +28,8 @@ def main(argument: str) -> NoReturn:
     entry, top = Entry.read(argument), os.getcwd()
     seed, driver = os.environ.get("REFEREE_BOT_SEED"), None
     try:
+        if seed:
+            seed_libraries(int(seed))
         lookahead = start_lookahead(random.Random(seed and f"look-ahead {seed}"))
         if CONTROL in os.environ:
             from referee.proxy.players.function.control import follow

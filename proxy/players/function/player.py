@@ -85,7 +85,8 @@ class FunctionPlayer(ProxyPlayer):
     def _run_control(self, search: bool) -> None:
         """Raises `RefereeError` if the same messages fail a driver that has no student's code."""
         command = self._bot.command
-        command = command._replace(env=(*command.env, (CONTROL, "1")))
+        # Cold, or it could start within limits that the bot's own cold start could not meet.
+        command = command._replace(env=(*command.env, (CONTROL, "1")), warm=None)
         bot = self._bot._replace(command=command, debugging=Debugging())
         lines = [
             element("SAID", _plain(line)) if isinstance(line, Node) else line.xml()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 FUNCTION = "choose_move"
 BOOT = os.path.join(os.path.dirname(os.path.abspath(__file__)), "boot.py")
 
+WARM = "--warm"  # The first argument of a driver that is to be a warm process.
 CONTROL = "REFEREE_FUNCTION_CONTROL"  # Set for a driver that is to leave the student's code out.
 VERDICT = "referee:"  # Begins a failing driver's last line. A rule and a sentence follow.
 IN_THE_RULES = "in-the-rules"  # In place of the rule: the error arose in our code or the game's.

@@ -1,8 +1,6 @@
 """The first tier: bubblewrap, which gives a program namespaces of its own."""
 
-import fcntl
 import os
-import socket
 from collections.abc import Iterable, Mapping
 from functools import cache
 
@@ -12,7 +10,6 @@ from referee.proxy.sandbox.system_files import DEVICES, is_within, system_paths
 SCRATCH = "/tmp"
 PORT = 8080  # Each bot has a loopback of its own, so the same port is always free.
 
-_OWNER_OF_NAMESPACE = 0xB701
 _READ_ONLY, _REMOUNT, _BIND, _RECURSIVE, _FOLLOWER = 1, 32, 1 << 12, 1 << 14, 1 << 19
 _LINKS = {
     "/dev/fd": "/proc/self/fd",
@@ -90,32 +87,3 @@ def protect_devices() -> None:
                 syscalls.call("mount", path, path, None, _BIND | _RECURSIVE, None)
             same = flags & (os.ST_NOSUID | os.ST_NODEV | os.ST_NOEXEC)
             syscalls.call("mount", None, path, None, _REMOUNT | _BIND | _READ_ONLY | same, None)
-
-
-def socket_beside(pid: int) -> socket.socket:
-    """A TCP socket on a sandbox's private loopback. A child fetches it: there is no way back."""
-    ours, theirs = socket.socketpair()
-    with ours:
-        with theirs:
-            if not (child := os.fork()):
-                try:
-                    _join_network(pid)
-                    made = socket.socket()
-                    socket.send_fds(theirs, [b"."], [made.fileno()])
-                except OSError as error:
-                    theirs.send(str(error).encode())
-                finally:
-                    os._exit(0)
-        reason, descriptors, _, _ = socket.recv_fds(ours, 1024, 1)
-    os.waitpid(child, 0)
-    if not descriptors:
-        raise OSError(f"cannot listen inside the sandbox: {reason.decode()}")
-    return socket.socket(fileno=descriptors[0])
-
-
-def _join_network(pid: int) -> None:
-    network = os.open(f"/proc/{pid}/ns/net", os.O_RDONLY)
-    owner = fcntl.ioctl(network, _OWNER_OF_NAMESPACE)
-    if not os.path.samestat(os.fstat(owner), os.stat("/proc/self/ns/user")):
-        syscalls.call("setns", owner, syscalls.CLONE_NEWUSER)
-    syscalls.call("setns", network, syscalls.CLONE_NEWNET)

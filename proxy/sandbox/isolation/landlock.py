@@ -37,10 +37,9 @@ def confine(abi: int, readable: Iterable[str], writable: Iterable[str], port: in
         _allow(ruleset, path, rights & ~_MAKE_DEVICES)
     if port and network:
         syscalls.call("landlock_add_rule", ruleset, _PORT, struct.pack("QQ", _CONNECT, port), 0)
-    syscalls.prctl(syscalls.PR_SET_NO_NEW_PRIVS, 1)
-    _drop_capabilities()
+    syscalls.drop_capabilities()
     syscalls.call("landlock_restrict_self", ruleset, 0)
-    return seccomp.install(seccomp.program(abi))
+    return seccomp.install(seccomp.program(abi), has_broker=True)
 
 
 def _allow(ruleset: int, path: str, rights: int) -> None:
@@ -52,9 +51,3 @@ def _allow(ruleset: int, path: str, rights: int) -> None:
         rights &= _OF_FILES
     syscalls.call("landlock_add_rule", ruleset, _BENEATH, struct.pack("=Qi", rights, descriptor), 0)
     os.close(descriptor)
-
-
-def _drop_capabilities() -> None:
-    """For good: with no new privileges allowed, not even root gets them back by an exec."""
-    version_3 = 0x20080522
-    syscalls.call("capset", struct.pack("Ii", version_3, 0), bytes(24))

@@ -113,12 +113,12 @@ def program(landlock: int | None = None) -> bytes:
     return b"".join(struct.pack("HBBI", *instruction) for instruction in code)
 
 
-def install(code: bytes) -> int:
-    """Filters this process from now on. Returns the descriptor on which the supervisor is asked."""
+def install(code: bytes, has_broker: bool) -> int:
+    """Filters this process from now on. Returns the descriptor on which any broker is asked."""
     set_filter, new_listener = 1, 8
     instructions = ctypes.create_string_buffer(code)
     header = struct.pack("HP", len(code) // 8, ctypes.addressof(instructions))
-    return syscalls.call("seccomp", set_filter, new_listener, header)
+    return syscalls.call("seccomp", set_filter, new_listener * has_broker, header)
 
 
 def _compile(rule: _Rule) -> list[tuple[int, int, int, int]]:

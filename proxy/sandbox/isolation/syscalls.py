@@ -157,6 +157,13 @@ def prctl(option: int, value: int) -> None:
     call("prctl", option, value, 0, 0, 0)
 
 
+def drop_capabilities() -> None:
+    """For good: with no new privileges allowed, not even root gets them back by an exec."""
+    version_3 = 0x20080522
+    prctl(PR_SET_NO_NEW_PRIVS, 1)
+    call("capset", struct.pack("Ii", version_3, 0), bytes(24))
+
+
 def set_limit(pid: int, kind: int, most: int) -> None:
     """Some builds of Python lack `resource.prlimit`."""
     call("prlimit64", pid, kind, struct.pack("QQ", most, most), None)

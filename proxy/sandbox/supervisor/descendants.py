@@ -3,7 +3,7 @@
 import contextlib
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from referee.proxy import procfs
 
@@ -11,9 +11,13 @@ _LONGEST_TRUSTED = 0.2  # Seconds. A process has its number a moment before it i
 
 
 class Descendants:
-    """Made before the program starts, when every process on the host is somebody else's."""
+    """Made before the program starts, when every process on the host is somebody else's.
 
-    def __init__(self) -> None:
+    The children that are `spared` are not the program's either.
+    """
+
+    def __init__(self, spared: Container[int]) -> None:
+        self._spared = spared
         self.pids: set[int] = set()
         self._unrelated = set(procfs.numbers_in("/proc"))
         self._last_pid, self._listed = b"", 0.0
@@ -30,6 +34,7 @@ class Descendants:
         self.pids &= present
         self._unrelated &= present
         new = sorted(present - self.pids - self._unrelated)
+        new = [pid for pid in new if pid not in self._spared]
         parents = {pid: status.parent for pid in new if (status := procfs.stat(pid))}
         supervisor, placed = os.getpid(), True
         while placed:  # One whose parent has just ended is left for the next time.

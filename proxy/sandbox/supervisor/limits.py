@@ -84,6 +84,10 @@ class LimitMonitor:
         self._had_children = False
         self._carried = Weight()  # From earlier matches, and so not counted in this one.
 
+    def excuse_memory(self, size: int) -> None:
+        """That which it has inherited, and did not ask for."""
+        self._carried = self._carried._replace(memory=size)
+
     def check(self, pids: Collection[int]) -> Breach | None:
         live = self._live(pids)
         self._had_children |= len(live) > 1

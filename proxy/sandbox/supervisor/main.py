@@ -27,6 +27,7 @@ from referee.proxy.sandbox.supervisor.pausing import Pauser
 from referee.proxy.sandbox.supervisor.shortages import with_cure
 from referee.proxy.sandbox.supervisor.start import SHELL_NAME, ConfinedProgram
 from referee.proxy.sandbox.supervisor.waiting import LOOK_EVERY, WaitingBot
+from referee.proxy.sandbox.supervisor.warm.pool import WarmPool
 
 _INTERVAL = 0.02
 _WIDE_PIPE = 1024 * 1024
@@ -42,6 +43,7 @@ def main(referee_descriptor: int, asked_descriptor: int) -> None:
     referee.set_inheritable(False)
     asked = AskedTime(asked_descriptor)
     os.close(asked_descriptor)
+    warm = WarmPool(referee)
     try:
         syscalls.prctl(syscalls.PR_SET_CHILD_SUBREAPER, 1)
         signals = _catch_signals()
@@ -54,7 +56,7 @@ def main(referee_descriptor: int, asked_descriptor: int) -> None:
                 if message is None:
                     raise _Shutdown
                 if isinstance(message, LaunchSpec):
-                    ended = _Supervision(message, referee, signals, asked).run(pipes)
+                    ended = _Supervision(message, referee, signals, asked, warm).run(pipes)
                     messages.send(referee, ended)
     except _Shutdown:
         pass
@@ -62,16 +64,24 @@ def main(referee_descriptor: int, asked_descriptor: int) -> None:
         reason = with_cure(error) if isinstance(error, OSError) else repr(error)
         with contextlib.suppress(OSError):
             messages.send(referee, messages.Failed(reason[:2000]))
+    warm.close()
     os._exit(0)
 
 
 class _Supervision:
     """One program, from its start until nothing of it is left."""
 
-    def __init__(self, spec: LaunchSpec, referee: socket.socket, signals: int, asked: AskedTime):
-        self._spec, self._referee, self._signals = spec, referee, signals
+    def __init__(
+        self,
+        spec: LaunchSpec,
+        referee: socket.socket,
+        signals: int,
+        asked: AskedTime,
+        warm: WarmPool,
+    ) -> None:
+        self._spec, self._referee, self._signals, self._warm = spec, referee, signals, warm
         self._referee_pid = os.getppid()
-        self._descendants, self._pauser = Descendants(), Pauser(asked, referee)
+        self._descendants, self._pauser = Descendants(warm), Pauser(asked, referee)
         self._output, self._asked = CappedOutput(), asked
         self._live: int | None = None
         self._reported: tuple[int, ...] = ()
@@ -87,7 +97,7 @@ class _Supervision:
             self._stderr, writer = os.pipe()
             cleanup.callback(os.close, self._stderr)
             os.set_blocking(self._stderr, False)
-            program = self._program = ConfinedProgram(self._spec, cleanup)
+            program = self._program = ConfinedProgram(self._spec, cleanup, self._warm)
             try:
                 started = program.start(pipes, writer)
                 for descriptor in (*pipes, writer):
@@ -202,10 +212,7 @@ class _Supervision:
 
     def _own_pids(self) -> tuple[int, ...]:
         self._descendants.refresh()
-        own = self._descendants.pids
-        if self._spec.tier == "bwrap":
-            own = own - {self._program.child, self._program.group}
-        return tuple(sorted(own))
+        return tuple(sorted(self._descendants.pids - self._program.helpers))
 
     def _check(self) -> Breach | None:
         self._check_referee()
@@ -244,17 +251,17 @@ class _Supervision:
         return bool(data)
 
     def _reap(self) -> bool:
-        """Whether any child is left."""
+        """Whether any child is left, other than warm processes."""
         try:
             while (ended := os.waitpid(-1, os.WNOHANG))[0]:
                 if os.WIFSTOPPED(ended[1]):  # The pauser traces it.
                     continue
                 self._descendants.pids.discard(ended[0])
-                if ended[0] == self._program.child:
-                    self._status = os.waitstatus_to_exitcode(ended[1])
+                self._warm.note_end(ended[0])
+                self._status = self._program.status_after(*ended)
         except ChildProcessError:
             return False
-        return True
+        return not self._warm.is_all_that_is_left()
 
     def _await_exit_under_way(self) -> None:
         """A busy host can be slow to pass on the status of a program that has already exited."""
@@ -273,6 +280,8 @@ class _Supervision:
             if rounds or self._spec.tier == "none":
                 self._descendants.refresh()
             signal_all(program.group or program.child, self._descendants.pids, signal.SIGKILL)
+            if program.is_guest:
+                signal_all(program.sandbox_group, (), signal.SIGKILL)
             rounds += not self._await_child(0.005)
 
     def _await_child(self, seconds: float) -> bool:

@@ -50,8 +50,9 @@ print(json.dumps(list(filter(works, sys.argv[1:]))))
     return json.loads(says(python(code, *statements, folder=folder), tier))
 
 
-def test_every_protection_holds(tier):
-    assert [name for name, holds in try_protections(tier).items() if not holds] == []
+@pytest.mark.parametrize("is_warm", [False, True])
+def test_every_protection_holds(tier, is_warm):
+    assert [name for name, holds in try_protections(tier, is_warm).items() if not holds] == []
 
 
 @as_root
@@ -62,7 +63,8 @@ def test_every_protection_holds_for_an_ordinary_user(tier, public):
     code = f"""
 from referee.admin.doctor.protections import try_protections
 from referee.proxy.sandbox.tiers import obstacle
-print(obstacle({tier!r}) or [k for k, v in try_protections({tier!r}).items() if not v])
+trials = (try_protections({tier!r}, is_warm) for is_warm in (False, True))
+print(obstacle({tier!r}) or [name for holds in trials for name in holds if not holds[name]])
 """
     user = {"user": NOBODY, "group": NOBODY, "extra_groups": [], "env": {"PATH": os.defpath}}
     output = subprocess.check_output(["/usr/bin/python3", "-c", code], cwd=public, **user)

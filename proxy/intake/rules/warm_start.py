@@ -1,0 +1,120 @@
+"""Says which warm process a function bot may be a fork of.
+
+A warm process runs outside the sandbox. So a student's files only choose among `LIBRARIES`, and
+nothing else of theirs is in its command or its environment.
+"""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from referee.engine.game import BUILT_IN
+from referee.engine.games import GAMES
+from referee.engine.lookahead.shared import SharedGame
+from referee.proxy import IMPORT_ROOT
+from referee.proxy.bot import Command, WarmStart
+from referee.proxy.intake.toolchains.executables import is_python
+from referee.proxy.players.function.terms import WARM, Entry
+
+# These are known to fork well, and to have no generator but those that the driver seeds.
+LIBRARIES = ("chess", "networkx", "numpy", "pandas", "scipy", "sklearn", "torch")
+
+_PLAIN_FLAGS = re.compile(r"-[bBEIOPqsSu]+")
+# An import that always runs. Long strings and comments are matched only to pass over them.
+_IMPORT = re.compile(
+    r'""".*?"""|'
+    r"'''.*?'''|#[^\n]*|^(?:try:\s+)?(?:import +([\w., ]+)|from +([\w.]+) +import\b)",
+    re.DOTALL | re.MULTILINE,
+)
+_SETS_VARIABLES = re.compile(r"putenv|environ(\[[^\]\n]{0,100}\] *=[^=]|\.(setdefault|update))")
+_MOST_FILES, _MOST_READ, _LARGEST_FILE = 2000, 50, 1 << 20
+
+
+class _Imports(NamedTuple):
+    own: frozenset[str]  # The names of the bot's modules and packages, in any of its folders.
+    libraries: frozenset[str]
+
+
+def warm_start(command: Command, shared: SharedGame) -> WarmStart | None:
+    """`command` starts the driver."""
+    *start, entry = command.argv
+    if not command.folder or not _is_the_operators(start, command):
+        return None
+    if not (imports := _imports_of(command.folder, Entry.read(entry).file)):
+        return None
+    game = Path(shared.spec.plugin) if shared.spec and shared.spec.plugin else None
+    of_game = game and _imports_of(game.parent, game.name)
+    libraries = sorted(imports.libraries.union(of_game.libraries if of_game else ()))
+    modules = f"referee.proxy.lookahead.{shared.dialect}", *_rules_modules(shared), *libraries
+    return WarmStart((*start, WARM, IMPORT_ROOT, shared.libraries or "", *modules), imports.own)
+
+
+def _is_the_operators(start: list[str], command: Command) -> bool:
+    """Whether it is a plain Python that is started, with nothing of the bot's or of one match."""
+    python, *flags, _ = start
+    env = dict(command.env)
+    paths = env["PYTHONPATH"].split(os.pathsep) if "PYTHONPATH" in env else []
+    marks = str(command.folder), os.path.realpath(command.folder or ""), "{"
+    return (
+        is_python(python)
+        and all(map(_PLAIN_FLAGS.fullmatch, flags))
+        and all(map(os.path.isabs, (python, *paths)))
+        and not any(mark in text for text in (python, *env.values()) for mark in marks)
+    )
+
+
+def _rules_modules(shared: SharedGame) -> list[str]:
+    """An operator's game may read files as it loads, so that is left for the sandbox."""
+    if not shared.spec:
+        return []
+    if shared.spec.plugin:
+        return ["referee.engine.plugin.loading"]
+    family = shared.spec.name.removeprefix(BUILT_IN).partition("/")[0]
+    return [GAMES[family].partition(":")[0], *(["pyspiel"] if family == "openspiel" else [])]
+
+
+@lru_cache(maxsize=4096)
+def _imports_of(folder: Path, entry: str) -> _Imports | None:
+    """What its entry file is sure to import, itself or through others. None if it is too large."""
+    modules = list(islice(_modules_in(folder), _MOST_FILES + 1))
+    if len(modules) > _MOST_FILES:
+        return None
+    own = frozenset(name for name, _ in modules)
+    files, followed, imported = [folder / entry], set[str](), set[str]()
+    for file in islice(files, _MOST_READ):  # It grows meanwhile.
+        text = _text_of(file)
+        if _SETS_VARIABLES.search(text):  # A library may read them as it loads.
+            return _Imports(own, frozenset())
+        dotted = [name.split(".") for name in _imported_by(text)]
+        new = {part for parts in dotted for part in parts} - followed
+        files += [path for name, path in modules if name in new]
+        followed |= new
+        imported |= {parts[0] for parts in dotted}
+    return _Imports(own, frozenset(imported.intersection(LIBRARIES) - own))
+
+
+def _modules_in(folder: Path) -> Iterator[tuple[str, Path]]:
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            if name.endswith((".py", ".so")):
+                stem = os.path.basename(parent) if name == "__init__.py" else name.partition(".")[0]
+                yield stem, Path(parent, name)
+
+
+def _text_of(file: Path) -> str:
+    with suppress(OSError):
+        if file.suffix == ".py" and file.is_file() and not file.is_symlink():
+            with file.open(encoding="utf-8-sig", errors="replace") as opened:
+                return opened.read(_LARGEST_FILE)
+    return ""
+
+
+def _imported_by(text: str) -> Iterator[str]:
+    for listed, source in _IMPORT.findall(text):
+        for clause in filter(str.strip, (listed or source).split(",")):
+            yield clause.split()[0]
