@@ -65,7 +65,7 @@ class Driver:
         self._name, self._function = name, function
 
     def play(self) -> None:
-        name = os.environ.get("REFEREE_TOKEN") or f"python-{os.getpid()}"
+        name = os.environ.get("REFEREE_TOKEN") or "python"
         self._wire.say(element("REGISTER", name=name, events="true"))
         while True:
             message = self._hear()

@@ -12,11 +12,8 @@ from typing import Any
 
 def _seed_numpy(module: Any, seed: int) -> None:
     module.seed(seed)
-    # From here `default_rng()` takes a seed if it is given none. Forked workers must not all agree.
-    source, fresh = module.bit_generator, module.bit_generator.randbits
-    source.randbits = Random(f"numpy {seed}").getrandbits
-    if hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=lambda: setattr(source, "randbits", fresh))
+    # From here, `default_rng()` takes a seed if it is given none.
+    module.bit_generator.randbits = Random(f"numpy {seed}").getrandbits
 
 
 def _seed_torch(module: Any, seed: int) -> None:
@@ -30,19 +27,28 @@ _SEEDERS: dict[str, Callable[[Any, int], None]] = {
 
 
 def seed_libraries(seed: int) -> None:
-    sys.meta_path.insert(0, _SeedOnImport(seed))
-    for name in _SEEDERS.keys() & sys.modules.keys():
-        _seed(sys.modules[name], seed)
+    seeder = _Seeder(seed)
+    seeder.seed_those_loaded()
+    sys.meta_path.insert(0, seeder)
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(before=seeder.count_fork, after_in_child=seeder.branch)
 
 
-def _seed(module: ModuleType, seed: int) -> None:
-    with suppress(AttributeError):  # It is the student's own, and only has the library's name.
-        _SEEDERS[module.__name__](module, seed)
-
-
-class _SeedOnImport:
+class _Seeder:
     def __init__(self, seed: int) -> None:
-        self._seed = seed
+        self._seed, self._forks = seed, 0
+
+    def seed_those_loaded(self) -> None:
+        for name in filter(sys.modules.get, _SEEDERS):
+            self._seed_module(sys.modules[name], name)
+
+    def count_fork(self) -> None:
+        self._forks += 1
+
+    def branch(self) -> None:
+        """In a forked worker, or all of a pool would draw the same numbers."""
+        self._seed, self._forks = Random(f"fork {self._seed} {self._forks}").getrandbits(32), 0
+        self.seed_those_loaded()
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -55,7 +61,11 @@ class _SeedOnImport:
             def load_and_seed(module: ModuleType) -> None:
                 load(module)
                 if module.__name__ == name:  # An archive has one loader for all its modules.
-                    _seed(module, self._seed)
+                    self._seed_module(module, name)
 
             loader.exec_module = load_and_seed
         return spec
+
+    def _seed_module(self, module: ModuleType, name: str) -> None:
+        with suppress(AttributeError):  # It is the student's own, and only has the library's name.
+            _SEEDERS[name](module, self._seed)
