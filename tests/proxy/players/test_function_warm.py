@@ -126,7 +126,7 @@ def depth(n=0):
 
 if multiprocessing.current_process().name == "MainProcess":
     atexit.register(print, "at exit")
-    print(hash("a"), list({"a", "b", "c"}), depth(), [frame.name for frame in traceback.extract_stack()])
+    print(hash("a"), list({"a", "b", "c"}), depth(), [f.name for f in traceback.extract_stack()])
     print(sys.argv, sys.orig_argv, sys.flags, sys.dont_write_bytecode, sys.executable, os.getcwd())
     print([path for path in sys.path if os.path.exists(path)], sorted(os.environ.items()))
     print(tempfile.gettempdir(), signal.getsignal(signal.SIGINT), threading.main_thread().name)

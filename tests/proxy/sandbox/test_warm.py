@@ -141,7 +141,8 @@ def test_a_fork_cannot_change_the_interpreter_that_it_runs(sandbox, tmp_path, ow
 
 
 def test_a_fork_cannot_reach_its_warm_process(sandbox, own_supervisors):
-    assert says(warm(WHOSE_FORK, mark := new_mark()), sandbox) == mark
+    mark = new_mark()
+    assert says(warm(WHOSE_FORK, mark), sandbox) == mark
     (pid,) = marked(mark)
     code = f"""
 import resource
@@ -205,7 +206,8 @@ def test_the_first_bot_of_a_kind_starts_no_warm_process(tier, own_supervisors):
     ],
 )
 def test_an_unfit_warm_process_is_bypassed(sandbox, loading, own_supervisors):
-    assert says(warm("print('warm')", mark := new_mark(), loading), sandbox) == "cold"
+    mark = new_mark()
+    assert says(warm("print('warm')", mark, loading), sandbox) == "cold"
     assert not marked(mark)
 
 
@@ -215,7 +217,8 @@ import sys; sys.path.append(sys.argv[1])
 from referee.proxy.sandbox.isolation import namespaces, syscalls
 namespaces.drop_powers = syscalls.drop_capabilities
 """
-    assert says(warm("print('warm')", mark := new_mark(), loading), usable("bwrap")) == "cold"
+    mark = new_mark()
+    assert says(warm("print('warm')", mark, loading), usable("bwrap")) == "cold"
     assert not marked(mark)
 
 
