@@ -24,6 +24,12 @@ def engine(deeds=""):
     return f"uci:{bot(f'uci {deeds}')}"
 
 
+def handed_in(deeds=""):
+    """The same program, as the files of a submission."""
+    start = f"exec python3 -S notes.txt {deeds}\n"
+    return {"run.sh": start.encode(), "notes.txt": NOTE_TAKER.read_bytes()}
+
+
 def reports(text):
     """In a bot's stderr, or in a whole log."""
     found = re.findall(r"process (\w+) match (\d+) seed (\d+) found \[(.*)\]", text)

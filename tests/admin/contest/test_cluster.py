@@ -8,8 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from referee import read_matches
 from tests.admin.contest.conftest import write_dice
-from tests.launching import eventually
+from tests.launching import eventually, marked
+from tests.reusing import engine, reports
 from tests.support import REFEREE, ROOT, referee, referee_json
 
 pytestmark = pytest.mark.skipif(not find_spec("distributed"), reason="Dask is not installed")
@@ -126,6 +128,16 @@ def test_grading_compare_and_balance_give_on_a_cluster_what_they_give_here(site,
     flags = *common, "--cluster", address, "--max-matches", 2
     failed = referee("compare", "four.py", "staff", "staff", *flags, status=3, cwd=site.folder)
     assert f"division by zero, at {site.folder / 'four.py'}:" in failed.stderr
+
+
+def test_a_worker_keeps_engines_and_ends_them_after_the_run(site, address):
+    mark = f"mark{os.urandom(6).hex()}"
+    site.write_chess(players={name: engine(mark) for name in ("ada", "bob")}, rounds=2)
+    worker = start_worker(site, address, "worker")
+    site.run(cluster=address)
+    logs = b"".join(match["log"] for match in read_matches(site.out, logs=True))
+    assert max(each.match for each in reports(logs.decode())) > 1
+    assert eventually(lambda: not marked(mark), 60) and worker.poll() is None
 
 
 def test_a_bad_address_is_the_users_mistake(site):

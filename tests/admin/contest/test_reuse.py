@@ -1,5 +1,6 @@
 """Reuse in whole series: whom it covers, and that it changes no result and leaves nothing."""
 
+import json
 import os
 import shutil
 import signal
@@ -8,6 +9,7 @@ from collections import Counter
 from contextlib import closing
 
 import pytest
+import yaml
 
 from referee import read_matches
 from referee.admin.match.reuse import reuse_warnings
@@ -16,7 +18,7 @@ from referee.engine.registry import find_game
 from referee.proxy.sandbox import run
 from tests.engines import installed
 from tests.launching import eventually, marked
-from tests.reusing import NOTE_TAKER, bot, engine, reports
+from tests.reusing import bot, engine, handed_in, reports
 from tests.support import ROOT, referee, referee_json
 
 pytestmark = pytest.mark.skipif(not run.HAS_SUPERVISORS, reason="reuse needs Linux")
@@ -25,6 +27,12 @@ BOTH = ["memory", "scratch"]
 
 def write(site, players, **keys):
     site.write(**{"game": "chess", "options": {}, "players": players} | keys)
+
+
+def hand_in(folder, deeds):
+    folder.mkdir(parents=True)
+    for name, data in handed_in(deeds).items():
+        (folder / name).write_bytes(data)
 
 
 def seats_played(out):
@@ -52,8 +60,7 @@ def test_installed_engines_are_kept_from_their_check_on_unless_the_operator_says
 
 def test_a_submission_is_kept_only_on_the_operators_word(site):
     for name, deeds in (("engine", "uci"), ("bot", "")):
-        site.script(name, f"exec python3 -S notes.txt {deeds}\n")
-        shutil.copy(NOTE_TAKER, site.folder / "bots" / name / "notes.txt")
+        hand_in(site.folder / "bots" / name, deeds)
     players = {"ada": "uci:bots/engine", "bob": "bots/bot"}
     write(site, players)
     site.run()
@@ -88,6 +95,19 @@ def test_results_are_the_same_with_reuse_and_without_for_any_jobs(site):
         assert site.run(out := site.folder / str(jobs), jobs, reuse=True) == fresh
         assert results(site, out) == results(site, site.out)
         assert len(matches_a_process(out)) <= 16 * jobs
+
+
+def test_grading_keeps_the_reference_engine_and_not_the_student(site):
+    """Each would cheat in the second match of a process."""
+    hand_in(site.folder / "class" / "ada", "cheat=2")
+    check = {"name": "Wins", "kind": "win-rate", "points": 1, "matches": 2, "at-least": 0.5}
+    rubric = {"game": "chess", "checks": [check | {"against": engine("cheat=2")}]}
+    (site.folder / "rubric.yml").write_text(yaml.safe_dump(rubric))
+    referee("grade", "rubric.yml", "class", "--out", "out", "--jobs", 1, cwd=site.folder)
+    with closing(sqlite3.connect(site.out / "results.db")) as store:
+        trials = [json.loads(text) for (text,) in store.execute("SELECT result FROM jobs")]
+    assert not any(trial["foul"] for trial in trials)
+    assert "illegal-move" in [trial.get("opponent_foul") for trial in trials]
 
 
 @installed("stockfish")
