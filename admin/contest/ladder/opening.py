@@ -7,6 +7,7 @@ from pathlib import Path
 from referee.admin.contest.changes import differences
 from referee.admin.contest.ladder.setup import Ladder
 from referee.admin.contest.ladder.store import LadderStore
+from referee.admin.match.reuse import reuse_warnings
 from referee.admin.series.store.backup import back_up
 from referee.engine.files.errors import InputError, excerpt
 from referee.engine.seeds import fresh_seed
@@ -62,6 +63,7 @@ def _settle_matches(ladder: Ladder, store: LadderStore) -> None:
             _tell(store, f"The file changed '{key}'. Earlier matches still count")
     if file.seed is not None:
         store.notices.append("warning: 'seed' has no effect; a ladder draws every deal afresh")
+    store.notices += reuse_warnings(ladder.settings, len(ladder.contest.sides))
     about = database.fact("about", {"left-out": {}}) | {"tier": ladder.settings.sandbox}
     database.set_facts(settings=now, about=about, season=file.season, by_lot=True)
 
