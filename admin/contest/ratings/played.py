@@ -42,4 +42,5 @@ class PlayedMatch(NamedTuple):
     seats: tuple[SeatResult, ...]
 
     def ranks(self) -> MatchRanks:
-        return MatchRanks(self.deal, *zip(*(seat[:4] for seat in self.seats), strict=True))
+        names, sides, ranks, scores, *_ = zip(*self.seats, strict=True)
+        return MatchRanks(self.deal, names, sides, ranks, scores)

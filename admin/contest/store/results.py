@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from itertools import groupby
+from operator import itemgetter
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -93,9 +94,9 @@ class Results(ExitStack):
             WHERE NOT superseded {"" if batch is None else "AND batch = :batch"}
             ORDER BY matches.id, seat"""
         with self.database.transaction() as sql:
-            matches = groupby(sql.execute(query, {"batch": batch}), key=lambda row: row[:2])
+            matches = groupby(sql.execute(query, {"batch": batch}), key=itemgetter(0, 1))
             return [
-                PlayedMatch(number, tuple(SeatResult(*row[2:]) for row in seats))
+                PlayedMatch(number, tuple([SeatResult._make(row[2:]) for row in seats]))
                 for (_, number), seats in matches
             ]
 
