@@ -27,7 +27,8 @@ def shown_entry(kind: str, key: str, make: Callable[[Path], Facts | None]) -> Ca
     def make_readable(folder: Path) -> Facts | None:
         facts = make(folder)
         for path in folder.rglob("*"):
-            path.chmod(0o755 if path.stat().st_mode & 0o100 else 0o644)
+            if not path.is_symlink():
+                path.chmod(0o755 if path.stat().st_mode & 0o100 else 0o644)
         return facts
 
     place, now = place_of(kind, key), time.monotonic()

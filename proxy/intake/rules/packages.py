@@ -14,7 +14,8 @@ from referee.engine.game import GameSpec
 from referee.engine.game_files import rules_library
 from referee.engine.plugin.imports import is_always_there, is_library_path
 from referee.engine.registry import entry_point_of, plugin_at
-from referee.proxy.intake.cache import cached, key_of
+from referee.proxy.intake.cache import key_of
+from referee.proxy.intake.rules.entries import shown_entry
 
 _DECODER = "bs4"  # With which we read a game's files.
 
@@ -30,16 +31,19 @@ def linked_packages(spec: GameSpec) -> list[Path]:
 
     def link(folder: Path) -> dict[str, str]:
         paths = _tops(modules, required) + ([Path(openspiel.origin or "")] if openspiel else [])
+        # Every game has these small ones, and each link costs a mount at every start.
+        copied, linked = _tops([_DECODER], ()), []
         for path in {path.name: path for path in paths}.values():
-            if os.name != "nt":
-                (folder / path.name).symlink_to(path.resolve())
+            if path in copied or os.name == "nt":
+                (shutil.copytree if path.is_dir() else shutil.copy2)(path, folder / path.name)
             else:
-                (shutil.copytree if path.is_dir() else shutil.copyfile)(path, folder / path.name)
-        return {"paths": json.dumps([str(path.resolve()) for path in paths])}
+                (folder / path.name).symlink_to(path.resolve())
+                linked.append(str(path.resolve()))
+        return {"paths": json.dumps(linked)}
 
     folders = filter(os.path.isdir, filter(is_library_path, sys.path))
     sites = [(folder, os.stat(folder).st_mtime_ns) for folder in folders]
-    entry = cached("links", key_of(modules, required, bool(openspiel), sites), link)
+    entry = shown_entry("links", key_of(modules, required, bool(openspiel), sites), link)
     return [entry.folder, *map(Path, json.loads(entry.facts["paths"]))]
 
 

@@ -55,7 +55,9 @@ def show_rules(bot: Bot, wants: Wants, game: Game | None, drawn_from: GameSpec |
     readable = list(dict.fromkeys([*readable, *shown.readable]))
     env |= shown.env
     if bot.function:
-        command = command._replace(warm=warm_start(command, shared))
+        is_drawn = game and game.spec != drawn_from
+        warm = warm_start(command, shared, None if is_drawn else env[GAME_VARIABLE])
+        command = command._replace(warm=warm)
     else:  # A function's control is its driver, which loads the rules.
         bot = bot._replace(controls=partial(_controls, bot, library, shown))
     return bot._replace(command=command._replace(readable=tuple(readable), env=tuple(env.items())))

@@ -22,13 +22,17 @@ from referee.proxy.intake.toolchains.executables import is_python
 from referee.proxy.players.function.terms import WARM, Entry
 
 # These are known to fork well, and to have no generator but those that the driver seeds.
-LIBRARIES = ("chess", "networkx", "numpy", "pandas", "scipy", "sklearn", "torch")
+LIBRARIES = (
+    *("chess", "networkx", "numpy", "pandas", "sklearn", "torch"),
+    *("scipy", "scipy.ndimage", "scipy.optimize", "scipy.signal", "scipy.special", "scipy.stats"),
+)
 
+_OPENSPIEL = "openspiel"
 _PLAIN_FLAGS = re.compile(r"-[bBEIOPqsSu]+")
 # An import that always runs. Long strings and comments are matched only to pass over them.
 _IMPORT = re.compile(
     r'""".*?"""|'
-    r"'''.*?'''|#[^\n]*|^(?:try:\s+)?(?:import +([\w., ]+)|from +([\w.]+) +import\b)",
+    r"'''.*?'''|#[^\n]*|^(?:try:\s+)?(?:from +([\w.]+) +)?import\b[ (]*([\w., ]*)",
     re.DOTALL | re.MULTILINE,
 )
 _SETS_VARIABLES = re.compile(r"putenv|environ(\[[^\]\n]{0,100}\] *=[^=]|\.(setdefault|update))")
@@ -40,8 +44,8 @@ class _Imports(NamedTuple):
     libraries: frozenset[str]
 
 
-def warm_start(command: Command, shared: SharedGame) -> WarmStart | None:
-    """`command` starts the driver."""
+def warm_start(command: Command, shared: SharedGame, game_file: str | None) -> WarmStart | None:
+    """`command` starts the driver. `game_file` holds `shared`, unless a deal shaped it."""
     *start, entry = command.argv
     if not command.folder or not _is_the_operators(start, command):
         return None
@@ -51,7 +55,10 @@ def warm_start(command: Command, shared: SharedGame) -> WarmStart | None:
     of_game = game and _imports_of(game.parent, game.name)
     libraries = sorted(imports.libraries.union(of_game.libraries if of_game else ()))
     modules = f"referee.proxy.lookahead.{shared.dialect}", *_rules_modules(shared), *libraries
-    return WarmStart((*start, WARM, IMPORT_ROOT, shared.libraries or "", *modules), imports.own)
+    # Other games may read files as they load, so that is left for the sandbox.
+    game_file = game_file if _family(shared) in GAMES.keys() - {_OPENSPIEL} else None
+    words = WARM, IMPORT_ROOT, shared.libraries or "", game_file or "", *modules
+    return WarmStart((*start, *words), imports.own)
 
 
 def _is_the_operators(start: list[str], command: Command) -> bool:
@@ -68,14 +75,17 @@ def _is_the_operators(start: list[str], command: Command) -> bool:
     )
 
 
+def _family(shared: SharedGame) -> str | None:
+    """Of a built-in game."""
+    if not shared.spec or shared.spec.plugin:
+        return None
+    return shared.spec.name.removeprefix(BUILT_IN).partition("/")[0]
+
+
 def _rules_modules(shared: SharedGame) -> list[str]:
-    """An operator's game may read files as it loads, so that is left for the sandbox."""
-    if not shared.spec:
-        return []
-    if shared.spec.plugin:
-        return ["referee.engine.plugin.loading"]
-    family = shared.spec.name.removeprefix(BUILT_IN).partition("/")[0]
-    return [GAMES[family].partition(":")[0], *(["pyspiel"] if family == "openspiel" else [])]
+    if family := _family(shared):
+        return [GAMES[family].partition(":")[0], *(["pyspiel"] if family == _OPENSPIEL else [])]
+    return ["referee.engine.plugin.loading", "bs4.dammit"] if shared.spec else []
 
 
 @lru_cache(maxsize=4096)
@@ -94,8 +104,8 @@ def _imports_of(folder: Path, entry: str) -> _Imports | None:
         new = {part for parts in dotted for part in parts} - followed
         files += [path for name, path in modules if name in new]
         followed |= new
-        imported |= {parts[0] for parts in dotted}
-    return _Imports(own, frozenset(imported.intersection(LIBRARIES) - own))
+        imported |= {".".join(parts[:n]) for parts in dotted if parts[0] not in own for n in (1, 2)}
+    return _Imports(own, frozenset(imported.intersection(LIBRARIES)))
 
 
 def _modules_in(folder: Path) -> Iterator[tuple[str, Path]]:
@@ -115,6 +125,6 @@ def _text_of(file: Path) -> str:
 
 
 def _imported_by(text: str) -> Iterator[str]:
-    for listed, source in _IMPORT.findall(text):
-        for clause in filter(str.strip, (listed or source).split(",")):
-            yield clause.split()[0]
+    for source, listed in _IMPORT.findall(text):
+        names = [clause.split()[0] for clause in listed.split(",") if clause.strip()]
+        yield from [source, *(f"{source}.{name}" for name in names)] if source else names

@@ -7,10 +7,11 @@ from importlib import import_module
 from importlib.util import find_spec
 
 import referee.proxy
+from referee.engine.lookahead.shared import read_shared
 from referee.proxy import procfs
 
 
-def warm_up(import_root: str, game_libraries: str, *modules: str) -> list[str]:
+def warm_up(import_root: str, game_libraries: str, game_file: str, *modules: str) -> list[str]:
     """Returns only in a fork, inside a bot's sandbox, and gives that bot's command."""
     if game_libraries:
         sys.path.append(game_libraries)  # Where loading the game would put it.
@@ -18,6 +19,8 @@ def warm_up(import_root: str, game_libraries: str, *modules: str) -> list[str]:
     for name in modules:
         if find_spec(name.partition(".")[0]):
             import_module(name)
+    if game_file:
+        read_shared(game_file).game()
     if random.getstate() != state:
         sys.exit("a library draws from `random` as it loads, and so would change a match")
     needed = procfs.own_memory()

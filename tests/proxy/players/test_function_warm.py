@@ -86,7 +86,7 @@ def cold_and_warm(game, bot, **settings):
 
 def preloaded(bot, game):
     warm = with_rules(bot, game).command.warm
-    return warm and [name for name in warm.argv[5:] if not name.startswith("referee.")]
+    return warm and [name for name in warm.argv[6:] if not name.startswith("referee.")]
 
 
 @pytest.mark.parametrize("tier", ["bwrap", "landlock", "none"])
@@ -184,7 +184,8 @@ def test_a_students_own_module_wins(code, file, build, game):
     ("code", "files", "libraries"),
     [
         ("import os, numpy as np  # Arrays.\n", {}, ["numpy"]),
-        ("from scipy.special import softmax\n", {}, ["scipy"]),
+        ("from scipy import stats, io\n", {}, ["scipy", "scipy.stats"]),
+        ("from chess import *\n", {}, ["chess"]),
         ("try:\n    import torch\nexcept ImportError:\n    pass\n", {}, ["torch"]),
         ("from parts.net import x\n", {"parts/net.py": "import numpy\nx = 1"}, ["numpy"]),
         ("", {"train.py": "import torch"}, []),
