@@ -1,8 +1,10 @@
 """A bot that is ready to launch, and the limits that it runs under."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:  # A supervisor starts sooner without it.
+    from pathlib import Path
 
 Tier = Literal["bwrap", "landlock", "none"]
 
@@ -27,8 +29,8 @@ class Command(NamedTuple):
     """A program, and all that it may read beside the system's own folders."""
 
     argv: tuple[str, ...]  # May hold `{host}` and `{port}`.
-    folder: Path | None = None  # Its own files and its working folder.
-    readable: tuple[Path, ...] = ()  # Toolchain and environment: files or folders.
+    folder: "Path | None" = None  # Its own files and its working folder.
+    readable: "tuple[Path, ...]" = ()  # Toolchain and environment: files or folders.
     env: tuple[tuple[str, str], ...] = ()  # Added to a clean environment.
     preload: tuple[str, ...] = ()  # For a built-in bot: modules of ours that it will import.
     warm: WarmStart | None = None
@@ -37,7 +39,7 @@ class Command(NamedTuple):
 class Debugging(NamedTuple):
     """How somebody at a terminal follows a bot."""
 
-    own_folder: Path | None = None  # The folder that `Command.folder` is our copy of.
+    own_folder: "Path | None" = None  # The folder that `Command.folder` is our copy of.
     show_line: Callable[[str], None] | None = None  # Is given its output as it comes.
     at_terminal: bool = False  # It runs unconfined and untimed, and has the terminal.
     on_start: Callable[[int], None] | None = None  # Is then given its process id.

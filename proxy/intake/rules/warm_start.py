@@ -28,6 +28,7 @@ LIBRARIES = (
 )
 
 _OPENSPIEL = "openspiel"
+_LIBRARY_NAME = re.compile(r"\w{1,40}", re.ASCII)  # With the most files, they fit in one message.
 _PLAIN_FLAGS = re.compile(r"-[bBEIOPqsSu]+")
 # An import that always runs. Long strings and comments are matched only to pass over them.
 _IMPORT = re.compile(
@@ -36,7 +37,7 @@ _IMPORT = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _SETS_VARIABLES = re.compile(r"putenv|environ(\[[^\]\n]{0,100}\] *=[^=]|\.(setdefault|update))")
-_MOST_FILES, _MOST_READ, _LARGEST_FILE = 2000, 50, 1 << 20
+_MOST_FILES, _MOST_READ, _LARGEST_FILE = 1000, 50, 1 << 20
 
 
 class _Imports(NamedTuple):
@@ -58,7 +59,8 @@ def warm_start(command: Command, shared: SharedGame, game_file: str | None) -> W
     # Other games may read files as they load, so that is left for the sandbox.
     game_file = game_file if _family(shared) in GAMES.keys() - {_OPENSPIEL} else None
     words = WARM, IMPORT_ROOT, shared.libraries or "", game_file or "", *modules
-    return WarmStart((*start, *words), imports.own)
+    own = frozenset(name for name in imports.own if _LIBRARY_NAME.fullmatch(name))
+    return WarmStart((*start, *words), own)
 
 
 def _is_the_operators(start: list[str], command: Command) -> bool:

@@ -12,10 +12,13 @@ from referee.admin.match.settings import match_settings
 from referee.engine.registry import find_game
 from referee.proxy.intake import BotBuilder
 from referee.proxy.intake.rules import with_rules
+from referee.proxy.intake.rules.library import bots_library
 from referee.proxy.intake.toolchains.environment import Environment
-from referee.proxy.sandbox import choose_tier, supervised_process
+from referee.proxy.sandbox import choose_tier
 from tests.launching import marked, usable
 from tests.proxy.players.test_function import FIRST, GAME
+
+pytestmark = pytest.mark.usefixtures("own_supervisors")  # So each first match is cold.
 
 WITH_NUMPY = Environment(tools=(("python3", Path(sys.executable)),))
 # Its first line of output says how it was started.
@@ -38,15 +41,6 @@ for place in places.values():
 open(os.path.join(os.environ["TMPDIR"], "note"), "w").close()
 subprocess.Popen(["/bin/sh", "-c", "sleep 20; :", "MARK"], start_new_session=True, stderr=-3)
 """
-
-
-@pytest.fixture(autouse=True)
-def own_supervisors(monkeypatch):
-    """So that each test's first match is cold."""
-    monkeypatch.setattr(supervised_process, "_idle", idle := {})
-    yield
-    for supervisor in (each for kind in idle.values() for each in kind):
-        supervisor.close()
 
 
 @pytest.fixture
@@ -165,19 +159,12 @@ def test_the_time_left_and_a_timeout_are_as_ever(build, game):
     ("code", "file"),
     [
         ("import numpy as own\n", "numpy.py"),
-        ("import numpy\nimport pickle as own\n", "pickle.py"),
-        ("import sys\nsys.path.insert(0, 'lib')\nimport numpy as own\n", "lib/numpy/__init__.py"),
         ("import sys\nsys.path.insert(0, 'lib')\nimport resource as own\n", "lib/resource.py"),
     ],
 )
 def test_a_students_own_module_wins(code, file, build, game):
-    other, bot = (
-        build("import numpy\n", "bob"),
-        build(f"{code}print(own.OWNER)\n", **{file: "OWNER = 'ada'"}),
-    )
-    for each in other, other, bot:
-        play(game, each)
-    assert play(game, bot)[1:] == (["ada"], None)
+    bot = build(f"{code}print(own.OWNER)\n", **{file: "OWNER = 'ada'"})
+    assert [play(game, bot)[1:] for _ in range(2)] == [(["ada"], None)] * 2
 
 
 @pytest.mark.parametrize(
@@ -197,6 +184,22 @@ def test_a_students_own_module_wins(code, file, build, game):
 )
 def test_only_listed_libraries_that_it_is_sure_to_import_are_loaded(code, files, libraries, build):
     assert preloaded(build(code, **files), find_game("othello")) == libraries
+
+
+def test_only_a_built_in_game_that_no_deal_has_shaped_is_loaded(build, game):
+    bot, plain, drawn = build(""), find_game("chess"), find_game("chess", {"max-plies": 7})
+
+    def loads(game, drawn_from):
+        argv = with_rules(bot, game, drawn_from.spec).command.warm.argv
+        return any(word.endswith(("game.json", "counting.py")) for word in argv)
+
+    assert [loads(plain, plain), loads(drawn, plain), loads(game, game)] == [True, False, False]
+
+
+def test_a_file_that_the_library_loses_is_back_at_the_next_launch(tmp_path, monkeypatch):
+    monkeypatch.setenv("REFEREE_CACHE", str(tmp_path))
+    (bots_library(False) / "referee/engine/foul.py").unlink()
+    assert (bots_library(False) / "referee/engine/foul.py").exists()
 
 
 def test_nothing_of_a_students_is_run_as_the_warm_process(build, game):

@@ -15,7 +15,6 @@ from referee.engine.files.errors import RefereeError
 from referee.proxy import procfs
 from referee.proxy.bot import MIB, Limits
 from referee.proxy.players.launch import launch
-from referee.proxy.sandbox import supervised_process
 from referee.proxy.sandbox.supervisor.warm.pool import MOST
 from tests import launching
 from tests.launching import PYTHON, ask, eventually, foul_of, marked, python, running, says, usable
@@ -45,14 +44,6 @@ def all_warm(monkeypatch):
         return launch(warm_only(bot) if bot.command.argv[0] == PYTHON else bot, *others)
 
     monkeypatch.setattr(launching, "launch", launch_warm)
-
-
-@pytest.fixture
-def own_supervisors(monkeypatch):
-    monkeypatch.setattr(supervised_process, "_idle", idle := {})
-    yield
-    for supervisor in (each for kind in idle.values() for each in kind):
-        supervisor.close()
 
 
 def warm(code, mark="", loading="", **changes):

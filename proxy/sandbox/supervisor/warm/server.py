@@ -13,6 +13,7 @@ from referee.proxy.sandbox.isolation import landlock, seccomp, syscalls
 from referee.proxy.sandbox.supervisor.warm.fork import become_bot
 
 READY, FORKED = b"ready", b"forked"
+_FORKS_OWN = 256 * 1024  # More memory than a fork takes to confine itself.
 
 _Stamp = tuple[int, int] | None
 
@@ -30,7 +31,7 @@ def serve(needed: int = 0) -> list[str]:
     supervisor = socket.socket(fileno=os.dup(1))
     check_imports = partial(_check_imports, {path: _stamp(path) for path in _module_folders()})
     gc.freeze()  # A collection would copy every page that holds an object.
-    spare = procfs.own_memory() - needed if needed else 0
+    spare = procfs.own_memory() - needed + _FORKS_OWN if needed else 0
     modules = {name.partition(".")[0] for name in sys.modules}
     supervisor.send(b"%s %d %s" % (READY, spare, " ".join(modules).encode()))
     while descriptors := socket.recv_fds(supervisor, 1, 1)[1]:
