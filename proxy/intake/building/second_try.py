@@ -1,7 +1,8 @@
 """A second recipe for a build that may work on its author's machine, and yet fail here.
 
 Packing loses empty folders. macOS and Windows ignore letter case. And `make -B` runs rules that a
-plain `make` would skip: for a folder that is there, or a generated file that was handed in.
+plain `make` would skip: for a folder that is there, or a generated file that was handed in. A
+Makefile's first target may only print help.
 """
 
 import posixpath
@@ -14,6 +15,10 @@ from referee.proxy.intake.names import HEADER_SUFFIXES, folders_above, suffix_of
 from referee.proxy.intake.unpacking.files import Files, folders_of
 
 _MAKEFILE = re.compile(r"(?i)(^|/)(gnu)?makefile$")
+_TARGET = re.compile(r"(?m)^(\w[\w.-]{0,50})[ \t]*:(?![:=])")
+_DEFAULT_GOAL = re.compile(r"(?m)^\.DEFAULT_GOAL[ \t]*:?=[ \t]*(\w+)")
+_CHORE = re.compile(r"help|usage|info|list|default|\w*clean|tests?|check|lint|format|docs?|run")
+_USUAL_TARGETS = ("all", "build", "release")
 _SETTING = re.compile(r"""(?m)^(\w+) *[:?]?= *["']?([\w./$(){}-]{1,100})["']?[ \t]*(?:#.*)?$""")
 _VARIABLE = re.compile(r"\$[({]?(\w+)[)}]?")
 _FOLDER = re.compile(r"(?<![^\s=:,>])(?:\.{1,2}/){0,3}(?:\w[\w-]{0,40}/){1,4}")
@@ -28,6 +33,11 @@ def with_second_tries(recipes: Iterable[Recipe], sources: Sources) -> Iterator[R
         yield recipe
         if not recipe.build_is_a_guess and (second := _second(recipe, sources)) != recipe:
             yield second
+        if target := _building_target(recipe, sources):
+            yield _second(recipe, sources)._replace(
+                build=(("make", "-B", target),),
+                notes=(*recipe.notes, f"`make` gave no program, so `make {target}` was used"),
+            )
 
 
 def _second(recipe: Recipe, sources: Sources) -> Recipe:
@@ -36,6 +46,19 @@ def _second(recipe: Recipe, sources: Sources) -> Recipe:
         recipe = recipe._replace(files=files, build=(("make",),))
     added = [*_lost_folders(recipe, sources).items(), *_headers_as_included(sources).items()]
     return recipe._replace(files=dict(added[:_MOST_ADDED]) | recipe.files)
+
+
+def _building_target(recipe: Recipe, sources: Sources) -> str | None:
+    """Only where plain `make` does a chore, or another program could hide a compile error."""
+    makefile = posixpath.join(recipe.build_in, recipe.project)
+    if recipe.run or recipe.build != (("make", "-B"),) or makefile not in sources.files:
+        return None
+    text = _expanded(sources.text(makefile))
+    targets = [*_DEFAULT_GOAL.findall(text), *_TARGET.findall(text)]
+    building = [name for name in targets if not (_CHORE.fullmatch(name) or name.endswith(".o"))]
+    if not building or not _CHORE.fullmatch(targets[0]):
+        return None
+    return next((name for name in _USUAL_TARGETS if name in building), building[0])
 
 
 def _is_compiled(path: str, data: bytes) -> bool:

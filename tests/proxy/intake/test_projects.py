@@ -42,6 +42,15 @@ PROJECTS = {
         "src/Makefile": "check:\n\ttrue",
         "src/a.c": c(),
     },
+    "a Makefile that first prints help": {
+        "Makefile": "help:\n\t@echo make all\nzip:\n\tfalse\nall:\n\t$(CC) -DDEPTH=3 -o ada a.c",
+        "a.c": NEEDS_DEPTH,
+    },
+    "a Makefile whose default goal only cleans": {
+        "Makefile": "BOT = ada\n.DEFAULT_GOAL := clean\n$(BOT): a.c\n\t$(CC) -DDEPTH=3 -o $@ $^\n"
+        "clean:\n\trm -f $(BOT)",
+        "a.c": NEEDS_DEPTH,
+    },
     "a Makefile with two programs": {
         "Makefile": "all: perft-1.0 ada-1.0\n%-1.0: %.c\n\t$(CC) -o $@ $^",
         "ada.c": c(),
