@@ -25,10 +25,10 @@ from bench.soak_parts.ladder import ladder
 
 # Each part's matches and kills under --full. Otherwise it has a tenth.
 PARTS = {
-    "programs": (contests.programs, 1200, 20),
-    "reuse": (contests.reuse, 1800, 30),
-    "functions": (contests.functions, 1200, 25),
-    "ladder": (ladder, 800, 25),
+    "programs": (contests.programs, 1400, 20),
+    "reuse": (contests.reuse, 2200, 40),
+    "functions": (contests.functions, 800, 20),
+    "ladder": (ladder, 600, 20),
 }
 
 

@@ -3,7 +3,7 @@
 import json
 import subprocess
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from bench.soak_parts.audit import Audit
 from bench.soak_parts.bots import ENVIRONMENT, c_bot, function_bot
@@ -15,14 +15,14 @@ _OF_REUSE = "tires", "quits", "dozes", "babbles", "leaks"
 
 def programs(host: Host, matches: int, kills: int) -> Audit:
     names = [*_FLAWS, "debugs", "draws-twice", "floods", "chatters", *_sound(20)]
-    _submit(host, names, ".c", lambda flaw: c_bot("squadron", flaw))
+    _submit(host, names, "squadron")
     options = {"battles": 1, "battle-turns": 20}
     return _play(host, matches, kills, game="squadron", options=options, memory="48M")
 
 
 def reuse(host: Host, matches: int, kills: int) -> Audit:
     offering = [*_FLAWS, *_OF_REUSE, "declines", *_sound(4)]
-    _submit(host, offering, ".c", lambda flaw: c_bot("reused", flaw))
+    _submit(host, offering, "reused")
     engines = {f"uci-{flaw}": flaw for flaw in ("crashes", "cheats", *_OF_REUSE, *_sound(3))}
     (installed := host.folder / "engines").mkdir()
     for name, flaw in engines.items():
@@ -38,7 +38,10 @@ def reuse(host: Host, matches: int, kills: int) -> Audit:
 
 
 def functions(host: Host, matches: int, kills: int) -> Audit:
-    _submit(host, [*_FLAWS, "raises", "forgets", *_sound(16)], ".py", function_bot)
+    for name in (*_FLAWS, "raises", "forgets", *_sound(16)):
+        (folder := host.folder / "bots" / name).mkdir(parents=True)
+        (folder / "bot.py").write_text(function_bot(name))
+        (folder / "bot.yml").write_text("call: bot:choose_move")  # Spares a trial at each start.
     audit = _play(host, matches, kills, game="othello", environment=ENVIRONMENT, memory="192M")
     audit.check_warm_start()
     return audit
@@ -48,14 +51,14 @@ def _sound(count: int) -> list[str]:
     return [f"sound{number}" for number in range(count)]
 
 
-def _submit(host: Host, names: Sequence[str], suffix: str, source: Callable[[str], str]) -> None:
+def _submit(host: Host, names: Sequence[str], kind: str) -> None:
     (host.folder / "bots").mkdir()
     for name in names:
-        (host.folder / "bots" / f"{name}{suffix}").write_text(source(name))
+        (host.folder / "bots" / f"{name}.c").write_text(c_bot(kind, name))
 
 
 def _play(host: Host, matches: int, kills: int, **settings: object) -> Audit:
-    usual = {"players": "bots", "rounds": 6, "budget": matches, "time": "400ms"}
+    usual = {"players": "bots", "rounds": 12, "budget": matches, "time": "400ms"}
     (host.folder / "contest.yml").write_text(json.dumps(usual | settings))
     for _ in range(kills):
         with host.running("run", "contest.yml"):

@@ -36,7 +36,7 @@ class Host:
     @contextmanager
     def running(self, *words: str) -> Iterator[None]:
         """The referee gets SIGKILL at the end of the block, unless it has ended."""
-        jobs = self.chance.choice("1222")  # With one, matches run in the command's own process.
+        jobs = "1" if self.kills % 8 == 1 else "2"  # One plays in the command's own process.
         places = {"REFEREE_CACHE": str(self.folder / "cache"), "TMPDIR": str(self.folder / "tmp")}
         with (self.folder / "said.txt").open("w") as said:
             self.process = subprocess.Popen(

@@ -11,7 +11,7 @@ static int matches, turns;
 static void begin_match(void) {
     turns = 0;
     if (matches == 2 && IS("quits")) exit(0);
-    if (matches == 4 && IS("dozes")) sleep(20);
+    if (matches == 6 && IS("dozes")) sleep(20);
     if (matches == 2 && IS("babbles")) puts("bestmove a1a1");
 }
 
