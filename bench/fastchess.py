@@ -3,8 +3,8 @@
 Each side runs as a whole command, pinned to one core, and they take turns. Both play the same
 openings with each colour, on a clock of 60 s + 1 s, with no adjudication, and keep every game:
 fastchess as PGN, and Referee as a log in its store. Referee has its sandbox, its fair clock and
-its report on. The figures are from the median wall times. The two must play the same games, move
-for move, or the benchmark fails.
+its report on. The figures are from the median wall times, and CPU times are given too, for use
+on a busy machine. The two must play the same games, move for move, or the benchmark fails.
 
 The engines that answer at once recite random games that end in a repetition on the 101st ply.
 Each opening has its own, so that a cache of positions would gain no more than in real play.
@@ -48,6 +48,11 @@ class Work(NamedTuple):
     engine: Path
     limits: Sequence[str]  # Both programs spell them alike.
     book: Sequence[str]
+
+
+class Spent(NamedTuple):
+    wall: float
+    cpu: float  # With the engines'.
 
 
 def openings() -> Iterator[BoardState]:
@@ -118,25 +123,40 @@ def games_in(pgn: str) -> list[tuple[str, ...]]:
     return sorted(games)
 
 
-def side_by_side(fastchess: Path, work: Work, runs: int) -> tuple[float, float, str]:
-    """fastchess's seconds, Referee's, and the score on which they agree."""
+def timed(command: Sequence[str | Path], folder: Path) -> Spent:
     env = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    times: list[list[float]] = [[], []]
+    started, before = time.perf_counter(), os.times()
+    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
+    wall, after = time.perf_counter() - started, os.times()
+    if done.returncode:
+        sys.exit(f"{command[0]} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
+    return Spent(wall, sum(after[2:4]) - sum(before[2:4]))
+
+
+def side_by_side(fastchess: Path, work: Work, runs: int) -> tuple[Spent, Spent, str]:
+    """fastchess's seconds, Referee's, and the score on which they agree."""
+    times: list[list[Spent]] = [[], []]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for _ in range(runs):
             shutil.rmtree(folder / "out", ignore_errors=True)
-            for command, seconds in zip(commands(fastchess, work, folder), times, strict=True):
-                started = time.perf_counter()
-                done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
-                seconds.append(time.perf_counter() - started)
-                if done.returncode:
-                    sys.exit(f"{command[0]} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
+            for command, spent in zip(commands(fastchess, work, folder), times, strict=True):
+                spent.append(timed(command, folder))
         ours = games_in(subprocess.check_output([REFEREE, "pgn", folder / "out"], text=True))
         theirs = games_in((folder / "fastchess.pgn").read_text())
     if ours != theirs or len(ours) != 2 * len(work.book):
         sys.exit(f"The games differ: {score(theirs)} for fastchess, {score(ours)} for Referee.")
-    return statistics.median(times[0]), statistics.median(times[1]), score(ours)
+    return median(times[0]), median(times[1]), score(ours)
+
+
+def median(runs: Sequence[Spent]) -> Spent:
+    return Spent._make(map(statistics.median, zip(*runs, strict=True)))
+
+
+def report_row(what: str, figures: str, theirs: Spent, ours: Spent, target: float) -> None:
+    ratio = theirs.wall / ours.wall
+    report(what, f"{figures}, {ratio:.2f} times as fast", f"{target} times", ratio >= target)
+    print(f"By CPU time: {ours.cpu:.1f} s against {theirs.cpu:.1f} s, {theirs.cpu / ours.cpu:.2f}")
 
 
 def score(games: Sequence[Sequence[str]]) -> str:
@@ -152,16 +172,15 @@ def stockfish_row(fastchess: Path, runs: int) -> None:
     book = [state.position() for state in islice(openings(), STOCKFISH_GAMES // 2)]
     theirs, ours, agreed = side_by_side(fastchess, Work(Path(found), ["nodes=1000"], book), runs)
     what = f"Stockfish at nodes=1000, {STOCKFISH_GAMES} games, {agreed} under both"
-    figure = f"{ours:.1f} s against {theirs:.1f} s, {theirs / ours:.2f} times as fast"
-    report(what, figure, "0.9 times", theirs / ours >= 0.9)
+    report_row(what, f"{ours.wall:.1f} s against {theirs.wall:.1f} s", theirs, ours, 0.9)
 
 
 def instant_row(fastchess: Path, runs: int, games: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         theirs, ours, _ = side_by_side(fastchess, instant_work(Path(folder), games), runs)
     what = f"Engines that answer at once, {games} games of {PLIES} plies, games a second"
-    figure = f"{games / ours:.0f} against {games / theirs:.0f}, {theirs / ours:.2f} times as fast"
-    report(what, figure, "0.35 times", theirs / ours >= 0.35)
+    figures = f"{games / ours.wall:.0f} against {games / theirs.wall:.0f}"
+    report_row(what, figures, theirs, ours, 0.35)
 
 
 def main() -> None:

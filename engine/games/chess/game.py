@@ -11,7 +11,7 @@ from referee.engine.files.yaml_node import YamlNode
 from referee.engine.game import Game, GameSpec
 from referee.engine.games.chess.explain.reasons import reasons_in
 from referee.engine.games.chess.fen import check_position, read_fen, settled
-from referee.engine.games.chess.model.bits import squares_of
+from referee.engine.games.chess.model.bits import Lazy, squares_of
 from referee.engine.games.chess.model.position import Position
 from referee.engine.games.chess.state import ChessState
 from referee.engine.games.chess.variant_file import document
@@ -48,6 +48,7 @@ class Chess(ExplainedGame):
             root = self._with_army(root)
         self._start = read_variant(root)
         self._variant = variant = self._start.variant
+        self._positions = Lazy(self._read, limit=64)  # Each opening is played more than once.
         self._arrangements = read_shuffle(root.get("shuffle"), self._start)
         self.summary = root.get("summary").text(root.get("name").text("A chess variant."))
         self.seats = (len(variant.sides) * variant.turn.seats_per_side,)
@@ -81,7 +82,7 @@ class Chess(ExplainedGame):
         if self._draws_army:
             return self.for_deal(seed).start(seats, seed, position)
         if position is not None:
-            start = self._read(position)
+            start = self._positions[position]
         elif self._arrangements:
             from referee.engine.seeds import derive
 
