@@ -14,6 +14,7 @@ import stat
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,10 +38,15 @@ class CacheEntry(NamedTuple):
 
 def cache_root() -> Path:
     if chosen := os.environ.get("REFEREE_CACHE"):
-        return Path(chosen).expanduser().resolve()
+        return _resolved(Path(chosen).expanduser().absolute())
     from platformdirs import user_cache_path
 
-    return user_cache_path("referee", appauthor=False, opinion=False).resolve()
+    return _resolved(user_cache_path("referee", appauthor=False, opinion=False))
+
+
+@lru_cache(maxsize=8)
+def _resolved(path: Path) -> Path:
+    return path.resolve()
 
 
 def key_of(*parts: object) -> str:

@@ -22,7 +22,7 @@ def test_doctor_says_how_to_fix_what_is_missing(tmp_path, monkeypatch, capsys):
     usable("landlock")
     monkeypatch.setenv("PATH", str(tmp_path))
     # The real checks are slow, and run in the test above.
-    monkeypatch.setattr(checkup, "try_protections", lambda tier: {"caps memory": False})
+    monkeypatch.setattr(checkup, "try_protections", lambda *_: {"caps memory": False})
     monkeypatch.setattr(
         checkup, "try_toolchain", lambda *_: checkup.Toolchain("c", "broken", "Why")
     )

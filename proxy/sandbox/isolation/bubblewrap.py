@@ -1,11 +1,12 @@
 """The first tier: bubblewrap, which gives a program namespaces of its own."""
 
+import errno
 import os
 from collections.abc import Iterable, Mapping
 from functools import cache
 
 from referee.proxy.sandbox.isolation import syscalls
-from referee.proxy.sandbox.system_files import DEVICES, is_within, system_paths
+from referee.proxy.sandbox.system_files import DEVICES, system_paths
 
 SCRATCH = "/tmp"
 PORT = 8080  # Each bot has a loopback of its own, so the same port is always free.
@@ -34,7 +35,7 @@ def arguments(
     words += ["--hostname", "localhost", "--seccomp", str(filter_descriptor)]
     words += ["--size", str(scratch_size), "--tmpfs", SCRATCH, "--proc", "/proc"]
     words += _system_mounts()
-    words += _mounts(readable, list(system_paths()))
+    words += _mounts(readable, system_paths())
     for path in writable:
         words += ["--bind", path, os.path.realpath(path)]
     words += ["--remount-ro", "/proc", "--remount-ro", "/", "--chdir", folder]
@@ -53,16 +54,30 @@ def _system_mounts() -> tuple[str, ...]:
     return tuple(words)
 
 
-def _mounts(paths: Iterable[str], visible: list[str]) -> list[str]:
+def _mounts(paths: Iterable[str], visible: Iterable[str]) -> list[str]:
     """Shows each path, read-only, under its own name and under its real one."""
-    words = []
-    real = {path: os.path.realpath(path) for path in paths if os.path.exists(path)}
+    words, roots = [], tuple(f"{root}/" for root in visible)
+    real = {path: target for path in paths if (target := _real_path(path))}
     for path in sorted({*real, *real.values()}, key=len):
-        if not any(is_within(path, root) for root in visible):
-            visible.append(path)
+        if not f"{path}/".startswith(roots):
+            roots += (f"{path.rstrip('/')}/",)
             target = real.get(path, path)
             words += ["--ro-bind" if target == path else "--symlink", target, path]
     return words
+
+
+def _real_path(path: str) -> str | None:
+    """If it exists. The kernel finds it several times as fast as `os.path.realpath`."""
+    try:
+        descriptor = os.open(path, os.O_PATH)
+    except OSError as error:
+        if error.errno in (errno.EMFILE, errno.ENFILE, errno.ENOMEM):
+            raise
+        return None
+    try:
+        return os.readlink(f"/proc/self/fd/{descriptor}")
+    finally:
+        os.close(descriptor)
 
 
 @cache
