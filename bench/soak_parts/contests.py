@@ -42,7 +42,9 @@ def functions(host: Host, matches: int, kills: int) -> Audit:
         (folder := host.folder / "bots" / name).mkdir(parents=True)
         (folder / "bot.py").write_text(function_bot(name))
         (folder / "bot.yml").write_text("call: bot:choose_move")  # Spares a trial at each start.
-    audit = _play(host, matches, kills, game="othello", environment=ENVIRONMENT, memory="192M")
+    # Time enough to reach the other limits first.
+    settings = {"environment": ENVIRONMENT, "memory": "192M", "time": "1s"}
+    audit = _play(host, matches, kills, game="othello", **settings)
     audit.check_warm_start()
     return audit
 

@@ -22,7 +22,7 @@ class Design(NamedTuple):
 
     def by_row(self, of_bots: Floats) -> Floats:
         """`matrix @ of_bots`."""
-        return np.asarray((self.values * of_bots[self.bots]).sum(axis=0))
+        return np.asarray(np.einsum("kr,kr->r", self.values, of_bots.take(self.bots)))
 
     def by_bot(self, of_rows: Floats) -> Floats:
         """`matrix.T @ of_rows`."""

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import chain, combinations, repeat
+from itertools import chain, combinations, groupby, repeat
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -44,8 +44,8 @@ def pairings(sides: Sequence[int]) -> list[Pairing]:
 def duels(names: Sequence[str], played: Iterable[MatchRanks]) -> Duels:
     index = {name: number for number, name in enumerate(names)}
     by_sides: dict[tuple[int, ...], list[MatchRanks]] = defaultdict(list)
-    for match in played:
-        by_sides[tuple(match.sides)].append(match)
+    for sides, matches in groupby(played, attrgetter("sides")):
+        by_sides[tuple(sides)] += matches
     by_sides.setdefault((0, 1), [])
     tables = {sides: _table(by_sides[sides], len(sides), index) for sides in sorted(by_sides)}
     _number_deals(list(tables.values()))
