@@ -44,6 +44,23 @@ def arguments(
     return [*words, "--"]
 
 
+def spawn(argv: list[str], descriptors: list[int], restored_signals: Iterable[int]) -> int:
+    """Starts bubblewrap without a fork of Python, which would cost several milliseconds."""
+    if os.getuid() == 0:
+        _protect_devices()
+    spare = max(*descriptors, len(descriptors)) + 1
+    moves: list[tuple[int, ...]] = []
+    for target, descriptor in enumerate(descriptors):
+        moves.append((os.POSIX_SPAWN_DUP2, descriptor, spare + target))
+    for target in range(len(descriptors)):
+        moves.append((os.POSIX_SPAWN_DUP2, spare + target, target))
+        moves.append((os.POSIX_SPAWN_CLOSE, spare + target))
+    # A group is enough, as bubblewrap starts a session itself. Conda's Python cannot ask for one.
+    return os.posix_spawn(
+        argv[0], argv, {}, file_actions=moves, setpgroup=0, setsigdef=restored_signals
+    )
+
+
 @cache
 def _system_mounts() -> tuple[str, ...]:
     words = _mounts(system_paths(), [])
@@ -81,7 +98,7 @@ def _real_path(path: str) -> str | None:
 
 
 @cache
-def protect_devices() -> None:
+def _protect_devices() -> None:
     """Root owns the devices, and so could change the host's /dev/null even without its powers.
 
     This gives the supervisor, for good, a view in which they work but cannot be changed.

@@ -108,7 +108,7 @@ class ConfinedProgram:
     def _begin(self, descriptors: list[int], stack: contextlib.ExitStack) -> None:
         argv, env = self._command(descriptors, stack)
         if self._spec.is_spawned():
-            self.child = _spawn(argv, descriptors)
+            self.child = bubblewrap.spawn(argv, descriptors, _IGNORED_BY_PYTHON)
         elif child := os.fork():
             self.child = child
         else:
@@ -233,20 +233,3 @@ class ConfinedProgram:
                 self._listen(socket.socket(fileno=handed), bubblewrap.PORT)
             elif self._port:
                 self._listen(namespaces.socket_beside(self.pid), self._port)
-
-
-def _spawn(argv: list[str], descriptors: list[int]) -> int:
-    """Starts bubblewrap without a fork of Python, which would cost several milliseconds."""
-    if os.getuid() == 0:
-        bubblewrap.protect_devices()
-    spare = max(*descriptors, len(descriptors)) + 1
-    moves: list[tuple[int, ...]] = []
-    for target, descriptor in enumerate(descriptors):
-        moves.append((os.POSIX_SPAWN_DUP2, descriptor, spare + target))
-    for target in range(len(descriptors)):
-        moves.append((os.POSIX_SPAWN_DUP2, spare + target, target))
-        moves.append((os.POSIX_SPAWN_CLOSE, spare + target))
-    # A group is enough, as bubblewrap starts a session itself. Conda's Python cannot ask for one.
-    return os.posix_spawn(
-        argv[0], argv, {}, file_actions=moves, setpgroup=0, setsigdef=_IGNORED_BY_PYTHON
-    )
