@@ -9,8 +9,8 @@ OURS = b'<meta name="generator" content="Referee">'  # As in templates/base.html
 TOP_PAGES = ("index.html", "table.html", "fouls.html")
 
 _NOTICE = (
-    b'<p class="notice" id="outdated" role="alert"><strong>Out of date.</strong> The contest was '
-    b"run again after this page was written. <code>referee report</code> writes it afresh.</p>"
+    b'<p class="panel notice" role="alert"><strong>Out of date.</strong> The contest was run '
+    b"again after this page was written. <code>referee report</code> writes it afresh.</p>"
 )
 
 
