@@ -50,7 +50,7 @@ class StandingCheck(Check[StandingOptions]):
             rows = {team.name: ladder.table.rating(team.active) for team in teams if team.active}
             self._rows = {name: row._replace(name=name) for name, row in rows.items() if row}
             if any(ladder.uploads.is_open(team.id) for team in teams):
-                self.warnings.append("the ladder still takes uploads, so its table may change")
+                self.warnings.append("the ladder still takes uploads, so its standings may change")
             voided = ladder.troubles.often_voided()
             if names := listing(team.label for team in teams if team.id in voided):
                 self.warnings.append(f"{_VOIDED}: {names}")
@@ -108,7 +108,7 @@ class StandingCheck(Check[StandingOptions]):
                 return None
             # Names and files could now lead only to another team's row, or to a reference's.
             if member_of and self._is_ladder:
-                raise Ungraded("its team has no version in the ladder's table")
+                raise Ungraded("its team has no version in the ladder's standings")
         twins = [name for name, digest in self._digests.items() if digest == work.received().digest]
         own = [*work.aliases[:1], work.handin.name]
         names = member_of, *own, *twins[: len(twins) == 1], *work.aliases[1:], *twins

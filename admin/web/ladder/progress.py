@@ -9,7 +9,7 @@ from referee.engine.files.units import counted
 
 _WORDS = {
     "building": "It is being built.",
-    "trial": "It is playing its trial.",
+    "trial": "It is playing its trial matches.",
     "checks": "The checks are running.",
 }
 _SLOWEST = 10  # Seconds between refreshes.

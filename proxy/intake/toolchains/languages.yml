@@ -1,5 +1,5 @@
-# How each language is recognised, built and run. docs/bots.md explains the keys, which are the
-# same as those under `languages:` in an environment. Here a list is always written as one, and a
+# How each language is recognised, built and run. docs/environment.md explains the keys, which
+# are the same as those under `languages:` in an environment. Here a list is always written as one, and a
 # number in quotes.
 
 python:

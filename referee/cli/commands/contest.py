@@ -44,7 +44,7 @@ def run(
     no_report: flags.NoReport = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Run a tournament. The same command resumes it. Flags beat the file's settings."""
+    """Run a contest. The same command resumes it. Flags beat the file's settings."""
     from referee.admin.contest.run import run_contest
     from referee.admin.contest.setup import read_contest
     from referee.admin.series.workers import Workers
@@ -84,16 +84,16 @@ def demo(
     no_report: flags.NoReport = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Run a small real tournament, cheaters included."""
+    """Run a small real contest, cheaters included."""
     run(Path(__file__).with_name("demo.yml"), out, no_report=no_report, as_json=as_json)
 
 
 def standings(
     folder: flags.ContestFolder,
-    as_csv: Annotated[bool, Option("--csv", help="Print the table as CSV.")] = False,
+    as_csv: Annotated[bool, Option("--csv", help="Print the standings as CSV.")] = False,
     as_json: flags.Json = False,
 ) -> None:
-    """Show a contest's table so far, also while it runs."""
+    """Show a contest's standings so far, also while it runs."""
     from referee.admin.contest.export import standings_csv
     from referee.admin.contest.store.results import Results
     from referee.cli.output.contest import show_results
@@ -120,7 +120,7 @@ def export(
     superseded: Annotated[
         bool,
         Option(
-            "--superseded", help="Also the matches that do not count, such as a ladder's trials."
+            "--superseded", help="Also the matches that do not count, such as trial matches."
         ),
     ] = False,
     backup: Annotated[

@@ -42,7 +42,7 @@ def _show_sandboxes(checkup: "Checkup") -> None:
         if not sandbox.works:
             say(f"The {sandbox.name} sandbox does not work: {sandbox.problem}\n  {sandbox.fix}")
         elif sandbox.name != "none" and not all(sandbox.protections.values()):
-            say(f"The {sandbox.name} sandbox starts, but failed a trial above. Do not rely on it.")
+            say(f"The {sandbox.name} sandbox starts, but failed a test above. Do not rely on it.")
     if checkup.sandbox == "none":
         say("Sandbox: none works. `run` and `grade` refuse submissions without `--sandbox none`.")
     else:

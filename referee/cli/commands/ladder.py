@@ -28,7 +28,7 @@ def ladder(
         bool, Option("--demo", help="Show a ladder of made-up teams. It needs no file.")
     ] = False,
 ) -> None:
-    """Serve a course's site and play its matches, until stopped. The same command goes on."""
+    """Serve a course's site and play its matches, until stopped. The same command resumes."""
     from referee.cli.ladder.address import Address
     from referee.cli.ladder.demo import run_demo
     from referee.cli.ladder.service import Service, run_ladder

@@ -204,7 +204,7 @@ def test_a_standing_check_finds_its_student_on_the_ladder_itself(ladder, tmp_pat
     book = referee_json("grade", "rubric.yml", out, "--out", "g", "-j", 1, cwd=tmp_path)
     magenta, turquoise = book["grades"]
     assert magenta["total"] > 0 and turquoise["total"] == 0
-    for warning in ("its table may change", "a busy host starved", "these teams: magenta"):
+    for warning in ("its standings may change", "a busy host starved", "these teams: magenta"):
         assert any(warning in notice for notice in book["notices"])
 
 
