@@ -49,9 +49,11 @@ def test_a_ladder_of_version_1_is_read(old):
 
 
 def test_a_ladder_of_version_1_goes_on_with_its_file(old, term):
+    links = (old / "links.csv").read_text()
+    (old / "links.csv").unlink()
     with open_ladder(read_ladder(old / "ladder.yml"), old, URL) as store:
         assert store.notices == [] and store.staff.paused()
-        assert f"Ann,{URL}/in/{2:032},ann@example.edu" in (old / "links.csv").read_text()
+        assert (old / "links.csv").read_text() == links
         assert [(each.name, each.number) for each in store.uploads.waiting()] == [("Cy", 2)]
         assert len(store.challenges.waiting()) == 1
         store.database.now = lambda: 4e9  # Before its freeze.
