@@ -119,9 +119,7 @@ def export(
     fouls: Annotated[bool, Option("--fouls", help="Only matches with a foul.")] = False,
     superseded: Annotated[
         bool,
-        Option(
-            "--superseded", help="Also the matches that do not count, such as trial matches."
-        ),
+        Option("--superseded", help="Also the matches that do not count, such as trial matches."),
     ] = False,
     backup: Annotated[
         Path | None,

@@ -47,7 +47,7 @@ class Running(NamedTuple):
 
 
 def run_ladder(file: Path, out: Path, service: Service) -> None:
-    with until_stopped("Stopped. The same command goes on."), running(file, out, service) as site:
+    with until_stopped("Stopped. The same command resumes."), running(file, out, service) as site:
         say(f"{site.ladder.title} is at {site.url}/ (Ctrl-C stops it)")
         say(f"Sign-in links, one for each person and one for the staff: {out / 'links.csv'}")
         sys.stdout.flush()

@@ -139,7 +139,7 @@ def test_a_signal_stops_it_in_the_midst_of_a_trial_and_blames_nobody(number, tmp
         server.process.send_signal(number)
         assert server.process.wait(30) == 0
     until(lambda: not still_running(processes))
-    assert server.said().endswith("Stopped. The same command goes on.\n")
+    assert server.said().endswith("Stopped. The same command resumes.\n")
     assert server.rows("SELECT state FROM versions") == [("waiting",)]
 
 
