@@ -17,21 +17,21 @@ _WAKE = 0.25  # Windows delivers Ctrl-C only between waits.
 Question = tuple[Player, Exchange, float]  # With the seconds that it may take.
 
 
-def ask_all(questions: Sequence[Question]) -> list[Conversation]:
+def ask_all(questions: Sequence[Question]) -> list[tuple[Question, Conversation]]:
     """Remote bots and people are asked at once, and meanwhile launched bots one after another.
 
     The threads only listen. Every answer is judged here, so a game is never called from two.
     """
     if len(questions) == 1:
         player, exchange, seconds = questions[0]
-        return [converse(player, exchange, seconds)]
+        return [(questions[0], converse(player, exchange, seconds))]
     heard = {at: _listen(*each) for at, each in enumerate(questions) if each[0].asked_at_once}
     talks = {at: converse(*each) for at, each in enumerate(questions) if at not in heard}
     while wait(heard.values(), _WAKE).not_done:
         pass
     for at, future in heard.items():
         talks[at] = converse(future.result(), *questions[at][1:])
-    return [talks[at] for at in range(len(questions))]
+    return [(question, talks[at]) for at, question in enumerate(questions)]
 
 
 class _OneMessage(Exchange):

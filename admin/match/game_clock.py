@@ -17,9 +17,9 @@ class GameClock:
         self.time_left = dict.fromkeys(sides, time.seconds)  # By side.
 
     def for_turn(self, seat: int) -> TimeControl:
-        if self._time.increment is None:
+        if (increment := self._time.increment) is None:
             return self._time
-        return TimeControl(self.time_left[self._sides[seat]], self._time.increment)
+        return TimeControl(self.time_left[self._sides[seat]], increment)
 
     def for_notice(self, seat: int) -> float:
         return max(self.for_turn(seat).seconds, min(self._time.seconds, _LEAST_FOR_NOTICE))

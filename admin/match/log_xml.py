@@ -163,7 +163,8 @@ def _answer(answer: Answer, with_delay: bool) -> tuple[str, str]:
         fault = _bytes("FAULT", cut_off.evidence, **called)
         content += fault
         counted += f"{canonical(fault)}\n"
-    times = f'wall="{wall:.6f}" charged="{charged:.6f}"'
+    on_wall = f"{wall:.6f}"
+    times = f'wall="{on_wall}" charged="{on_wall if charged == wall else f"{charged:.6f}"}"'
     if with_delay and delay:
         times += f' delay="{delay:.6f}"'
     return (

@@ -206,8 +206,7 @@ class Match:
             questions.append((self.players[seat], turn, time.seconds))
         answers: dict[int, Exchanged] = {}
         turns, resigned = [], []
-        for at, talk in enumerate(ask_all(questions)):
-            _, turn, seconds = questions[at]
+        for (_, turn, seconds), talk in ask_all(questions):
             self._note(turn, talk, seconds)
             if self._is_watched:
                 answers[turn.seat] = self._exchanged(turn, talk)
@@ -229,9 +228,11 @@ class Match:
             for seat in self._listeners:
                 for message in chain.from_iterable(ply.news(seat) for ply in plies):
                     self.players[seat].send(message)
-            yield from self._after_ply()
-            for ply in plies if answers else ():
-                yield Moved(answers[ply.seat], ply, ply is plies[-1])
+            told = self._after_ply()
+            if answers:
+                yield from told
+                for ply in plies:
+                    yield Moved(answers[ply.seat], ply, ply is plies[-1])
 
     def _note(self, exchange: Exchange, talk: Conversation, seconds: float) -> None:
         """Logs an answer, and calls any foul in it."""
@@ -259,12 +260,14 @@ class Match:
         if self.outcome is None and len(self.players) > 2:
             out = [seat for seat in self._placing.playing if self.state.is_out(seat)]
             self._remove(self._leave(out, "is out"))
-        told = len(self._scenario_events)
+        told: Sequence[ScenarioEvent] = ()
         if self.scenario:
+            before = len(self._scenario_events)
             self._check_triggers(self.scenario)
+            told = self._scenario_events[before:]
         if self.outcome is None and self.turns >= self.game.max_turns:
             self.outcome = Outcome.drawn(f"{self.turns} turns were played")
-        return self._scenario_events[told:]
+        return told
 
     def _check_triggers(self, scenario: "Run") -> None:
         if not self._placing.playing:

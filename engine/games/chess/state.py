@@ -136,10 +136,12 @@ class ChessState(BoardState):
         """The legal move with this text and the board after it, or a foul."""
         position, squares = self._position, self._position.variant.board.squares
         origin, target = squares.get(text[:2]), squares.get(text[2:])  # As most moves are written.
-        if origin is not None and target is not None:
-            is_free = self._free_men() >> origin & 1
-            if is_free and (move := plain.plain_move(position, origin, target)):
-                return move, position.moved(move)
+        if origin is not None and target is not None and position.variant.has_free_men:
+            is_own = position.armies[position.side] >> origin & 1 and not position.verdict
+            if is_own and (move := plain.plain_move(position, origin, target)):
+                result = position.moved(move)
+                if self._free_men() >> origin & 1 or is_safe(result):
+                    return move, result
         if found := _legal(position, text):
             return found
         from referee.engine.games.chess.explain.illegal import diagnose

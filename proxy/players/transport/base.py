@@ -85,7 +85,14 @@ class WriteBuffer:
         self.open(sock.send, lambda: sock.shutdown(socket.SHUT_WR))
 
     def put(self, data: bytes) -> None:
-        if not self._ending:
+        if self._ending:
+            return
+        if self._write and not self.waiting:
+            try:  # noqa: SIM105 (`suppress` would cost as much as the write)
+                data = data[self._write(data) :]
+            except OSError:
+                pass  # `flush` meets it again, and knows what to do.
+        if data:
             self.waiting += data
             self.flush()
 

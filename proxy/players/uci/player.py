@@ -81,19 +81,25 @@ class UciPlayer(ChannelPlayer):
         self._go_tail = go_tail(time.increment or 0.0, command.limits)
         self._start = self._moves = ""
         self._loan = loan if loan and loan.is_worth_keeping() else None
-        self._answer: Callable[[], Message] = self._registration if is_ready else self._register
+        self._answer: Callable[[], Message] | None  # None when a move is due.
+        self._answer = self._registration if is_ready else self._register
         if not is_ready:
             self._tell("uci")
 
     def watch_clocks(self, time_left: Mapping[int, float]) -> None:
         self._time_left = time_left
 
+    def ask(self, prompt: Outbound, seconds: float) -> None:
+        if not isinstance(prompt, MoveRequest):
+            super().ask(prompt, seconds)
+            return
+        data = self._request(prompt)  # Our work, so not on the engine's clock.
+        self._channel.start_clock(seconds)
+        self._channel.send(data)
+
     def send(self, message: Outbound) -> None:
         if isinstance(message, MoveRequest):
-            if message.last:
-                self._moves = f"{self._moves or ' moves'} {' '.join(message.last)}"
-            self._tell(f"position {self._start}{self._moves}\n{self._go()}")
-            self._answer = self._move
+            self._channel.send(self._request(message))
         elif isinstance(message, Start):
             fen = message.position
             usual = fen == USUAL_START and self._variant == STANDARD and not self._game.chess960
@@ -110,7 +116,9 @@ class UciPlayer(ChannelPlayer):
             self._channel = self._loan.end_after_foul(self._channel)
 
     def receive(self) -> Message:
-        return self._answer()
+        if self._answer:
+            return self._answer()
+        return _move_message(self._output.best_move()[:200])
 
     def _register(self) -> Message:
         """All that may be slow, such as making a hash table, is done on the start-up allowance."""
@@ -132,14 +140,13 @@ class UciPlayer(ChannelPlayer):
         message = make_message("REGISTER", name=self.name, legal="false")
         return message._replace(content=Registration(self.name, legal=False, position=False))
 
-    def _move(self) -> Message:
-        return _move_message(self._output.best_move()[:200])
-
-    def _go(self) -> str:
-        if self._increment is None:
-            return self._go_for_turn
-        left = self._time_left
-        return go_on_clock(left[0], left[1], self._go_tail)
+    def _request(self, turn: MoveRequest) -> bytes:
+        if turn.last:
+            self._moves = f"{self._moves or ' moves'} {' '.join(turn.last)}"
+        go, left, self._answer = self._go_for_turn, self._time_left, None
+        if self._increment is not None:
+            go = go_on_clock(left[0], left[1], self._go_tail)
+        return f"position {self._start}{self._moves}\n{go}\n".encode()
 
     def _tell(self, commands: str) -> None:
         self._channel.send(f"{commands}\n".encode("utf-8", "surrogateescape"))

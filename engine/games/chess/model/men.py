@@ -113,8 +113,10 @@ class Man:
         """The reach of the patterns that its tables hold."""
         reach = 0
         for mask, table, fill in self.tables[square] or self.tables_at(square):
-            known = table.get(occupied & mask)
-            reach |= fill(occupied & mask) if known is None else known
+            try:
+                reach |= table[occupied & mask]
+            except KeyError:
+                reach |= fill(occupied & mask)
         return reach
 
     def tables_at(self, square: int) -> Tables:
