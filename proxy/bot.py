@@ -64,3 +64,4 @@ class Bot(NamedTuple):
     controls: "Callable[[], Sequence[Bot]] | None" = None
     function: str | None = None  # For a bot that our driver calls: as `bot.py:choose_move`.
     share_rules: bool | None = None  # The environment's word on whether it may read the rules.
+    is_installed: bool = False  # An engine that is named by its command, and so no submission.

@@ -9,6 +9,7 @@ from referee.engine.kinds import rolls_dice
 from referee.engine.registry import make_game
 from referee.engine.seeds import derive
 from referee.proxy.bot import Bot
+from referee.proxy.intake.contents import mentions
 from referee.proxy.players.reuse.loan import Loan
 from referee.proxy.players.reuse.shelf import shelf_in_use
 
@@ -28,8 +29,10 @@ def may_be_kept(bot: Bot, settings: MatchSettings) -> bool:
     """As far as the operator's word goes. A bot that is no engine must also offer it."""
     if bot.trusted or bot.failure or bot.function:
         return False
-    is_installed_engine = bot.speaks == "uci" and not bot.source
-    return is_installed_engine if settings.reuse is None else settings.reuse
+    if not (bot.is_installed if settings.reuse is None else settings.reuse):
+        return False
+    # UCI cannot tell an engine another seed, so one that reads its own would repeat its games.
+    return bot.speaks != "uci" or not mentions(bot.command, bot.digest, "REFEREE_BOT_SEED")
 
 
 def reuse_warnings(settings: MatchSettings, seats: int) -> list[str]:

@@ -79,12 +79,12 @@ class BotBuilder:
 
         if not spec.startswith("uci:"):
             return self._with_controls(command_bot(spec, name, self._toolchains, self.base))
-        from referee.proxy.intake.engine_bot import as_engine, submission_in, with_option_files
+        from referee.proxy.intake.engine_bot import as_engine, as_installed, submission_in
 
         if path := submission_in(spec, self._toolchains, self.base):
             return as_engine(self.prepare_folder(path, name, "uci"), spec, self.base)
         engine = self._with_controls(command_bot(spec, name, self._toolchains, self.base))
-        return with_option_files(engine, self.base)
+        return as_installed(engine, self._toolchains, self.base)
 
     def prepare_folder(self, path: Path, name: str | None = None, speaks: Speaks = "xml") -> Bot:
         """A folder, an archive or a single file."""

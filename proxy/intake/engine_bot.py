@@ -31,6 +31,13 @@ def submission_in(spec: str, toolchains: Toolchains, base: Path) -> Path | None:
     return path if path.suffix.lower() in suffixes and not os.access(path, os.X_OK) else None
 
 
+def as_installed(engine: Bot, toolchains: Toolchains, base: Path) -> Bot:
+    """An engine that is given as a command. A lone script may be a student's, like any source."""
+    program = Path(split_command(engine.spec.removeprefix("uci:"), base)[0])
+    is_source = program.suffix.lower() in toolchains.environment.suffixes()
+    return with_option_files(engine._replace(is_installed=not is_source), base)
+
+
 def as_engine(built: Bot, spec: str, base: Path) -> Bot:
     """A submission's bot, with the arguments and settings that end `spec`."""
     words = split_command(spec.removeprefix("uci:"), base)

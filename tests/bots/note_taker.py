@@ -15,6 +15,7 @@ import time
 
 FOOLS_MATE = ["f2f3", "e7e5", "g2g4", "d8h4"]
 MIB = 1024 * 1024
+SEED = os.environ["REFEREE_BOT_" + "SEED"]  # An engine that spells it out is not reused.
 
 deeds = {name: int(number or 1) for name, _, number in (w.partition("=") for w in sys.argv[1:])}
 token, matches, hoard, child = os.urandom(4).hex(), 0, [], None
@@ -92,7 +93,7 @@ def as_engine():
         elif command == "ucinewgame":
             if matches:
                 misbehave_between_matches()
-            begin(os.environ["REFEREE_BOT_SEED"])
+            begin(SEED)
         elif command == "isready":
             say("readyok")
         elif command == "position":
@@ -109,7 +110,7 @@ def as_bot():
         begin(seed)
         say(f'<REGISTER name="notes" reuse="{"modest" not in deeds}"/>')
 
-    register(os.environ["REFEREE_BOT_SEED"])
+    register(SEED)
     for line in sys.stdin:
         given = dict(re.findall(r' (\w+)="([^"]*)"', line))
         if line.startswith("<START"):

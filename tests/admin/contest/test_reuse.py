@@ -12,9 +12,10 @@ import pytest
 import yaml
 
 from referee import read_matches
-from referee.admin.match.reuse import reuse_warnings
+from referee.admin.match.reuse import may_be_kept, reuse_warnings
 from referee.admin.match.settings import match_settings
 from referee.engine.registry import find_game
+from referee.proxy.intake import BotBuilder
 from referee.proxy.sandbox import run
 from tests.engines import installed
 from tests.launching import eventually, marked
@@ -68,6 +69,28 @@ def test_a_submission_is_kept_only_on_the_operators_word(site):
     write(site, players, reuse=True)
     site.run(site.folder / "allowed")
     assert [each.found for each in seats_played(site.folder / "allowed")][-2:] == [BOTH] * 2
+
+
+@pytest.mark.parametrize(
+    ("spec", "reuse", "is_kept"),
+    [
+        ("uci:./installed", None, True),
+        ("uci:python3 ada.py", None, True),
+        ("uci:ada.py depth=2", None, False),
+        ("uci:./ADA.PY", None, False),
+        ("uci:ada.py", True, True),
+        ("uci:python3 seeded.py", None, False),
+        ("uci:seeded.py", True, False),
+    ],
+)
+def test_a_lone_script_is_a_submission_and_a_seeded_engine_needs_new_processes(
+    tmp_path, spec, reuse, is_kept
+):
+    for name in ("installed", "ada.py", "ADA.PY"):
+        (tmp_path / name).write_text("#!/usr/bin/env python3\n")
+    (tmp_path / "seeded.py").write_text("import os; os.environ['REFEREE_BOT_SEED']\n")
+    settings = match_settings(find_game("chess"), 2)._replace(reuse=reuse)
+    assert may_be_kept(BotBuilder("none", base=tmp_path).prepare(spec), settings) is is_kept
 
 
 def test_a_contest_that_the_release_began_keeps_nobody_and_any_may_change_its_mind(site):
