@@ -64,6 +64,8 @@ def test_a_run_says_how_to_get_the_replays_that_it_left_out(tmp_path, monkeypatc
     assert f"replays {replays} of 32 matches. For {32 - replays} more: " in said
     referee(*shlex.split(said.partition("more: referee")[2]))
     assert len(list(tmp_path.glob("out/report/matches/*"))) == 32
+    assert "To save time" not in run(tmp_path, 16).stdout  # It takes none of them away again.
+    assert len(list(tmp_path.glob("out/report/matches/*"))) == 32
 
 
 def test_a_run_loads_no_library_that_it_does_not_need(tmp_path):

@@ -37,16 +37,19 @@ def choose_replays(overview: Overview, most: int | None) -> list[int]:
     return list(chosen)
 
 
-def worth_the_wait(overview: Overview, chosen: Sequence[int], seconds: float) -> list[int]:
+def worth_the_wait(
+    overview: Overview, chosen: Sequence[int], seconds: float, earlier: set[int]
+) -> list[int]:
     """Those of `chosen` that cost little beside the `seconds` that the contest took.
 
-    Each bot keeps its loss, and each rule that it broke keeps an example.
+    Each bot keeps its loss, and each rule that it broke keeps an example. The replays of an
+    `earlier` site stay too, since their addresses may have been given out.
     """
     rows = overview.rows
     if len(rows) <= _FEW_MATCHES or sum(row.turns for row in rows.values()) <= _FEW_TURNS:
         return list(chosen)
     examples = _examples(_offences(overview))
-    needed = {row.id for row in chain(_a_loss_each(overview, examples), *examples)}
+    needed = earlier | {row.id for row in chain(_a_loss_each(overview, examples), *examples)}
     costs = accumulate(rows[number].turns + _TURNS_A_PAGE for number in chosen)
     return [
         number

@@ -54,6 +54,7 @@ def write_site(
         check_ours(index)
         replay = partial(pages.replay, results, sound_url=site.add_sound)
         asked = {number: replay(number) for number in wanted}
+        earlier = site.replays()
         site.clear()
         for number, page in asked.items():
             site.add(f"matches/{number}.html", page)
@@ -63,7 +64,7 @@ def write_site(
             notify(warning)
         replays, wordy = list(asked), 0
         usual = choose_replays(overview, most) if pages.has_replays else []
-        chosen = worth_the_wait(overview, usual, results.seconds()) if quick else usual
+        chosen = worth_the_wait(overview, usual, results.seconds(), earlier) if quick else usual
         for number in chosen:
             if number not in asked:
                 try:
@@ -129,6 +130,10 @@ class _Site:
         if self._folder / name not in self._written:
             self.add(name, sound.data)
         return f"../{name}"
+
+    def replays(self) -> set[int]:
+        names = (path.stem for path in self._folder.glob("matches/*.html"))
+        return {int(name) for name in names if name.isdecimal()}
 
     def clear(self) -> None:
         """An earlier site's pages may hold names or stderr that this one is to leave out."""
