@@ -12,7 +12,8 @@ def chance_below(t: float, freedom: int) -> float:
         total += term
         term *= shrink * (power - 1) / power
     within = math.sin(angle) * total
-    return 0.5 + ((angle + within) / math.pi if odd else within / 2)
+    chance = 0.5 + ((angle + within) / math.pi if odd else within / 2)
+    return min(max(chance, 0.0), 1.0)  # Far out, rounding takes the sum past either end.
 
 
 @cache

@@ -9,3 +9,4 @@ def test_it_agrees_with_scipy(freedom):
     assert t95(freedom) == pytest.approx(stdtrit(freedom, 0.975), rel=1e-10)
     for t in (-40, -1, 0, 1e-9, 0.3, 2, 9, 1e200):
         assert chance_below(t, freedom) == pytest.approx(stdtr(freedom, t), abs=1e-9)
+        assert 0 <= chance_below(t, freedom) <= 1
