@@ -20,11 +20,13 @@ def join(pid: int, kinds: tuple[str, ...] = _KINDS) -> None:
     paths = {kind: f"/proc/{pid}/ns/{kind}" for kind in kinds}
     theirs = {k: os.open(path, os.O_RDONLY) for k, path in paths.items() if _differs(k, path)}
     owner = fcntl.ioctl(theirs["net"], _OWNER_OF_NAMESPACE)
-    if _differs("user", owner):
+    if is_of_another_user := _differs("user", owner):
         syscalls.call("setns", owner, syscalls.CLONE_NEWUSER)
     for kind, namespace in theirs.items():
         if kind != "user" or not os.path.sameopenfile(namespace, owner):
             syscalls.call("setns", namespace, 0)
+    if is_of_another_user:  # Entering it has refilled the set, which bubblewrap had emptied.
+        syscalls.empty_bounding_set()
 
 
 def drop_powers() -> None:

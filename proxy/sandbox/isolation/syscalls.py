@@ -1,5 +1,6 @@
 """The numbers of Linux's system calls, and a way to make those that Python lacks."""
 
+import contextlib
 import ctypes
 import os
 import struct
@@ -128,6 +129,7 @@ _MACHINE = _MACHINES.get(os.uname().machine) if ctypes.sizeof(ctypes.c_long) == 
 
 CLONE_NEWNS, CLONE_NEWUSER, CLONE_NEWNET = 0x20000, 0x10000000, 0x40000000
 PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER, PR_SET_NO_NEW_PRIVS = 1, 4, 36, 38
+_PR_CAPBSET_DROP = 24
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -162,6 +164,13 @@ def drop_capabilities() -> None:
     version_3 = 0x20080522
     prctl(PR_SET_NO_NEW_PRIVS, 1)
     call("capset", struct.pack("Ii", version_3, 0), bytes(24))
+
+
+def empty_bounding_set() -> None:
+    """It limits the capabilities that a process can ever gain."""
+    with contextlib.suppress(OSError):  # Past the last that this kernel knows.
+        for capability in range(64):
+            prctl(_PR_CAPBSET_DROP, capability)
 
 
 def set_limit(pid: int, kind: int, most: int) -> None:

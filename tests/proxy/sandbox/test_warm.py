@@ -91,6 +91,11 @@ def test_every_protection_holds_for_the_bots_own_user(sandbox, monkeypatch):
     if subprocess.call(["/bin/sh", "-c", "/usr/bin/python3 -c 'import tomllib'"]):
         pytest.skip("no Python 3.11 that every user can reach")
     assert all(try_protections(usable(sandbox), is_warm=True).values())
+    bot = python("print([line for line in open('/proc/self/status') if line.startswith('Cap')])")
+    bot = bot._replace(
+        command=bot.command._replace(argv=("/usr/bin/python3", *bot.command.argv[1:]), readable=())
+    )
+    assert says(warm_only(bot), sandbox) == says(bot, sandbox)
 
 
 def test_every_protection_holds_with_the_first_landlock(monkeypatch):
@@ -102,8 +107,8 @@ def test_every_protection_holds_with_the_first_landlock(monkeypatch):
 def test_a_fork_looks_like_a_cold_start(tier, tmp_path):
     code = """
 import json, resource
-kept = "Umask Uid Gid Groups SigBlk CapPrm CapEff NoNewPrivs Seccomp Seccomp_filters".split()
-status = [line for line in open("/proc/self/status") if line.partition(":")[0] in kept]
+kept = "Umask", "Uid", "Gid", "Groups", "SigBlk", "Cap", "NoNewPrivs", "Seccomp"
+status = [line for line in open("/proc/self/status") if line.startswith(kept)]
 kinds = "CORE", "FSIZE", "NOFILE", "NICE", "RTPRIO"
 print(json.dumps([
     status, os.getcwd(), os.uname().nodename, len(os.sched_getaffinity(0)),
