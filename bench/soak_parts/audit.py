@@ -59,7 +59,7 @@ class Audit:
         self.none("Lost or changed after a kill", sorted(row[0] for row in host.seen - stored))
         self.none("Damage", [row for row in host.rows("PRAGMA integrity_check") if row != ("ok",)])
         fouls = Counter(seat.called for seat in self.seats if seat.called)
-        print(f"  Fouls: {dict(fouls.most_common())}")
+        self.check("Fouls", str(dict(fouls.most_common())), "some", bool(fouls))
         wrong = [seat for seat in self.seats if seat.called != seat.said.get("breaks")]
         self.none("Wrong verdicts", wrong)
         files = os.listdir(host.folder / "tmp")

@@ -56,7 +56,8 @@ class Host:
         if status not in (0, -signal.SIGKILL):
             sys.exit(f"referee {words[0]} ended with status {status}:\n{self.said()[-3000:]}")
         self.kills += status != 0
-        self.seen |= self.matches()
+        if self.seen or self.count("matches"):
+            self.seen |= self.matches()
 
     def said(self) -> str:
         return (self.folder / "said.txt").read_text()
@@ -91,14 +92,16 @@ class Host:
         return set(self.rows("SELECT id, finished, result FROM matches"))
 
     def rows(self, query: str) -> list[Any]:
-        """None until there is a store."""
+        """A query that fails must end the soak, or a check for no rows would pass."""
         address = f"file:{self.out}/results.db?mode=ro"
-        with suppress(sqlite3.OperationalError), closing(sqlite3.connect(address, uri=True)) as sql:
+        with closing(sqlite3.connect(address, uri=True)) as sql:
             return sql.execute(query).fetchall()
-        return []
 
     def count(self, table: str) -> int:
-        return sum(count for (count,) in self.rows(f"SELECT count(*) FROM {table}"))
+        """For waiting on the referee. It is 0 while the store is not there, or is being opened."""
+        with suppress(sqlite3.OperationalError):
+            return int(self.rows(f"SELECT count(*) FROM {table}")[0][0])
+        return 0
 
     def _count_descriptors(self) -> None:
         for pid in _descendants():
