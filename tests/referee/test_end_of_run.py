@@ -40,7 +40,7 @@ def test_no_report_writes_none_and_marks_an_earlier_one(tmp_path):
         said = run(tmp_path, rounds, "--no-report").stderr
         assert "from an earlier run" in said and "--pseudonyms" in said
         assert outdated(tmp_path) == {1}
-    assert "To save time" not in run(tmp_path, 3).stdout
+    assert "To save time" not in run(tmp_path, 3).stderr
     assert outdated(tmp_path) == {0}
     assert 'name="pseudonyms"' in (tmp_path / "out/report/index.html").read_text()
 
@@ -59,12 +59,14 @@ def test_a_report_is_marked_as_play_begins_and_other_files_are_not(tmp_path):
 
 def test_a_run_says_how_to_get_the_replays_that_it_left_out(tmp_path, monkeypatch):
     monkeypatch.setattr("referee.admin.web.report.selection._TURNS_A_SECOND", 0)
-    said = run(tmp_path, 16).stdout.splitlines()[-1]
+    done = run(tmp_path, 16)
+    assert done.stdout.splitlines()[-1].startswith("Report: ")  # Where scripts look for it.
+    said = done.stderr.splitlines()[-1]
     replays = len(list(tmp_path.glob("out/report/matches/*")))
     assert f"replays {replays} of 32 matches. For {32 - replays} more: " in said
     referee(*shlex.split(said.partition("more: referee")[2]))
     assert len(list(tmp_path.glob("out/report/matches/*"))) == 32
-    assert "To save time" not in run(tmp_path, 16).stdout  # It takes none of them away again.
+    assert "To save time" not in run(tmp_path, 16).stderr  # It takes none of them away again.
     assert len(list(tmp_path.glob("out/report/matches/*"))) == 32
 
 

@@ -53,7 +53,7 @@ def write_report(contest: "Contest", results: Results, tell: Notify) -> None:
     if written.skipped:
         count = f"{len(written.replays):,} of {written.matches:,} matches"
         command = _report_command(contest, folder, options.pseudonyms)
-        tell(f"To save time it replays {count}. For {written.skipped:,} more: {command}")
+        warn(f"To save time, the report replays {count}. For {written.skipped:,} more: {command}")
 
 
 def skip_report(contest: "Contest", folder: Path) -> None:
