@@ -164,7 +164,8 @@ def _answer(answer: Answer, with_delay: bool) -> tuple[str, str]:
         content += fault
         counted += f"{canonical(fault)}\n"
     on_wall = f"{wall:.6f}"
-    times = f'wall="{on_wall}" charged="{on_wall if charged == wall else f"{charged:.6f}"}"'
+    on_clock = on_wall if charged == wall else f"{charged:.6f}"  # Formatting is slow.
+    times = f'wall="{on_wall}" charged="{on_clock}"'
     if with_delay and delay:
         times += f' delay="{delay:.6f}"'
     return (
