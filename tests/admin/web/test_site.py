@@ -134,6 +134,7 @@ def test_the_end_of_a_run_bounds_replays_by_the_length_of_the_contest(tmp_path, 
     folder = stored_contest(tmp_path / "out", bots)
 
     def after(seconds):
+        shutil.rmtree(folder / "report", ignore_errors=True)  # Or its replays would stay.
         with Database(folder, "contest", write=True) as database:
             database.set_facts(seconds=seconds)
         written = write_site(folder, PageOptions(), pytest.fail, quick=True)
