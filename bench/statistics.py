@@ -215,7 +215,7 @@ def main() -> None:
                 f"  {name:10} lead {lead:2}: {wrong:.1%} wrong, {matches:.0f} matches", flush=True
             )
 
-    print("Adaptive's matches for round-robin's rank accuracy, 64 bots (target at most 50%)")
+    print("Adaptive's matches for round-robin's rank accuracy, 64 bots")
     for rounds in (1, 4) if full else (1,):
         for deviation in (100, 200, 400, 600) if full else (200, 400):
             goal, cost = adaptive_cost(64, deviation, rounds, 40 if full else 10)
