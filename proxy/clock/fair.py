@@ -20,7 +20,8 @@ CEILING = 10.0  # Seconds past the limit at which we give up, or as long again a
 
 _PROMPT = 0.002  # The shortest step between two looks at a bot.
 _QUICK = 0.004  # An answer this quick is not worth measuring, and is charged its wall time.
-_STALE = 0.005  # An older measurement is taken again before a turn.
+# A measurement that is older than this share of the limit, within bounds, is taken again first.
+_STALE_SHARE, _SOONEST_STALE, _LATEST_STALE = 1 / 200, 0.005, 0.05
 _LONGEST_STEP = 0.05
 _GAP = 0.001  # Longer than the referee takes between two calls, when nothing holds it up.
 _ABSENCE = 0.1  # Longer than a busy host keeps the referee from running.
@@ -55,6 +56,7 @@ class Clock:
         self._measure, self._margin, self._now, self._trial = measure, margin, now, trial
         self._measured = -math.inf
         self._measuring_cost = 0.0
+        self._unmeasured = 0.0  # Seconds of quick answers since then, which have been charged.
         self._usage = Usage()
         self._answers = self._quick_answers = 0  # The first answer is the bot's start-up.
         self._reset(0.0, now())
@@ -65,10 +67,12 @@ class Clock:
         """`rivals` are other bots that may each use as much of the same core meanwhile."""
         now = self._now()
         age = now - self._measured
-        if self._measure and (age > _STALE or age > seconds / 10):
+        is_stale = age > _LATEST_STALE or (age > _SOONEST_STALE and age > seconds * _STALE_SHARE)
+        if self._measure and (is_stale or age > seconds / 10):
             before_measuring()
             self._measure()
             self._measured = now = self._now()
+            self._unmeasured = 0.0
         self._reset(seconds, now, rivals)
 
     def _reset(self, seconds: float, now: float, rivals: int = 0) -> None:
@@ -140,6 +144,7 @@ class Clock:
         self._answers += 1
         self._quick_answers += 1
         if wall <= _QUICK:
+            self._unmeasured += now - max(self._began, self._measured)
             if 0 <= wall <= self._limit and not (self._margin or self._delay):
                 return Timing(wall, wall, 0.0)  # The usual quick answer, which needs no sums.
             charged = wall
@@ -240,7 +245,8 @@ class Clock:
         usage = self._usage = self._measure()
         self._measured = self._now()
         self._measuring_cost = min(self._measured - before, 2 * self._measuring_cost + 1e-4)
-        self._cpu += usage.cpu
+        self._cpu += max(0.0, usage.cpu - self._unmeasured)
+        self._unmeasured = 0.0
         self._ended += usage.ended
         # Waits from before the turn cannot be saved up, to sleep them off in it.
         spare = max(0.0, self._measured - self._began - self._cpu)

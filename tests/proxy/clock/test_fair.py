@@ -55,6 +55,20 @@ def test_the_hosts_delay_is_not_charged():
     assert Host(LOADED * 15).turn() == pytest.approx((0.3, 0.06, 0.24), abs=0.005)
 
 
+def test_quick_answers_are_not_measured_and_not_charged_again_in_a_slow_turn():
+    host = Host("r" * 30 + LOADED * 15)
+    measure, measured_at = host.measure, []
+    clock = Clock(lambda: measured_at.append(host.time) or measure(), now=lambda: host.time)
+    for _ in range(10):
+        clock.start(60)
+        host.time += 0.003
+        assert clock.stop().charged == pytest.approx(0.003)
+    clock.start(60)
+    assert measured_at == [0]
+    assert clock.listen(host.receive)
+    assert clock.stop().charged == pytest.approx(0.06, abs=0.005)
+
+
 def test_a_wait_that_is_not_yet_over_is_not_charged():
     assert Host("r" * 30 + "w" * 900 + "r" * 30).turn().charged == pytest.approx(0.06, abs=0.005)
 
