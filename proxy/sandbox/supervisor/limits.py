@@ -23,6 +23,7 @@ _OPEN_FILES = 1024
 _THREADS_A_PROCESS = 4
 _SHARED_CHECKS = 5  # A child shares its parent's memory until it execs, and both are counted.
 _DISK_INTERVAL, _ZOMBIE_INTERVAL = 0.05, 1.0
+_LITTLE_CPU, _LONGEST_UNCHECKED = 0.01, 0.1  # A program can take only so much in so little time.
 _MOST_ZOMBIES = 2000  # Each holds a process number, of which the host has only so many.
 _NO_ROOM = ("no space left", "quota exceeded")
 _CARRIED_SHARE = 4  # A kept bot may take a quarter of each limit into its next match.
@@ -82,6 +83,7 @@ class LimitMonitor:
         self._disk_due = self._zombies_due = 0.0
         self._kills_before = procfs.kills_for_memory()
         self._had_children = False
+        self._checked, self._cpu = 0.0, dict[int, float]()
         self._carried = Weight()  # From earlier matches, and so not counted in this one.
 
     def excuse_memory(self, size: int) -> None:
@@ -89,6 +91,8 @@ class LimitMonitor:
         self._carried = self._carried._replace(memory=size)
 
     def check(self, pids: Collection[int]) -> Breach | None:
+        if self._has_done_little(pids):
+            return None
         live = self._live(pids)
         self._had_children |= len(live) > 1
         if phrase := self._too_many(live):
@@ -154,6 +158,16 @@ class LimitMonitor:
             check_room(os.path.dirname(folder.rstrip("/")), needed)
         _check_host_limits(self._limits, number, last_words)
         return None
+
+    def _has_done_little(self, pids: Collection[int]) -> bool:
+        """Since the last check. Most bots spend most of a match waiting."""
+        now, cpu = time.monotonic(), procfs.cpu_times(pids)
+        is_same = cpu.keys() == self._cpu.keys() and not self._checks_over_memory
+        used = sum(cpu.values()) - sum(self._cpu.values())
+        if is_same and used < _LITTLE_CPU and now - self._checked < _LONGEST_UNCHECKED:
+            return True
+        self._checked, self._cpu = now, cpu
+        return False
 
     def _live(self, pids: Collection[int]) -> dict[int, bytes]:
         """The status of each process that has not ended."""
