@@ -14,7 +14,7 @@ DEFAULT_TURNS = 20_000  # In all, which keeps the site quick to write when the m
 _FEW_MATCHES, _FEW_TURNS = 30, 2_000
 # Otherwise it gets this many turns for each second that it took. A turn of chess takes about 0.3 ms
 # to replay, and a page as long as 10 turns.
-_TURNS_A_SECOND, _TURNS_A_PAGE = 50, 10
+_TURNS_A_SECOND, _TURNS_A_PAGE = 25, 10
 
 
 def choose_replays(overview: Overview, most: int | None) -> list[int]:
