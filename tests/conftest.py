@@ -2,6 +2,7 @@ import gc
 import os
 import pickle
 import shutil
+import signal
 import sys
 import tempfile
 
@@ -15,6 +16,7 @@ from tests.support import referee
 sys.dont_write_bytecode = False
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads spin, and the cores are taken.
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job would ignore Ctrl-C.
 gc.set_threshold(50_000)  # By default, the collector walks the whole suite again and again.
 
 LONGEST_FILES = {

@@ -225,7 +225,9 @@ def test_rules_mission_and_moves_are_shown_as_text(page, tmp_path):
         assert page.locator("img").count() == 0
 
 
-def test_two_people_type_their_moves_in_one_step(page):
+def test_two_people_type_their_moves_in_one_step(page, monkeypatch):
+    monkeypatch.setattr("referee.admin.web.seat.person._FAREWELL", 60)  # For bob to come back.
+
     def bid(text):
         page.get_by_label("Your move").fill(text)
         page.keyboard.press("Enter")

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc.
 
 
 def test_a_new_process_is_seen_at_once_and_one_that_has_gone_is_forgotten():
-    descendants = Descendants()
+    descendants = Descendants(spared=())
     with ExitStack() as running:
         for _ in range(3):
             descendants.refresh()
