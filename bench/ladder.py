@@ -51,7 +51,7 @@ def choose_move(state):
     return random.choice(state.moves())
 """
 PAGES = "/", "/standings", "/matches", "/public"
-VISITS = 15
+VISITS = 30
 
 
 class Size(NamedTuple):
@@ -150,15 +150,21 @@ def end_of_term(file: Path, out: Path, team: str, matches: int) -> None:
     with running(file, aged(out, sizes[0])) as few, running(file, aged(out, sizes[1])) as many:
         played = "SELECT sum(standing ->> 'played') FROM ratings"
         wait_for(lambda: all(s.rows(played)[0][0] > s.count("matches") for s in (few, many)))
-        ratios = {}
+        pages = {}
         for who, paths in (team, PAGES), ("staff", ("/staff", "/matches")):
             visitors = [Visitor(site.links[who]) for site in (few, many)]
             own = visitors[0].link_to(r"/teams/\d+/versions/\d+", "/") if who == team else None
-            for path in filter(None, (*paths, own)):
-                times = [[each.seconds_for(path) for each in visitors] for _ in range(VISITS)]
-                small, large = (1000 * median(column) for column in zip(*times, strict=True))
-                print(f"  {path} as {who}: {small:.1f} ms and {large:.1f} ms")
-                ratios[who, path] = large / small
+            pages |= {(who, path): visitors for path in filter(None, (*paths, own))}
+        # Every page in each round, or a slow second of the host's would fall on one of them.
+        rounds = [
+            {page: [each.seconds_for(page[1]) for each in pages[page]] for page in pages}
+            for _ in range(VISITS)
+        ]
+    ratios = {}
+    for who, path in pages:
+        small, large = (1000 * median(each[who, path][at] for each in rounds) for at in (0, 1))
+        print(f"  {path} as {who}: {small:.1f} ms and {large:.1f} ms")
+        ratios[who, path] = large / small
     figure = f"{median(ratios.values()):.2f} ×, and {max(ratios.values()):.2f} × at worst"
     what = f"Pages at {sizes[1]:,} matches beside {sizes[0]:,}"
     report(what, figure, "at most 1.5 ×", max(ratios.values()) <= 1.5)
