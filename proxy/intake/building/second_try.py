@@ -17,7 +17,11 @@ from referee.proxy.intake.unpacking.files import Files, folders_of
 _MAKEFILE = re.compile(r"(?i)(^|/)(gnu)?makefile$")
 _TARGET = re.compile(r"(?m)^(\w[\w.-]{0,50})[ \t]*:(?![:=])")
 _DEFAULT_GOAL = re.compile(r"(?m)^\.DEFAULT_GOAL[ \t]*:?=[ \t]*(\w+)")
-_CHORE = re.compile(r"help|usage|info|list|default|\w*clean|tests?|check|lint|format|docs?|run")
+_CHORE = re.compile(
+    r"help|usage|info|list|default|\w*clean|tests?|check|lint|format|docs?|run"
+    r"|zip|tar|dist|submit|handin|(un)?install"
+)
+_NEEDED = re.compile(r"(?m)^(?:default|run)[ \t]*:[ \t]*([\w.-]{1,51})")
 _USUAL_TARGETS = ("all", "build", "release")
 _SETTING = re.compile(r"""(?m)^(\w+) *[:?]?= *["']?([\w./$(){}-]{1,100})["']?[ \t]*(?:#.*)?$""")
 _VARIABLE = re.compile(r"\$[({]?(\w+)[)}]?")
@@ -58,7 +62,8 @@ def _building_target(recipe: Recipe, sources: Sources) -> str | None:
     building = [name for name in targets if not (_CHORE.fullmatch(name) or name.endswith(".o"))]
     if not building or not _CHORE.fullmatch(targets[0]):
         return None
-    return next((name for name in _USUAL_TARGETS if name in building), building[0])
+    likely = (*_USUAL_TARGETS, *_NEEDED.findall(text))
+    return next((name for name in likely if name in building), building[0])
 
 
 def _is_compiled(path: str, data: bytes) -> bool:

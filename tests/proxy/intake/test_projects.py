@@ -43,7 +43,7 @@ PROJECTS = {
         "src/a.c": c(),
     },
     "a Makefile that first prints help": {
-        "Makefile": "help:\n\t@echo make all\nzip:\n\tfalse\nall:\n\t$(CC) -DDEPTH=3 -o ada a.c",
+        "Makefile": "help:\n\t@echo make ada\nzip:\n\tfalse\nada:\n\t$(CC) -DDEPTH=3 -o ada a.c",
         "a.c": NEEDS_DEPTH,
     },
     "a Makefile whose default goal only cleans": {
@@ -197,6 +197,13 @@ def test_a_wrapper_that_is_only_mentioned_is_still_removed(code, builder, write)
     files = {"bot.py": code.encode(), "engine.py": b"", "w.dat": b""}
     wrapped = builder.receive(write({f"chess/{path}": data for path, data in files.items()}))
     assert read_files(wrapped.folder) == files
+
+
+def test_another_target_does_not_hide_a_compile_error(builder, write):
+    needing(builder, "cc", "make")
+    makefile = "default: ada\nperft:\n\t$(CC) -o $@ perft.c\nada:\n\t$(CC) -o $@ bot.c"
+    files = {"Makefile": makefile, "bot.c": c() + "oops", "perft.c": "int main(void) { return 0; }"}
+    assert "bot.c" in builder.build(builder.receive(write(files))).failure
 
 
 def test_a_folder_that_cmake_names_is_kept(builder, write):
