@@ -150,7 +150,7 @@ def end_of_term(file: Path, out: Path, team: str, matches: int) -> None:
     with running(file, aged(out, sizes[0])) as few, running(file, aged(out, sizes[1])) as many:
         played = "SELECT sum(standing ->> 'played') FROM ratings"
         wait_for(lambda: all(s.rows(played)[0][0] > s.count("matches") for s in (few, many)))
-        pages = {}
+        pages: dict[tuple[str, str], list[Visitor]] = {}
         for who, paths in (team, PAGES), ("staff", ("/staff", "/matches")):
             visitors = [Visitor(site.links[who]) for site in (few, many)]
             own = visitors[0].link_to(r"/teams/\d+/versions/\d+", "/") if who == team else None
