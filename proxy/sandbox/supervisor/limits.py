@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from referee.engine.files.units import format_size
 from referee.proxy import procfs
-from referee.proxy.bot import Limits
+from referee.proxy.bot import MIB, Limits
 from referee.proxy.protocol import rules
 from referee.proxy.sandbox.isolation import syscalls
 from referee.proxy.sandbox.messages import Breach, LaunchSpec
@@ -24,6 +24,7 @@ _THREADS_A_PROCESS = 4
 _SHARED_CHECKS = 5  # A child shares its parent's memory until it execs, and both are counted.
 _DISK_INTERVAL, _ZOMBIE_INTERVAL = 0.05, 1.0
 _LITTLE_CPU, _LONGEST_UNCHECKED = 0.01, 0.1  # A program can take only so much in so little time.
+_AMPLE_MEMORY, _AMPLE_SCRATCH = 128 * MIB, 32 * MIB
 _MOST_ZOMBIES = 2000  # Each holds a process number, of which the host has only so many.
 _NO_ROOM = ("no space left", "quota exceeded")
 _CARRIED_SHARE = 4  # A kept bot may take a quarter of each limit into its next match.
@@ -84,6 +85,7 @@ class LimitMonitor:
         self._kills_before = procfs.kills_for_memory()
         self._had_children = False
         self._checked, self._cpu = 0.0, dict[int, float]()
+        self._memory_left, self._scratch_left = 0, 0.0  # As last counted.
         self._carried = Weight()  # From earlier matches, and so not counted in this one.
 
     def excuse_memory(self, size: int) -> None:
@@ -107,6 +109,7 @@ class LimitMonitor:
         if not is_due:
             return None
         used = self._written() + self._held.deleted - self._carried.scratch
+        self._scratch_left = self._limits.scratch - used
         self._disk_due = began + max(_DISK_INTERVAL, 3 * (time.monotonic() - began))
         return self._out_of_disk() if used > self._limits.scratch else None
 
@@ -162,7 +165,8 @@ class LimitMonitor:
     def _has_done_little(self, pids: Collection[int]) -> bool:
         """Since the last check. Most bots spend most of a match waiting."""
         now, cpu = time.monotonic(), procfs.cpu_times(pids)
-        is_same = cpu.keys() == self._cpu.keys() and not self._checks_over_memory
+        has_room = self._memory_left > _AMPLE_MEMORY and self._scratch_left > _AMPLE_SCRATCH
+        is_same = has_room and cpu.keys() == self._cpu.keys()
         used = sum(cpu.values()) - sum(self._cpu.values())
         if is_same and used < _LITTLE_CPU and now - self._checked < _LONGEST_UNCHECKED:
             return True
@@ -195,6 +199,7 @@ class LimitMonitor:
         if any(own + max(shared, held) > limit for own, shared in resident.values()):
             return True
         total = _total_memory(resident.values(), held)
+        self._memory_left = limit - total
         if total > limit:  # Dearer, but it counts once the pages that forked processes share.
             shares = [_share_of_memory(pid) or sizes for pid, sizes in resident.items()]
             total = _total_memory(shares, held)
