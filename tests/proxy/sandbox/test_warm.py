@@ -22,6 +22,9 @@ from tests.proxy.players import test_launch, test_timing
 from tests.proxy.sandbox import test_confinement, test_limits
 from tests.support import ROOT
 
+# A supervisor whose warm processes are all taken by other tests would start these bots cold.
+pytestmark = pytest.mark.usefixtures("own_supervisors")
+
 SANDBOXES = ["bwrap", "landlock"]
 WHOSE_FORK = "print(open('/proc/self/cmdline').read().split('\\0')[-2])"
 
