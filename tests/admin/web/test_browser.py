@@ -18,15 +18,7 @@ from referee.engine.files.text import read_source
 from referee.proxy.protocol.rules import CRASHED, TIMEOUT
 from tests.admin.web.contests import played
 from tests.admin.web.legibility import flaws
-from tests.pages import (
-    MARKUP,
-    chromium,
-    named_log,
-    open_contest,
-    served,
-    stored_contest,
-    without_errors,
-)
+from tests.pages import MARKUP, named_log, open_contest, served, stored_contest
 from tests.players import CONNECT_FOUR, local_log
 
 BOTS = {
@@ -42,18 +34,6 @@ SCENARIO = f""";; Title: The horn
 (add-trigger (lambda () (set! plies (+ plies 1)) (= plies 3))
              (lambda () (add-message "{MARKUP}") (play-file "horn.wav") #f))
 """
-
-
-@pytest.fixture(scope="module")
-def tab():
-    with chromium() as page:
-        yield page
-
-
-@pytest.fixture
-def page(tab):
-    with without_errors(tab):
-        yield tab
 
 
 def open_replay(page, folder, log, at="", **options):

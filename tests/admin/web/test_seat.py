@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from queue import Queue
 
-import pytest
 from playwright.sync_api import expect
 
 from referee.admin.match.log_xml import read_log, write_log
@@ -24,7 +23,7 @@ from referee.proxy.players.player import ProxyPlayer
 from tests.admin.match.test_kinds import AUCTION
 from tests.admin.web.legibility import flaws
 from tests.admin.web.test_person import seated
-from tests.pages import MARKUP, chromium, served, without_errors
+from tests.pages import MARKUP, served
 from tests.players import LocalBot, local_log
 
 SIZES = ((320, 640), (1280, 800))
@@ -46,18 +45,6 @@ class Marked(referee.SoloGame, referee.ExplainedGame):
     def how_to_play(self, seats): return {MARKUP!r}
     def start(self, seats, seed, position=None): return Once()
 """
-
-
-@pytest.fixture(scope="module")
-def tab():
-    with chromium() as page:
-        yield page
-
-
-@pytest.fixture
-def page(tab):
-    with without_errors(tab):
-        yield tab
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.admin.web.ladder.sites import ALWAYS, GAME, running, wait_for
 from tests.admin.web.legibility import flaws
-from tests.pages import MARKUP, chromium, without_errors
+from tests.pages import MARKUP
 from tests.support import referee
 
 PEOPLE = [("Ada", f"Aardvarks {MARKUP}"), ("Bea", "Buzzards")]
@@ -18,18 +18,6 @@ RUBRIC = "game: dilemma\ntime: 20s\nchecks: [{name: Starts, kind: starts, points
 PHONE, PROJECTOR = {"width": 360, "height": 740}, {"width": 1920, "height": 1080}
 # Against it, a bot that always cooperates loses.
 SLY = "def choose_move(state, turn):\n    return 'cooperate' if turn.last else 'defect'\n"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as page:
-        yield page
-
-
-@pytest.fixture
-def page(browser):
-    with without_errors(browser):
-        yield browser
 
 
 @pytest.fixture
