@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from referee.admin.progress import Progress
+from referee.admin.series.store.database import Database
 from referee.cli import output
 from referee.cli.output.report import playing_in
 from tests.support import referee
@@ -20,8 +21,8 @@ rounds: {}
 """
 
 
-def run(folder, rounds, *flags, **options):
-    (folder / "contest.yml").write_text(CONTEST.format(rounds))
+def run(folder, rounds, *flags, contest=CONTEST, **options):
+    (folder / "contest.yml").write_text(contest.format(rounds))
     arguments = "run", folder / "contest.yml", "--out", folder / "out", "--jobs", 1
     return referee(*arguments, *flags, **options)
 
@@ -45,8 +46,25 @@ def test_no_report_writes_none_and_marks_an_earlier_one(tmp_path):
     assert 'name="pseudonyms"' in (tmp_path / "out/report/index.html").read_text()
 
 
+@pytest.mark.parametrize("more", ["", "budget: 2", "rank-by: wins\nformat: knockout"])
+def test_a_run_that_changes_nothing_leaves_the_report_unmarked(tmp_path, more):
+    run(tmp_path, f"2\n{more}")
+    assert "earlier" not in run(tmp_path, f"2\n{more}", "--no-report").stderr
+    assert outdated(tmp_path) == {0}
+
+
+def test_a_change_without_a_new_match_marks_the_report_and_the_next_run_still_says_so(tmp_path):
+    contest = CONTEST.replace("{{a:", '{{c: "builtin:random", a:')
+    run(tmp_path, 1, contest=contest)
+    for _ in range(2):
+        said = run(tmp_path, "1\nwithdrawn: c", "--no-report", contest=contest).stderr
+        assert "from an earlier run" in said and outdated(tmp_path) == {1}
+
+
 def test_a_report_is_marked_as_play_begins_and_other_files_are_not(tmp_path):
     run(tmp_path, 1)
+    with Database(tmp_path / "out", "contest", write=True) as database:
+        database.set_facts(finished=False)
     with playing_in(tmp_path / "out") as reporter:
         with Progress(reporter, 1, "bots"):
             assert outdated(tmp_path) == {0}
@@ -55,6 +73,9 @@ def test_a_report_is_marked_as_play_begins_and_other_files_are_not(tmp_path):
             assert own.read_text() == "<main>Mine</main>"
             own.unlink()
             assert outdated(tmp_path) == {1}
+            referee("report", tmp_path / "out")
+            assert outdated(tmp_path) == {0}
+    assert outdated(tmp_path) == {1}
 
 
 def test_a_run_says_how_to_get_the_replays_that_it_left_out(tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from referee.admin.contest.store.results import Results
 from referee.admin.progress import Notify, Progress, Reporter
-from referee.admin.web.report.outdated import mark_outdated
+from referee.admin.web.report.outdated import Outdating, mark_outdated, marked_front_page
 from referee.cli.output import warn
 from referee.cli.output.progress import resumable
 from referee.engine.files.errors import InputError
@@ -20,11 +20,11 @@ if TYPE_CHECKING:
 @contextmanager
 def playing_in(folder: Path) -> Iterator[Reporter]:
     """As `resumable`. An earlier report is marked as play begins, since a run may be killed."""
-    marked = False
+    outdating, marked = Outdating(folder), False
 
     def update(progress: Progress) -> None:
         nonlocal marked
-        if not marked and progress.noun == "matches":
+        if not marked and progress.noun == "matches" and outdating.is_due():
             marked = True
             with suppress(InputError):  # The end of the run says so.
                 mark_outdated(folder)
@@ -32,6 +32,11 @@ def playing_in(folder: Path) -> Iterator[Reporter]:
 
     with resumable() as reporter:
         yield reporter._replace(progress=update)
+    if marked:
+        try:
+            mark_outdated(folder)  # Again, for a report that was written during the run.
+        except InputError as error:
+            warn(f"warning: the earlier report is out of date, and could not be marked so: {error}")
 
 
 def write_report(contest: "Contest", results: Results, tell: Notify) -> None:
@@ -57,12 +62,7 @@ def write_report(contest: "Contest", results: Results, tell: Notify) -> None:
 
 
 def skip_report(contest: "Contest", folder: Path) -> None:
-    try:
-        front_page = mark_outdated(folder)
-    except InputError as error:
-        warn(f"warning: the earlier report is out of date, and could not be marked so: {error}")
-        return
-    if front_page:
+    if front_page := marked_front_page(folder):
         from referee.admin.web.report.site import has_pseudonyms
 
         command = _report_command(contest, folder, has_pseudonyms(folder))
