@@ -191,10 +191,11 @@ class BotBuilder:
 
     def _with_controls(self, bot: Bot) -> Bot:
         """For a bot that is given as a command."""
+        tools = self._toolchains
+        if not (languages := tools.languages_using(tools.tool_named(bot.command.argv[0]))):
+            return bot
         from referee.proxy.intake.building.control import Controls
 
-        tools = self._toolchains
-        languages = tools.languages_using(tools.tool_named(bot.command.argv[0]))
         controls = Controls.of(bot.command, languages, tools, self.tier)
         return bot._replace(controls=controls) if controls.languages else bot
 

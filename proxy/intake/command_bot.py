@@ -4,6 +4,8 @@ import hashlib
 import os
 import re
 import shlex
+import time
+from functools import lru_cache
 from pathlib import Path
 
 from referee.engine.files.errors import InputError, excerpt, suggest
@@ -19,6 +21,7 @@ _TAKES_FOLDERS = ("-cp", "-classpath", "--class-path", "-I")
 _TAKES_TEXT = ("-m", "-c", "-e")
 _SCRIPT_NAME = re.compile(r"[^-\s{]\S*\.(py|js|rb|rkt)")
 _SHELL_OPERATORS = ("|", "||", "&&", ";", "<", ">", ">>", "2>", "2>&1")
+_SETTLED_AFTER = 3.0  # Seconds. A file's times may be too coarse to tell two quick writes apart.
 
 
 def command_bot(spec: str, name: str | None, toolchains: Toolchains, base: Path) -> Bot:
@@ -168,6 +171,19 @@ def digest_paths(spec: str, paths: list[Path]) -> str:
             if each.is_symlink() or any(map(is_junk, each.relative_to(path).parts)):
                 continue
             if each.is_file() and os.access(each, os.R_OK):
-                with each.open("rb") as file:
-                    contents.append(hashlib.file_digest(file, "sha256").digest())
+                contents.append(_digest(each))
     return key_of(spec, contents)
+
+
+def _digest(path: Path) -> bytes:
+    """An engine is large, and often entered twice. It is read again only if it may have changed."""
+    now = path.stat()
+    if time.time() - max(now.st_mtime, now.st_ctime) < _SETTLED_AFTER:
+        return _read_digest.__wrapped__(path, ())
+    return _read_digest(path, (now.st_ino, now.st_size, now.st_mtime_ns, now.st_ctime_ns))
+
+
+@lru_cache(maxsize=256)
+def _read_digest(path: Path, version: tuple[int, ...]) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()

@@ -21,6 +21,7 @@ def main() -> None:
     atexit.register(gc.freeze)  # Collecting garbage at exit would be a sixth of a short command.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     _import_on_first_use("soupsieve")  # Most of bs4's import, and decoding text does not use it.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # It would search each package.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -100,6 +100,7 @@ def test_a_run_loads_no_library_that_it_does_not_need(tmp_path):
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert done.returncode == 0 and "jinja2" in loaded
     assert not loaded & {"scipy", "rich", "flask", "referee.admin.classlist.downloads"}
+    assert "referee.engine.triggers" not in loaded
 
 
 def test_a_report_needs_no_sound_cache_of_templates(tmp_path):

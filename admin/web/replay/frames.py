@@ -13,14 +13,13 @@ from referee.admin.match.events import Asking, Event, Exchanged, Moved, Opened, 
 from referee.admin.match.log import Log
 from referee.admin.match.match import Match
 from referee.admin.match.result import ScenarioEvent
-from referee.admin.web.replay.briefing import briefing
+from referee.admin.web.replay.briefing import briefing, mission_heading
 from referee.admin.web.replay.pictures import Interner
 from referee.engine.checked import checked_score
 from referee.engine.how_to_play import reason_in_words
 from referee.engine.picture import MoveNote
 from referee.engine.registry import make_game
 from referee.engine.steps import keeps_secrets
-from referee.engine.triggers import mission_of
 from referee.proxy.protocol.exchange import TURN
 
 Json = dict[str, Any]
@@ -86,7 +85,7 @@ class Replay:
         return {
             "game": match.game.name,
             "howToPlay": self._briefing,
-            "mission": mission_of(match.settings.triggers)._asdict(),
+            "mission": mission_heading(match.settings),
             "unit": self._unit,
             "players": [{"name": player.name, "side": side} for player, side in players],
             "viewers": self._viewers,

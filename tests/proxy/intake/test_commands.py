@@ -1,5 +1,6 @@
 """Naming a bot, commands, and toolchains that live under home."""
 
+import hashlib
 import os
 import shutil
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from referee.engine.files.errors import InputError
+from referee.proxy.intake.command_bot import digest_paths
 from referee.proxy.intake.names import split_name
 
 
@@ -77,6 +79,22 @@ def test_a_command_may_be_a_script_and_its_digest_follows_its_files(builder, wri
     assert says(builder.prepare("ada/b --go")) == "2"
     write({"a.py": "pass"})
     assert builder.prepare("ada/a.py {port}").digest != first.digest
+
+
+def test_a_file_is_read_once_until_it_changes_even_if_its_size_and_date_stay(tmp_path, monkeypatch):
+    reads, file_digest = [], hashlib.file_digest
+    monkeypatch.setattr(
+        hashlib, "file_digest", lambda *given: reads.append(1) or file_digest(*given)
+    )
+    (engine := tmp_path / "engine").write_text("one")
+    first, before = digest_paths("", [engine]), engine.stat()
+    monkeypatch.setattr("referee.proxy.intake.command_bot._SETTLED_AFTER", -60)
+    assert digest_paths("", [engine]) == digest_paths("", [engine]) == first
+    assert len(reads) == 2  # The first was too soon after the write to be kept.
+    while engine.stat().st_ctime_ns == before.st_ctime_ns:
+        engine.write_text("two")
+        os.utime(engine, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert digest_paths("", [engine]) != first
 
 
 def test_an_engine_keeps_its_words(builder, write):
