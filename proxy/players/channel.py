@@ -46,6 +46,9 @@ class Channel(ABC):
         `RefereeError` instead if the host may be to blame.
         """
 
+    def expect_chatter(self) -> None:  # noqa: B027
+        """The bot writes while it thinks, so its every write need not interrupt it."""
+
     def check_host(self, foul: Foul) -> None:  # noqa: B027
         """Raises `RefereeError` if a failing host may have caused what the bot has sent."""
 

@@ -7,7 +7,7 @@ import os
 import select
 import socket
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from referee.proxy.clock.fair import Timing
@@ -21,6 +21,7 @@ from referee.proxy.players.transport.base import (
 )
 from referee.proxy.players.transport.exit_foul import EXIT_SECONDS, LAST_READ_SECONDS, foul_for
 from referee.proxy.players.transport.output import BotOutput, LiveOutput
+from referee.proxy.players.transport.polite_poll import poll_politely
 from referee.proxy.sandbox import run
 from referee.proxy.sandbox.keeper import Keeper
 from referee.proxy.sandbox.messages import LIVE_BYTES, Ended, LaunchSpec
@@ -38,6 +39,7 @@ class SupervisedChannel(ClockedChannel):
         self._unsent = WriteBuffer()
         self._keeper: Keeper | None = None
         self._poll = select.poll()
+        self._wait: Callable[[float], list[tuple[int, int]]] = self._poll.poll
         self._from_bot = self._to_bot = self._listening = self._silent_stderr = -1
         self._socket: socket.socket | None = None
         self._writing = self._hung_up = self._expects_more = False
@@ -69,6 +71,9 @@ class SupervisedChannel(ClockedChannel):
             acknowledge(self._socket)
         self._expects_more = True
         return super().read()
+
+    def expect_chatter(self) -> None:
+        self._wait = partial(poll_politely, self._poll)
 
     def stop_clock(self) -> Timing:
         if self._timing_of_foul:
@@ -187,7 +192,7 @@ class SupervisedChannel(ClockedChannel):
             if self._writing or self._unsent.waiting:
                 self._write_more()
             finished = self._hung_up or process.ended
-            events = self._poll.poll(0 if finished else patience * 1000)
+            events = self._wait(0 if finished else patience * 1000)
             for descriptor, _ in events:
                 if descriptor == process.descriptor:
                     self._hear_supervisor()

@@ -82,6 +82,8 @@ class EngineOutput:
                 raise TOO_LARGE.broken(problem, _as_xml(data.decode("latin-1"))[:MAX_BYTES])
             whole, _, self._unfinished = data.rpartition(b"\n")
             self._lines.extend(_WORTH_READING.findall("\n" + whole.decode("utf-8", "replace")))
+            if not self._lines:
+                self._channel.expect_chatter()
         return self._lines.popleft()
 
     def _explained(self, foul: Foul, note: str) -> Foul:
