@@ -5,13 +5,14 @@ trigger file, in alternating order. No trigger ever ends the match or is used up
 matches have the same moves and all ten are checked after every ply.
 
 The target is judged on the time of play: setting up the match, and every ply after the first.
-That leaves out the bots' start-up, which would hide the cost. Each ratio is the median over the
-pairs. The referee's own CPU time is given too, as it suffers less from a busy machine.
+That leaves out the bots' start-up, which would hide the cost. A deal's second match is quicker, as
+the game has cached its moves. So each ratio is a median over couples of deals, one in each order.
+The referee's own CPU time is given too, as it suffers less from a busy machine.
 """
 
 import argparse
 import time
-from statistics import median
+from statistics import geometric_mean, median
 from typing import NamedTuple
 
 from referee.admin.match.events import Moved
@@ -104,7 +105,8 @@ def compare(name: str, deals: int) -> None:
         pairs.append((plain, scripted))
 
     def ratio(field: str) -> float:
-        return median(float(getattr(b, field) / getattr(a, field)) for a, b in pairs)
+        each = [getattr(b, field) / getattr(a, field) for a, b in pairs]
+        return median(map(geometric_mean, zip(each[::2], each[1::2], strict=True)))
 
     without, with_ten = (median(pair[n].play / pair[n].plies for pair in pairs) for n in (0, 1))
     verdict = "met" if ratio("play") <= TARGET else "MISSED"
@@ -117,8 +119,8 @@ def compare(name: str, deals: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--full", action="store_true", help="60 deals of each game, not 15")
-    deals = 60 if parser.parse_args().full else 15
+    parser.add_argument("--full", action="store_true", help="60 deals of each game, not 16")
+    deals = 60 if parser.parse_args().full else 16
     for name in _OWN_CONDITIONS:
         compare(name, deals)
 

@@ -51,3 +51,11 @@ class Census:
     def deaths(self, side: int) -> Mapping[str, int]:
         """How many of each kind the side has lost in this match."""
         return {}
+
+
+class TrackedCensus(Census):
+    """Also tells what has changed, so that triggers need not look again at what has not."""
+
+    changes = 0  # How many there have been.
+    # If the latest only took a unit to an empty place, and altered no count: its kind, from and to.
+    shift: tuple[str, Place, Place] | None = None

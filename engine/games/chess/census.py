@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from referee.engine.census import Census, Place, Unit
-from referee.engine.games.chess.model.bits import squares_of
-from referee.engine.games.chess.model.men import Man
+from referee.engine.census import Place, TrackedCensus, Unit
+from referee.engine.games.chess.model.bits import Lazy, squares_of
+from referee.engine.games.chess.model.men import EMPTY, Man
 from referee.engine.games.chess.model.position import Move, Position
 from referee.engine.games.chess.movegen.attacks import gives_check
 
 
-class ChessCensus(Census):
+class ChessCensus(TrackedCensus):
     def __init__(self, position: Position) -> None:
         self._position = position
         sides = position.variant.sides
@@ -24,16 +24,21 @@ class ChessCensus(Census):
         self._board: dict[Place, Unit] = {}
         self._units: list[dict[str, int]] = [{} for _ in sides]
         self._material = [0.0 for _ in sides]
+        self._places = Lazy(position.variant.board.place)
+        # With a value such as 3.3, taking a man off and putting it back can alter the material.
+        self._may_shift = all(m.kind.value * 64 % 1 == 0 for m in position.variant.men.values())
         self._update(position.occupied, None)
 
     def record(self, move: Move, result: Position) -> None:
         before, man = self._position, self._position.man(move.origin)
+        self._unjudged.append((before, move, man.side))
+        if self._may_shift and not (move.victims or move.becomes) and self._shifted(move, result):
+            return
         for square in squares_of(move.victims):
             victim = before.man(square)
             self._kills[man.side][victim.kind.name] += 1
             self._deaths[victim.side][victim.kind.name] += 1
             self._captured[man.side] += victim.kind.value
-        self._unjudged.append((before, move, man.side))
         self._promoted &= before.occupied & ~move.victims
         promoted = self._promoted >> move.origin & 1
         self._promoted &= ~(1 << move.origin)
@@ -47,8 +52,23 @@ class ChessCensus(Census):
         self._promoted |= promoted << move.landing
         self.follow(result, 1 << move.landing)
 
+    def _shifted(self, move: Move, result: Position) -> bool:
+        """Follows the move if all that it does is to take a man to an empty square."""
+        origin, landing, cells = move.origin, move.landing, self._position.cells[:]
+        cells[origin], cells[landing] = cells[landing], cells[origin]
+        if cells != result.cells or cells[origin] != EMPTY:
+            return False
+        if promoted := self._promoted & self._position.occupied:
+            promoted ^= (promoted >> origin & 1) * (1 << origin | 1 << landing)
+        self._position, self._promoted = result, promoted
+        start, end = self._places[origin], self._places[landing]
+        unit = self._board[end] = self._board.pop(start)
+        self.changes, self.shift = self.changes + 1, (unit.kind, start, end)
+        return True
+
     def follow(self, result: Position, changed: int = 0) -> None:
         """Brings the board and the counts up to this position."""
+        self.changes, self.shift = self.changes + 1, None
         before, self._position = self._position, result
         for code in result.variant.men:
             changed |= before.pieces[code] ^ result.pieces[code]
@@ -57,7 +77,7 @@ class ChessCensus(Census):
     def _update(self, squares: int, before: Position | None) -> None:
         now = self._position
         for square in squares_of(squares):
-            place = now.variant.board.place(square)
+            place = self._places[square]
             if self._board.pop(place, None) and before:
                 self._count(before.man(square), -1)
             if now.occupied >> square & 1:
@@ -81,6 +101,7 @@ class ChessCensus(Census):
     def resource(self, side: int, name: str) -> int:
         if name == "material":
             return round(self._material[side])
+        self._may_shift = False  # Any move may give check, and that is now a count that matters.
         while self._unjudged:
             before, move, mover = self._unjudged.pop()
             self._checks[mover] += gives_check(before.moved(move), mover)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-from referee.engine.census import Census, Place, Unit, Vocabulary
+from referee.engine.census import Place, TrackedCensus, Unit, Vocabulary
 from referee.engine.games.hexwar.grid import NEIGHBOURS, PLACES
 from referee.engine.games.hexwar.movegen.compiler import Actor
 from referee.engine.games.hexwar.movegen.paths import Path
@@ -40,7 +40,7 @@ def _is_building(book: Rulebook, kind: PieceType) -> bool:
     return not any(action.vector.lands() for action in book.actions[kind.letter])
 
 
-class HexwarCensus(Census):
+class HexwarCensus(TrackedCensus):
     """Kept up to date move by move, so that triggers read it at no cost."""
 
     def __init__(self, book: Rulebook, board: Board) -> None:
@@ -82,11 +82,14 @@ class HexwarCensus(Census):
         left, (target, arrived) = (first, second) if first[0] == move.origin else (second, first)
         if (left, board[target], arrived) != ((move.origin, EMPTY), EMPTY, board[move.origin]):
             return False
-        self._board[PLACES[target]] = self._board.pop(PLACES[move.origin])
+        start, end = PLACES[move.origin], PLACES[target]
+        unit = self._board[end] = self._board.pop(start)
+        self.changes, self.shift = self.changes + 1, (unit.kind, start, end)
         return True
 
     def record(self, board: Board, path: Path, mover: int) -> None:
         """Counts a move that is about to be made on `board`."""
+        self.changes, self.shift = self.changes + 1, None
         board = board.copy()
         actor = Actor(self._contents, board[path.origin], mover)
         uses = ((path.origin, path.action.vector.origin_use), *path.uses)

@@ -10,6 +10,7 @@ from referee.engine.triggers.builtins import conditions
 from referee.engine.triggers.builtins.arguments import ArgumentReader, Kinds
 from referee.engine.triggers.builtins.functions import FUNCTIONS, Function
 from referee.engine.triggers.builtins.seat import SeatState
+from referee.engine.triggers.builtins.view import CLOCKS, COUNTS, PLACES
 from referee.engine.triggers.syntax import Symbol, TriggerError
 
 Effect = Callable[[SeatState], object]
@@ -38,6 +39,7 @@ class GameFunction(NamedTuple):
     build: Callable[..., Effect]
     needs: Callable[[ArgumentReader], None] | None = None  # Refuses a game that lacks something.
     short_form: bool = False  # Whether either the quantity or the unit may be left out.
+    reads: int = CLOCKS  # The least change that can alter a condition.
 
     @property
     def fewest(self) -> int:
@@ -101,17 +103,19 @@ def _with_leads(command: GameFunction) -> Iterator[GameFunction]:
 
 _TEST = ("PLAYER", "OPERATOR", "QUANTITY")
 _UNITS = (*_TEST, "UNIT")
-_PLACES, _RESCUES = ArgumentReader.need_places, ArgumentReader.need_rescues
+_counting = partial(GameFunction, reads=COUNTS)
+_on_board = partial(GameFunction, needs=ArgumentReader.need_places, reads=PLACES)
+_rescuing = partial(_on_board, needs=ArgumentReader.need_rescues)
 _near_rescued = partial(conditions.near_unit, None, rescued=True)
 
 _PLAIN = (
-    GameFunction("this-player", (), lambda: operator.attrgetter("number")),
-    GameFunction("if-score", _TEST, conditions.score),
-    GameFunction("if-opponents", _TEST, conditions.opponents),
+    _counting("this-player", (), lambda: operator.attrgetter("number")),
+    _counting("if-score", _TEST, conditions.score),
+    _counting("if-opponents", _TEST, conditions.opponents),
     GameFunction("if-elapsed", _TEST[1:], conditions.elapsed),
     GameFunction("if-timer", _TEST[1:], conditions.timer),
-    GameFunction("if-deaths", _UNITS, partial(conditions.tally, "deaths", None), short_form=True),
-    GameFunction("if-rescued-near-unit", (*_UNITS, "OTHER-UNIT"), _near_rescued, _RESCUES),
+    _counting("if-deaths", _UNITS, partial(conditions.tally, "deaths", None), short_form=True),
+    _rescuing("if-rescued-near-unit", (*_UNITS, "OTHER-UNIT"), _near_rescued),
     _action("action-victory", "", SeatState.decide, "victory"),
     _action("action-defeat", "", SeatState.decide, "defeat"),
     _action("action-draw", "", SeatState.decide, "draw"),
@@ -122,11 +126,11 @@ _PLAIN = (
     _action("play-file", "TEXT", SeatState.announce, "sound"),
 )
 _LEADING = (
-    GameFunction("if-unit", _UNITS, partial(conditions.tally, "units")),
-    GameFunction("if-kills", _UNITS, partial(conditions.tally, "kills"), short_form=True),
-    GameFunction("if-resource", (*_TEST, "RESOURCE"), conditions.resource),
-    GameFunction("if-near", (*_UNITS, "LOCATION"), conditions.near, _PLACES),
-    GameFunction("if-near-unit", (*_UNITS, "UNIT-OR-LOCATION"), conditions.near_unit, _PLACES),
+    _counting("if-unit", _UNITS, partial(conditions.tally, "units")),
+    _counting("if-kills", _UNITS, partial(conditions.tally, "kills"), short_form=True),
+    _counting("if-resource", (*_TEST, "RESOURCE"), conditions.resource),
+    _on_board("if-near", (*_UNITS, "LOCATION"), conditions.near),
+    _on_board("if-near-unit", (*_UNITS, "UNIT-OR-LOCATION"), conditions.near_unit),
 )
 _ALL: Sequence[Builtin] = (*FUNCTIONS, *_PLAIN, *chain(*map(_with_leads, _LEADING)), AddTrigger())
 BUILTINS = {builtin.name: builtin for builtin in _ALL}

@@ -1,28 +1,48 @@
-"""The game as it stands in one cycle. What is counted once is not counted again."""
+"""The game as it stands in one cycle. What is counted is not counted again until it changes."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from referee.engine.census import Census, Place, Unit, Vocabulary
+from referee.engine.census import Census, Place, TrackedCensus, Unit, Vocabulary
+
+# The most that a cycle has changed, or the least change that can alter a condition.
+CLOCKS, PLACES, COUNTS = range(3)
 
 
 class GameView:
-    __slots__ = ("census", "cycle", "known", "neighbours", "playing", "rivals", "sides")
-
     def __init__(self, census: Census, vocabulary: Vocabulary, sides: Sequence[int]) -> None:
         self.census, self.neighbours, self.sides = census, vocabulary.neighbours, tuple(sides)
         self.cycle = 0
         self.playing: tuple[int, ...] = ()
         self.rivals: dict[int, list[int]] = {}  # For a side, the side of each opposing seat.
-        self.known: dict[object, Any] = {}  # Whatever has been worked out in this cycle.
+        self.known: dict[object, Any] = {}  # Whatever has been worked out, and still holds.
+        self._tracked = census if isinstance(census, TrackedCensus) else None
+        self._changes_seen = 0
+        # All that conditions have looked at on the board. Other units may move unnoticed.
+        self._watched_cells: set[Place] = set()
+        self._watched_kinds: set[str] = set()
 
-    def advance(self, cycle: int, playing: Sequence[int]) -> None:
-        self.cycle = cycle
-        self.known.clear()
+    def advance(self, cycle: int, playing: Sequence[int]) -> int:
+        """Gives what has changed since the last cycle."""
+        self.cycle, changed = cycle, self._change()
         if tuple(playing) != self.playing:
-            self.playing = tuple(playing)
+            self.playing, changed = tuple(playing), COUNTS
             left = [self.sides[seat] for seat in playing]
             self.rivals = {side: [rival for rival in left if rival != side] for side in self.sides}
+        if changed != CLOCKS:
+            self.known.clear()
+        return changed
+
+    def _change(self) -> int:
+        if (census := self._tracked) is None:
+            return COUNTS
+        new, self._changes_seen = census.changes - self._changes_seen, census.changes
+        if not new:
+            return CLOCKS
+        if new > 1 or census.shift is None:
+            return COUNTS
+        (kind, start, end), cells = census.shift, self._watched_cells
+        return PLACES if kind in self._watched_kinds or start in cells or end in cells else CLOCKS
 
     def tally(self, name: str, side: int) -> Mapping[str, int]:
         """The census's `units`, `kills` or `deaths`."""
@@ -48,6 +68,7 @@ class GameView:
         sides: list[int | None] | None = self.known.get(key := (cells, kinds))
         if sides is None:
             sides = self.known[key] = []
+            self._watched_cells |= cells
             unit_at = self.board().get
             for cell in cells:
                 unit = unit_at(cell)
@@ -62,6 +83,7 @@ class GameView:
         groups: list[list[int | None]] | None = self.known.get(key := (anchors, kinds, rescued))
         if groups is None:
             groups = self.known[key] = []
+            self._watched_kinds.update(anchors, kinds)
             board = self.board()
             unit_at = board.get
             for place, anchor in board.items():

@@ -6,6 +6,7 @@ from referee.engine.triggers import tree
 from referee.engine.triggers.builtins import Builtin, Effect, GameFunction
 from referee.engine.triggers.builtins.arguments import ArgumentReader, is_integer
 from referee.engine.triggers.builtins.functions import Function
+from referee.engine.triggers.builtins.view import COUNTS
 from referee.engine.triggers.checker import Checker
 from referee.engine.triggers.runtime import machine
 from referee.engine.triggers.runtime.machine import Code, Step, leave
@@ -75,7 +76,9 @@ class Script:
     def _code(self, function: tree.Lambda, level: int) -> Code:
         first = self._body(function.body, level + 1, leave)
         only, *more = function.body
-        return Code(function.parameters, first, None if more else self._shortcut(only))
+        if not more and (shortcut := self._shortcut(only)):
+            return Code(function.parameters, first, shortcut, _reads(only))
+        return Code(function.parameters, first)
 
     def _body(self, body: Sequence[Expression], level: int, then: Step) -> Step:
         first = self._compile(body[-1], level, then)
@@ -135,6 +138,15 @@ class Script:
                     whole = whole and test and _join(is_and, whole, test)
                 return whole
         return None
+
+
+def _reads(shortcut: Expression) -> int:
+    match shortcut:
+        case tree.Call(_, tree.BuiltinName(_, GameFunction() as condition)):
+            return condition.reads
+        case tree.Call(_, _, parts) | tree.Logic(_, _, parts):
+            return min(map(_reads, parts))
+    return COUNTS
 
 
 def _join(is_and: bool, left: Effect, right: Effect) -> Effect:

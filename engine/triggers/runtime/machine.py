@@ -13,6 +13,7 @@ from referee.engine.triggers import limits
 from referee.engine.triggers.builtins import AddTrigger, Builtin, Effect, GameFunction, check_count
 from referee.engine.triggers.builtins.functions import Function
 from referee.engine.triggers.builtins.seat import SeatState
+from referee.engine.triggers.builtins.view import CLOCKS
 from referee.engine.triggers.syntax import Form, Item, TriggerError, shown
 from referee.engine.triggers.tree import Assign, Binding, Variable
 
@@ -24,6 +25,7 @@ class Code(NamedTuple):
     parameters: Sequence[Binding]
     first: Step
     shortcut: Effect | None = None  # Gives the same truth without the machine.
+    reads: int = CLOCKS  # The least change that can alter that truth.
 
 
 class Closure:
@@ -51,6 +53,7 @@ class Linker(Protocol):
 class Machine:
     __slots__ = (
         "calls",
+        "due",
         "fired",
         "frame",
         "linker",
@@ -68,6 +71,8 @@ class Machine:
         self.values: list[object] = []
         self.calls: list[tuple[Step, Frame]] = []
         self.triggers: list[Trigger] = []
+        # Those to check after each kind of change. Emptied when one is added or fires.
+        self.due: dict[int, list[Trigger]] = {}
         self.fired: Counter[tuple[int, int]] = Counter()
         self.steps_left = limits.STEPS_PER_CYCLE
 
@@ -103,7 +108,7 @@ class Machine:
         return then
 
     def _enter(self, closure: Closure, arguments: Sequence[object], then: Step) -> Step:
-        parameters, first, _ = closure.code
+        parameters, first, _, _ = closure.code
         if (wanted := len(parameters)) != len(arguments):
             raise TriggerError(
                 f"this function takes {wanted} argument{'s' * (wanted != 1)}, not {len(arguments)}"
@@ -121,6 +126,7 @@ class Machine:
         if len(self.triggers) == limits.LIVE_TRIGGERS:
             raise TriggerError(f"more live triggers than the limit of {limits.LIVE_TRIGGERS:,}")
         self.triggers.append(Trigger(condition.code.shortcut, condition, action, at))
+        self.due.clear()
 
     def _runnable(self, part: object, at: Item) -> Closure:
         if isinstance(part, Form | Builtin):

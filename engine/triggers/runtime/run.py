@@ -6,7 +6,7 @@ from typing import NamedTuple
 from referee.engine.files.errors import RefereeError
 from referee.engine.triggers import limits
 from referee.engine.triggers.builtins.seat import Decision, DecisionKind, Event, SeatState, Timer
-from referee.engine.triggers.builtins.view import GameView
+from referee.engine.triggers.builtins.view import COUNTS, GameView
 from referee.engine.triggers.runtime.compiler import Script
 from referee.engine.triggers.runtime.machine import Machine
 from referee.engine.triggers.syntax import TriggerError
@@ -46,7 +46,7 @@ class Run:
         rules, the caller keeps the events and ignores the ruling.
         """
         plies = cycle - self._view.cycle
-        self._view.advance(cycle, playing)
+        changed = self._view.advance(cycle, playing)
         events: list[Event] = []
         decisions: list[Decision] = []
         for number in playing:
@@ -60,7 +60,7 @@ class Run:
                     for at, first in self._program.top_level:
                         machine.run(first, machine.top, at)
                 if not seat.decision:
-                    _check_triggers(machine)
+                    _check_triggers(machine, changed)
             except TriggerError as error:
                 raise self._failure(error, number) from None
             if seat.events:
@@ -88,9 +88,13 @@ class Run:
         return RefereeError(f"{place}: error: {error.message} ({when})")
 
 
-def _check_triggers(machine: Machine) -> None:
+def _check_triggers(machine: Machine, changed: int) -> None:
+    """A condition that was false is passed over until something that it reads has changed."""
     seat, triggers = machine.seat, machine.triggers
-    for trigger in triggers.copy():  # One added meanwhile waits for the next cycle.
+    if (due := machine.due.get(changed)) is None:
+        changed = changed if machine.due else COUNTS
+        due = machine.due[changed] = [t for t in triggers if t.condition.code.reads <= changed]
+    for trigger in due:  # One added meanwhile waits for the next cycle.
         if shortcut := trigger.shortcut:
             if not shortcut(seat):
                 continue
@@ -102,6 +106,7 @@ def _check_triggers(machine: Machine) -> None:
             if value is False:
                 continue
         action = trigger.action
+        machine.due.clear()
         machine.fired[trigger.at.line, trigger.at.column] += 1
         if machine.run(action.code.first, {None: action.frame}, trigger.at) is not True:
             del triggers[next(index for index, live in enumerate(triggers) if live is trigger)]
