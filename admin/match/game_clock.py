@@ -25,14 +25,15 @@ class GameClock:
         return max(self.for_turn(seat).seconds, min(self._time.seconds, _LEAST_FOR_NOTICE))
 
     def charge_turn(self, seat: int, timing: Timing) -> None:
-        if self._time.increment is not None:
-            self._charge(seat, timing, self._time.increment)
+        if (increment := self._time.increment) is not None:
+            self._charge(seat, timing, increment)
 
     def charge_notice(self, seat: int, timing: Timing) -> None:
         if self._time.increment is not None and round(timing.charged, 6) >= _ROUND_TRIP:
             self._charge(seat, timing, 0.0)
 
     def _charge(self, seat: int, timing: Timing, increment: float) -> None:
-        side, charged = self._sides[seat], round(timing.charged, 6)  # As the log keeps it.
-        left = self.time_left[side] - charged
+        side = self._sides[seat]
+        # In whole microseconds, as the log keeps it. `round(…, 6)` would go by way of text.
+        left = self.time_left[side] - round(timing.charged * 1e6) / 1e6
         self.time_left[side] = left + increment if left > 0 else increment

@@ -30,6 +30,7 @@ from referee.engine.options import option_text
 from referee.engine.registry import make_game
 from referee.proxy.players.player import Player, UnfitPlayer
 from referee.proxy.protocol.dialects import dialect_for
+from referee.proxy.protocol.dialects.base import Ply
 from referee.proxy.protocol.exchange import TURN, Exchange, Registering, Registration
 from referee.proxy.protocol.outbound import FoulCall, Goodbye, News
 
@@ -73,7 +74,7 @@ class Match:
         self._stderr: dict[int, str] = {}
         self._stderr_turns: dict[int, list[tuple[int, int]]] = {}
         self._shared_victory = False
-        self._is_watched = True  # If not, a step makes no events, and no views that go unread.
+        self._is_watched = True  # If not, a turn makes no events, and no views that go unread.
 
     def run(self, observers: Sequence[Observer] = ()) -> Log:
         """Plays to the end. The players are closed whatever happens."""
@@ -98,8 +99,12 @@ class Match:
         while self.outcome is None:
             if notices := self.session.notices():
                 yield from self._notify(notices)
+                continue
+            seats = self.session.to_move()
+            if len(seats) == 1 and not self._is_watched and seats[0] in self._placing.playing:
+                self._play_unwatched_turn(seats[0])
             else:
-                yield from self._play_step(self.session.to_move())
+                yield from self._play_step(seats)
         reason = f"The match is over: {self.outcome.reason}"
         self._say_goodbye(
             {seat: self.session.goodbye(seat, reason) for seat in self._placing.playing}
@@ -197,42 +202,54 @@ class Match:
             if seat not in self._placing.playing:
                 problem = f"gave the turn to seat {seat}, which is not in play"
                 raise RefereeError(f"{self.game.name} {problem}")
-        if self._is_watched:
-            yield Asking(seats)
-        questions: list[Question] = []
-        for seat in seats:
-            time = self._clock.for_turn(seat)
-            turn = self.session.turn(seat, time, self._registrations[seat])
-            questions.append((self.players[seat], turn, time.seconds))
+        yield Asking(seats)
         answers: dict[int, Exchanged] = {}
-        turns, resigned = [], []
-        for (_, turn, seconds), talk in ask_all(questions):
-            self._note(turn, talk, seconds)
-            if self._is_watched:
-                answers[turn.seat] = self._exchanged(turn, talk)
-            if not talk.foul:
-                self._clock.charge_turn(turn.seat, talk.timing)
-                if turn.resigned:
-                    resigned.append(turn.seat)
-                else:
-                    turns.append(turn)
-        if answers:
-            yield from answers.values()
+        turns = []
+        for (_, turn, seconds), talk in ask_all([self._question(seat) for seat in seats]):
+            if self._note_turn(turn, talk, seconds):
+                turns.append(turn)
+            answers[turn.seat] = self._exchanged(turn, talk)
+        yield from answers.values()
         if len(turns) < len(seats):
-            self._resigned.update(resigned)
-            self._remove_offenders(resigned)
-            yield from (Resigned(answers[seat]) for seat in resigned if answers)
+            self._remove_offenders()
+            yield from (Resigned(answers[seat]) for seat in answers if seat in self._resigned)
             turns = [turn for turn in turns if turn.seat in self._placing.playing]
-        if turns and self.outcome is None and (plies := self.session.commit(turns)):
+        if turns and self.outcome is None and (plies := self._commit(turns)):
+            yield from self._after_ply()
+            for ply in plies:
+                yield Moved(answers[ply.seat], ply, ply is plies[-1])
+
+    def _play_unwatched_turn(self, seat: int) -> None:
+        """Most steps are these, and they need no lists and no events."""
+        player, turn, seconds = self._question(seat)
+        if not self._note_turn(turn, converse(player, turn, seconds), seconds):
+            self._remove_offenders()
+        elif self._commit((turn,)):
+            self._after_ply()
+
+    def _question(self, seat: int) -> Question:
+        time = self._clock.for_turn(seat)
+        turn = self.session.turn(seat, time, self._registrations[seat])
+        return self.players[seat], turn, time.seconds
+
+    def _note_turn(self, turn: Exchange, talk: Conversation, seconds: float) -> bool:
+        """Whether it ended in a move."""
+        self._note(turn, talk, seconds)
+        if talk.foul:
+            return False
+        self._clock.charge_turn(turn.seat, talk.timing)
+        if turn.resigned:
+            self._resigned.add(turn.seat)
+            return False
+        return True
+
+    def _commit(self, turns: Sequence[Exchange]) -> Sequence[Ply]:
+        if plies := self.session.commit(turns):
             self.turns += 1
             for seat in self._listeners:
                 for message in chain.from_iterable(ply.news(seat) for ply in plies):
                     self.players[seat].send(message)
-            told = self._after_ply()
-            if answers:
-                yield from told
-                for ply in plies:
-                    yield Moved(answers[ply.seat], ply, ply is plies[-1])
+        return plies
 
     def _note(self, exchange: Exchange, talk: Conversation, seconds: float) -> None:
         """Logs an answer, and calls any foul in it."""
@@ -288,8 +305,10 @@ class Match:
         if ruling.drawn and self.outcome is None:
             self.outcome = Outcome.drawn(ruling.reason)
 
-    def _remove_offenders(self, resigned: Sequence[int] = ()) -> None:
+    def _remove_offenders(self) -> None:
+        """And those who have resigned."""
         offenders = [seat for seat in self._placing.playing if seat in self._fouls]
+        resigned = [seat for seat in self._placing.playing if seat in self._resigned]
         self._remove(self._leave(offenders, "fouled") | self._leave(resigned, "resigned"))
 
     def _leave(self, seats: Sequence[int], cause: str, reason: str = "") -> dict[int, str]:

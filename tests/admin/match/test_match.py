@@ -139,3 +139,21 @@ def test_a_listed_move_with_a_space_is_the_games_failure_and_no_foul():
     match.state.moves = lambda: ["1", "drop 2"]
     with pytest.raises(RefereeError, match="a space in it, 'drop 2'"):
         match.run()
+
+
+@settings(max_examples=60)
+@given(
+    st.sampled_from([("squadron", 3), ("chess", 2), ("tron", 3), ("2048", 1), (CONNECT_FOUR, 2)]),
+    st.lists(
+        st.tuples(st.integers(0, 9), st.sampled_from([b"<RESIGN/>", DEAD])), min_size=3, max_size=3
+    ),
+)
+def test_a_match_is_the_same_whether_or_not_it_is_watched(table, lapses):
+    game, seats = table
+    bots = [lapse(*each) | {"events": True, "seconds": 0.0123456} for each in lapses[:seats]]
+    options = SHORT if game == "squadron" else {}
+    seen = []
+    for observers in ([], [lambda event: None]):
+        match, channels = local_match(game, bots, options=options, time="10s+1s")
+        seen.append((write_log(match.run(observers)), [bot.heard for bot in channels]))
+    assert seen[0] == seen[1]

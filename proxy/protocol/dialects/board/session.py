@@ -77,6 +77,10 @@ class BoardSession(Session):
         self._free_text = isinstance(game, UnlistedGame)
         self._history: list[Played] | None = [] if needs_history(game, state) else None
         self.secret_moves = game.hidden or self._revealing is not None
+        # Whether a step is one move, which every seat is told and nothing else records.
+        self._is_plain = (
+            self._simultaneous is None and self._history is None and not self.secret_moves
+        )
         self._lost_a_seat = False  # Since the last step.
         self._untold: list[list[str]] = [[] for _ in range(seats)]  # Moves, by seat.
         self._due = [self._start_notice(seat) for seat in range(seats)]
@@ -101,9 +105,12 @@ class BoardSession(Session):
         return BoardTurn(seat, prompt, self._judge, self._setup)
 
     def commit(self, turns: Sequence[Exchange]) -> Sequence[BoardPly]:
-        step = {}
-        for turn in cast("Sequence[BoardTurn]", turns):
-            step[turn.seat] = turn.move
+        if self._is_plain:
+            turn = cast("BoardTurn", turns[0])
+            for untold in self._untold:
+                untold.append(turn.move)
+            return (BoardPly(turn.seat, turn.move, [turn.move] * self._seats, False),)
+        step = {turn.seat: turn.move for turn in cast("Sequence[BoardTurn]", turns)}
         if self._simultaneous is not None:
             if self._lost_a_seat:
                 step, self._lost_a_seat = _still_due(self._simultaneous, step), False
