@@ -23,6 +23,7 @@ class WarmStart(NamedTuple):
     argv: tuple[str, ...]  # Of a Python that calls `serve`, in sandbox/supervisor/warm/server.py.
     own_modules: frozenset[str] = frozenset()  # The bot's. It is no use if it has loaded one such.
     at_once: bool = False  # Or else it is started for the second bot that asks for it.
+    extras: tuple[str, ...] = ()  # More arguments, of which the process may have any or none.
 
 
 class Command(NamedTuple):

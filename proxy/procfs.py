@@ -117,6 +117,15 @@ def own_memory() -> int:
     return 1024 * total(read("/proc/self/status"), b"RssAnon", b"VmPTE")
 
 
+def shares_with_forks() -> bool:
+    """Whether this process has a second thread, a file beyond its streams, or shared memory."""
+    return (
+        len(threads(os.getpid())) > 1
+        or len(numbers_in("/proc/self/fd")) > 4  # Its three streams, and the listing.
+        or any(line.split()[1][1::2] == b"ws" for line in lines("/proc/self/maps"))
+    )
+
+
 def kills_for_memory() -> int:
     """How many processes the kernel has killed because the host or a container ran out."""
     count = read("/proc/vmstat").partition(b"\noom_kill ")[2].split(None, 1)

@@ -56,7 +56,8 @@ def show_rules(bot: Bot, wants: Wants, game: Game | None, drawn_from: GameSpec |
     env |= shown.env
     if bot.function:
         is_drawn = game and game.spec != drawn_from
-        warm = warm_start(command, shared, None if is_drawn else env[GAME_VARIABLE])
+        driver = command._replace(readable=(*command.readable, library))
+        warm = warm_start(driver, shared, None if is_drawn else env[GAME_VARIABLE])
         command = command._replace(warm=warm)
     else:  # A function's control is its driver, which loads the rules.
         bot = bot._replace(controls=partial(_controls, bot, library, shown))

@@ -1,7 +1,7 @@
 """Says which warm process a function bot may be a fork of.
 
-A warm process runs outside the sandbox. So a student's files only choose among `LIBRARIES`, and
-nothing else of theirs is in its command or its environment.
+A warm process runs outside the sandbox. So a student's files only choose among `KNOWN_LIBRARIES`
+and those of warm_libraries.py, and nothing else of theirs is in its command or its environment.
 """
 
 import os
@@ -18,14 +18,9 @@ from referee.engine.games import GAMES
 from referee.engine.lookahead.shared import SharedGame
 from referee.proxy import IMPORT_ROOT
 from referee.proxy.bot import Command, WarmStart
+from referee.proxy.intake.rules.warm_libraries import fit_libraries
 from referee.proxy.intake.toolchains.executables import is_python
-from referee.proxy.players.function.terms import WARM, Entry
-
-# These are known to fork well, and to have no generator but those that the driver seeds.
-LIBRARIES = (
-    *("chess", "networkx", "numpy", "pandas", "sklearn", "torch"),
-    *("scipy", "scipy.ndimage", "scipy.optimize", "scipy.signal", "scipy.special", "scipy.stats"),
-)
+from referee.proxy.players.function.terms import KNOWN_LIBRARIES, VET, WARM, Entry
 
 _OPENSPIEL = "openspiel"
 _LIBRARY_NAME = re.compile(r"\w{1,40}", re.ASCII)  # With the most files, they fit in one message.
@@ -38,11 +33,12 @@ _IMPORT = re.compile(
 )
 _SETS_VARIABLES = re.compile(r"putenv|environ(\[[^\]\n]{0,100}\] *=[^=]|\.(setdefault|update))")
 _MOST_FILES, _MOST_READ, _LARGEST_FILE = 1000, 50, 1 << 20
+_DEEPEST, _MOST_NAMES = 4, 1000
 
 
 class _Imports(NamedTuple):
     own: frozenset[str]  # The names of the bot's modules and packages, in any of its folders.
-    libraries: frozenset[str]
+    others: frozenset[str]  # Dotted names, of which some may be no modules.
 
 
 def warm_start(command: Command, shared: SharedGame, game_file: str | None) -> WarmStart | None:
@@ -54,13 +50,17 @@ def warm_start(command: Command, shared: SharedGame, game_file: str | None) -> W
         return None
     game = Path(shared.spec.plugin) if shared.spec and shared.spec.plugin else None
     of_game = game and _imports_of(game.parent, game.name)
-    libraries = sorted(imports.libraries.union(of_game.libraries if of_game else ()))
+    imported = imports.others.union(of_game.others if of_game else ())
+    readable = tuple(path for path in command.readable if not path.is_relative_to(command.folder))
+    driver = Command(tuple(start), None, readable, command.env)
+    extras = sorted(fit_libraries(driver, imported, imports.own, command.folder))
+    libraries = sorted(imported.intersection(KNOWN_LIBRARIES))
     modules = f"referee.proxy.lookahead.{shared.dialect}", *_rules_modules(shared), *libraries
     # Other games may read files as they load, so that is left for the sandbox.
     game_file = game_file if _family(shared) in GAMES.keys() - {_OPENSPIEL} else None
-    words = WARM, IMPORT_ROOT, shared.libraries or "", game_file or "", *modules
+    words = WARM, IMPORT_ROOT, shared.libraries or "", game_file or "", *modules, VET
     own = frozenset(name for name in imports.own if _LIBRARY_NAME.fullmatch(name))
-    return WarmStart((*start, *words), own)
+    return WarmStart((*start, *words), own, extras=tuple(extras))
 
 
 def _is_the_operators(start: list[str], command: Command) -> bool:
@@ -106,8 +106,9 @@ def _imports_of(folder: Path, entry: str) -> _Imports | None:
         new = {part for parts in dotted for part in parts} - followed
         files += [path for name, path in modules if name in new]
         followed |= new
-        imported |= {".".join(parts[:n]) for parts in dotted if parts[0] not in own for n in (1, 2)}
-    return _Imports(own, frozenset(imported.intersection(LIBRARIES)))
+        others = (parts for parts in dotted if parts[0] not in own)
+        imported |= {".".join(parts[:n]) for parts in others for n in range(1, _DEEPEST + 1)}
+    return _Imports(own, frozenset(islice(sorted(imported), _MOST_NAMES)))
 
 
 def _modules_in(folder: Path) -> Iterator[tuple[str, Path]]:

@@ -28,8 +28,12 @@ if __name__ == "__main__":
     sys.dont_write_bytecode = True  # A warm process has no sandbox to keep it out of the cache.
     _import_referee()
     from referee.proxy.players.function.driver import main
-    from referee.proxy.players.function.terms import WARM
+    from referee.proxy.players.function.terms import VET, WARM
 
+    if sys.argv[1] == VET:
+        from referee.proxy.players.function.vetting import vet
+
+        vet(sys.argv[2])
     if sys.argv[1] == WARM:
         from referee.proxy.players.function.warming import warm_up
 

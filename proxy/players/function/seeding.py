@@ -1,19 +1,39 @@
 """Has the generators of libraries follow the bot's seed, whenever the libraries are imported."""
 
+import gc
 import os
+import random
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder
 from random import Random
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any
+
+from referee.proxy.players.function.terms import KNOWN_LIBRARIES
+
+
+def is_loading(modules: Container[str]) -> bool:
+    """Whether the caller runs as part of the import of one of these."""
+    frame: FrameType | None = sys._getframe()
+    while frame:
+        if frame.f_code.co_name == "<module>" and frame.f_globals.get("__name__") in modules:
+            return True
+        frame = frame.f_back
+    return False
+
+
+class _Seeds(Random):
+    def next(self, bits: int) -> int:
+        """SciPy takes some for its docstrings, which must not shift those of a bot that is cold."""
+        return 0 if is_loading(KNOWN_LIBRARIES) else self.getrandbits(bits)
 
 
 def _seed_numpy(module: Any, seed: int) -> None:
     module.seed(seed)
     # From here, `default_rng()` takes a seed if it is given none.
-    module.bit_generator.randbits = Random(f"numpy {seed}").getrandbits
+    module.bit_generator.randbits = _Seeds(f"numpy {seed}").next
 
 
 def _seed_torch(module: Any, seed: int) -> None:
@@ -32,6 +52,19 @@ def seed_libraries(seed: int) -> None:
     sys.meta_path.insert(0, seeder)
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(before=seeder.count_fork, after_in_child=seeder.branch)
+
+
+def own_generators() -> list[Any]:
+    """All that can be found in memory, other than those that `random` and NumPy share out."""
+    kinds: tuple[type, ...] = (Random,)
+    shared = [vars(random)["_inst"]]
+    if numpy := sys.modules.get("numpy.random"):
+        kinds += numpy.BitGenerator, numpy.SeedSequence
+        bits = numpy.random.__self__._bit_generator
+        shared += bits, bits._seed_seq
+    found = (each for each in gc.get_objects() if issubclass(type(each), kinds))
+    harmless = random.SystemRandom, _Seeds
+    return [each for each in found if type(each) not in harmless and each not in shared]
 
 
 class _Seeder:

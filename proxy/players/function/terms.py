@@ -6,13 +6,22 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 FUNCTION = "choose_move"
-BOOT = os.path.join(os.path.dirname(os.path.abspath(__file__)), "boot.py")
+LOADING_FOLDER = os.path.dirname(os.path.abspath(__file__))  # The working folder, for libraries.
+BOOT = os.path.join(LOADING_FOLDER, "boot.py")
 
 WARM = "--warm"  # The first argument of a driver that is to be a warm process.
+VET = "--vet"  # The first argument of a driver that is to vet a library for warm processes.
+REPORT = "report.json"  # What it writes in its working folder, if the library is fit.
 CONTROL = "REFEREE_FUNCTION_CONTROL"  # Set for a driver that is to leave the student's code out.
 VERDICT = "referee:"  # Begins a failing driver's last line. A rule and a sentence follow.
 IN_THE_RULES = "in-the-rules"  # In place of the rule: the error arose in our code or the game's.
 CELL = "# In notebook {name}, cell {number}"  # Above each cell, in the module made of a notebook.
+
+# These are known to fork well, and to have no generator but those that the driver seeds.
+KNOWN_LIBRARIES = (
+    *("chess", "networkx", "numpy", "pandas", "sklearn", "torch"),
+    *("scipy", "scipy.ndimage", "scipy.optimize", "scipy.signal", "scipy.special", "scipy.stats"),
+)
 
 
 class Entry(NamedTuple):

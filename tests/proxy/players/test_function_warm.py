@@ -80,7 +80,7 @@ def cold_and_warm(game, bot, **settings):
 
 def preloaded(bot, game):
     warm = with_rules(bot, game).command.warm
-    return warm and [name for name in warm.argv[6:] if not name.startswith("referee.")]
+    return warm and [name for name in warm.argv[6:-1] if not name.startswith("referee.")]
 
 
 @pytest.mark.parametrize("tier", ["bwrap", "landlock", "none"])
@@ -104,6 +104,10 @@ def test_generators_follow_the_bots_seed_however_numpy_is_loaded(imports, build,
     assert float(first.split()[1]) == numpy.random.RandomState(bot_seed(1, 0)).rand()
     start, (second,), _ = play(game, bot, seed=2)
     assert start == "warm" and not set(first.split()) & set(second.split())
+
+
+def test_what_scipy_draws_as_it_loads_changes_no_match(build, game):
+    cold_and_warm(game, build(f"import numpy, random, scipy.stats\n{DRAWS}"))
 
 
 def test_a_bot_sees_the_same_python_warm_and_cold(build, game):

@@ -262,6 +262,32 @@ def test_their_number_is_bounded_and_an_unused_one_makes_way(own_supervisors):
     assert len(marked(mark)) == MOST and not marked(f"{mark}0")
 
 
+def extras_given(extras, loading=""):
+    """Each is one letter."""
+    code = "print('+' + open('/proc/self/cmdline').read().rpartition('|')[2].replace('\\0', ''))"
+    return says(warm(code, "|", loading, extras=tuple(extras)), "none")
+
+
+def test_extras_that_will_not_load_together_leave_the_bot_warm(tmp_path, own_supervisors):
+    tries = tmp_path / "tries"
+    loading = f"import sys\nif 'b' in sys.argv: open({str(tries)!r}, 'a').write('.'); sys.exit()"
+    assert extras_given("ab", loading) == "+"
+    assert extras_given("a", loading) == "+a"
+    assert {extras_given("ab", loading) for _ in range(6)} == {"+a"}
+    assert tries.read_text() == ".."
+
+
+def test_many_sets_of_extras_do_not_take_turns(tmp_path, own_supervisors):
+    starts = tmp_path / "starts"
+    loading = f"open({str(starts)!r}, 'a').write('.')"
+    asked = [*"abcdefghijklmnopqrstuvwx", "ax"]
+    for _ in range(2):
+        given = [extras_given(extras, loading) for extras in asked]
+        assert given == ["+a", "+b", "+c", "+d", *["+"] * 20, "+a"]
+    assert len(starts.read_text()) == MOST + 1
+    assert [extras_given("x", loading) for _ in range(12)][-3:] == ["+", "+x", "+x"]
+
+
 @pytest.mark.parametrize("loading", ["", "import time; time.sleep(30)"])
 def test_none_outlives_a_referee_that_is_killed(tier, loading):
     code = """

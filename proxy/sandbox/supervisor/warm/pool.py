@@ -6,6 +6,7 @@ import pickle
 import select
 import signal
 import socket
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -16,8 +17,10 @@ from referee.proxy.sandbox.supervisor.reports import Report, read_report, report
 from referee.proxy.sandbox.supervisor.warm.fork import Request
 from referee.proxy.sandbox.supervisor.warm.server import FORKED, READY
 
-MOST = 4  # For each supervisor.
+MOST = 4  # For each supervisor, and as many again with extras.
 _UNUSED = 20  # Launches for which one must have been idle, before another takes its place.
+_LEAD = 8  # Launches by which demand must pass twice another's, to take its place.
+_HALF_LIFE = 1000  # Of demand, in launches.
 _LOAD_SECONDS, _FORK_SECONDS = 45, 15
 _SCRATCH_VARIABLES = ("HOME", "TMPDIR", "TEMP", "TMP")
 
@@ -36,6 +39,7 @@ class _Kind(NamedTuple):
     argv: tuple[str, ...]
     env: tuple[tuple[str, str], ...]
     tier: str
+    extras: frozenset[str] = frozenset()
 
 
 class WarmPool:
@@ -45,6 +49,7 @@ class WarmPool:
         self._launches = 0
         self._due: dict[_Kind, int] = {}  # The launch from which each may be started.
         self._failures: dict[_Kind, int] = {}  # In a row.
+        self._demand = Counter[_Kind]()  # The launches that asked for each kind with extras.
         self._sees_children = os.path.exists(f"/proc/self/task/{os.getpid()}/children")
 
     def __contains__(self, pid: object) -> bool:
@@ -74,29 +79,50 @@ class WarmPool:
         self._launches += 1
         # The variables of one match, such as the bot's seed, are for the fork alone.
         env = {name: text for name, text in spec.env.items() if not name.startswith("REFEREE_")}
-        kind, known = _Kind(spec.warm.argv, tuple(env.items()), spec.tier), self.other_children()
-        try:
-            process = self._running.get(kind) or self._start(kind, spec, request.sandbox)
-            if not process or not process.modules.isdisjoint(spec.warm.own_modules):
-                return None
-            process.last_used = self._launches
-            fork = process.fork(request, streams)
-        except OSError:
-            self._give_up(kind, known)
-            return None
-        self._failures.pop(kind, None)
-        return fork
+        plain = _Kind(spec.warm.argv, tuple(env.items()), spec.tier)
+        for kind in self._choices(plain, frozenset(spec.warm.extras)):
+            known = self.other_children()
+            try:
+                process = self._running.get(kind) or self._start(kind, spec, request.sandbox)
+                if process and process.modules.isdisjoint(spec.warm.own_modules):
+                    process.last_used = self._launches
+                    fork = process.fork(request, streams)
+                    self._failures.pop(kind, None)
+                    return fork
+            except OSError:
+                self._give_up(kind, known)
+        return None
+
+    def _choices(self, plain: _Kind, extras: frozenset[str]) -> list[_Kind]:
+        """The best first. None has an extra that the bot did not ask for, which it might notice."""
+        if self._launches % _HALF_LIFE == 0:
+            self._demand = Counter({kind: n // 2 for kind, n in self._demand.items() if n > 1})
+        if not extras:
+            return [plain]
+        wanted = plain._replace(extras=extras)
+        self._demand[wanted] += 1
+        alike = (kind for kind in self._running if kind._replace(extras=extras) == wanted)
+        fewer = [kind for kind in alike if kind.extras and kind.extras < extras]
+        return [wanted, *sorted(fewer, key=lambda kind: -len(kind.extras)), plain]
+
+    def _makes_way(self, kind: _Kind, rivals: list[_Kind]) -> _Kind | None:
+        """Kinds with extras may be many. Those in most demand stay, or they would take turns."""
+        if kind.extras:
+            least = min(rivals, key=self._demand.__getitem__)
+            return least if self._demand[kind] > 2 * self._demand[least] + _LEAD else None
+        oldest = min(rivals, key=lambda each: self._running[each].last_used)
+        return oldest if self._launches - self._running[oldest].last_used >= _UNUSED else None
 
     def _start(self, kind: _Kind, spec: LaunchSpec, sandbox: int) -> "_WarmProcess | None":
         """Not for the first bot of a kind: a single match would only lose by it."""
         wait = 0 if spec.warm and spec.warm.at_once else 1
         if self._launches < self._due.setdefault(kind, self._launches + wait):
             return None
-        if len(self._running) >= MOST:
-            oldest = min(self._running, key=lambda each: self._running[each].last_used)
-            if self._launches - self._running[oldest].last_used < _UNUSED:
+        rivals = [each for each in self._running if bool(each.extras) == bool(kind.extras)]
+        if len(rivals) >= MOST:
+            if not (leaving := self._makes_way(kind, rivals)):
                 return None
-            self._running.pop(oldest).close()
+            self._running.pop(leaving).close()
         process = self._running[kind] = _WarmProcess(kind, sandbox, self._referee)
         process.load(spec)
         return process
@@ -126,7 +152,8 @@ class _WarmProcess:
         with theirs:
             streams: list[tuple[object, ...]] = [(os.POSIX_SPAWN_OPEN, 0, os.devnull, 0, 0)]
             streams += [(os.POSIX_SPAWN_DUP2, theirs.fileno(), target) for target in (1, 2)]
-            self.pid = os.posix_spawn(program, kind.argv, env, file_actions=streams, setpgroup=0)
+            argv = *kind.argv, *sorted(kind.extras)
+            self.pid = os.posix_spawn(program, argv, env, file_actions=streams, setpgroup=0)
 
     def load(self, spec: LaunchSpec) -> None:
         os.sched_setaffinity(self.pid, spec.cores)  # Libraries size themselves by it.

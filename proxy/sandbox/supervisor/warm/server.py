@@ -26,7 +26,8 @@ def serve(needed: int = 0) -> list[str]:
     """
     syscalls.prctl(syscalls.PR_SET_PDEATHSIG, signal.SIGKILL)
     sys.stdout.flush()
-    _check_that_forks_share_nothing()
+    if procfs.shares_with_forks():
+        sys.exit("a library has started a thread, opened a file or mapped shared memory")
     _prepare_filters()
     supervisor = socket.socket(fileno=os.dup(1))
     check_imports = partial(_check_imports, {path: _stamp(path) for path in _module_folders()})
@@ -45,16 +46,6 @@ def serve(needed: int = 0) -> list[str]:
         os.waitpid(child, 0)
         supervisor.send(FORKED)
     os._exit(0)
-
-
-def _check_that_forks_share_nothing() -> None:
-    mappings = (line.split() for line in procfs.lines("/proc/self/maps"))
-    if (
-        len(procfs.threads(os.getpid())) > 1
-        or len(procfs.numbers_in("/proc/self/fd")) > 4  # Its three streams, and the listing.
-        or any(fields[1][1::2] == b"ws" for fields in mappings)
-    ):
-        sys.exit("a library has started a thread, opened a file or mapped shared memory")
 
 
 def _prepare_filters() -> None:
