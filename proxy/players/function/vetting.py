@@ -36,8 +36,10 @@ def vet(name: str) -> NoReturn:
     _seed_shared()
     watch = _Watch()
     parent, _, child = name.rpartition(".")
-    imported = __import__(parent or name, fromlist=[child])
-    watch.is_on = False
+    try:
+        imported = __import__(parent or name, fromlist=[child])
+    finally:
+        watch.is_on = False
     if parent and getattr(imported, child) is not sys.modules.get(name):
         _refuse("is hidden by something of the same name")
     if procfs.shares_with_forks():
@@ -99,7 +101,7 @@ class _Watch:
 
         def make(generator: random.Random, x: Any = None) -> None:
             usual(generator, x)
-            if x is None:
+            if x is None and not isinstance(generator, random.SystemRandom):
                 self.unseeded[generator] = None if is_loading(_EXCUSED) else generator.getstate()
 
         usual = random.Random.__init__

@@ -45,7 +45,7 @@ UNFIT = {
 SCRIPTS = ["kit.__main__", "kit.tests", "kit.tests.data", "kit.cli", "kit.mark", "setup"]
 KIT = {
     "kit/__init__.py": "from kit import loaded\ndef hidden(): pass",
-    "kit/arrays.py": "import numpy.random",
+    "kit/arrays.py": "import secrets, multiprocessing, logging, uuid, numpy.random",
     "kit/dice.py": "from random import Random\nroll = Random().random",
     "kit/tuned.py": "import os\nTUNED = os.path.exists('tuning')\n"
     + QUIETLY.format("import knobs"),
