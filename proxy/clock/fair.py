@@ -30,6 +30,7 @@ _USUAL_TURNS = 40  # Over which a game clock is spread.
 _MOST_ENDED = 4  # Short-lived processes can work unseen, and pass for a busy host.
 _LONG_OVERTIME = 2.0  # From then on any delay is audited, in case it reaches the ceiling.
 _LEAST_TIDYING, _MOST_TIDYING = 0.05, 2.0
+_SOME_TIDYING = 0.001  # More than it takes a bot to go back to waiting for input.
 _QUICK_ANSWERS = 2  # After more than these in a row, a bot is taken to have nothing to tidy.
 
 
@@ -59,6 +60,7 @@ class Clock:
         self._unmeasured = 0.0  # Seconds of quick answers since then, which have been charged.
         self._usage = Usage()
         self._answers = self._quick_answers = 0  # The first answer is the bot's start-up.
+        self._has_tidied = False
         self._reset(0.0, now())
 
     def start(
@@ -161,6 +163,10 @@ class Clock:
     def may_be_tidying(self) -> bool:
         return self._quick_answers <= _QUICK_ANSWERS and self._answers > 1
 
+    def may_listen_late(self) -> bool:
+        """Heard late, a bot could slip past its limit, or be charged for its tidying."""
+        return self._now() - self._start < _QUICK < self._limit / 10 and not self._has_tidied
+
     def startup_limit(self) -> float | None:
         """None once the bot has started."""
         return None if self._answers else self._limit
@@ -176,6 +182,7 @@ class Clock:
                 return False
             time.sleep(min(max(waited / 8, self._measuring_cost), _LONGEST_STEP))
             self._update()
+            self._has_tidied |= self._cpu - before > _SOME_TIDYING
         return True
 
     def await_quiet(self, seconds: float) -> None:

@@ -7,7 +7,7 @@ import os
 import select
 import socket
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from referee.proxy.clock.fair import Timing
@@ -39,10 +39,9 @@ class SupervisedChannel(ClockedChannel):
         self._unsent = WriteBuffer()
         self._keeper: Keeper | None = None
         self._poll = select.poll()
-        self._wait: Callable[[float], list[tuple[int, int]]] = self._poll.poll
         self._from_bot = self._to_bot = self._listening = self._silent_stderr = -1
         self._socket: socket.socket | None = None
-        self._writing = self._hung_up = self._expects_more = False
+        self._writing = self._hung_up = self._expects_more = self._chatters = False
         with contextlib.ExitStack() as ours, contextlib.ExitStack() as theirs:
             pipes = self._open_pipes(ours, theirs) if spec.connect == "stdio" else ()
             live = [_open_live_pipe(output.live, ours, theirs)] if output.live else []
@@ -73,7 +72,7 @@ class SupervisedChannel(ClockedChannel):
         return super().read()
 
     def expect_chatter(self) -> None:
-        self._wait = partial(poll_politely, self._poll)
+        self._chatters = True
 
     def stop_clock(self) -> Timing:
         if self._timing_of_foul:
@@ -192,7 +191,10 @@ class SupervisedChannel(ClockedChannel):
             if self._writing or self._unsent.waiting:
                 self._write_more()
             finished = self._hung_up or process.ended
-            events = self._wait(0 if finished else patience * 1000)
+            if self._chatters and patience and not finished and self._clock.may_listen_late():
+                events = poll_politely(self._poll, patience * 1000)
+            else:
+                events = self._poll.poll(0 if finished else patience * 1000)
             for descriptor, _ in events:
                 if descriptor == process.descriptor:
                     self._hear_supervisor()

@@ -259,3 +259,24 @@ def test_a_childs_cpu_time_counts_once():
     assert tracker.add(Reading(1, {}, {1: 0.0, 2: 0.5})).cpu == 0.5
     usage = tracker.add(Reading(2, {}, {1: 0.0}, reaped=0.75))
     assert (usage.cpu, usage.ended) == (0.25, 1)
+
+
+@pytest.mark.parametrize(
+    ("limit", "elapsed", "may"), [(60, 0.001, True), (60, 0.005, False), (0.02, 0.001, False)]
+)
+def test_a_bot_may_be_heard_late_only_early_in_a_long_turn(limit, elapsed, may):
+    host = Host("r" * 99)
+    host.clock.start(limit)
+    host.time += elapsed
+    assert host.clock.may_listen_late() == may
+
+
+@pytest.mark.parametrize(("tidying", "may"), [(0, True), (10, False)])
+def test_a_bot_that_has_worked_on_after_an_answer_is_never_heard_late(tidying, may, monkeypatch):
+    host = Host("r" * 6)
+    monkeypatch.setattr("time.sleep", lambda _: setattr(host, "time", host.time + 0.0005))
+    host.turn(60)
+    host.threads = ("r" * (6 + tidying) + "s" * 99,)
+    assert host.clock.await_rest(1)
+    host.clock.start(60)
+    assert host.clock.may_listen_late() == may

@@ -24,14 +24,24 @@ def usual_policy():
         pytest.skip("the tests run under another scheduling policy")
 
 
-def test_an_engine_that_talks_is_not_interrupted_and_no_later_program_inherits_that():
+def test_an_engine_that_talks_is_not_interrupted_and_no_later_program_inherits_that(monkeypatch):
+    monkeypatch.setattr("referee.proxy.clock.fair._QUICK", 20)  # However slow the host is.
     with running(python(TALKER, threading.get_native_id()), "none") as channel:
-        channel.start_clock(30)
+        channel.start_clock(300)
         channel.send(b"go\n")
         assert EngineOutput(channel).best_move() == str(os.SCHED_BATCH)
         assert os.sched_getscheduler(0) == os.SCHED_OTHER
         with running(python("print(os.sched_getscheduler(0))"), "none") as other:
             assert ask(other) == str(os.SCHED_OTHER)
+
+
+def test_an_engine_is_heard_at_once_in_a_short_turn(monkeypatch):
+    monkeypatch.setattr("referee.proxy.clock.fair._QUICK", 20)
+    talker = python(TALKER.replace("500", "20"), threading.get_native_id())
+    with running(talker, "none") as channel:
+        channel.start_clock(30)
+        channel.send(b"go\n")
+        assert EngineOutput(channel).best_move() == str(os.SCHED_OTHER)
 
 
 @pytest.mark.parametrize("policy", [os.SCHED_OTHER, os.SCHED_BATCH, os.SCHED_IDLE])
