@@ -1,8 +1,10 @@
 """The Python that bots get: our interpreter without our packages, and the instructor's own."""
 
+import json
 import os
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from referee.engine.files.errors import InputError, RefereeError, printable
@@ -35,12 +37,25 @@ def install_requirements(requirements: Path, python: Path | None) -> Path:
     def install(folder: Path) -> None:
         print(f"installing {printable(str(requirements))} for the bots…", file=sys.stderr)
         pip = [_with_pip(python), "-I", "-m", "pip", "install", "--disable-pip-version-check"]
-        done = _run([*pip, "--target", str(folder), "-r", str(requirements)], requirements.parent)
+        pip += "--target", str(folder)
+        done = _run([*pip, "-r", str(requirements)], requirements.parent)
+        if not done.returncode and (projects := list(_editable_in(folder))):
+            done = _run([*pip, "--upgrade", "--no-deps", *projects], requirements.parent)
         if done.returncode:
             said = "\n".join(done.stdout.strip().splitlines()[-12:])
             raise InputError(f"pip could not install these:\n{said}", str(requirements))
 
     return cached("packages", key_of(text, requirements.parent, interpreter), install).folder
+
+
+def _editable_in(folder: Path) -> Iterator[str]:
+    """For `-e`, pip leaves only a pointer to the project, which no bot could follow."""
+    for file in folder.glob("*.dist-info/direct_url.json"):
+        origin = json.loads(file.read_bytes())
+        if origin.get("dir_info", {}).get("editable"):
+            yield origin["url"]
+    for link in folder.glob("*.egg-link"):  # From an older pip.
+        yield os.path.normpath(os.path.join(*os.fsdecode(link.read_bytes()).splitlines()))
 
 
 def _with_pip(python: Path | None) -> str:

@@ -50,6 +50,30 @@ def test_requirements_are_installed_once_and_a_bot_imports_numpy(
     assert "No module named 'numpy'" in says(BotBuilder(tier).prepare_folder(ada))
 
 
+def test_bots_get_a_copy_of_an_editable_package(tier, write, says):
+    """To need no network, the project has a build backend of its own."""
+    backend = """
+import zipfile
+
+def wheel(folder, file, text):
+    with zipfile.ZipFile(f"{folder}/kit-1-py3-none-any.whl", "w") as made:
+        made.writestr(file, text)
+        made.writestr("kit-1.dist-info/METADATA", "Metadata-Version: 2.1\\nName: kit\\nVersion: 1")
+        made.writestr("kit-1.dist-info/WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true")
+        made.writestr("kit-1.dist-info/RECORD", "")
+    return "kit-1-py3-none-any.whl"
+
+build_wheel = lambda folder, *_, **__: wheel(folder, "kit.py", "WORD = 'copied'")
+build_editable = lambda folder, *_, **__: wheel(folder, "kit.pth", "src")
+"""
+    project = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]'
+    files = {"our kit/backend.py": backend, "our kit/pyproject.toml": project}
+    course = write(files | {"requirements.txt": "--no-index\n-e './our kit'"}, "course")
+    builder = BotBuilder(tier, environment_of({"requirements": "requirements.txt"}, course))
+    bot = builder.prepare_folder(write({"bot.py": "import kit; print(kit.WORD)"}))
+    assert says(bot) == "copied"
+
+
 def test_requirements_that_do_not_install_are_the_instructors_error(tier, write):
     course = write({"requirements.txt": "--no-index\n./missing-1-py3-none-any.whl"}, "course")
     builder = BotBuilder(tier, environment_of({"requirements": "requirements.txt"}, course))
