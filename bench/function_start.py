@@ -2,14 +2,16 @@
 
 Every bot plays a random legal move. The program is the Python starter kit. A match is ten rounds
 of the prisoner's dilemma, from launch to the last process's end, in the strongest sandbox. The
-course's environment is this Python, which has NumPy. The ways take turns, pinned to one core, and
-medians are shown, so the first two matches, which start the warm processes, do not count.
+course's environment is this Python, which has NumPy, and its `requirements` name a library of its
+own, which builds a table as it loads. The ways take turns, pinned to one core, and medians are
+shown, so the first two matches, which start the warm processes, do not count.
 """
 
 import statistics
 import sys
 import tempfile
 import time
+import zipfile
 from pathlib import Path
 
 from bench.measure import pinned, report
@@ -24,7 +26,25 @@ from referee.proxy.sandbox import choose_tier
 
 GAME = find_game("dilemma", {"rounds": 10})
 FUNCTION = "def choose_move(state, turn):\n    return turn.random.choice(turn.moves)\n"
-NUMPY = "import numpy\n"
+ROWS = {  # What the bots import, and the target.
+    "": ("nothing", 1),
+    "import numpy\n": ("NumPy", 3),
+    "import tables\n": ("a course's library", 3),
+}
+LIBRARY = {
+    "tables.py": "BITS = bytes(n.bit_count() for n in range(1 << 21))",
+    "tables-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: tables\nVersion: 1",
+    "tables-1.dist-info/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true",
+    "tables-1.dist-info/RECORD": "",
+}
+
+
+def make_course(folder: Path) -> Environment:
+    with zipfile.ZipFile(file := folder / "tables-1-py3-none-any.whl", "w") as wheel:
+        for path, text in LIBRARY.items():
+            wheel.writestr(path, text)
+    (folder / "requirements.txt").write_text(f"--no-index\n./{file.name}\n")
+    return Environment(folder / "requirements.txt", tools=(("python3", Path(sys.executable)),))
 
 
 def make_bot(builder: BotBuilder, folder: Path, is_function: bool, imports: str) -> Bot:
@@ -49,14 +69,14 @@ def seconds_for(bot: Bot, tier: Tier, seed: int) -> float:
 
 def main() -> None:
     tier = choose_tier("auto")
-    builder = BotBuilder(tier, Environment(tools=(("python3", Path(sys.executable)),)))
-    ways = [(is_function, imports) for imports in ("", NUMPY) for is_function in (True, False)]
+    ways = [(is_function, imports) for imports in ROWS for is_function in (True, False)]
     with tempfile.TemporaryDirectory() as folder, pinned():
+        builder = BotBuilder(tier, make_course(Path(folder)))
         bots = [make_bot(builder, Path(folder, str(n)), *way) for n, way in enumerate(ways)]
         seeds = range(100 if "--full" in sys.argv else 15)
         rounds = [[seconds_for(bot, tier, seed) for bot in bots] for seed in seeds]
     ms = {way: 1000 * statistics.median(each[n] for each in rounds) for n, way in enumerate(ways)}
-    for imports, what, target in ("", "nothing", 1), (NUMPY, "NumPy", 3):
+    for imports, (what, target) in ROWS.items():
         function, program = ms[True, imports], ms[False, imports]
         figure = f"{function:.0f} ms against {program:.0f} ms, {program / function:.1f}× as fast"
         what = f"Functions against programs that import {what} ({tier})"
