@@ -40,9 +40,11 @@ def play_match(
     """`seed` is the deal's. A `Player` among the bots is one that is already connected."""
     with ExitStack() as cleanup, watched(make_game(settings.game)):
         game, players = make_game(settings.game).for_deal(seed), []
-        for seat, bot in enumerate(bots):
+        # This can take seconds, in which a bot that had been launched would run off the clock.
+        ready = [_ready(bot, game, settings) if isinstance(bot, Bot) else bot for bot in bots]
+        for seat, bot in enumerate(ready):
             if isinstance(bot, Bot):
-                bot = start_player(bot, game, settings, bot_seed(seed, seat), len(bots))
+                bot = _start(bot, game, settings, bot_seed(seed, seat), len(bots))
             cleanup.callback(bot.close)
             players.append(bot)
         if shelf := shelf_in_use():
@@ -69,8 +71,15 @@ def start_player(
     bot: Bot, game: Game, settings: MatchSettings, seed: int, seats: int | None = None
 ) -> Player:
     """With the number of `seats`, it may take over a kept process, and be kept in its turn."""
+    return _start(_ready(bot, game, settings), game, settings, seed, seats)
+
+
+def _ready(bot: Bot, game: Game, settings: MatchSettings) -> Bot:
+    return briefed(bot, game) if bot.trusted else with_rules(bot, game, settings.game)
+
+
+def _start(bot: Bot, game: Game, settings: MatchSettings, seed: int, seats: int | None) -> Player:
     env = {"REFEREE_BOT_SEED": str(seed % _BOT_SEEDS)}
-    bot = briefed(bot, game) if bot.trusted else with_rules(bot, game, settings.game)
     tidying = tidying_time(settings.time)
     start = partial(launch, limits=settings.limits, tier=settings.sandbox, env=env, tidying=tidying)
     loan = loan_for(bot, seats, settings) if seats else None

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from referee.engine.files.errors import RefereeError
 from referee.proxy.bot import MIB, Command, Limits
-from referee.proxy.intake.cache import Facts, cached, key_of
+from referee.proxy.intake.cache import Facts, cached, key_of, place_of
 from referee.proxy.players.function.terms import KNOWN_LIBRARIES, REPORT, VET
 from referee.proxy.sandbox import choose_tier
 
@@ -44,9 +44,10 @@ def fit_libraries(
 
     `driver` starts the driver, and has nothing of the bot's. `own` are the modules in its `folder`.
     """
-    paths = dict(driver.env).get("PYTHONPATH", "") if sys.platform == "linux" else ""
-    offered = (_offered(path) & imported for path in paths.split(os.pathsep) if path)
-    wanted = set[str]().union(*offered) - {"numpy.random"}  # That one comes with NumPy.
+    if sys.platform != "linux":
+        return set()
+    offered = _offered(dict(driver.env).get("PYTHONPATH", ""))
+    wanted = set(offered & imported) - {"numpy.random"}  # That one comes with NumPy.
     # A known library is vetted only to learn which of its parts it loads by itself.
     wanted -= {
         known
@@ -70,12 +71,14 @@ def fit_libraries(
 @lru_cache(maxsize=4096)
 def _has_any(folder: Path, *names: str) -> bool:
     listings = (folders + files for _, folders, files in os.walk(folder))
-    return any(name in listing for listing in listings for name in names) if names else False
+    return bool(names) and any(name in listing for listing in listings for name in names)
 
 
 @lru_cache(maxsize=16)
 def _offered(folder: str) -> frozenset[str]:
     """pip marks the distributions that it was asked for, as against those that they need."""
+    if not Path(folder).is_relative_to(place_of("packages", "")):
+        return frozenset()  # It is not where the requirements went, and it could change.
     marks = Path(folder).glob("*.dist-info/REQUESTED")
     return frozenset(name for mark in marks for name in _modules_of(mark.parent))
 
@@ -100,20 +103,27 @@ def _text_of(file: Path) -> str:
 
 @lru_cache(maxsize=4096)
 def _vetted(driver: Command, name: str) -> _Report | None:
-    """The cache keeps the outcome, unless a limit or the host cut the vetting short."""
+    """The cache keeps the outcome, unless the import was never begun.
+
+    `driver` names the folders of our code and of the requirements, which are new after any change.
+    So an outcome is read only by the version of Referee that wrote it.
+    """
 
     def run(folder: Path) -> Facts:
         from referee.proxy.sandbox.run import run_confined
 
         command = driver._replace(argv=(*driver.argv, VET, name), folder=folder)
         done = run_confined(command, _LIMITS, choose_tier("auto"), _SECONDS)
-        if done.problem:
-            raise RefereeError(done.problem)
-        is_fit = not done.status and not done.output
-        return {"report": _text_of(folder / REPORT) if is_fit else "", "output": done.output}
+        if not (folder / REPORT).exists():
+            raise RefereeError("the driver did not start")
+        if done.status != 0 or done.output:
+            (folder / REPORT).unlink()
+        return {"output": done.problem or done.output}
 
+    # A library may use what the course's own Python has, and pip may have changed that.
+    sites = (site for path in driver.readable for site in path.glob("python*/site-packages"))
     try:
-        report = cached("vettings", key_of(driver, name), run).facts["report"]
-    except RefereeError:
+        key = key_of(driver, name, [site.stat().st_mtime_ns for site in sites])
+        return _Report(**json.loads((cached("vettings", key, run).folder / REPORT).read_bytes()))
+    except (RefereeError, OSError, ValueError):
         return None  # The bot imports it itself.
-    return _Report(**json.loads(report)) if report else None

@@ -11,7 +11,7 @@ BOOT = os.path.join(LOADING_FOLDER, "boot.py")
 
 WARM = "--warm"  # The first argument of a driver that is to be a warm process.
 VET = "--vet"  # The first argument of a driver that is to vet a library for warm processes.
-REPORT = "report.json"  # What it writes in its working folder, if the library is fit.
+REPORT = "report.json"  # It makes this in its working folder, and fills it for a fit library.
 CONTROL = "REFEREE_FUNCTION_CONTROL"  # Set for a driver that is to leave the student's code out.
 VERDICT = "referee:"  # Begins a failing driver's last line. A rule and a sentence follow.
 IN_THE_RULES = "in-the-rules"  # In place of the rule: the error arose in our code or the game's.

@@ -1,7 +1,7 @@
 """Imports one module of a library in the sandbox, to learn whether a warm process may load it.
 
 It may if the import does nothing that would come out differently in another match or outside the
-sandbox. At the first sign of that, it says why and ends. Otherwise it writes `REPORT`.
+sandbox. At the first sign of that, it says why and ends. Otherwise it fills `REPORT`.
 """
 
 import json
@@ -32,6 +32,7 @@ _SEED = 2_873_091_557  # One that no library would choose.
 
 def vet(name: str) -> NoReturn:
     report, variables = os.path.abspath(REPORT), dict(os.environ)
+    open(report, "w").close()  # From here on, a failure is the library's and not the host's.
     os.chdir(LOADING_FOLDER)
     _seed_shared()
     watch = _Watch()

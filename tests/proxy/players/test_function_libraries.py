@@ -1,14 +1,20 @@
 """Warm processes load the libraries of the course's `requirements`, if they are fit for it."""
 
+import os
 import sys
+import venv
 import zipfile
 from pathlib import Path
 
 import pytest
 
+from referee.admin.match import play as playing
+from referee.admin.match.settings import match_settings
+from referee.engine.registry import find_game
+from referee.proxy.intake import cache
 from referee.proxy.intake.rules import warm_libraries, with_rules
 from referee.proxy.intake.toolchains.environment import Environment
-from referee.proxy.sandbox import run
+from referee.proxy.sandbox import choose_tier, run
 from tests.proxy.players.test_function_warm import build, cold_and_warm, game, play
 
 __all__ = ["build", "game"]
@@ -46,6 +52,7 @@ SCRIPTS = ["kit.__main__", "kit.tests", "kit.tests.data", "kit.cli", "kit.mark",
 KIT = {
     "kit/__init__.py": "from kit import loaded\ndef hidden(): pass",
     "kit/arrays.py": "import secrets, multiprocessing, logging, uuid, numpy.random",
+    "kit/endless.py": "import time; time.sleep(30)",
     "kit/dice.py": "from random import Random\nroll = Random().random",
     "kit/tuned.py": "import os\nTUNED = os.path.exists('tuning')\n"
     + QUIETLY.format("import knobs"),
@@ -123,12 +130,73 @@ def test_a_bot_starts_warm_and_imports_an_unfit_library_itself(build, game, cour
     ]
 
 
-def test_a_library_is_vetted_once_for_all_bots_and_all_runs(extras, monkeypatch):
-    assert extras("import kit, prints") == ["kit"]
-    warm_libraries._vetted.cache_clear()
+@pytest.fixture
+def vettings(monkeypatch, tmp_path):
+    """The modules that are vetted from now on, with their outcomes kept in `tmp_path`."""
     vetted, usual = [], run.run_confined
-    monkeypatch.setattr(run, "run_confined", lambda *a: vetted.append(a[0].argv[-2]) or usual(*a))
-    assert extras("import prints, kit", "bob") == ["kit"] and "--vet" not in vetted
+
+    def run_confined(command, *others):
+        vetted.extend(command.argv[-1:] if "--vet" in command.argv else ())
+        return usual(command, *others)
+
+    monkeypatch.setattr(run, "run_confined", run_confined)
+    monkeypatch.setattr(warm_libraries, "_vetted", warm_libraries._vetted.__wrapped__)
+    monkeypatch.setattr(
+        warm_libraries, "cached", lambda kind, *others: cache.cached(tmp_path / kind, *others)
+    )
+    return vetted
+
+
+def test_a_library_is_vetted_once_for_all_bots_and_all_runs(extras, vettings, monkeypatch):
+    assert extras("import kit, prints") == ["kit"]
+    monkeypatch.setattr(warm_libraries, "_SECONDS", 1)
+    for name in "bob", "cy":
+        assert extras("import prints, kit.endless", name) == ["kit"]
+    assert vettings == ["kit", "prints", "kit.endless"]
+
+
+def test_a_vetting_that_could_not_start_is_not_kept(extras, vettings, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.setattr(warm_libraries, "VET", "--unknown")
+        assert extras("import kit") == []
+    assert extras("import kit") == ["kit"]
+
+
+def test_a_damaged_vetting_is_made_again(extras, vettings, tmp_path):
+    assert extras("import kit") == ["kit"]
+    for pattern in "*/*/report.json", "*/done.json":
+        (file,) = (tmp_path / "vettings").glob(pattern)
+        file.write_text("{}")
+        assert extras("import kit") == ["kit"]
+    assert vettings == ["kit"] * 3
+
+
+def test_a_change_to_the_courses_python_has_it_vetted_again(
+    build, game, course, vettings, tmp_path
+):
+    venv.create(tmp_path / "venv", symlinks=True)
+    course = course._replace(tools=(("python3", tmp_path / "venv/bin/python3"),))
+    bot = build("import kit.tuned", environment=course)
+    assert with_rules(bot, game).command.warm.extras == ("kit", "kit.tuned")
+    (site,) = tmp_path.glob("venv/lib/*/site-packages")
+    (site / "knobs.py").write_text(UNFIT["seeds"])
+    assert with_rules(bot, game).command.warm.extras == ("kit",)
+
+
+def test_no_bot_runs_while_a_library_is_vetted(build, course, vettings, monkeypatch):
+    """Or that time would be added to its `startup`."""
+    usual = playing.launch
+    monkeypatch.setattr(playing, "launch", lambda *a, **k: vettings.append("bot") or usual(*a, **k))
+    bots = build("", environment=course), build("import kit", "bob", course)
+    game = find_game("dilemma", {"rounds": 1})
+    playing.play_match(match_settings(game, 2, sandbox=choose_tier("auto")), bots, 1)
+    assert vettings[:3] == ["kit", "bot", "bot"]
+
+
+def test_libraries_on_another_path_are_not_offered(build, course, tmp_path):
+    packages = dict(build("", environment=course).command.env)["PYTHONPATH"]
+    os.symlink(packages, other := tmp_path / "other")
+    assert "kit" in warm_libraries._offered(packages) and not warm_libraries._offered(str(other))
 
 
 def test_a_librarys_unseeded_generator_differs_in_every_fork(build, game, course):
