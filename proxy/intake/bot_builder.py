@@ -83,8 +83,8 @@ class BotBuilder:
 
         if path := submission_in(spec, self._toolchains, self.base):
             return as_engine(self.prepare_folder(path, name, "uci"), spec, self.base)
-        engine = self._with_controls(command_bot(spec, name, self._toolchains, self.base))
-        return as_installed(engine, self._toolchains, self.base)
+        engine = command_bot(spec, name, self._toolchains, self.base)
+        return self._with_controls(as_installed(engine, self._toolchains, self.base))
 
     def prepare_folder(self, path: Path, name: str | None = None, speaks: Speaks = "xml") -> Bot:
         """A folder, an archive or a single file."""
@@ -191,7 +191,9 @@ class BotBuilder:
 
     def _with_controls(self, bot: Bot) -> Bot:
         """For a bot that is given as a command."""
-        tools = self._toolchains
+        from referee.proxy.intake.command_bot import NoControls
+
+        tools, bot = self._toolchains, bot._replace(controls=NoControls(bot.command, self.tier))
         if not (languages := tools.languages_using(tools.tool_named(bot.command.argv[0]))):
             return bot
         from referee.proxy.intake.building.control import Controls

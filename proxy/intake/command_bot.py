@@ -5,11 +5,13 @@ import os
 import re
 import shlex
 import time
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from referee.engine.files.errors import InputError, excerpt, suggest
-from referee.proxy.bot import Bot
+from referee.proxy.bot import Bot, Command, Tier
 from referee.proxy.intake.cache import key_of
 from referee.proxy.intake.names import is_junk, words_of
 from referee.proxy.intake.toolchains import executables
@@ -58,6 +60,20 @@ def command_bot(spec: str, name: str | None, toolchains: Toolchains, base: Path)
         "uci" if is_engine else "xml",
         notes=tuple(arguments.notes),
     )
+
+
+@dataclass(frozen=True)
+class NoControls:
+    """`Bot.controls` for a command in no language that we know. It only checks the files."""
+
+    command: Command
+    tier: Tier
+
+    def __call__(self) -> Sequence[Bot]:
+        from referee.proxy.intake.building.control import check_files
+
+        check_files(self.command, self.tier)
+        return ()
 
 
 class _Arguments:

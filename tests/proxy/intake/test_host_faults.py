@@ -17,7 +17,7 @@ from referee.proxy import procfs
 from referee.proxy.intake import BotBuilder, Environment, HostFailure, NoVerdict
 from referee.proxy.intake.cache import cache_root, cached
 from referee.proxy.sandbox import run
-from tests.launching import eventually, marked
+from tests.launching import eventually, foul_of, marked
 from tests.proxy.intake.bots import c, line, needing, python
 from tests.proxy.intake.test_packaging import zipped
 from tests.support import referee, referee_json
@@ -89,6 +89,17 @@ def test_a_damaged_entry_is_made_again(damage, builder, write, says, cache):
         for path in cache.glob(damaged):
             DAMAGE[damage](path)
         assert says(BotBuilder(builder.tier).prepare_folder(folder)) == line()
+
+
+@pytest.mark.parametrize("gone", ["engine", "big.nnue"])
+def test_a_command_whose_file_has_gone_has_not_fouled(builder, write, gone):
+    folder = write({"big.nnue": "weights"})
+    shutil.copy(shutil.which("false"), folder / "engine")
+    bot = builder.prepare(f"uci:{folder}/engine EvalFile={folder}/big.nnue")
+    assert foul_of(bot, builder.tier).rule == "crashed"
+    (folder / gone).unlink()
+    with pytest.raises(HostFailure, match=f"{gone}, which has gone"):
+        foul_of(bot, builder.tier)
 
 
 def test_files_that_go_between_two_stages_give_no_verdict(builder, write, says):
