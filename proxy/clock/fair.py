@@ -118,7 +118,9 @@ class Clock:
             return data
         while True:
             elapsed = now - self._start
-            if elapsed < _PROMPT < self._limit or elapsed < _QUICK < self._limit / 10:
+            if elapsed < _QUICK < self._limit / 10:
+                patience = _QUICK - elapsed
+            elif elapsed < _PROMPT < self._limit:
                 patience = _PROMPT
             elif self._is_over():
                 self._over = True

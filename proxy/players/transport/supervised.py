@@ -21,7 +21,7 @@ from referee.proxy.players.transport.base import (
 )
 from referee.proxy.players.transport.exit_foul import EXIT_SECONDS, LAST_READ_SECONDS, foul_for
 from referee.proxy.players.transport.output import BotOutput, LiveOutput
-from referee.proxy.players.transport.polite_poll import poll_politely
+from referee.proxy.players.transport.politeness import politeness
 from referee.proxy.sandbox import run
 from referee.proxy.sandbox.keeper import Keeper
 from referee.proxy.sandbox.messages import LIVE_BYTES, Ended, LaunchSpec
@@ -34,6 +34,7 @@ class SupervisedChannel(ClockedChannel):
     def __init__(
         self, spec: LaunchSpec, host_check: HostCheck | None, tidying: float, output: BotOutput
     ) -> None:
+        politeness.switch(False)
         self._output = output
         self._spec, self._tidying, self._left_work = spec, tidying, False
         self._unsent = WriteBuffer()
@@ -109,6 +110,7 @@ class SupervisedChannel(ClockedChannel):
             self.start_clock(LAST_READ_SECONDS)
             self.send(last_message)
             self._clock.await_quiet(LAST_READ_SECONDS)
+        politeness.switch(False)
         if (
             self._hung_up
             or self._unsent.waiting
@@ -135,6 +137,7 @@ class SupervisedChannel(ClockedChannel):
         self._host_check = host_check
 
     def close(self) -> str:
+        politeness.switch(False)
         with self._open:
             if self._keeper:
                 self._keeper.let_go()
@@ -155,6 +158,7 @@ class SupervisedChannel(ClockedChannel):
         )
 
     def _rest(self) -> None:
+        politeness.switch(False)
         self._process.rest()
 
     def _open_pipes(
@@ -191,10 +195,9 @@ class SupervisedChannel(ClockedChannel):
             if self._writing or self._unsent.waiting:
                 self._write_more()
             finished = self._hung_up or process.ended
-            if self._chatters and patience and not finished and self._clock.may_listen_late():
-                events = poll_politely(self._poll, patience * 1000)
-            else:
-                events = self._poll.poll(0 if finished else patience * 1000)
+            if (self._chatters and self._clock.may_listen_late()) != politeness.is_on:
+                politeness.switch(not politeness.is_on)
+            events = self._poll.poll(0 if finished else patience * 1000)
             for descriptor, _ in events:
                 if descriptor == process.descriptor:
                     self._hear_supervisor()
