@@ -41,6 +41,7 @@ def _start(
 
             return DebugChannel(bot, limits, env)
         spec = make_launch_spec(bot.command, bot.connect, limits, tier, env, bot.trusted)
+        spec = spec._replace(is_installed=bot.is_installed)
         with run.blaming_the_host(spec):
             if run.HAS_SUPERVISORS:
                 from referee.proxy.players.transport.supervised import SupervisedChannel

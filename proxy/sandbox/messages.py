@@ -44,6 +44,7 @@ class LaunchSpec(NamedTuple):
     preload: tuple[str, ...] = ()  # If there are any, see supervisor/forked_python.py.
     is_live: bool = False  # A last pipe comes with the message, for a copy of its output.
     warm: WarmStart | None = None
+    is_installed: bool = False  # An engine that the operator named, which is counted less often.
 
     def is_spawned(self) -> bool:
         """Whether bubblewrap does all the confining. Those get supervisors of their own."""

@@ -113,6 +113,10 @@ class LimitMonitor:
         self._disk_due = began + max(_DISK_INTERVAL, 3 * (time.monotonic() - began))
         return self._out_of_disk() if used > self._limits.scratch else None
 
+    def has_room(self) -> bool:
+        """Whether it was far from its limits when it was last counted."""
+        return self._memory_left > _AMPLE_MEMORY and self._scratch_left > _AMPLE_SCRATCH
+
     def weigh(self, pids: Collection[int]) -> Weight:
         live = self._live(pids)
         self._held = self._files.measure(live)
@@ -165,8 +169,7 @@ class LimitMonitor:
     def _has_done_little(self, pids: Collection[int]) -> bool:
         """Since the last check. Most bots spend most of a match waiting."""
         now, cpu = time.monotonic(), procfs.cpu_times(pids)
-        has_room = self._memory_left > _AMPLE_MEMORY and self._scratch_left > _AMPLE_SCRATCH
-        is_same = has_room and cpu.keys() == self._cpu.keys()
+        is_same = self.has_room() and cpu.keys() == self._cpu.keys()
         used = sum(cpu.values()) - sum(self._cpu.values())
         if is_same and used < _LITTLE_CPU and now - self._checked < _LONGEST_UNCHECKED:
             return True

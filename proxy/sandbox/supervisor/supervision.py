@@ -21,7 +21,7 @@ from referee.proxy.sandbox.supervisor.stderr import Stderr
 from referee.proxy.sandbox.supervisor.waiting import LOOK_EVERY, WaitingBot
 from referee.proxy.sandbox.supervisor.warm.pool import WarmPool
 
-_INTERVAL = 0.02
+_INTERVAL, _INSTALLED_INTERVAL = 0.02, 0.1
 
 
 class Supervision:
@@ -92,7 +92,8 @@ class Supervision:
                 effort = time.process_time()
                 if breach := self._check():
                     return breach
-                self._due = time.monotonic() + max(_INTERVAL, 2 * (time.process_time() - effort))
+                effort = time.process_time() - effort
+                self._due = time.monotonic() + max(self._interval(), 2 * effort)
             wait = min(self._due - now, self._stop_at - now, self._pauser.follow_turns())
             for descriptor, event in poll.poll(1000 * max(0, wait)):
                 if not event & select.POLLIN and descriptor != self._referee.fileno():
@@ -108,6 +109,12 @@ class Supervision:
                     self._hear_referee()
                     break  # After a wait between matches, the other events are stale.
         return None
+
+    def _interval(self) -> float:
+        """An engine's search empties the processor's caches, which makes each look at it dear."""
+        monitor = self._program.monitor
+        is_safe = self._spec.is_installed and monitor and monitor.has_room()
+        return _INSTALLED_INTERVAL if is_safe else _INTERVAL
 
     def _hear_referee(self) -> None:
         message, _ = messages.receive(self._referee)
@@ -152,7 +159,7 @@ class Supervision:
             self._spec = self._spec._replace(cores=message.cores)
             bot.move_to(message.cores)
         self._pauser = Pauser(self._asked, self._referee, pids)
-        self._due = self._due and time.monotonic() + _INTERVAL
+        self._due = self._due and time.monotonic() + self._interval()
         bot.resume()
         return True
 

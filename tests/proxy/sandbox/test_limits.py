@@ -274,3 +274,12 @@ def test_a_forked_worker_starts_its_own_supervisor():
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply(says, (parent, "none")) != ours
     assert says(parent, "none") == ours
+
+
+@pytest.mark.parametrize("hog", ["memory", "forks", "one file"])
+def test_an_installed_engine_that_had_room_is_still_held_to_its_limits(hog):
+    rule, code = HOGS[hog]
+    code = code.replace("96 <<", "200 <<").replace("3 <<", "41 <<")
+    engine = python(f"time.sleep(0.15)\n{code}\ntime.sleep(9)")._replace(is_installed=True)
+    limits = SMALL._replace(memory=160 * MIB, scratch=40 * MIB)
+    assert foul_of(engine, choose_tier("auto"), limits).rule == rule
