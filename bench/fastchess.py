@@ -3,8 +3,9 @@
 Each side runs as a whole command, pinned to one core, and they take turns. Both play the same
 openings with each colour, on a clock of 60 s + 1 s, with no adjudication, and keep every game:
 fastchess as PGN, and Referee as a log in its store. Referee has its sandbox, its fair clock and
-its report on. The figures are from the median wall times, and CPU times are given too, for use
-on a busy machine. The two must play the same games, move for move, or the benchmark fails.
+its report on. The figures are from the mean wall times, with the range of single runs, and CPU
+times are given too, for use on a busy machine. The two must play the same games, move for move,
+or the benchmark fails.
 
 The engines that answer at once recite random games that end in a repetition on the 101st ply.
 Each opening has its own, so that a cache of positions would gain no more than in real play.
@@ -53,6 +54,9 @@ class Work(NamedTuple):
 class Spent(NamedTuple):
     wall: float
     cpu: float  # With the engines'.
+
+
+Runs = list[Spent]
 
 
 def openings() -> Iterator[BoardState]:
@@ -133,9 +137,9 @@ def timed(command: Sequence[str | Path], folder: Path) -> Spent:
     return Spent(wall, sum(after[2:4]) - sum(before[2:4]))
 
 
-def side_by_side(fastchess: Path, work: Work, runs: int) -> tuple[Spent, Spent, str]:
+def side_by_side(fastchess: Path, work: Work, runs: int) -> tuple[Runs, Runs, str]:
     """fastchess's seconds, Referee's, and the score on which they agree."""
-    times: list[list[Spent]] = [[], []]
+    times: list[Runs] = [[], []]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for _ in range(runs):
@@ -146,17 +150,18 @@ def side_by_side(fastchess: Path, work: Work, runs: int) -> tuple[Spent, Spent, 
         theirs = games_in((folder / "fastchess.pgn").read_text())
     if ours != theirs or len(ours) != 2 * len(work.book):
         sys.exit(f"The games differ: {score(theirs)} for fastchess, {score(ours)} for Referee.")
-    return median(times[0]), median(times[1]), score(ours)
+    return times[0], times[1], score(ours)
 
 
-def median(runs: Sequence[Spent]) -> Spent:
-    return Spent._make(map(statistics.median, zip(*runs, strict=True)))
+def mean(runs: Runs) -> Spent:
+    return Spent._make(map(statistics.mean, zip(*runs, strict=True)))
 
 
-def report_row(what: str, figures: str, theirs: Spent, ours: Spent, target: float) -> None:
-    ratio = theirs.wall / ours.wall
-    report(what, f"{figures}, {ratio:.2f} times as fast", f"{target} times", ratio >= target)
-    print(f"By CPU time: {ours.cpu:.1f} s against {theirs.cpu:.1f} s, {theirs.cpu / ours.cpu:.2f}")
+def report_row(what: str, figures: str, theirs: Runs, ours: Runs, target: float) -> None:
+    wall, cpu = (a / b for a, b in zip(mean(theirs), mean(ours), strict=True))
+    each = [a.wall / b.wall for a, b in zip(theirs, ours, strict=True)]
+    report(what, f"{figures}, {wall:.2f} times as fast", f"{target} times", wall >= target)
+    print(f"Single runs: {min(each):.2f} to {max(each):.2f}. By CPU time: {cpu:.2f}.")
 
 
 def score(games: Sequence[Sequence[str]]) -> str:
@@ -172,21 +177,22 @@ def stockfish_row(fastchess: Path, runs: int) -> None:
     book = [state.position() for state in islice(openings(), STOCKFISH_GAMES // 2)]
     theirs, ours, agreed = side_by_side(fastchess, Work(Path(found), ["nodes=1000"], book), runs)
     what = f"Stockfish at nodes=1000, {STOCKFISH_GAMES} games, {agreed} under both"
-    report_row(what, f"{ours.wall:.1f} s against {theirs.wall:.1f} s", theirs, ours, 0.9)
+    figures = f"{mean(ours).wall:.1f} s against {mean(theirs).wall:.1f} s"
+    report_row(what, figures, theirs, ours, 0.9)
 
 
 def instant_row(fastchess: Path, runs: int, games: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         theirs, ours, _ = side_by_side(fastchess, instant_work(Path(folder), games), runs)
     what = f"Engines that answer at once, {games} games of {PLIES} plies, games a second"
-    figures = f"{games / ours.wall:.0f} against {games / theirs.wall:.0f}"
+    figures = f"{games / mean(ours).wall:.0f} against {games / mean(theirs).wall:.0f}"
     report_row(what, figures, theirs, ours, 0.35)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Whole contests side by side with fastchess.")
     parser.add_argument("fastchess", nargs="?", default=shutil.which("fastchess"), type=Path)
-    parser.add_argument("--full", action="store_true", help="three runs of each, not one")
+    parser.add_argument("--full", action="store_true", help="seven runs of each, not one")
     parser.add_argument("--only", choices=["stockfish", "instant"])
     parser.add_argument("--deals", type=int, default=INSTANT_GAMES // 2, help="for `instant`")
     args = parser.parse_args()
@@ -195,7 +201,7 @@ def main() -> None:
         return
     if not os.access(args.fastchess, os.X_OK) or args.fastchess.is_dir():
         parser.error(f"{args.fastchess} is not a program")
-    fastchess, runs = args.fastchess.resolve(), 3 if args.full else 1
+    fastchess, runs = args.fastchess.resolve(), 7 if args.full else 1
     with pinned():
         if args.only != "instant":
             stockfish_row(fastchess, runs)
