@@ -18,8 +18,8 @@ class _Politeness(threading.local):
         self.is_on = on
         with suppress(OSError):  # Some containers refuse it.
             if on and os.sched_getscheduler(0) == os.SCHED_OTHER:  # Else the operator chose one.
+                self._has_changed_policy = True  # First, since Ctrl-C may come during the call.
                 os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
-                self._has_changed_policy = True
             elif not on and self._has_changed_policy:
                 os.sched_setscheduler(0, os.SCHED_OTHER, os.sched_param(0))
                 self._has_changed_policy = False

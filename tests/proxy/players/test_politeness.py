@@ -63,6 +63,20 @@ def test_politeness_ends_with_a_foul(monkeypatch):
         assert os.sched_getscheduler(0) == os.SCHED_OTHER
 
 
+def test_politeness_ends_after_ctrl_c_comes_as_it_begins(monkeypatch):
+    change = os.sched_setscheduler
+
+    def interrupted(thread, policy, priority):
+        change(thread, policy, priority)
+        if policy == os.SCHED_BATCH:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(os, "sched_setscheduler", interrupted)
+    with pytest.raises(KeyboardInterrupt), talked_to(monkeypatch):
+        pass
+    assert os.sched_getscheduler(0) == os.SCHED_OTHER
+
+
 def test_a_quiet_opponent_is_heard_at_once(monkeypatch):
     quiet = python(QUIET, threading.get_native_id())
     with running(quiet, "none") as opponent, talked_to(monkeypatch):
