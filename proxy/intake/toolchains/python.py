@@ -2,8 +2,10 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -37,10 +39,13 @@ def install_requirements(requirements: Path, python: Path | None) -> Path:
     def install(folder: Path) -> None:
         print(f"installing {printable(str(requirements))} for the bots…", file=sys.stderr)
         pip = [_with_pip(python), "-I", "-m", "pip", "install", "--disable-pip-version-check"]
-        pip += "--target", str(folder)
-        done = _run([*pip, "-r", str(requirements)], requirements.parent)
+        done = _run([*pip, "--target", str(folder), "-r", str(requirements)], requirements.parent)
         if not done.returncode and (projects := list(_editable_in(folder))):
-            done = _run([*pip, "--upgrade", "--no-deps", *projects], requirements.parent)
+            # pip would replace a folder that they share with other packages, such as a namespace.
+            with tempfile.TemporaryDirectory() as copies:
+                done = _run([*pip, "--target", copies, "--no-deps", *projects], requirements.parent)
+                shutil.copymode(folder, copies)  # The next line copies it back.
+                shutil.copytree(copies, folder, dirs_exist_ok=True)
         if done.returncode:
             said = "\n".join(done.stdout.strip().splitlines()[-12:])
             raise InputError(f"pip could not install these:\n{said}", str(requirements))

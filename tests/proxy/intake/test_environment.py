@@ -63,14 +63,16 @@ def wheel(folder, file, text):
         made.writestr("kit-1.dist-info/RECORD", "")
     return "kit-1-py3-none-any.whl"
 
-build_wheel = lambda folder, *_, **__: wheel(folder, "kit.py", "WORD = 'copied'")
+build_wheel = lambda folder, *_, **__: wheel(folder, "uni/kit.py", "WORD = 'copied'")
 build_editable = lambda folder, *_, **__: wheel(folder, "kit.pth", "src")
 """
     project = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]'
     files = {"our kit/backend.py": backend, "our kit/pyproject.toml": project}
-    course = write(files | {"requirements.txt": "--no-index\n-e './our kit'"}, "course")
+    # This one is in the same namespace package.
+    files |= {"other/backend.py": backend.replace("kit", "other"), "other/pyproject.toml": project}
+    course = write(files | {"requirements.txt": "--no-index\n-e './our kit'\n./other"}, "course")
     builder = BotBuilder(tier, environment_of({"requirements": "requirements.txt"}, course))
-    bot = builder.prepare_folder(write({"bot.py": "import kit; print(kit.WORD)"}))
+    bot = builder.prepare_folder(write({"bot.py": "from uni import kit, other; print(kit.WORD)"}))
     assert says(bot) == "copied"
 
 
