@@ -6,6 +6,7 @@ import socket
 
 from referee.proxy.clock.fair import Clock
 from referee.proxy.players.transport.base import CHUNK, ClockedChannel, WriteBuffer, acknowledge
+from referee.proxy.players.transport.politeness import politeness
 from referee.proxy.protocol import rules
 
 # Neither of these holds a descriptor of its own. Windows has only the second.
@@ -39,6 +40,8 @@ class SocketChannel(ClockedChannel):
         return ""
 
     def _receive(self, patience: float) -> bytes | None:
+        if politeness.is_on:  # From an engine's turn. Heard late, this bot would be charged for it.
+            politeness.switch(False)
         writing = selectors.EVENT_WRITE if self._unsent.waiting else 0
         self._selector.modify(self._socket, selectors.EVENT_READ | writing)
         if not self._selector.select(patience):

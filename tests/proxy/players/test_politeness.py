@@ -1,4 +1,5 @@
 import os
+import socket
 import threading
 from contextlib import contextmanager
 
@@ -6,6 +7,7 @@ import pytest
 
 from referee.engine.foul import Foul
 from referee.proxy.players.transport.politeness import politeness
+from referee.proxy.players.transport.remote import SocketChannel
 from referee.proxy.players.uci.lines import EngineOutput
 from tests.launching import ask, in_supervisor, python, running, says
 
@@ -81,6 +83,14 @@ def test_a_quiet_opponent_is_heard_at_once(monkeypatch):
     quiet = python(QUIET, threading.get_native_id())
     with running(quiet, "none") as opponent, talked_to(monkeypatch):
         assert ask(opponent, b"go\n", 300) == "usual"
+
+
+def test_a_remote_opponent_is_heard_at_once(monkeypatch):
+    ours, theirs = socket.socketpair()
+    with ours, theirs, talked_to(monkeypatch):
+        theirs.sendall(b"here\n")
+        assert ask(SocketChannel(ours), b"go\n", 300) == "here"
+        assert os.sched_getscheduler(0) == os.SCHED_OTHER
 
 
 def test_an_engine_is_heard_at_once_in_a_short_turn(monkeypatch):
