@@ -59,6 +59,10 @@ class Pauser:
             self._hold()
         return _TRACING_STEP
 
+    def is_suspicious(self) -> bool:
+        """Whether the bot has lately worked between its turns, beyond its housekeeping."""
+        return self._unasked > 0
+
     def evades(self) -> bool:
         return self._must_trace
 

@@ -114,7 +114,7 @@ class Supervision:
         """An engine's search empties the processor's caches, which makes each look at it dear."""
         monitor = self._program.monitor
         is_safe = self._spec.is_installed and monitor and monitor.has_room()
-        return _INSTALLED_INTERVAL if is_safe else _INTERVAL
+        return _INSTALLED_INTERVAL if is_safe and not self._pauser.is_suspicious() else _INTERVAL
 
     def _hear_referee(self) -> None:
         message, _ = messages.receive(self._referee)

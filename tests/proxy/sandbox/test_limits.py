@@ -283,3 +283,34 @@ def test_an_installed_engine_that_had_room_is_still_held_to_its_limits(hog):
     engine = python(f"time.sleep(0.15)\n{code}\ntime.sleep(9)")._replace(is_installed=True)
     limits = SMALL._replace(memory=160 * MIB, scratch=40 * MIB)
     assert foul_of(engine, choose_tier("auto"), limits).rule == rule
+
+
+@pytest.mark.parametrize("is_installed", [False, True])
+def test_only_an_installed_engine_that_rests_is_counted_less_often(
+    is_installed, monkeypatch, tmp_path
+):
+    spy = f"""
+from referee.proxy.sandbox.supervisor.supervision import Supervision
+def interval(self, usual=Supervision._interval):
+    with open({str(tmp_path / "interval")!r}, "a") as file:
+        print(seconds := usual(self), file=file)
+    return seconds
+Supervision._interval = interval
+"""
+    in_supervisor(monkeypatch, spy)
+    (seen := tmp_path / "interval").touch()
+    # It works too little to be paused at once.
+    code = """
+input(); print(flush=True); input()
+for _ in range(20):
+    until = time.process_time() + 0.02
+    while time.process_time() < until: pass
+    time.sleep(0.5)
+"""
+    with running(python(code)._replace(is_installed=is_installed), "none") as channel:
+        ask(channel, b"go\n")
+        at_rest = ["0.1" if is_installed else "0.02"] * 5
+        assert eventually(lambda: seen.read_text().split()[-5:] == at_rest)
+        seen.write_text("")
+        channel.send(b"ponder\n")
+        assert eventually(lambda: "0.02" in seen.read_text().split())
