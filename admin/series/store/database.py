@@ -62,6 +62,7 @@ class Database(ExitStack):
             if (scripts := self._scripts_due(kind, write)) and kind:
                 if not write:  # An older Referee may still be writing it.
                     self._use_private_copy(opened)
+                    scripts = self._scripts_due(kind, write)  # A writer may just have run them.
                 self._migrate(scripts)
             self.push(opened.pop_all())
 

@@ -95,6 +95,18 @@ def test_a_reader_migrates_a_copy_and_a_writer_the_file(first_version, monkeypat
         ) == before
 
 
+def test_a_writer_may_migrate_while_a_reader_opens_the_store(first_version, monkeypatch):
+    before, copy = read_standings(first_version), Database._use_private_copy
+
+    def copy_late(reader, owner):
+        Database(first_version, "contest", write=True).close()
+        copy(reader, owner)
+
+    monkeypatch.setattr(Database, "_use_private_copy", copy_late)
+    assert read_standings(first_version) == before
+    assert version_on_disk(first_version) > 1
+
+
 def test_a_new_store_is_of_the_newest_version(tmp_path, monkeypatch):
     newest = add_migrations(monkeypatch, "CREATE TABLE later (n)")
     with Database(tmp_path, "grading", write=True) as database:
