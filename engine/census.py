@@ -59,3 +59,6 @@ class TrackedCensus(Census):
     changes = 0  # How many there have been.
     # If the latest only took a unit to an empty place, and altered no count: its kind, from and to.
     shift: tuple[str, Place, Place] | None = None
+
+    def note_change(self, shift: tuple[str, Place, Place] | None = None) -> None:
+        self.changes, self.shift = self.changes + 1, shift

@@ -63,12 +63,12 @@ class ChessCensus(TrackedCensus):
         self._position, self._promoted = result, promoted
         start, end = self._places[origin], self._places[landing]
         unit = self._board[end] = self._board.pop(start)
-        self.changes, self.shift = self.changes + 1, (unit.kind, start, end)
+        self.note_change((unit.kind, start, end))
         return True
 
     def follow(self, result: Position, changed: int = 0) -> None:
         """Brings the board and the counts up to this position."""
-        self.changes, self.shift = self.changes + 1, None
+        self.note_change()
         before, self._position = self._position, result
         for code in result.variant.men:
             changed |= before.pieces[code] ^ result.pieces[code]

@@ -84,12 +84,12 @@ class HexwarCensus(TrackedCensus):
             return False
         start, end = PLACES[move.origin], PLACES[target]
         unit = self._board[end] = self._board.pop(start)
-        self.changes, self.shift = self.changes + 1, (unit.kind, start, end)
+        self.note_change((unit.kind, start, end))
         return True
 
     def record(self, board: Board, path: Path, mover: int) -> None:
         """Counts a move that is about to be made on `board`."""
-        self.changes, self.shift = self.changes + 1, None
+        self.note_change()
         board = board.copy()
         actor = Actor(self._contents, board[path.origin], mover)
         uses = ((path.origin, path.action.vector.origin_use), *path.uses)
